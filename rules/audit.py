@@ -1,0 +1,101 @@
+"""Check an export's dice against its seed."""
+
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rules.errors import Refusal
+from rules.fairness import FIRST_DIE, SEED_BYTES, commitment, seeded_face
+
+EXPORT_FORMAT = 1
+_Count = Annotated[int, Meta(ge=0, lt=2**63 - 1)]
+
+
+class _Roll(Struct):
+    sides: Annotated[int, Meta(ge=1, le=2**32)]
+    value: int
+    n: _Count | None = None
+
+
+class _Entry(Struct):
+    n: int
+    command: str
+    rolls: list[_Roll]
+    dice_so_far: _Count | None = None
+
+
+class _Dice(Struct):
+    hash: str
+    seed: str | None = None
+    count: _Count | None = None
+
+
+class _Export(Struct):
+    entries: list[_Entry]
+    dice: _Dice | None = None
+
+
+class _Format(Struct):
+    format: int
+
+
+class Verified(NamedTuple):
+    hash: str
+    seeded: int
+    unseeded: int
+
+
+def verify(text: str) -> Verified:
+    export = _decode(text)
+    if export.dice is None:
+        raise Refusal("This export holds only rolls made outside an encounter, which come from no seed.")
+    if export.dice.seed is None:
+        raise Refusal("This export has no seed yet. Export the encounter again once it is closed.")
+    seed = _seed(export.dice.seed)
+    if commitment(seed) != export.dice.hash.lower():
+        first = next((entry for entry in export.entries if any(roll.n for roll in entry.rolls)), None)
+        dice = f", so no die can be trusted, from entry {first.n} on" if first else ""
+        raise Refusal(f"The seed is not the one whose hash was posted at opening{dice}.")
+    drawn = FIRST_DIE - 1
+    for entry in export.entries:
+        drawn = _check_entry(entry, seed, drawn)
+    if drawn != export.dice.count:
+        last = f"after entry {export.entries[-1].n}" if export.entries else "altogether"
+        raise Refusal(f"Dice are missing {last}: the encounter drew {export.dice.count}, and the export has {drawn}.")
+    return Verified(export.dice.hash, drawn, sum(len(entry.rolls) for entry in export.entries) - drawn)
+
+
+def _decode(text: str) -> _Export:
+    try:
+        version = msgspec.json.decode(text, type=_Format).format
+        if version != EXPORT_FORMAT:
+            raise Refusal(f"This export has format {version}, and this release reads format {EXPORT_FORMAT}.")
+        return msgspec.json.decode(text, type=_Export)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"This is not a whole JSON export (/history export format:json): {error}") from None
+
+
+def _seed(text: str) -> bytes:
+    try:
+        seed = bytes.fromhex(text)
+    except ValueError:
+        seed = b""
+    if len(seed) != SEED_BYTES:
+        raise Refusal(f"The export's seed is damaged: it should be {SEED_BYTES * 2} hexadecimal digits.")
+    return seed
+
+
+def _check_entry(entry: _Entry, seed: bytes, drawn: int) -> int:
+    where = f"Entry {entry.n} ({entry.command[:80]!r})"
+    for roll in entry.rolls:
+        if roll.n is None and entry.command.split()[:1] == ["/roll"]:
+            continue
+        drawn += 1
+        if roll.n != drawn:
+            raise Refusal(f"{where}: die {drawn} should come next, so a roll was dropped, added or moved.")
+        if roll.value != (face := seeded_face(seed, drawn, roll.sides)):
+            raise Refusal(f"{where}: die {drawn} (d{roll.sides}) shows {roll.value}, but the seed gives {face}.")
+    if entry.dice_so_far != drawn:
+        raise Refusal(f"{where}: a roll was dropped; {entry.dice_so_far} dice had been drawn, and {drawn} are here.")
+    return drawn

@@ -1,0 +1,79 @@
+"""Saved characters, and the description of a sheet that each game gives."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+from rules.errors import Refusal, listing, within
+
+# A sheet as it is typed, saved and exported: keyed by the options of `/character create`.
+Values = Mapping[str, int | str]
+
+
+class Character(Struct, frozen=True, omit_defaults=True):
+    game: str
+    name: str
+    values: Values
+    id: int | None = None
+    damage: Mapping[str, int] = {}
+    dead: bool = False
+
+
+class Sheet(Protocol):
+    def values(self) -> Values: ...
+
+
+S = TypeVar("S", bound=Sheet)
+
+
+@dataclass(frozen=True)
+class Field:
+    """One line of a sheet. Without `limits` it is text, which `read` checks and puts in its usual form."""
+
+    key: str
+    label: str
+    limits: tuple[int, int] | None = None
+    required: bool = False
+    aliases: tuple[str, ...] = ()
+    read: Callable[[str], str] = str
+    stock: tuple[str, ...] = ()
+    # How sheets write it:
+    asset_of: str | None = None  # a skill shown as `level / asset`, where the asset adds this attribute
+    rated_by: str | None = None  # a name followed by a number, which belongs to this other field
+    dice_after: str | None = None  # `9 + 3D6`: this field counts the dice, and that one is the first number
+
+    def checked(self, value: int | str) -> int | str:
+        if self.limits:
+            return within(self.label, int(value), *self.limits)
+        return self.read(str(value))
+
+
+@dataclass(frozen=True)
+class SheetRules(Generic[S]):
+    fields: tuple[Field, ...]
+    construct: Callable[[Values], S]
+    stock: Mapping[str, Values]
+    newcomer: str  # the stock sheet of a player who has no character
+    derived: Callable[[S], Mapping[str, int]]
+    warnings: Callable[[S], list[str]]
+    by_key: Mapping[str, Field] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "by_key", {each.key: each for each in self.fields})
+
+    def build(self, values: Values) -> S:
+        """A checked sheet, or a refusal that names the value at fault."""
+        if missing := [each.label for each in self.fields if each.required and each.key not in values]:
+            raise Refusal(f"The sheet needs {listing(missing, 'and')}.")
+        return self.construct({key: self.by_key[key].checked(value) for key, value in values.items()})
+
+
+def stated(values: Mapping[str, int | str | None]) -> dict[str, int | str]:
+    """Leave out what a sheet lacks."""
+    return {key: value for key, value in values.items() if value is not None and value != ""}
+
+
+def optional_number(values: Values, key: str) -> int | None:
+    return int(values[key]) if key in values else None

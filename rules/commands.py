@@ -1,0 +1,230 @@
+"""What people ask of an encounter: a class for each slash command, with its options in their shown order."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from rules.characters import Character
+
+# A fighter: the id from a button, or the name as it was typed.
+Ref = int | str
+
+FIGHTER_OPTIONS = ("target", "toward", "as")
+LOCATIONS = ("head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg")
+SETTABLE_CONDITIONS = ("surprised", "prone", "unconscious", "dead")
+
+
+class Caller(Struct, frozen=True, omit_defaults=True):
+    user: int = 0
+    gm: bool = False
+
+
+class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    slash: ClassVar[str]
+    # Fields that the bot fills in, which nobody types.
+    unspoken: ClassVar[tuple[str, ...]] = ()
+
+    by: Caller = Caller()
+
+    @property
+    def verb(self) -> str:
+        return self.slash
+
+    def options(self) -> Iterator[tuple[str, Any]]:
+        """The options that were given, under their slash names."""
+        for field in sorted(self.__struct_fields__, key="actor".__eq__):
+            value = getattr(self, field)
+            if field != "by" and field not in self.unspoken and value is not None and value is not False:
+                yield "as" if field == "actor" else field, value
+
+
+class GmCommand(Command, frozen=True, kw_only=True):
+    """For GMs alone."""
+
+
+class FighterCommand(Command, frozen=True, kw_only=True):
+    """Done by one fighter: `actor`, or by default the caller's (C5)."""
+
+    actor: Ref | None = None
+
+
+class Start(GmCommand, frozen=True):
+    slash = "encounter start"
+
+
+class Set(GmCommand, frozen=True):
+    slash = "encounter set"
+    setting: str
+    value: str
+    save: bool = False
+
+
+class Join(Command, frozen=True):
+    slash = "join"
+    unspoken = ("display_name", "characters")
+    sheet: str | None = None
+    name: str | None = None
+    at: int | None = None
+    fresh: bool = False
+    display_name: str = "Player"
+    characters: tuple[Character, ...] = ()
+
+
+class Leave(FighterCommand, frozen=True):
+    slash = "leave"
+
+
+class AddNpc(GmCommand, frozen=True):
+    slash = "npc add"
+    unspoken = ("characters",)
+    sheet: str
+    name: str | None = None
+    count: int | None = None
+    weapon: str | None = None
+    armor: str | None = None
+    at: int | None = None
+    surprised: bool = False
+    secret: bool = False
+    characters: tuple[Character, ...] = ()
+
+
+class Remove(GmCommand, frozen=True):
+    slash = "npc remove"
+    target: Ref
+
+
+class Damage(GmCommand, frozen=True):
+    slash = "gm damage"
+    target: Ref
+    amount: int
+    location: str | None = None
+    track: str | None = None
+
+
+class Hit(GmCommand, frozen=True):
+    slash = "gm hit"
+    target: Ref
+    damage: str
+    location: str | None = None
+    armor: str | None = None
+
+
+class Heal(GmCommand, frozen=True):
+    slash = "gm heal"
+    target: Ref
+    amount: int | None = None
+    location: str | None = None
+    track: str | None = None
+
+
+class SetCondition(GmCommand, frozen=True):
+    slash = "gm condition"
+    target: Ref
+    condition: str
+    remove: bool = False
+
+
+class Place(GmCommand, frozen=True):
+    slash = "gm place"
+    target: Ref
+    at: int
+
+
+class GiveTurn(GmCommand, frozen=True):
+    slash = "gm turn"
+    target: Ref | None = None
+
+
+class Edit(GmCommand, frozen=True):
+    slash = "gm edit"
+    unspoken = ("character",)
+    target: Ref
+    character: Character
+
+
+class Attack(FighterCommand, frozen=True):
+    unspoken = ("move",)
+    move: str
+    target: Ref | None = None
+    aimed: str | None = None
+    location: str | None = None
+    part: str | None = None
+    option: str | None = None
+    pool: int | None = None
+    friends: int | None = None
+    modifier: int | None = None
+
+    @property
+    def verb(self) -> str:
+        return self.move
+
+
+class Defend(FighterCommand, frozen=True):
+    slash = "defend"
+    unspoken = ("exchange", "timed_out")
+    defense: str
+    maneuver: str | None = None
+    part: str | None = None
+    pool: int | None = None
+    modifier: int | None = None
+    exchange: int | None = None  # a button answers its own attack and no other
+    timed_out: bool = False
+
+
+class Escape(FighterCommand, frozen=True):
+    slash = "escape"
+    target: Ref | None = None
+    pool: int | None = None
+    modifier: int | None = None
+
+
+class GiveOrders(FighterCommand, frozen=True):
+    slash = "orders"
+    defense: str | None = None
+    maneuver: str | None = None
+    pool: int | None = None
+    reset: bool = False
+
+
+class Act(FighterCommand, frozen=True):
+    slash = "act"
+    what: str
+    simple: bool = False
+    pool: int | None = None
+
+
+class Check(FighterCommand, frozen=True):
+    slash = "check"
+    what: str
+    difficulty: str | None = None
+    tn: int | None = None
+    modifier: int | None = None
+    pool: int | None = None
+
+
+class Release(FighterCommand, frozen=True):
+    slash = "release"
+
+
+class Stand(FighterCommand, frozen=True):
+    slash = "stand"
+
+
+class Wield(FighterCommand, frozen=True):
+    slash = "wield"
+    weapon: str
+
+
+class Move(FighterCommand, frozen=True):
+    slash = "move"
+    to: int | None = None
+    toward: Ref | None = None
+
+
+class Wait(FighterCommand, frozen=True):
+    slash = "wait"
+
+
+class Next(FighterCommand, frozen=True):
+    slash = "next"

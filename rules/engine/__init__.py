@@ -1,0 +1,1 @@
+"""The rules that both games share (the C clauses), behind `apply`."""

@@ -1,0 +1,119 @@
+"""What a fighter does besides attacking and defending."""
+
+from msgspec.structs import replace
+
+from rules import commands as c
+from rules.engine import turns, who
+from rules.errors import Refusal, listing, quote, within
+from rules.events import Acted, Attempted, Moved, Wielded
+from rules.fight import AnyFight
+from rules.model import FARTHEST, Fighter
+from rules.names import clean_name, keyword, squash
+
+LONGEST_ACT = 500
+
+
+def escape(fight: AnyFight, command: c.Escape) -> None:
+    fighter = who.actor(fight, command)
+    action = turns.take_action(fight, fighter)
+    holds = fight.holds_on(fighter)
+    if not holds:
+        raise Refusal(f"Nobody holds {fighter.name}, so there is nothing to escape from.")
+    if command.target is not None:
+        holder = who.find(fight, command.target)
+        holders = listing(dict.fromkeys(fight[hold.by].name for hold in holds), "and")
+        holds = [hold for hold in holds if hold.by == holder.id]
+        if not holds:
+            raise Refusal(f"{fighter.name} is held by {holders}, not by {holder.name}.")
+    hold = max(holds, key=lambda hold: hold.amount)
+    fight.emit(Attempted("escape", fighter=fighter.id, other=hold.by))
+    fight.spend(action, fight.game.escape(fight, fight[fighter.id], hold, command))
+
+
+def release(fight: AnyFight, command: c.Release) -> None:
+    fighter = who.actor(fight, command)
+    turns.require_no_exchange(fight, fighter)
+    if not fight.holds_by(fighter):
+        raise Refusal(f"{fighter.name} is holding nobody. To get out of a hold, use /escape.")
+    fight.release(fighter)
+
+
+def stand(fight: AnyFight, command: c.Stand) -> None:
+    fighter = who.actor(fight, command)
+    action = turns.take_action(fight, fighter)
+    if not fighter.prone:
+        raise Refusal(f"{fighter.name} is already standing.")
+    fight.spend(action, fight.game.stand(fight, fight[fighter.id]))
+
+
+def wield(fight: AnyFight, command: c.Wield) -> None:
+    fighter = who.actor(fight, command)
+    if fight.phase == "fighting":
+        fight.spend(turns.take_action(fight, fighter), fight.game.wield_cost(fight, fighter))
+    weapon = fight.game.sheets.build({**fighter.sheet.values(), "weapon": command.weapon}).weapon
+    if weapon == fighter.sheet.weapon:
+        raise Refusal(f"{fighter.name} already wields {weapon.name if weapon else 'no weapon'}.")
+    fight.update(fighter, sheet=replace(fighter.sheet, weapon=weapon))
+    fight.emit(Wielded(weapon is not None, fighter=fighter.id, words=weapon.name if weapon else ""))
+
+
+def move(fight: AnyFight, command: c.Move) -> None:
+    fighter = who.actor(fight, command)
+    action = turns.take_action(fight, fighter) if fight.phase == "fighting" else None
+    if fighter.unconscious:
+        raise Refusal(f"{fighter.name} is {fight.incapacity(fighter)}. A GM can move them with /gm place.")
+    if fight.holds_on(fighter):
+        raise Refusal(f"{fighter.name} is held, and cannot move. Try /escape.")
+    to = _destination(fight, fighter, command)
+    if action:
+        if action.moved:
+            raise Refusal(f"{fighter.name} has already moved in this action. Act, or use /next.")
+        fight.spend(action, fight.game.move_cost(fight, fighter, abs(to - fighter.at)))
+        fight.update_action(action.id, moved=True)
+    fight.update(fighter, at=to)
+    fight.emit(Moved(fighter.at, to, fighter=fighter.id))
+    fight.release(fighter)
+
+
+def _destination(fight: AnyFight, fighter: Fighter, command: c.Move) -> int:
+    if command.toward is not None and command.to is None:
+        other = who.find(fight, command.toward)
+        if other.id == fighter.id:
+            raise Refusal(f"{fighter.name} cannot move toward themself. Name another fighter.")
+        if abs(other.at - fighter.at) <= 1:
+            raise Refusal(f"{fighter.name} is already next to {other.name}.")
+        return other.at + (1 if fighter.at > other.at else -1)
+    if command.to is None or command.toward is not None:
+        raise Refusal("Give either to: (a position in meters) or toward: (a fighter).")
+    if command.to == fighter.at:
+        raise Refusal(f"{fighter.name} is already at {fighter.at} m. to: is a position, not a distance.")
+    return position(command.to)
+
+
+def position(at: int) -> int:
+    return within("A position", at, -FARTHEST, FARTHEST)
+
+
+def act(fight: AnyFight, command: c.Act) -> None:
+    fighter = who.actor(fight, command)
+    action = turns.take_action(fight, fighter)
+    words = clean_name(command.what, "What a fighter does", LONGEST_ACT)
+    fight.spend(action, fight.game.act(fight, fight[fighter.id], command))
+    # Not through `emit`: even a secret NPC does this in plain sight.
+    fight.events.append(Acted(fighter=fighter.id, words=words))
+
+
+def check(fight: AnyFight, command: c.Check) -> None:
+    fighter = who.actor(fight, command)
+    if fighter.dead:
+        raise Refusal(f"{fighter.name} is dead, and makes no checks.")
+    trait = keyword(command.what, fight.game.traits) or _trait_by_alias(fight, command.what)
+    fight.emit(Attempted(trait, fighter=fighter.id))
+    fight.game.check(fight, fighter, replace(command, what=trait))
+
+
+def _trait_by_alias(fight: AnyFight, typed: str) -> str:
+    for field in fight.game.sheets.fields:
+        if field.label in fight.game.traits and squash(typed) in map(squash, (field.key, *field.aliases)):
+            return field.label
+    raise Refusal(f"I cannot check {quote(typed)}. In {fight.game.title}, check {listing(fight.game.traits)}.")

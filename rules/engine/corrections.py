@@ -1,0 +1,121 @@
+"""What a GM can change by decree."""
+
+from rules import commands as c
+from rules import names
+from rules.engine import turns, who
+from rules.engine.actions import position
+from rules.errors import Refusal, listing, quote, within
+from rules.events import Healed, Moved, SettingChanged, SheetEdited, StruckFromOutside
+from rules.fight import AnyFight
+from rules.model import Fighter
+
+MOST_DAMAGE = 9999
+HOLD_REACH = 2
+
+
+def change_setting(fight: AnyFight, command: c.Set) -> None:
+    settings = fight.game.settings
+    name = names.keyword(command.setting, settings)
+    if name is None:
+        raise Refusal(f"{fight.game.title} has no setting called {quote(command.setting)}. Pick {listing(settings)}.")
+    value = settings[name].read(command.value)
+    if value != fight.setting(name):
+        if name == "turns":
+            turns.require_no_exchange(fight)
+        fight.settings = {**fight.settings, name: value}
+    elif not command.save:
+        raise Refusal(f"{name} is already {value}. To make that your default, add save:True.")
+    fight.emit(SettingChanged(name, value, command.save))
+
+
+def _living(fight: AnyFight, ref: c.Ref) -> Fighter:
+    fighter = who.find(fight, ref)
+    if fighter.dead:
+        raise Refusal(f"{fighter.name} is dead. /gm heal brings them back.")
+    return fighter
+
+
+def damage(fight: AnyFight, command: c.Damage) -> None:
+    fighter = _living(fight, command.target)
+    place_of_damage = fight.game.place_of_damage(command.location or command.track)
+    fight.emit(StruckFromOutside(fighter=fighter.id))
+    fight.game.hurt(fight, fighter, place_of_damage, within("amount", command.amount, 1, MOST_DAMAGE))
+
+
+def hit(fight: AnyFight, command: c.Hit) -> None:
+    fighter = _living(fight, command.target)
+    fight.emit(StruckFromOutside(through_armor=True, location=command.location, fighter=fighter.id))
+    fight.game.hit(fight, fighter, command)
+
+
+def heal(fight: AnyFight, command: c.Heal) -> None:
+    before = who.find(fight, command.target)
+    amount = None if command.amount is None else within("amount", command.amount, 1, MOST_DAMAGE)
+    only = command.location or command.track
+    left = {
+        where: taken - min(taken, amount or taken) if only in (None, where) else taken
+        for where, taken in before.damage.items()
+    }
+    fighter = fight.update(before, damage={where: taken for where, taken in left.items() if taken})
+    fight.emit(Healed(sum(before.damage.values()) - sum(left.values()), fighter=fighter.id))
+    implied = fight.game.implied(fighter)
+    if fighter.dead and not implied.dead:
+        fighter = fight.update(fighter, dead=False)
+        fight.announce(fighter, "dead", gained=False)
+    elif fight.game.implied(before).dying and not implied.dying:
+        fight.announce(fighter, "dying", gained=False)
+    if fighter.unconscious and not fighter.dead and fight.game.healing_wakes(fighter):
+        fight.wake(fighter)
+    if fight[fighter.id] == before:
+        raise Refusal(f"{before.name} has no {f'{only} ' if only else ''}damage to heal.")
+
+
+def set_condition(fight: AnyFight, command: c.SetCondition) -> None:
+    condition = command.condition
+    if condition not in c.SETTABLE_CONDITIONS:
+        raise Refusal(f"A GM can set {listing(c.SETTABLE_CONDITIONS)}.")
+    fighter = who.find(fight, command.target) if condition == "dead" else _living(fight, command.target)
+    if getattr(fighter, condition) != command.remove:
+        raise Refusal(f"{fighter.name} is {'not' if command.remove else 'already'} {condition}.")
+    if command.remove:
+        _lift(fight, fighter, condition)
+    elif condition == "surprised":
+        fight.announce(fight.update(fighter, surprised=True), condition)
+    else:
+        {"prone": fight.floor, "unconscious": fight.knock_out, "dead": fight.kill}[condition](fighter)
+
+
+def _lift(fight: AnyFight, fighter: Fighter, condition: str) -> None:
+    if getattr(fight.game.implied(fighter), condition, False):
+        raise Refusal(f"{fighter.name}'s wounds leave them {condition}. Use /gm heal.")
+    if condition == "prone" and fighter.unconscious:
+        raise Refusal(f"{fighter.name} is prone for as long as they are unconscious. Remove that first.")
+    if condition == "unconscious":
+        fight.wake(fighter)
+    else:
+        fight.announce(fight.update(fighter, **{condition: False}), condition, gained=False)
+
+
+def place(fight: AnyFight, command: c.Place) -> None:
+    fighter = who.find(fight, command.target)
+    if position(command.at) == fighter.at:
+        raise Refusal(f"{fighter.name} is already at {fighter.at} m.")
+    fight.update(fighter, at=command.at)
+    fight.emit(Moved(fighter.at, command.at, placed=True, fighter=fighter.id))
+    theirs = fight.holds_by(fighter) + fight.holds_on(fighter)
+    fight.end_holds([hold for hold in theirs if abs(fight[hold.by].at - fight[hold.on].at) > HOLD_REACH])
+
+
+def edit(fight: AnyFight, command: c.Edit) -> None:
+    before = who.find(fight, command.target)
+    if command.character.game != fight.game.id:
+        raise Refusal(f"That sheet is for another game; this encounter is {fight.game.title}.")
+    name, sheet = names.clean_name(command.character.name), fight.game.sheets.build(command.character.values)
+    if any(each.name.casefold() == name.casefold() for each in fight.fighters.values() if each.id != before.id):
+        raise Refusal(f"Another fighter is called {name}. Pick a different name.")
+    if (name, sheet) == (before.name, before.sheet):
+        raise Refusal(f"That is {name}'s sheet as it already stands.")
+    restraints = fight.game.conditions(fight, before)
+    fight.emit(SheetEdited(fighter=fight.update(before, name=name, sheet=sheet).id))
+    fight.suffer(before)
+    fight.notice_restraint(before, restraints)

@@ -1,0 +1,198 @@
+"""An attack, the wait for its defense, and standing orders (C16 to C20)."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules import commands as c
+from rules.engine import turns, who
+from rules.errors import Refusal, listing, within
+from rules.events import Answered, Dropped, Event, OrdersGiven, Verdict
+from rules.fight import AnyFight
+from rules.game import Defense
+from rules.model import Exchange, Fighter, Orders
+
+TAKE_IT = Defense("none")
+MOST_ORDERED_POOL = 99
+
+
+def attack(fight: AnyFight, command: c.Attack) -> None:
+    if command.move not in fight.game.moves:
+        _defend_by_name_of_move(fight, command)
+    elif exchange := declare(fight, command):
+        orders = fight[exchange.target].orders.defense
+        if not legal_defenses(fight, exchange):
+            resolve(fight, exchange, TAKE_IT, "forced")
+        elif orders != "ask":
+            resolve(fight, exchange, by_orders(fight, exchange, orders), "orders")
+    fight.scene = 0
+
+
+def declare(fight: AnyFight, command: c.Attack) -> Any:
+    """Make the attack, up to the point where the target chooses. Returns its exchange, unless it has missed."""
+    attacker = who.actor(fight, command)
+    action = turns.take_action(fight, attacker)
+    if command.target is None:
+        raise Refusal(f"Say whom to {command.move}, with target:.")
+    target = who.find(fight, command.target)
+    if target.id == attacker.id:
+        raise Refusal(f"{attacker.name} cannot attack themself. Pick another target.")
+    if target.dead:
+        raise Refusal(f"{target.name} is dead. Pick another target.")
+    turns.require_no_exchange(fight, target)
+    fight.scene = fight.new_id()
+    fight.update(attacker, last_attack=replace(command, target=target.id, actor=None, location=None, by=c.Caller()))
+    begun = Exchange(
+        id=fight.scene, action=action.id, attacker=attacker.id, target=target.id, move=command.move, aimed=command.aimed
+    )
+    exchange = fight.game.declare(fight, action, begun, command)
+    if exchange is None:
+        fight.emit(Verdict(landed=False, fighter=attacker.id, other=target.id))
+    else:
+        fight.exchanges.append(exchange)
+    return exchange
+
+
+def _defend_by_name_of_move(fight: AnyFight, command: c.Attack) -> None:
+    """Twilight's `/throw` is a defense."""
+    answer = c.Defend(command.move, modifier=command.modifier, actor=command.actor, by=command.by)
+    if command.target is not None:
+        attacker = who.find(fight, command.target)
+        waiting = fight.exchange_of(attacker)
+        if waiting is None or waiting.attacker != attacker.id:
+            raise Refusal(f"In {fight.game.title} a {command.move} answers an attack, and {attacker.name} made none.")
+        if command.actor is None:
+            who.default_actor(fight, command.by, [waiting.target])
+        answer = replace(answer, exchange=waiting.id)
+    defend(fight, answer)
+
+
+def defend(fight: AnyFight, command: c.Defend) -> None:
+    exchange = exchange_to_answer(fight, command)
+    if command.timed_out:
+        defense = by_orders(fight, exchange, "auto")
+    elif command.defense == "none":
+        if command.maneuver or command.part or command.pool:
+            raise Refusal("Taking the blow uses no maneuver and no pool. Leave those out, or pick another defense.")
+        defense = TAKE_IT
+    else:
+        _require_known(fight, command.defense, ("none",))
+        try:
+            defense = _checked(fight, exchange, command)
+        except Refusal as refusal:
+            legal = [each.name for each in legal_defenses(fight, exchange)]
+            hint = "" if command.defense in legal else f" The defense can be {listing([*legal, 'none'])}."
+            raise Refusal(f"{refusal}{hint}") from None
+    _recap(fight, exchange)
+    resolve(fight, exchange, defense, "timeout" if command.timed_out else "chosen")
+
+
+def exchange_to_answer(fight: AnyFight, command: c.Defend) -> Exchange:
+    waiting: list[Exchange] = fight.exchanges
+    if command.exchange is None:
+        fighter = who.actor(fight, command, who.attacked(fight))
+        for exchange in waiting:
+            if exchange.target == fighter.id:
+                return exchange
+        raise Refusal(f"Nobody is attacking {fighter.name}. A defense answers an attack that waits.")
+    for exchange in waiting:
+        if exchange.id == command.exchange and (
+            command.actor is None or who.find(fight, command.actor).id == exchange.target
+        ):
+            who.require_control(fight[exchange.target], command.by)
+            return exchange
+    raise Refusal("That attack is no longer waiting for a defense. /board shows the fight as it stands.")
+
+
+def _require_known(fight: AnyFight, defense: str, others: tuple[str, ...]) -> None:
+    if defense not in (known := others + fight.game.defenses):
+        raise Refusal(f"{fight.game.title} has no {defense} defense. Use {listing(known)}.")
+
+
+def _checked(fight: AnyFight, exchange: Exchange, command: c.Defend) -> Defense:
+    target = fight[exchange.target]
+    if reason := fight.incapacity(target):
+        raise Refusal(f"{target.name} is {reason}, and has no defense.")
+    return fight.game.defense(fight, exchange, command)
+
+
+def legal_defenses(fight: AnyFight, exchange: Exchange) -> list[Defense]:
+    """Each defense that the target has, besides taking the blow, as it is made when nothing more is said."""
+    found = []
+    for name in fight.game.defenses:
+        with suppress(Refusal):
+            found.append(_checked(fight, exchange, c.Defend(name)))
+    return found
+
+
+def by_orders(fight: AnyFight, exchange: Exchange, orders: str) -> Defense:
+    choices = [*legal_defenses(fight, exchange), TAKE_IT]
+    automatic = next(choice for choice in choices if choice.name not in fight.game.never_automatic)
+    return next((choice for choice in choices if choice.name == orders), automatic)
+
+
+def resolve(fight: AnyFight, exchange: Exchange, defense: Defense, how: str) -> None:
+    fight.scene = exchange.id
+    fight.exchanges.remove(exchange)
+    fight.emit(Answered(defense.name, how, defense.maneuver, fighter=exchange.target, other=exchange.attacker))
+    fight.game.resolve(fight, exchange, defense)
+    fight.scene = 0
+
+
+def drop(fight: AnyFight, exchange: Exchange) -> None:
+    _recap(fight, exchange)
+    fight.exchanges.remove(exchange)
+    fight.emit(Dropped(fighter=exchange.attacker, other=exchange.target))
+    fight.scene = 0
+
+
+def review(fight: AnyFight) -> None:
+    """Drop or resolve what a change has left unable to wait (C20). One exchange's end can affect another."""
+    for exchange in fight.exchanges:
+        if not fight.can_act(fight[exchange.attacker]) or fight[exchange.target].dead:
+            drop(fight, exchange)
+        elif not legal_defenses(fight, exchange):
+            _recap(fight, exchange)
+            resolve(fight, exchange, TAKE_IT, "forced")
+        else:
+            continue
+        review(fight)
+        return
+
+
+def _recap(fight: AnyFight, exchange: Exchange) -> None:
+    fight.scene = exchange.id
+    for event in fight.game.opening(fight, exchange):
+        fight.emit(replace(event, recap=True))
+
+
+def waiting_events(fight: AnyFight, exchange: Exchange) -> list[Event]:
+    """What the card of an exchange shows while it waits."""
+    previews = fight.game.preview(fight, exchange) if fight.game.preview else []
+    return [fight.stamp(event) for event in fight.game.opening(fight, exchange) + previews]
+
+
+def give_orders(fight: AnyFight, command: c.GiveOrders) -> None:
+    fighter: Fighter = who.actor(fight, command)
+    orders = default_orders(fighter.owner) if command.reset else fighter.orders
+    if command.defense is not None:
+        _require_known(fight, command.defense, ("ask", "auto", "none"))
+        orders = replace(orders, defense=command.defense)
+    if command.maneuver is not None:
+        orders = replace(orders, maneuver=command.maneuver)
+    if command.pool is not None:
+        orders = replace(orders, pool=within("pool", command.pool, 0, MOST_ORDERED_POOL))
+    if orders == fighter.orders:
+        raise Refusal(f"{fighter.name}'s orders are: {describe_orders(orders)}. Give an option to change them.")
+    fight.update(fighter, orders=orders)
+    fight.emit(OrdersGiven(orders, fighter=fighter.id))
+
+
+def default_orders(owner: int | None) -> Orders:
+    return Orders(defense="auto" if owner is None else "ask")
+
+
+def describe_orders(orders: Orders) -> str:
+    parts = {"defense": orders.defense, "maneuver": orders.maneuver, "pool": orders.pool}
+    return ", ".join(f"{name} {value}" for name, value in parts.items() if value is not None)

@@ -1,0 +1,162 @@
+"""Joining and leaving (C4, C11, C22, C23)."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rules import commands as c
+from rules import names
+from rules.characters import Character, stated
+from rules.engine import exchanges, turns, who
+from rules.engine.actions import position
+from rules.errors import Refusal, listing, within
+from rules.events import Joined, Left
+from rules.fight import AnyFight
+from rules.game import AnyGame
+from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State
+
+
+def join(fight: AnyFight, command: c.Join) -> None:
+    user = command.by.user
+    if any(gone.owner == user and gone.turn == fight.turn for gone in fight.departed) and fight.phase == "fighting":
+        raise Refusal("You left in this turn. You can join again in the next one.")
+    if command.fresh and fight.phase == "fighting":
+        raise Refusal("fresh is only for before the fight starts. Join without it; a GM can use /gm heal.")
+    character, borrowed = _sheet_to_join_with(fight.game, command)
+    stock = None if character.id else character.name
+    name = names.clean_name(command.name or (_usable(command.display_name) if stock else character.name))
+
+    def is_the_same(other: Fighter | Departure) -> bool:
+        if stock is None:
+            return other.character == character.id
+        unnumbered = other.name.casefold().rstrip("0123456789").rstrip()
+        return (other.owner, other.stock) == (user, stock) and name.casefold() in (other.name.casefold(), unnumbered)
+
+    if present := next(filter(is_the_same, fight.fighters.values()), None):
+        raise Refusal(f"You are already in as {present.name}. For a second fighter, give another sheet: and name:.")
+    wounds: Character | Departure = character
+    if returning := next(filter(is_the_same, fight.departed), None):
+        fight.departed.remove(returning)
+        wounds = returning
+    [name] = _free_names(fight, name, 1)
+    fighter = _enter(
+        fight,
+        name=name,
+        sheet=fight.game.sheets.build(character.values),
+        owner=user,
+        character=character.id,
+        stock=stock,
+        at=position(command.at or 0),
+    )
+    fight.emit(Joined(borrowed=stock if borrowed else None, fighter=fighter.id))
+    if not command.fresh:
+        fight.update(fighter, damage=wounds.damage)
+        if wounds.dead:
+            fight.kill(fighter)
+        fight.suffer(fighter)
+
+
+def _usable(display_name: str) -> str:
+    return names.tidy(display_name)[: names.NAME_LENGTH] or "Player"
+
+
+def _sheet_to_join_with(game: AnyGame, command: c.Join) -> tuple[Character, bool]:
+    """The sheet, and whether it is only lent to a player who has none."""
+    if command.sheet is not None:
+        return pick_sheet(game, command.sheet, command.characters), False
+    own = [character for character in command.characters if character.game == game.id]
+    if len(own) > 1:
+        raise Refusal(f"Say which character with /join sheet: {listing(each.name for each in own)}.")
+    return (own[0], False) if own else (pick_sheet(game, game.sheets.newcomer, ()), True)
+
+
+def sheets_on_offer(game: AnyGame, characters: tuple[Character, ...]) -> list[Character]:
+    """A user's characters for this game, then the stock sheets whose names those do not hide."""
+    own = [character for character in characters if character.game == game.id]
+    hidden = {names.fold(character.name) for character in own}
+    return own + [Character(game.id, name, values) for name, values in game.sheets.stock.items() if name not in hidden]
+
+
+def pick_sheet(game: AnyGame, typed: str, characters: tuple[Character, ...]) -> Character:
+    offered = sheets_on_offer(game, characters)
+    if not names.matches(typed, offered, _name) and (others := names.matches(typed, characters, _name)):
+        raise Refusal(f"{others[0].name} is for another game. Make one with /character create {game.id}.")
+    return names.pick(typed, offered, _name, "sheet")
+
+
+def _name(character: Character) -> str:
+    return character.name
+
+
+def add_npcs(fight: AnyFight, command: c.AddNpc) -> None:
+    character = pick_sheet(fight.game, command.sheet, command.characters)
+    stock = None if character.id else character.name
+    sheet = fight.game.sheets.build({**character.values, **stated({"weapon": command.weapon, "armor": command.armor})})
+    name = names.clean_name(command.name or (character.name.title() if stock else character.name))
+    count = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
+    at = position(command.at or 0)
+    for each in _free_names(fight, name, count):
+        fighter = _enter(
+            fight, name=each, sheet=sheet, stock=stock, at=at, surprised=command.surprised, secret=command.secret
+        )
+        fight.emit(Joined(npc=True, fighter=fighter.id))
+        if command.surprised:
+            fight.announce(fighter, "surprised")
+
+
+def _free_names(fight: AnyFight, name: str, count: int) -> list[str]:
+    if len(fight.fighters) + count > MOST_FIGHTERS:
+        raise Refusal(
+            f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
+            "A GM can make room with /npc remove."
+        )
+    return names.numbered(name, count, (fighter.name for fighter in fight.fighters.values()))
+
+
+def _enter(fight: AnyFight, **facts: Any) -> Fighter:
+    orders = exchanges.default_orders(facts.get("owner"))
+    fighter: Fighter = fight.game.fighter_type(id=fight.new_id(), orders=orders, **facts)
+    fight.fighters[fighter.id] = fighter
+    if fight.phase == "fighting":
+        fight.actions.append(Action(id=fight.new_id(), fighter=fighter.id))
+    return fighter
+
+
+def leave(fight: AnyFight, command: c.Leave) -> None:
+    joined_with = [each.id for each in fight.fighters.values() if each.owner == command.by.user]
+    if command.actor is None and not joined_with:
+        hint = " To take an NPC out, use /npc remove." if command.by.gm else ""
+        raise Refusal(f"You have not joined this encounter.{hint}")
+    fighter = who.actor(fight, command, [each for each in joined_with if each in who.up(fight)] or joined_with)
+    turns.require_no_exchange(fight, fighter)
+    if fight.holds_on(fighter):
+        raise Refusal(f"{fighter.name} is held, and cannot leave. Try /escape, or ask a GM for /npc remove.")
+    _depart(fight, fighter, fight.turn)
+
+
+def remove(fight: AnyFight, command: c.Remove) -> None:
+    _depart(fight, who.find(fight, command.target), None)
+
+
+def _depart(fight: AnyFight, fighter: Fighter, turn: int | None) -> None:
+    fight.emit(Left(fighter=fighter.id))
+    if exchange := fight.exchange_of(fighter):
+        exchanges.drop(fight, exchange)
+    fight.end_holds(fight.holds_by(fighter) + fight.holds_on(fighter))
+    fight.actions = [action for action in fight.actions if action.fighter != fighter.id]
+    del fight.fighters[fighter.id]
+    if fighter.owner is not None:
+        fight.departed.append(
+            Departure(
+                owner=fighter.owner,
+                name=fighter.name,
+                character=fighter.character,
+                stock=fighter.stock,
+                damage=fighter.damage,
+                dead=fighter.dead,
+                turn=turn,
+            )
+        )
+
+
+def wounds_to_write_back(state: State) -> Iterator[Fighter | Departure]:
+    return (each for each in (*state.departed, *state.fighters) if each.character is not None)

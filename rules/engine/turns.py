@@ -1,0 +1,142 @@
+"""The list of actions: who may act, and when the turn ends (C8 to C12)."""
+
+from rules import commands as c
+from rules.engine import who
+from rules.errors import Refusal, listing
+from rules.events import ActionGiven, Passed, Started, TurnBegan, TurnEnded, Waited
+from rules.fight import AnyFight
+from rules.model import WHOLE, Action, Fighter
+
+
+def start(fight: AnyFight, _: c.Start) -> None:
+    if fight.phase != "gathering":
+        raise Refusal("The fight has already started. /board shows who is up.")
+    if len(fight.fighters) < 2:
+        raise Refusal("A fight needs two fighters. Players use /join, and a GM adds NPCs with /npc add.")
+    fight.phase = "fighting"
+    fight.emit(Started())
+    _begin_turn(fight)
+
+
+def take_action(fight: AnyFight, fighter: Fighter) -> Action:
+    """The action that a fighter may use now, or the reason why there is none."""
+    require_fighting(fight)
+    if reason := fight.incapacity(fighter):
+        raise Refusal(f"{fighter.name} is {reason}, and cannot act.")
+    for action in who.ready(fight):
+        if action.fighter == fighter.id:
+            return begin(fight, action)
+    if not fight.free_turns or fight.exchange_of(fighter):
+        require_no_exchange(fight, fighter if fight.free_turns else None)
+    if not fight.actions:
+        raise Refusal("Nobody has an action in this turn. A GM ends it with /next.")
+    if not fight.free_turns:
+        raise Refusal(f"{fight[fight.actions[0].fighter].name} is up, not {fighter.name}. You will be pinged.")
+    own = fight.next_action(fighter)
+    if own is None:
+        raise Refusal(f"{fighter.name} has no action left in this turn. You will be pinged for the next.")
+    ahead = dict.fromkeys(fight[a.fighter].name for a in who.pending_actions(fight) if a.rank < own.rank)
+    raise Refusal(f"{fighter.name}'s next action has to wait for {listing(ahead, 'and')}.")
+
+
+def begin(fight: AnyFight, action: Action) -> Action:
+    if action.begun or fight.game.refresh is None:
+        return action
+    fight.game.refresh(fight, fight[action.fighter])
+    return fight.update_action(action.id, begun=True)
+
+
+def require_fighting(fight: AnyFight) -> None:
+    if fight.phase != "fighting":
+        raise Refusal("The fight has not started. A GM starts it with /encounter start.")
+
+
+def require_no_exchange(fight: AnyFight, fighter: Fighter | None = None) -> None:
+    """Refuse while this fighter's exchange waits or, with no fighter, while any does."""
+    if exchange := fight.exchange_of(fighter) if fighter else next(iter(fight.exchanges), None):
+        attacker, target = fight[exchange.attacker].name, fight[exchange.target].name
+        raise Refusal(f"{target} must first answer {attacker}'s attack, on its card or with /defend. A GM may do it.")
+
+
+def wait(fight: AnyFight, command: c.Wait) -> None:
+    if fight.free_turns:
+        raise Refusal("With free turns there is no order to wait in: act whenever you like.")
+    fighter = who.actor(fight, command)
+    action = take_action(fight, fighter)
+    if action.waited:
+        raise Refusal(f"{fighter.name} has already waited with this action. Use it, or give it up with /next.")
+    if action.moved or action.left < WHOLE:
+        raise Refusal(f"{fighter.name} has begun to use this action. Finish it, or give it up with /next.")
+    if len(who.pending_actions(fight)) == 1:
+        raise Refusal(f"{fighter.name} is already last in this turn. Act, or give the action up with /next.")
+    fight.update_action(action.id, waited=True)
+    fight.actions.append(fight.actions.pop(0))
+    fight.emit(Waited(fighter=fighter.id))
+
+
+def give_up(fight: AnyFight, command: c.Next) -> None:
+    require_fighting(fight)
+    for_anybody = command.by.gm and command.actor is None
+    if for_anybody and not is_live(fight):
+        _end_turn(fight)
+        return
+    fighter = fight[fight.actions[0].fighter] if for_anybody and not fight.free_turns else who.actor(fight, command)
+    fight.update_action(take_action(fight, fighter).id, left=0)
+    fight.emit(Passed(fighter=fighter.id))
+
+
+def give_turn(fight: AnyFight, command: c.GiveTurn) -> None:
+    require_fighting(fight)
+    require_no_exchange(fight)
+    if command.target is None:
+        _end_turn(fight)
+        return
+    fighter = who.find(fight, command.target)
+    if reason := fight.incapacity(fighter):
+        raise Refusal(f"{fighter.name} is {reason}, and could not use an action.")
+    put_first(fight, fighter)
+    fight.emit(ActionGiven(fighter=fighter.id))
+
+
+def put_first(fight: AnyFight, fighter: Fighter) -> None:
+    rank = min([0, *(action.rank for action in fight.actions)]) - 1
+    fight.actions.insert(0, Action(id=fight.new_id(), fighter=fighter.id, rank=rank))
+
+
+def is_live(fight: AnyFight) -> bool:
+    """Whether anybody still has something to do in this turn."""
+    return bool(fight.exchanges) or any(fight.can_act(fight[action.fighter]) for action in fight.actions)
+
+
+def advance(fight: AnyFight, *, may_end: bool) -> None:
+    """After any command: clear away what is spent or lost, and bring the next action up."""
+    if fight.phase != "fighting":
+        return
+    awaiting = {exchange.action for exchange in fight.exchanges}
+    fight.actions = [action for action in fight.actions if action.left or action.id in awaiting]
+    if may_end and not is_live(fight):
+        _end_turn(fight)
+    if not fight.free_turns:
+        while fight.actions and not fight.can_act(fight[fight.actions[0].fighter]):
+            del fight.actions[0]
+        if fight.actions:
+            begin(fight, fight.actions[0])
+
+
+def _end_turn(fight: AnyFight) -> None:
+    fight.emit(TurnEnded(fight.turn))
+    if fight.game.end_turn:
+        fight.game.end_turn(fight)
+    end_surprise(fight)
+    _begin_turn(fight)
+
+
+def end_surprise(fight: AnyFight) -> None:
+    for fighter in [each for each in fight.fighters.values() if each.surprised]:
+        fight.update(fighter, surprised=False)
+
+
+def _begin_turn(fight: AnyFight) -> None:
+    fight.turn += 1
+    fight.emit(TurnBegan(fight.turn))
+    fight.actions = list(fight.game.draw_up(fight))

@@ -1,0 +1,83 @@
+"""Which fighter a command means, and whether the caller may act for them (C5, C6)."""
+
+import re
+from collections.abc import Iterable
+
+from rules import names
+from rules.commands import Caller, FighterCommand, Ref
+from rules.errors import Refusal, listing
+from rules.fight import AnyFight
+from rules.model import Action, Fighter
+
+
+def find(fight: AnyFight, ref: Ref) -> Fighter:
+    fighters: list[Fighter] = list(fight.fighters.values())
+    if isinstance(ref, int):
+        if found := [fighter for fighter in fighters if fighter.id == ref]:
+            return found[0]
+        raise Refusal("That fighter is no longer in the encounter. /board shows who is.")
+    mention = re.fullmatch(r"<@!?([0-9]{1,20})>", ref.strip())
+    if not mention or any(fighter.name == mention[0] for fighter in fighters):
+        return names.pick(ref, fighters, lambda fighter: fighter.name, "fighter")
+    theirs = [fighter for fighter in fighters if fighter.owner == int(mention[1])]
+    if len(theirs) != 1:
+        has = "more than one fighter" if theirs else "no fighter"
+        raise Refusal(f"That member has {has} here. Name one: {listing(f.name for f in theirs or fighters)}.")
+    return theirs[0]
+
+
+def belongs_to(fighter: Fighter, caller: Caller) -> bool:
+    return caller.gm if fighter.owner is None else fighter.owner == caller.user
+
+
+def require_control(fighter: Fighter, caller: Caller) -> Fighter:
+    if not caller.gm and fighter.owner != caller.user:
+        only = "a GM" if fighter.owner is None else "their player or a GM"
+        raise Refusal(f"{fighter.name} is not your fighter: only {only} can act for them.")
+    return fighter
+
+
+def ready(fight: AnyFight) -> list[Action]:
+    """The actions that may be used at this moment (C8, C12, C17)."""
+    if not fight.free_turns:
+        return [] if fight.exchanges else fight.actions[:1]
+    pending = pending_actions(fight)
+    rank = min((action.rank for action in pending), default=0)
+    busy = {each for exchange in fight.exchanges for each in (exchange.attacker, exchange.target)}
+    usable = {action.fighter: action for action in reversed(pending) if action.rank == rank}
+    return [action for action in reversed(usable.values()) if action.fighter not in busy]
+
+
+def pending_actions(fight: AnyFight) -> list[Action]:
+    """The unspent actions that others must wait for."""
+    awaiting = {exchange.action for exchange in fight.exchanges}
+    return [a for a in fight.actions if a.left and a.id not in awaiting and fight.can_act(fight[a.fighter])]
+
+
+def default_actor(fight: AnyFight, caller: Caller, preferred: Iterable[int]) -> Fighter:
+    """The caller's fighter among `preferred`, else their only one."""
+    own: list[Fighter] = [fighter for fighter in fight.fighters.values() if belongs_to(fighter, caller)]
+    ids = set(preferred)
+    candidates = [fighter for fighter in own if fighter.id in ids] or own
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        raise Refusal(f"Say which fighter with as: {listing(fighter.name for fighter in candidates)}.")
+    if caller.gm:
+        raise Refusal("You have no fighter here. Act for a player's with as:, or add one with /npc add.")
+    raise Refusal("You have no fighter in this encounter. Use /join first.")
+
+
+def actor(fight: AnyFight, command: FighterCommand, preferred: Iterable[int] | None = None) -> Fighter:
+    if command.actor is not None:
+        return require_control(find(fight, command.actor), command.by)
+    return default_actor(fight, command.by, up(fight) if preferred is None else preferred)
+
+
+def up(fight: AnyFight) -> list[int]:
+    """Who is up. In ordered turns that is still the attacker while an exchange waits."""
+    return [action.fighter for action in (ready(fight) if fight.free_turns else fight.actions[:1])]
+
+
+def attacked(fight: AnyFight) -> list[int]:
+    return [exchange.target for exchange in fight.exchanges]

@@ -1,0 +1,39 @@
+"""Dice that follow from a seed, and whether a tally of dice looks fair."""
+
+import hashlib
+import hmac
+import math
+from collections.abc import Sequence
+
+SEED_BYTES = 32
+FIRST_DIE = 1
+# Below this many rolls for each face, the chi-squared test misleads.
+ROLLS_A_FACE = 5
+
+
+def commitment(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()
+
+
+def seeded_face(seed: bytes, n: int, sides: int) -> int:
+    """Die number `n`. docs/dice.md gives these exact bytes, so they can never change."""
+    unbiased_below = 2**256 - 2**256 % sides
+    digest = hmac.digest(seed, n.to_bytes(8, "big"), "sha256")
+    while (number := int.from_bytes(digest, "big")) >= unbiased_below:
+        digest = hmac.digest(seed, digest, "sha256")
+    return number % sides + 1
+
+
+def chance_of_as_uneven(counts: Sequence[int]) -> float | None:
+    """How often fair dice fall at least this unevenly, by Pearson's test. None if there are too few to tell."""
+    total, freedom = sum(counts), len(counts) - 1
+    if freedom < 1 or total < ROLLS_A_FACE * len(counts):
+        return None
+    expected = total / len(counts)
+    half = sum((count - expected) ** 2 for count in counts) / expected / 2
+    if not half:
+        return 1.0
+    # The chi-squared tail is a finite sum, plus an erfc term for odd degrees of freedom.
+    powers = (k + freedom % 2 / 2 for k in range(freedom // 2))
+    tail = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return min(1.0, tail + (math.erfc(math.sqrt(half)) if freedom % 2 else 0.0))

@@ -1,0 +1,203 @@
+"""A working copy of an encounter, which one command changes and then freezes."""
+
+from typing import Any, Generic, TypeVar
+
+from msgspec.structs import replace
+
+from rules.dice import Dice, NoDice
+from rules.errors import Refusal
+from rules.events import ConditionChanged, Event, HoldChanged, Verdict
+from rules.game import Game
+from rules.model import Action, Encounter, F, Hold, X
+
+E = TypeVar("E", bound=Event)
+
+
+class Fight(Generic[F, X]):
+    """Fighters are immutable, so one in hand goes stale after a change: `fight[fighter.id]` is always current."""
+
+    def __init__(self, game: Game[F, X], state: Encounter[F, X], dice: Dice | None = None) -> None:
+        self.game = game
+        self.dice: Dice = dice or NoDice()
+        self.phase = state.phase
+        self.turn = state.turn
+        self.settings = state.settings
+        self.fighters = {fighter.id: fighter for fighter in state.fighters}
+        self.departed = list(state.departed)
+        self.actions = list(state.actions)
+        self.holds = list(state.holds)
+        self.exchanges = list(state.exchanges)
+        self.last_id = state.last_id
+        self.events: list[Event] = []
+        self.scene = 0  # the exchange that new events belong to
+
+    def freeze(self) -> Encounter[F, X]:
+        return Encounter(
+            game=self.game.id,
+            phase=self.phase,
+            turn=self.turn,
+            settings=self.settings,
+            fighters=tuple(self.fighters.values()),
+            departed=tuple(self.departed),
+            actions=tuple(self.actions),
+            holds=tuple(self.holds),
+            exchanges=tuple(self.exchanges),
+            last_id=self.last_id,
+        )
+
+    def __getitem__(self, fighter_id: int) -> F:
+        return self.fighters[fighter_id]
+
+    def new_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+    def setting(self, name: str) -> str:
+        return self.settings.get(name) or self.game.settings[name].default
+
+    @property
+    def free_turns(self) -> bool:
+        return self.settings.get("turns") == "free"
+
+    def stamp(self, event: E) -> E:
+        """Mark an event with its exchange, and as secret if it is about a secret NPC."""
+        subject = self.fighters.get(event.fighter)
+        return replace(event, exchange=self.scene, secret=event.secret or bool(subject and subject.secret))
+
+    def emit(self, event: Event) -> None:
+        self.events.append(self.stamp(event))
+
+    def update(self, fighter: F, **changes: Any) -> F:
+        self.fighters[fighter.id] = replace(self[fighter.id], **changes)
+        return self[fighter.id]
+
+    # Actions
+
+    def action(self, action_id: int) -> Action:
+        return next(action for action in self.actions if action.id == action_id)
+
+    def update_action(self, action_id: int, **changes: Any) -> Action:
+        action = self.action(action_id)
+        self.actions[self.actions.index(action)] = changed = replace(action, **changes)
+        return changed
+
+    def spend(self, action: Action, cost: int) -> None:
+        left = self.action(action.id).left
+        if cost > left:
+            raise Refusal("That is complex, and only a simple maneuver is left of this action. Make one, or use /next.")
+        self.update_action(action.id, left=left - cost)
+
+    def next_action(self, fighter: F) -> Action | None:
+        unspent = [action for action in self.actions if action.fighter == fighter.id and action.left]
+        if self.free_turns:
+            unspent.sort(key=lambda action: action.rank)
+        return unspent[0] if unspent else None
+
+    def exchange_of(self, fighter: F) -> X | None:
+        return next((each for each in self.exchanges if fighter.id in (each.attacker, each.target)), None)
+
+    def require_within(self, attacker: F, target: F, reach: int) -> None:
+        if (distance := abs(attacker.at - target.at)) > reach:
+            raise Refusal(f"{target.name} is {distance} m away, and that attack reaches {reach} m. Use /move toward:.")
+
+    def give_verdict(self, exchange: X, *, landed: bool, backfired: bool = False) -> None:
+        self.emit(Verdict(landed, backfired, fighter=exchange.attacker, other=exchange.target))
+        if landed:
+            self.update(self[exchange.attacker], landed=self[exchange.attacker].landed + 1)
+
+    # Conditions
+
+    def conditions(self, fighter: F) -> list[str]:
+        fighter = self[fighter.id]
+        if fighter.dead:
+            return ["dead"]
+        found = self.game.conditions(self, fighter)
+        found.update(name for name in ("prone", "surprised", "unconscious") if getattr(fighter, name))
+        if fighter.unconscious and self.game.implied(fighter).dying:
+            found.add("dying")
+        return sorted(found)
+
+    def incapacity(self, fighter: F) -> str | None:
+        """Why a fighter has no action and no defense, if that is so."""
+        fighter = self[fighter.id]
+        for name in ("dead", "unconscious", "surprised"):
+            if getattr(fighter, name):
+                return name
+        return "immobilized" if self.holds and "immobilized" in self.game.conditions(self, fighter) else None
+
+    def can_act(self, fighter: F) -> bool:
+        return self.incapacity(fighter) is None
+
+    def announce(self, fighter: F, condition: str, gained: bool = True) -> None:
+        self.emit(ConditionChanged(condition, gained, fighter=fighter.id))
+
+    def floor(self, fighter: F) -> None:
+        fighter = self[fighter.id]
+        if not fighter.prone and not fighter.dead:
+            self.announce(self.update(fighter, prone=True), "prone")
+
+    def knock_out(self, fighter: F) -> None:
+        fighter = self[fighter.id]
+        if not fighter.unconscious and not fighter.dead:
+            self.announce(self.update(fighter, unconscious=True, prone=True), "unconscious")
+            self.release(fighter)
+
+    def wake(self, fighter: F) -> None:
+        self.announce(self.update(fighter, unconscious=False), "unconscious", gained=False)
+        self.holds = [replace(hold, choking_since=None) if hold.on == fighter.id else hold for hold in self.holds]
+
+    def kill(self, fighter: F) -> None:
+        if not self[fighter.id].dead:
+            self.announce(self.update(fighter, dead=True, unconscious=True, prone=True, surprised=False), "dead")
+            self.end_holds([hold for hold in self.holds if fighter.id in (hold.by, hold.on)])
+
+    def suffer(self, before: F) -> None:
+        """Impose what a fighter's wounds now imply. `before` is the fighter as they were without the new ones."""
+        implied = self.game.implied(self[before.id])
+        if implied.dead:
+            self.kill(before)
+        elif implied.unconscious and not self[before.id].dead:
+            self.knock_out(before)
+            if implied.dying and not self.game.implied(before).dying:
+                self.announce(before, "dying")
+
+    # Holds
+
+    def holds_on(self, fighter: F) -> list[Hold]:
+        return [hold for hold in self.holds if hold.on == fighter.id]
+
+    def holds_by(self, fighter: F) -> list[Hold]:
+        return [hold for hold in self.holds if hold.by == fighter.id]
+
+    def hold_between(self, holder: F, held: F, kind: str) -> Hold:
+        """The hold as it stands, or an empty one."""
+        existing = (hold for hold in self.holds_on(held) if (hold.by, hold.kind) == (holder.id, kind))
+        return next(existing, None) or Hold(by=holder.id, on=held.id, kind=kind)
+
+    def change_hold(self, hold: Hold, change: int, **more: Any) -> None:
+        """Add to a hold or take from it. Whoever it leaves helpless lets go of their own holds (C16)."""
+        held = self[hold.on]
+        before = self.game.conditions(self, held)
+        changed = replace(hold, amount=max(0, hold.amount + change), **more)
+        place = self.holds.index(hold) if hold.amount else len(self.holds)
+        self.holds[place : place + 1] = [changed] if changed.amount else []
+        self.emit(HoldChanged(hold.kind, changed.amount - hold.amount, changed.amount, fighter=hold.by, other=hold.on))
+        self.notice_restraint(held, before)
+
+    def notice_restraint(self, fighter: F, before: set[str]) -> None:
+        after = self.game.conditions(self, self[fighter.id])
+        if not self[fighter.id].dead:
+            for condition in sorted(before ^ after):
+                self.announce(fighter, condition, gained=condition in after)
+        if after - before:
+            self.release(fighter)
+
+    def end_holds(self, holds: list[Hold]) -> None:
+        for hold in holds:
+            self.change_hold(hold, -hold.amount)
+
+    def release(self, fighter: F, sparing: int | None = None) -> None:
+        self.end_holds([hold for hold in self.holds_by(fighter) if hold.on != sparing])
+
+
+AnyFight = Fight[Any, Any]

@@ -1,0 +1,94 @@
+"""How gear is written in both games: a stock name, or `Own name (its figures)`."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from rules.errors import Refusal, listing, quote
+from rules.names import HINT_SEPARATOR, clean_name, fold, squash, tidy
+
+T = TypeVar("T")
+
+GEAR_LENGTH = 1200
+MOST_PIECES = 10
+_NOTHING = {"", "none", "no", "nothing", "unarmed", "barehands", "n/a"}
+_OWN = re.compile(r"([^()]+)\((.*)\)")
+_AND = re.compile(r" ?[&+] ?| and ", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Catalog(Generic[T]):
+    kind: str
+    stock: Mapping[str, T]
+    own: Callable[[str, str], T | None]  # from a name and what its brackets hold; None if that is malformed
+    example: str
+    aliases: Mapping[str, str]
+
+    def find(self, name: str) -> T | None:
+        wanted = squash(name).replace("armour", "armor")
+        wanted = squash(self.aliases.get(wanted, wanted))
+        return next((item for each, item in self.stock.items() if squash(each) == wanted), None)
+
+    def read(self, text: str) -> T | None:
+        """One item; None for `none`."""
+        text = self._bounded(text)
+        if squash(text) in _NOTHING:
+            return None
+        if own := _OWN.fullmatch(text):
+            name = clean_name(own[1], f"The name of your own {self.kind}")
+            if ";" not in name and (item := self.own(name, fold(own[2]))) is not None:
+                return item
+        elif (item := self.find(text.partition(HINT_SEPARATOR)[0])) is not None:
+            return item
+        if "(" in text or ")" in text:
+            raise Refusal(f"I cannot read the {self.kind} {quote(text)}. Write it like this: {self.example}")
+        raise Refusal(
+            f"There is no stock {self.kind} called {quote(text)}. "
+            f"Pick {listing(self.stock)}; or none; or write your own like this: {self.example}"
+        )
+
+    def read_list(self, text: str) -> tuple[T, ...]:
+        pieces = [piece for part in split_list(self._bounded(text)) for piece in self._split_at_and(part)]
+        if len(pieces) > MOST_PIECES:
+            raise Refusal(f"A fighter can wear at most {MOST_PIECES} pieces of {self.kind}.")
+        return tuple(item for piece in pieces if (item := self.read(piece)) is not None)
+
+    def usual_form(self, text: str) -> str:
+        return str(self.read(text) or "")
+
+    def usual_list(self, text: str) -> str:
+        return "; ".join(map(str, self.read_list(text)))
+
+    def _split_at_and(self, text: str) -> list[str]:
+        """`helmet & vest` is two pieces, but `Shirt and tie (…)` is one."""
+        for joint in _AND.finditer(text):
+            left = text[: joint.start()]
+            if self.find(left) is not None or (left.endswith(")") and left.count("(") == left.count(")")):
+                return [left, *self._split_at_and(text[joint.end() :])]
+        return [text]
+
+    def _bounded(self, text: str) -> str:
+        if len(text) > GEAR_LENGTH:
+            raise Refusal(f"The {self.kind} can be written in at most {GEAR_LENGTH} characters.")
+        return tidy(text).removesuffix(".")
+
+
+def split_list(text: str) -> list[str]:
+    """Split at semicolons and commas that are outside brackets."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(r"[(\[\]),;]", text):
+        if mark[0] in "([":
+            depth += 1
+        elif mark[0] in ")]":
+            depth = max(0, depth - 1)
+        elif not depth:
+            parts.append(text[start : mark.start()])
+            start = mark.end()
+    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+
+
+def without_own_names(text: str) -> str:
+    """The same gear, without the names that its owner typed."""
+    items = split_list(text) if ";" in text else [text]
+    return "; ".join(re.sub(r"^[^()]+\(", "Own (", item) for item in items)

@@ -1,0 +1,112 @@
+"""The state of an encounter. These values are stored, so a change to them needs a migration (docs/architecture.md)."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from rules.commands import Attack
+
+Phase = Literal["gathering", "fighting", "closed"]
+
+MOST_FIGHTERS = 50
+FARTHEST = 1000
+# What an action holds. A game without half actions always spends the whole.
+HALF, WHOLE = 1, 2
+
+
+class Value(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    pass
+
+
+class Orders(Value, frozen=True, kw_only=True):
+    defense: str = "ask"
+    maneuver: str | None = None
+    pool: int | None = None
+
+
+class Fighter(Value, frozen=True, kw_only=True):
+    """What every game knows of a fighter. Each game adds its own sheet and its own tallies."""
+
+    id: int
+    name: str
+    sheet: Any
+    owner: int | None = None  # None for an NPC
+    character: int | None = None  # the saved character that gets the wounds back
+    stock: str | None = None  # or the stock sheet that this fighter was made from
+    secret: bool = False
+    at: int = 0
+    damage: Mapping[str, int] = {}
+    prone: bool = False
+    surprised: bool = False
+    unconscious: bool = False
+    dead: bool = False
+    orders: Orders = Orders()
+    landed: int = 0
+    last_attack: Attack | None = None
+
+
+class Departure(Value, frozen=True, kw_only=True):
+    """A player's fighter who has left: their wounds go back at closing, or come with them if they return (C22)."""
+
+    owner: int
+    name: str
+    character: int | None
+    stock: str | None
+    damage: Mapping[str, int]
+    dead: bool
+    turn: int | None  # when they walked out; None if a GM removed them
+
+
+class Action(Value, frozen=True, kw_only=True):
+    id: int
+    fighter: int
+    initiative: int | None = None
+    rank: int = 0  # a fighter's first action of the turn is 0; one given by a GM is below that
+    left: int = WHOLE
+    begun: bool = False
+    moved: bool = False
+    waited: bool = False
+    last_target: int | None = None
+    defended: Mapping[int, int] = {}  # how much each defender has spent against it
+
+
+class Hold(Value, frozen=True, kw_only=True):
+    by: int
+    on: int
+    kind: str
+    amount: int = 0
+    controls: bool = False
+    choking_since: int | None = None
+    parts: tuple[str, ...] = ()
+
+
+class Exchange(Value, frozen=True, kw_only=True):
+    """An attack that awaits its defense."""
+
+    id: int
+    action: int
+    attacker: int
+    target: int
+    move: str
+    aimed: str | None = None
+
+
+F = TypeVar("F", bound=Fighter)
+X = TypeVar("X", bound=Exchange)
+
+
+class Encounter(Value, Generic[F, X], frozen=True, kw_only=True):
+    game: str
+    phase: Phase = "gathering"
+    turn: int = 0
+    settings: Mapping[str, str] = {}
+    fighters: tuple[F, ...] = ()
+    departed: tuple[Departure, ...] = ()
+    actions: tuple[Action, ...] = ()
+    holds: tuple[Hold, ...] = ()
+    exchanges: tuple[X, ...] = ()
+    last_id: int = 0
+
+
+State = Encounter[Any, Any]

@@ -1,0 +1,1 @@
+"""Dice expressions: what `/roll` reads, and the arithmetic of Twilight's damage."""

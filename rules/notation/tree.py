@@ -1,0 +1,111 @@
+"""A dice expression, once it has been read."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+OPERATORS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
+SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+
+
+@dataclass(frozen=True)
+class Number:
+    value: int
+
+
+@dataclass(frozen=True)
+class Strength:
+    pass
+
+
+@dataclass(frozen=True)
+class Pool:
+    count: int
+    sides: int
+    reroll: range = range(0)
+    explode: Literal["add", "compound"] | None = None
+    keep: tuple[Literal["keep", "drop"], Literal["highest", "lowest"], int] | None = None
+    at_least: int | None = None
+    at_most: int | None = None
+
+    @property
+    def counts_successes(self) -> bool:
+        return self.at_least is not None or self.at_most is not None
+
+
+@dataclass(frozen=True)
+class Negative:
+    inner: "Node"
+
+
+@dataclass(frozen=True)
+class Brackets:
+    inner: "Node"
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    left: "Node"
+    operator: str
+    right: "Node"
+
+
+Node = Number | Strength | Pool | Negative | Brackets | Arithmetic
+
+
+@dataclass(frozen=True)
+class Request:
+    expression: Node
+    label: str = ""
+    times: int = 1
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Arithmetic):
+        yield from walk(node.left)
+        yield from walk(node.right)
+    elif isinstance(node, Negative | Brackets):
+        yield from walk(node.inner)
+
+
+def pools(node: Node) -> list[Pool]:
+    return [each for each in walk(node) if isinstance(each, Pool)]
+
+
+def reading(node: Node) -> str:
+    """How an expression was understood, with its modifiers in words."""
+    match node:
+        case Number(value):
+            return str(value)
+        case Strength():
+            return "STR"
+        case Negative(inner):
+            return f"−{reading(inner)}"
+        case Brackets(inner):
+            return f"({reading(inner)})"
+        case Arithmetic(left, symbol, right):
+            return f"{reading(left)} {SYMBOLS[symbol]} {reading(right)}"
+        case Pool():
+            notes = ", ".join(_notes(node))
+            return f"{node.count}d{node.sides}" + (f" ({notes})" if notes else "")
+
+
+def _notes(pool: Pool) -> Iterator[str]:
+    if pool.reroll:
+        first, last = pool.reroll[0], pool.reroll[-1]
+        yield f"roll {first if first == last else f'{first} to {last}'} again once"
+    if pool.explode:
+        yield f"each {pool.sides} adds a die" if pool.explode == "add" else f"each die adds up its {pool.sides}s"
+    if pool.keep:
+        yield "{} the {} {}".format(*pool.keep)
+    if pool.at_least is not None:
+        yield f"count {pool.at_least} or more"
+    if pool.at_most is not None:
+        yield f"count {pool.at_most} or less"

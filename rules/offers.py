@@ -1,0 +1,69 @@
+"""What a menu may offer. There is no list of what is legal: each candidate is put to the rules."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from rules import commands as c
+from rules.engine.apply import objection
+from rules.errors import Refusal
+from rules.fight import AnyFight
+from rules.game import Defense
+from rules.games import GAMES, fight_of
+from rules.model import Exchange, State
+
+T = TypeVar("T")
+PARTS = ("arms", "legs")
+
+
+def legal_moves(state: State, by: c.Caller, actor: int, target: int | None) -> dict[str, c.FighterCommand]:
+    """By verb: the attacks on that target, then the other uses of an action."""
+    candidates: list[c.FighterCommand] = []
+    if target is not None:
+        candidates += [c.Attack(move, target) for move in GAMES[state.game].moves]
+        candidates.append(c.Move(toward=target))
+    candidates += [c.Escape(), c.Stand(), c.Release()]
+    candidates += [c.Wield(weapon) for weapon in legal_weapons(state, by, actor)[:1]]
+    candidates += [c.Wait(), c.Next()]
+    commands = (replace(candidate, by=by, actor=actor) for candidate in candidates)
+    return {command.verb: command for command in commands if objection(state, command) is None}
+
+
+def legal_weapons(state: State, by: c.Caller, actor: int) -> list[str]:
+    stock = GAMES[state.game].sheets.by_key["weapon"].stock
+    return legal_values(state, c.Wield("", by=by, actor=actor), "weapon", (*stock, "none"))
+
+
+def legal_values(state: State, command: c.Command, option: str, values: Iterable[T]) -> list[T]:
+    if option not in command.__struct_fields__:
+        return []
+    changes: dict[str, Any] = {}
+    return [value for value in values if objection(state, replace(command, **changes | {option: value})) is None]
+
+
+def legal_pools(state: State, command: c.FighterCommand) -> list[int]:
+    """Empty in a game without a pool."""
+    field = GAMES[state.game].sheets.by_key.get("pool")
+    if field is None or field.limits is None:
+        return []
+    # Every smaller pool is legal too, so a binary search finds the largest.
+    legal, illegal = -1, field.limits[1] + 1
+    while illegal - legal > 1:
+        middle = (legal + illegal) // 2
+        legal, illegal = (middle, illegal) if legal_values(state, command, "pool", [middle]) else (legal, middle)
+    return list(range(legal + 1))
+
+
+def defense_choices(state: State, exchange: Exchange) -> list[tuple[Defense, int]]:
+    """Each legal defense with each maneuver that it can use, and the most pool dice that it can take."""
+    fight: AnyFight = fight_of(state)
+    found = []
+    for name in fight.game.defenses:
+        for maneuver in fight.game.maneuvers:
+            for part in PARTS if maneuver == "hold" else (None,):
+                command = c.Defend(name, maneuver, part, 0, exchange=exchange.id, by=c.Caller(gm=True))
+                with suppress(Refusal):
+                    found.append((fight.game.defense(fight, exchange, command), legal_pools(state, command)[-1]))
+    return found

@@ -1,0 +1,105 @@
+"""An encounter as views read it. They get it through `rules.secrecy`, never from the state itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rules.characters import Sheet
+from rules.engine import exchanges, who
+from rules.events import Event
+from rules.fight import AnyFight
+from rules.game import AnyGame, Defense, Health
+from rules.model import Action, Exchange, Fighter, Hold, Orders, Phase
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """All that a secret hides of a fighter."""
+
+    sheet: Sheet
+    weapon: str | None
+    health: Health
+    orders: Orders
+
+
+@dataclass(frozen=True, slots=True)
+class FighterView:
+    id: int
+    name: str
+    owner: int | None
+    secret: bool
+    at: int
+    able: bool
+    conditions: list[str]
+    holds: list[Hold]  # those on this fighter
+    wound: str
+    damage: Mapping[str, int]
+    landed: int
+    figures: Figures | None
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    exchange: int
+    target: FighterView
+    events: list[Event]
+    defenses: list[Defense]
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    game: AnyGame
+    phase: Phase
+    turn: int
+    settings: Mapping[str, str]  # those that differ from the default
+    free_turns: bool
+    fighters: Mapping[int, FighterView]
+    actions: list[Action]  # of fighters who can act
+    ready: list[Action]
+    attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
+
+    @property
+    def up(self) -> FighterView | None:
+        return self.fighters[self.actions[0].fighter] if self.actions and not self.free_turns else None
+
+
+def fighter_view(fight: AnyFight, fighter: Fighter) -> FighterView:
+    health, weapon = fight.game.health(fighter), fighter.sheet.weapon
+    return FighterView(
+        id=fighter.id,
+        name=fighter.name,
+        owner=fighter.owner,
+        secret=fighter.secret,
+        at=fighter.at,
+        able=fight.can_act(fighter),
+        conditions=fight.conditions(fighter),
+        holds=fight.holds_on(fighter),
+        wound=health.level,
+        damage=fighter.damage,
+        landed=fighter.landed,
+        figures=Figures(fighter.sheet, weapon.name if weapon else None, health, fighter.orders),
+    )
+
+
+def overview(fight: AnyFight) -> Overview:
+    fighters = {fighter.id: fighter_view(fight, fighter) for fighter in fight.fighters.values()}
+    defaults = fight.game.settings
+    return Overview(
+        game=fight.game,
+        phase=fight.phase,
+        turn=fight.turn,
+        settings={name: value for name, value in fight.settings.items() if value != defaults[name].default},
+        free_turns=fight.free_turns,
+        fighters=fighters,
+        actions=[action for action in fight.actions if fighters[action.fighter].able],
+        ready=who.ready(fight),
+        attacks=[(exchange.attacker, exchange.target) for exchange in fight.exchanges],
+    )
+
+
+def waiting(fight: AnyFight, exchange: Exchange) -> Waiting:
+    return Waiting(
+        exchange.id,
+        fighter_view(fight, fight[exchange.target]),
+        exchanges.waiting_events(fight, exchange),
+        exchanges.legal_defenses(fight, exchange),
+    )

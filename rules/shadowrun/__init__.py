@@ -1,0 +1,1 @@
+"""Shadowrun 2e with the SHADOWLORE martial arts rules (the S clauses of docs/rules-shadowrun.md)."""

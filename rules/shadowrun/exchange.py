@@ -1,0 +1,166 @@
+"""Attack, Full Attack, Counter-Attack and Parry (S10 to S13, S16, S22, S26)."""
+
+from contextlib import suppress
+
+from msgspec.structs import asdict
+
+from rules.commands import Attack, Defend
+from rules.errors import Refusal, listing, within
+from rules.events import Declared, Event
+from rules.game import Defense
+from rules.model import WHOLE, Action, Exchange
+from rules.shadowrun import maneuvers, wounds
+from rules.shadowrun.gear import UNARMED_MANEUVERS
+from rules.shadowrun.maneuvers import Maneuver, maneuver_of
+from rules.shadowrun.model import Clash, Melee, Runner, Test, Tested, TestWorking
+from rules.shadowrun.opposed import Side, oppose, reach, test_against
+
+MOST_FRIENDS = 4
+
+
+def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> Clash:
+    attacker, target = fight[begun.attacker], fight[begun.target]
+    weapon = attacker.sheet.weapon if command.move == "attack" else None
+    maneuver, full = maneuver_of(command.move, weapon), command.option == "full"
+    maneuvers.require_possible(fight, attacker, maneuver)
+    if full and attacker.prone:
+        raise Refusal(f"{attacker.name} is prone, and cannot make a Full Attack. Leave out option:, or /stand.")
+    fight.require_within(attacker, target, 1 + reach(attacker, maneuver))
+    fight.spend(action, maneuver.cost)
+    clash = Clash(
+        **asdict(begun),
+        weapon=weapon,
+        part=command.part,
+        full=full,
+        pool=maneuvers.pool_for(attacker, maneuver, command.pool, uncapped=full),
+        friends=within("friends", command.friends or 0, -MOST_FRIENDS, MOST_FRIENDS),
+        modifier=command.modifier or 0,
+        second_target=action.last_target not in (None, target.id),
+    )
+    fight.update_action(action.id, last_target=target.id)
+    maneuvers.spend_pool(fight, attacker, clash.pool)
+    fight.emit(*opening(fight, clash))
+    if full and not attacker.off_balance:
+        fight.announce(fight.update(attacker, off_balance=True), "off-balance")
+    fight.release(attacker, sparing=target.id)
+    return clash
+
+
+def opening(fight: Melee, clash: Clash) -> list[Event]:
+    weapon = clash.weapon.name if clash.weapon else ""
+    return [Declared(clash.move, clash.aimed, clash.full, fighter=clash.attacker, other=clash.target, words=weapon)]
+
+
+def preview(fight: Melee, clash: Clash) -> list[Event]:
+    return [Tested("attack", None, TestWorking(_attacker_test(fight, clash, 0)), fighter=clash.attacker)]
+
+
+def _attacker_test(fight: Melee, clash: Clash, defender_reach: int) -> Test:
+    attacker, maneuver = fight[clash.attacker], maneuver_of(clash.move, clash.weapon)
+    return test_against(
+        fight,
+        attacker,
+        fight[clash.target],
+        maneuver,
+        clash.pool,
+        ("reach", defender_reach - reach(attacker, maneuver)),
+        ("second target", 2 if clash.second_target else 0),
+        ("called shot", 4 if clash.aimed else 0),
+        ("friends", -clash.friends),
+        ("modifier", clash.modifier),
+    )
+
+
+def defense(fight: Melee, clash: Clash, command: Defend) -> Defense:
+    defender, parry = fight[clash.target], command.defense == "parry"
+    if defender.off_balance and not parry:
+        raise Refusal(f"{defender.name} is off-balance, and can only parry.")
+    legal = _legal_maneuvers(fight, clash, parry)
+    if not legal:
+        raise Refusal(f"{defender.name} has used up their defense against this action.")
+    name = command.maneuver or ("hold" if command.part else legal[0])
+    try:
+        maneuver = _defensive_maneuver(fight, clash, name, parry)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} The {command.defense} can be made with {listing(legal)}.") from None
+    if command.part and name != "hold":
+        raise Refusal("part is only for a hold. Leave it out, or use maneuver:hold.")
+    pool = maneuvers.pool_for(defender, maneuver, command.pool, uncapped=parry)
+    own_dice = sum(dice for _, dice in maneuvers.dice_terms(defender, maneuver, 0))
+    rolls = f"{name}, {own_dice}{f'+{pool}' if pool else ''} dice"
+    return Defense(command.defense, rolls, name, command.part, pool, command.modifier or 0)
+
+
+def _legal_maneuvers(fight: Melee, clash: Clash, parry: bool) -> list[str]:
+    """In the order in which a defense that names none tries them."""
+    defender = fight[clash.target]
+    unarmed = sorted(UNARMED_MANEUVERS, key=lambda name: -maneuvers.style_dice(defender, name))
+    legal = []
+    for name in dict.fromkeys(filter(None, (defender.orders.maneuver, "weapon", *unarmed))):
+        with suppress(Refusal):
+            legal.append(_defensive_maneuver(fight, clash, name, parry).name)
+    return legal
+
+
+def _defensive_maneuver(fight: Melee, clash: Clash, name: str, parry: bool) -> Maneuver:
+    defender = fight[clash.target]
+    maneuver = maneuver_of(name, defender.sheet.weapon)
+    if parry and not maneuver.all_options:
+        raise Refusal(f"A {name} cannot parry.")
+    if fight.action(clash.action).defended.get(defender.id, 0) + maneuver.cost > WHOLE:
+        raise Refusal(f"{defender.name} has only a simple maneuver left against this action.")
+    maneuvers.require_possible(fight, defender, maneuver)
+    return maneuver
+
+
+def resolve(fight: Melee, clash: Clash, defense: Defense) -> None:
+    attacker, defender = fight[clash.attacker], fight[clash.target]
+    attack = maneuver_of(clash.move, clash.weapon)
+    answer = maneuver_of(defense.maneuver, defender.sheet.weapon) if defense.maneuver else None
+    defending = _commit_defense(fight, clash, defense, answer) if answer else None
+    attacking = Side(attacker, "attack", _attacker_test(fight, clash, reach(defender, answer) if answer else 0))
+    net = oppose(fight, attacking, defending, defender)
+    countering = defense.name == "counter"
+    in_vain = attack.name == "throw" and fight.setting("throw") == "counter" and not countering
+    landed = net is not None and net >= attack.needs_net and not in_vain
+    backfired = net is not None and net < 0 and countering
+    fight.give_verdict(clash, landed=landed, backfired=backfired)
+    if landed:
+        _take_effect(fight, attacker, defender, attack, net or 0, clash.part, clash)
+    elif backfired and answer:
+        _take_effect(fight, defender, attacker, answer, -(net or 0), defense.part, None)
+
+
+def _commit_defense(fight: Melee, clash: Clash, defense: Defense, maneuver: Maneuver) -> Side:
+    attacker, defender = fight[clash.attacker], maneuvers.spend_pool(fight, fight[clash.target], defense.pool)
+    spent = fight.action(clash.action).defended
+    fight.update_action(clash.action, defended={**spent, defender.id: spent.get(defender.id, 0) + maneuver.cost})
+    if defense.name == "counter":
+        fight.release(defender, sparing=attacker.id)
+    test = test_against(
+        fight,
+        defender,
+        attacker,
+        maneuver,
+        defense.pool,
+        ("reach", reach(attacker, maneuver_of(clash.move, clash.weapon)) - reach(defender, maneuver)),
+        ("parry", -1 if defense.name == "parry" else 0),
+        ("friends", clash.friends),
+        ("modifier", defense.modifier),
+    )
+    return Side(defender, defense.name, test)
+
+
+def _take_effect(
+    fight: Melee, winner: Runner, loser: Runner, maneuver: Maneuver, net: int, part: str | None, attack: Clash | None
+) -> None:
+    if maneuver.floors:
+        fight.floor(loser)
+    if maneuver.name == "throw":
+        fight.release(loser)
+    if maneuver.name == "hold":
+        hold = fight.hold_between(winner, loser, "hold")
+        fight.change_hold(hold, net, parts=tuple(sorted({*hold.parts, part or "arms"})))
+    if maneuver.damage:
+        full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
+        wounds.deal(fight, winner, loser, maneuver.damage, net, full=full, aimed=aimed)

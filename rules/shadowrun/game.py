@@ -1,0 +1,71 @@
+"""Shadowrun, as the engine sees it."""
+
+from rules.game import Game
+from rules.settings import Setting
+from rules.shadowrun import exchange, maneuvers, opposed, turn, wounds
+from rules.shadowrun.model import EVENTS, Clash, Runner
+from rules.shadowrun.sheet import SHEETS
+
+_SETTINGS = (
+    Setting(
+        "throw",
+        "whom an attacker's throw works on",
+        {"any": "any target", "counter": "only a target who counter-attacks, as the text has it word for word"},
+    ),
+    Setting(
+        "knockdown",
+        "whether damage can floor a fighter",
+        {"on": "whoever takes boxes rolls Body to stay up", "off": "damage alone floors nobody"},
+    ),
+)
+_COMMON = ("pool", "friends", "modifier")
+
+SHADOWRUN = Game(
+    id="shadowrun",
+    title="Shadowrun",
+    sheets=SHEETS,
+    fighter_type=Runner,
+    exchange_type=Clash,
+    event_types=EVENTS,
+    own_settings=_SETTINGS,
+    moves=("strike", "kick", "attack", "throw", "sweep", "hold"),
+    defenses=("counter", "parry"),
+    maneuvers=maneuvers.MANEUVERS,
+    options=dict.fromkeys(("strike", "kick", "attack"), ("aimed", "option", *_COMMON))
+    | dict.fromkeys(("gm damage", "gm heal"), ("track",))
+    | {
+        "throw": ("aimed", *_COMMON),
+        "sweep": _COMMON,
+        "hold": ("part", "option", *_COMMON),
+        "escape": ("pool", "modifier"),
+        "defend": ("maneuver", "part", "pool", "modifier"),
+        "orders": ("maneuver", "pool"),
+        "act": ("simple", "pool"),
+        "check": ("tn", "modifier", "pool"),
+        "gm hit": ("location",),
+    },
+    instead={"grapple": "/hold", "strangle": "/hold", "leapkick": "/kick option:full", "dive": "/throw or /sweep"},
+    modifiers={0: "no change"}
+    | {sign * n: f"TN {sign * n:+d}, {way}" for n in range(1, 21) for sign, way in ((-1, "easier"), (1, "harder"))},
+    traits=turn.TRAITS,
+    draw_up=turn.draw_up,
+    refresh=turn.refresh,
+    conditions=turn.conditions,
+    declare=exchange.declare,
+    opening=exchange.opening,
+    preview=exchange.preview,
+    defense=exchange.defense,
+    resolve=exchange.resolve,
+    move_cost=turn.move_cost,
+    wield_cost=turn.wield_cost,
+    act=turn.act,
+    stand=turn.stand,
+    escape=opposed.escape,
+    check=turn.free_check,
+    place_of_damage=wounds.place_of_damage,
+    hurt=wounds.hurt,
+    hit=wounds.outside_hit,
+    implied=wounds.implied,
+    healing_wakes=wounds.healing_wakes,
+    health=wounds.health,
+)

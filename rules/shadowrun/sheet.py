@@ -1,0 +1,129 @@
+"""A Shadowrun sheet, and the stock NPCs (S1, S2, S28)."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from rules.characters import Field, SheetRules, Values, stated
+from rules.errors import Refusal
+from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Style, Weapon, impact
+
+_ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    body: int
+    quickness: int
+    strength: int
+    intelligence: int
+    willpower: int
+    unarmed: int | None = None
+    armed: int | None = None
+    style: Style | None = None
+    style_rating: int | None = None
+    implants: int | None = None
+    reaction: int | None = None
+    initiative_dice: int | None = None
+    pool: int | None = None
+    reach: int | None = None
+    weapon: Weapon | None = None
+    armor: tuple[Armor, ...] = ()
+
+    def values(self) -> Values:
+        gear = {"style": self.style, "weapon": self.weapon, "armor": "; ".join(map(str, self.armor))}
+        return stated(
+            {key: str(gear[key] or "") if key in gear else getattr(self, _attribute(key)) for key in SHEETS.by_key}
+        )
+
+    @property
+    def current_reaction(self) -> int:
+        return (self.quickness + self.intelligence) // 2 if self.reaction is None else self.reaction
+
+    @property
+    def full_pool(self) -> int:
+        return (self.quickness + self.intelligence + self.willpower) // 2 if self.pool is None else self.pool
+
+    @property
+    def unarmed_rating(self) -> int:
+        return (self.unarmed or 0) if self.style_rating is None else self.style_rating
+
+
+def _attribute(key: str) -> str:
+    return key.replace("-", "_")
+
+
+def _construct(values: Values) -> Sheet:
+    style = STYLES.read(str(values.get("style", "")))
+    if style is None and "style-rating" in values:
+        raise Refusal("A style rating needs a style. Name one, or leave the rating out.")
+    numbers: dict[str, Any] = {_attribute(key): value for key, value in values.items() if isinstance(value, int)}
+    return Sheet(
+        **numbers,
+        style=style,
+        weapon=WEAPONS.read(str(values.get("weapon", ""))),
+        armor=ARMOR.read_list(str(values.get("armor", ""))),
+    )
+
+
+def _derived(sheet: Sheet) -> dict[str, int]:
+    return {"Reaction": sheet.current_reaction, "Combat Pool": sheet.full_pool, "Impact": impact(sheet.armor)}
+
+
+def _warnings(sheet: Sheet) -> list[str]:
+    if sheet.unarmed_rating:
+        return []
+    return ["Untrained in Unarmed: unarmed maneuvers roll Strength at +4 TN, with no Combat Pool and no style dice."]
+
+
+def _stock(figures: tuple[int, ...], also: Values) -> Values:
+    return {**dict(zip((*_ATTRIBUTES, "unarmed", "armed"), figures, strict=True)), **also}
+
+
+_ATTRIBUTE, _SKILL = (1, 30), (0, 20)
+
+SHEETS: SheetRules[Sheet] = SheetRules(
+    fields=(
+        Field("body", "Body", _ATTRIBUTE, required=True, aliases=("b", "bod", "bdy")),
+        Field("quickness", "Quickness", _ATTRIBUTE, required=True, aliases=("q", "qui", "quick", "qck")),
+        Field("strength", "Strength", _ATTRIBUTE, required=True, aliases=("s", "str")),
+        Field("intelligence", "Intelligence", _ATTRIBUTE, required=True, aliases=("i", "int")),
+        Field("willpower", "Willpower", _ATTRIBUTE, required=True, aliases=("w", "wil", "will", "wp")),
+        Field("unarmed", "Unarmed", _SKILL, aliases=("unarmed combat",)),
+        Field("armed", "Armed", _SKILL, aliases=("armed combat",)),
+        Field(
+            "style",
+            "Style",
+            read=STYLES.usual_form,
+            stock=tuple(STYLES.stock),
+            aliases=("martial art", "martial arts", "martial arts style"),
+            rated_by="style-rating",
+        ),
+        Field("style-rating", "Style rating", _SKILL),
+        Field("implants", "Implants", _SKILL, aliases=("cyber implant weapons", "cyber implant", "implant weapons")),
+        Field("reaction", "Reaction", (1, 60), aliases=("r", "rea", "react")),
+        Field(
+            "initiative-dice",
+            "Initiative dice",
+            (1, 5),
+            aliases=("init dice", "initiative", "init"),
+            dice_after="reaction",
+        ),
+        Field("pool", "Combat Pool", (0, 60), aliases=("combat", "cp")),
+        Field("reach", "Reach", (0, 2), aliases=("natural reach",)),
+        Field("weapon", "Weapon", read=WEAPONS.usual_form, stock=tuple(WEAPONS.stock), aliases=("melee weapon",)),
+        Field("armor", "Armor", read=ARMOR.usual_list, stock=tuple(ARMOR.stock), aliases=("armour", "body armor")),
+    ),
+    construct=_construct,
+    stock={
+        "ganger": _stock((4, 4, 4, 3, 3, 3, 3), {"weapon": "knife", "armor": "real leather"}),
+        "guard": _stock((4, 3, 4, 3, 3, 3, 4), {"weapon": "club", "armor": "armor vest"}),
+        "martial artist": _stock((5, 6, 5, 4, 4, 5, 2), {"style": "Karate", "style-rating": 7}),
+        "samurai": _stock(
+            (6, 6, 6, 5, 5, 6, 6), {"reaction": 9, "initiative-dice": 3, "weapon": "katana", "armor": "armor jacket"}
+        ),
+        "troll": _stock((10, 3, 9, 2, 3, 5, 4), {"reach": 1, "armor": "armor jacket"}),
+    },
+    newcomer="guard",
+    derived=_derived,
+    warnings=_warnings,
+)

@@ -1,0 +1,100 @@
+"""Resisting damage, the two tracks, and knockdown (S17 to S21)."""
+
+from rules.commands import Hit
+from rules.errors import Refusal
+from rules.game import Gauge, Health, Implied
+from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, impact, read_code
+from rules.shadowrun.model import BoxesFilled, Melee, Resisted, Runner, Staged, StagingWorking, Terms, Test
+from rules.shadowrun.trials import make_test
+
+TRACKS = ("stun", "physical")
+BOXES = (1, 3, 6, 10)  # for each of LEVELS
+FULL_TRACK = BOXES[-1]
+LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
+SUCCESSES_A_LEVEL = 2
+
+
+def tracks(fighter: Runner) -> tuple[int, int]:
+    return fighter.damage.get("stun", 0), fighter.damage.get("physical", 0)
+
+
+def _severity(boxes: int) -> int:
+    return sum(boxes >= threshold for threshold in BOXES)
+
+
+def wound_modifier(fighter: Runner) -> int:
+    return sum(min(3, _severity(boxes)) for boxes in fighter.damage.values())
+
+
+def named(*terms: tuple[str, int]) -> Terms:
+    """The first term, and those of the others that make a difference."""
+    return (terms[0], *(term for term in terms[1:] if term[1]))
+
+
+def implied(fighter: Runner) -> Implied:
+    stun, physical = tracks(fighter)
+    return Implied(
+        max(stun, physical) >= FULL_TRACK, physical >= FULL_TRACK, physical > FULL_TRACK + fighter.sheet.body
+    )
+
+
+def healing_wakes(fighter: Runner) -> bool:
+    return not implied(fighter).unconscious
+
+
+def health(fighter: Runner) -> Health:
+    armor = impact(fighter.sheet.armor)
+    gauges = tuple(
+        Gauge(track, boxes, FULL_TRACK, LEVEL_NAMES[_severity(boxes)], armor)
+        for track, boxes in zip(TRACKS, tracks(fighter), strict=True)
+    )
+    words = ", ".join(f"{gauge.level} {gauge.name}" for gauge in gauges if gauge.damage)
+    return Health(words or "unhurt", gauges, fighter.pool)
+
+
+def place_of_damage(track: str | None) -> str:
+    return track or "stun"
+
+
+def hurt(fight: Melee, victim: Runner, track: str, boxes: int) -> None:
+    before = fight[victim.id]
+    stun, physical = tracks(before)
+    to_stun = min(boxes, FULL_TRACK - stun) if track == "stun" else 0
+    after = (stun + to_stun, physical + boxes - to_stun)
+    victim = fight.update(victim, damage={name: taken for name, taken in zip(TRACKS, after, strict=True) if taken})
+    fight.emit(BoxesFilled(track, boxes, health(victim).level, after, fighter=victim.id))
+    fight.suffer(before)
+
+
+def resist(fight: Melee, victim: Runner, code: Code, armor: tuple[Armor, ...], *, secret_power: bool = False) -> int:
+    """Roll Body against a staged code, and fill the boxes that are left. Returns how many."""
+
+    def level_left(successes: int) -> int:
+        return max(-1, code.level - successes // SUCCESSES_A_LEVEL)
+
+    test = Test((("Body", victim.sheet.body),), named(("Power", code.power), ("Impact", -impact(armor))))
+    level = level_left(make_test(fight, victim, "resist", test, kind=level_left, secret_tn=secret_power))
+    fight.emit(Resisted((code, level), fighter=victim.id, secret=secret_power))
+    boxes = BOXES[level] if level >= 0 else 0
+    hurt(fight, victim, "stun" if code.stun else "physical", boxes)
+    return boxes
+
+
+def deal(fight: Melee, dealer: Runner, victim: Runner, code: Code, net: int, *, full: bool, aimed: bool) -> None:
+    power = code.power + (dealer.sheet.strength if code.adds_strength else 0) + (2 if full else 0)
+    level = min(len(LEVELS) - 1, code.level + net // SUCCESSES_A_LEVEL + aimed)
+    staging = StagingWorking(Code(power, code.level, code.stun), level, net, full, aimed)
+    fight.emit(Staged(staging, fighter=dealer.id, other=victim.id, secret=victim.secret))
+    boxes = resist(fight, victim, Code(power, level, code.stun), victim.sheet.armor, secret_power=dealer.secret)
+    if boxes and fight.setting("knockdown") == "on" and not fight[victim.id].prone:
+        test = Test((("Body", victim.sheet.body),), (("Strength", dealer.sheet.strength),))
+        if not make_test(fight, victim, "knockdown", test, secret_tn=dealer.secret):
+            fight.floor(victim)
+
+
+def outside_hit(fight: Melee, victim: Runner, command: Hit) -> None:
+    code = read_code(command.damage)
+    if code.adds_strength:
+        raise Refusal("A blow from outside has no Strength behind it. Type its Power, as in 9M.")
+    armor = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
+    resist(fight, victim, code, armor)

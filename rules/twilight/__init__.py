@@ -1,0 +1,1 @@
+"""Twilight: 2000 v2.2 melee (the T clauses of docs/rules-twilight.md)."""

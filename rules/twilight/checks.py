@@ -1,0 +1,72 @@
+"""The d20 check (T2, T4 to T6)."""
+
+from rules.commands import Check
+from rules.dice import OneDie
+from rules.errors import Refusal, listing
+from rules.names import keyword
+from rules.twilight.model import (
+    DIFFICULTIES,
+    EASY,
+    IMPOSSIBLE,
+    Checked,
+    CheckWorking,
+    Melee,
+    Soldier,
+    Task,
+)
+from rules.twilight.wounds import strength
+
+TRAITS = ("STR", "AGL", "CON", "Unarmed", "Armed", "Acrobatics")
+MARGIN = 10  # of an outstanding success, and of a miss that may be catastrophic
+_MAY_BE_CATASTROPHIC = ("attack", "escape", "check")
+
+
+def task(fighter: Soldier, trait: str, level: int, modifier: int | None = 0, weapon_modifier: int = 0) -> Task:
+    """`trait` is Unarmed, Armed, Agility, STR or CON."""
+    sheet = fighter.sheet
+    untrained = False
+    if trait in ("Unarmed", "Armed"):
+        skill = sheet.unarmed if trait == "Unarmed" else sheet.armed
+        asset, untrained = max(1, strength(fighter) + (skill or 0) + weapon_modifier), skill is None
+    elif trait == "Agility":
+        asset = sheet.agility + (sheet.acrobatics or 0)
+    else:
+        asset = strength(fighter) if trait == "STR" else sheet.constitution
+    level = min(IMPOSSIBLE, max(EASY, level + untrained + (modifier or 0)))
+    return Task(trait, asset, level, untrained, modifier or 0, weapon_modifier)
+
+
+def roll_check(fight: Melee, fighter: Soldier, purpose: str, task: Task) -> Checked:
+    target = task.target
+
+    def succeeds(face: int) -> bool:
+        return face == 1 or (face != 20 and face <= target)
+
+    def kind(face: int) -> tuple[bool, bool]:
+        return succeeds(face), (target - face if succeeds(face) else face - target) >= MARGIN
+
+    roll = fight.dice.draw(OneDie(20, fighter.secret, kind))
+    success, by_far = kind(roll)
+    second = None
+    if by_far and not success and purpose in _MAY_BE_CATASTROPHIC:
+        second = fight.dice.draw(OneDie(20, fighter.secret, succeeds))
+    working = CheckWorking(task, roll, second, outstanding=success and by_far)
+    return Checked(purpose, success, working, second is not None and not succeeds(second), fighter=fighter.id)
+
+
+def make_check(fight: Melee, fighter: Soldier, purpose: str, task: Task) -> Checked:
+    checked = roll_check(fight, fighter, purpose, task)
+    fight.emit(checked)
+    return checked
+
+
+def is_outstanding(checked: Checked | None) -> bool:
+    return bool(checked and checked.working and checked.working.outstanding)
+
+
+def free_check(fight: Melee, fighter: Soldier, command: Check) -> None:
+    difficulty = keyword(command.difficulty or "Difficult", DIFFICULTIES)
+    if difficulty is None:
+        raise Refusal(f"The difficulty can be {listing(DIFFICULTIES)}.")
+    trait = "Agility" if command.what in ("AGL", "Acrobatics") else command.what
+    make_check(fight, fighter, "check", task(fighter, trait, DIFFICULTIES.index(difficulty), command.modifier))

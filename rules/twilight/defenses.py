@@ -1,0 +1,78 @@
+"""Which defenses are open, what they roll, and what a block costs (T15, T16, T18, T19, T24, T26)."""
+
+from rules.commands import Defend
+from rules.errors import Refusal
+from rules.game import Defense
+from rules.twilight import holds
+from rules.twilight.checks import is_outstanding, make_check, task
+from rules.twilight.model import AVERAGE, DIFFICULT, FORMIDABLE, BlockPaid, Blow, Melee, Soldier, Task
+
+_OPEN_AGAINST = {
+    "strike": ("block", "throw"),
+    "kick": ("block", "throw"),
+    "strangle": ("block", "throw"),
+    "grapple": ("throw",),
+    "attack": ("block",),
+    "leapkick": ("avoid",),
+    "dive": ("avoid",),
+}
+_FIRST_CHECK = {
+    "strangle": ("Agility", AVERAGE),
+    "attack": ("Armed", FORMIDABLE),
+    "leapkick": ("Agility", DIFFICULT),
+    "dive": ("Agility", AVERAGE),
+}
+
+
+def first_task(defender: Soldier, blow: Blow, modifier: int | None) -> Task:
+    """The check to avoid or block."""
+    return task(defender, *_FIRST_CHECK.get(blow.move, ("Unarmed", FORMIDABLE)), modifier)
+
+
+def throw_task(defender: Soldier, modifier: int | None) -> Task:
+    return task(defender, "Unarmed", FORMIDABLE, modifier)
+
+
+def defense(fight: Melee, blow: Blow, command: Defend) -> Defense:
+    defender, name = fight[blow.target], command.defense
+    if holds.controllers(fight, defender):
+        raise Refusal(f"{defender.name} is controlled, and has no defense.")
+    if name not in _OPEN_AGAINST[blow.move]:
+        raise Refusal(f"You cannot {name} against that attack.")
+    if name != "avoid" and not _can_pay(fight, defender):
+        raise Refusal(f"{defender.name} has no unspent action to block with.")
+    if blow.move == "attack" and not (defender.sheet.weapon and defender.sheet.weapon.range):
+        raise Refusal("Only a wielded weapon can block a weapon.")
+    rolls = f"{_needs(first_task(defender, blow, command.modifier))} or less"
+    if name == "throw":
+        if defender.attacked_unarmed:
+            raise Refusal(f"{defender.name} has made their one unarmed attack of this turn, and a throw is another.")
+        if defender.prone:
+            raise Refusal(f"{defender.name} is prone, and cannot throw.")
+        rolls += f", then {_needs(throw_task(defender, command.modifier))}"
+    return Defense(name, rolls, modifier=command.modifier or 0)
+
+
+def _needs(task: Task) -> int:
+    return min(19, max(1, task.target))
+
+
+def _can_pay(fight: Melee, defender: Soldier) -> bool:
+    return fight.next_action(defender) is not None or (fight.setting("late-block") == "on" and not defender.owes_action)
+
+
+def block(fight: Melee, blow: Blow, modifier: int) -> bool:
+    defender = fight[blow.target]
+    checked = make_check(fight, defender, "block", first_task(defender, blow, modifier))
+    if not checked.success:
+        return False
+    if is_outstanding(checked):
+        cost = "nothing"
+    elif action := fight.next_action(defender):
+        cost = "action"
+        fight.actions.remove(action)
+    else:
+        cost = "debt"
+        fight.update(defender, owes_action=True)
+    fight.emit(BlockPaid(cost, fighter=defender.id))
+    return True

@@ -1,0 +1,76 @@
+"""Twilight: 2000, as the engine sees it."""
+
+from rules.game import Game
+from rules.settings import Setting
+from rules.twilight import attacks, checks, defenses, holds, resolution, turn, wounds
+from rules.twilight.model import EVENTS, Blow, Soldier
+from rules.twilight.sheet import SHEETS
+
+_SETTINGS = (
+    Setting(
+        "late-block",
+        "blocking with no action left",
+        {"off": "a block needs an unspent action", "on": "a block may borrow the first action of the next turn"},
+    ),
+    Setting(
+        "leapkick-con",
+        "whose CON a leaping kick's damage uses",
+        {"target": "2 × the target's CON, as the text has it", "attacker": "2 × the attacker's CON"},
+    ),
+    Setting(
+        "control",
+        "when a hold controls",
+        {"exceed": "its hits must exceed STR", "equal": "hits that reach STR are enough"},
+    ),
+    Setting(
+        "outstanding-damage",
+        "whether an outstanding hit does more",
+        {"off": "the usual damage", "on": "an outstanding strike, kick or weapon attack does double"},
+    ),
+    Setting(
+        "knockdown",
+        "whether damage can floor a fighter",
+        {"off": "damage alone floors nobody", "on": "more damage in a turn than AGL knocks a fighter prone"},
+    ),
+)
+_LEVELS = {1: "one level", 2: "two levels", 3: "three levels", 4: "four levels"}
+
+TWILIGHT = Game(
+    id="twilight",
+    title="Twilight: 2000",
+    sheets=SHEETS,
+    fighter_type=Soldier,
+    exchange_type=Blow,
+    event_types=EVENTS,
+    own_settings=_SETTINGS,
+    moves=("strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle"),
+    defenses=("avoid", "block", "throw"),
+    never_automatic=("throw",),
+    options=dict.fromkeys(("strike", "kick", "attack"), ("aimed", "location", "modifier"))
+    | dict.fromkeys(("leapkick", "grapple", "strangle", "throw", "escape", "defend"), ("modifier",))
+    | dict.fromkeys(("gm damage", "gm heal", "gm hit"), ("location",))
+    | {"check": ("difficulty", "modifier")},
+    instead={"hold": "/grapple", "sweep": "/dive or /leapkick to floor somebody"},
+    modifiers={0: "no change"}
+    | {sign * n: f"{words} {way}" for n, words in _LEVELS.items() for sign, way in ((-1, "easier"), (1, "harder"))},
+    traits=checks.TRAITS,
+    draw_up=turn.draw_up,
+    end_turn=turn.end_turn,
+    conditions=holds.conditions,
+    declare=attacks.declare,
+    opening=attacks.opening,
+    defense=defenses.defense,
+    resolve=resolution.resolve,
+    move_cost=turn.move_cost,
+    wield_cost=turn.wield_cost,
+    act=turn.act,
+    stand=turn.stand,
+    escape=holds.escape,
+    check=checks.free_check,
+    place_of_damage=wounds.place_of_damage,
+    hurt=wounds.hurt,
+    hit=wounds.outside_hit,
+    implied=wounds.implied,
+    healing_wakes=wounds.healing_wakes,
+    health=wounds.health,
+)

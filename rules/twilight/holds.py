@@ -1,0 +1,64 @@
+"""Grapples, escapes and strangling (T20 to T24)."""
+
+from rules.commands import Escape
+from rules.errors import Refusal
+from rules.model import WHOLE, Hold
+from rules.twilight.checks import make_check, task
+from rules.twilight.gear import GARROTE
+from rules.twilight.model import AVERAGE, Choked, Harm, HarmWorking, Melee, Soldier
+from rules.twilight.wounds import strength, strike_home, ucd
+
+
+def controllers(fight: Melee, fighter: Soldier) -> list[int]:
+    return [hold.by for hold in fight.holds if hold.on == fighter.id and hold.controls]
+
+
+def conditions(fight: Melee, fighter: Soldier) -> set[str]:
+    return {"controlled"} if controllers(fight, fighter) else set()
+
+
+def require_free(fight: Melee, fighter: Soldier) -> None:
+    if controllers(fight, fighter):
+        raise Refusal(
+            f"{fighter.name} is controlled, and can only /escape, /grapple whoever controls them, "
+            "/release, /wait, /act or /next."
+        )
+
+
+def _is_enough(fight: Melee, hits: int, held: Soldier) -> bool:
+    return hits >= strength(held) + (fight.setting("control") == "exceed")
+
+
+def _grip(fight: Melee, holder: Soldier, kind: str) -> int:
+    base = ucd(holder)
+    garrote = kind == "strangle" and holder.sheet.weapon == GARROTE
+    working = HarmWorking("UCD", base, base * (2 if garrote else 1), times="2" if garrote else "")
+    fight.emit(Harm(working, fighter=holder.id))
+    return working.total
+
+
+def tighten(fight: Melee, holder: Soldier, held: Soldier, kind: str) -> None:
+    hold = fight.hold_between(holder, held, kind)
+    hits = _grip(fight, holder, kind)
+    enough = _is_enough(fight, hold.amount + hits, held)
+    chokes = kind == "strangle" and (enough or hold.controls)
+    since = fight.turn if chokes and hold.choking_since is None else hold.choking_since
+    fight.change_hold(hold, hits, controls=enough or hold.controls, choking_since=since)
+    if chokes:
+        fight.knock_out(held)
+
+
+def escape(fight: Melee, fighter: Soldier, hold: Hold, command: Escape) -> int:
+    if make_check(fight, fighter, "escape", task(fighter, "Agility", AVERAGE, command.modifier)).success:
+        removed = _grip(fight, fighter, "escape")
+        fight.change_hold(hold, -removed, controls=hold.controls and _is_enough(fight, hold.amount - removed, fighter))
+    return WHOLE
+
+
+def choke(fight: Melee, victim: Soldier) -> bool:
+    """At the end of a turn: whether the victim lies strangled. From the turn after it began, that does damage."""
+    chokes = [(hold.by, hold.choking_since) for hold in fight.holds_on(victim) if hold.choking_since is not None]
+    if strangler := next((by for by, since in chokes if since < fight.turn), None):
+        fight.emit(Choked(fighter=strangler, other=victim.id))
+        strike_home(fight, victim, "head", _grip(fight, fight[strangler], "strangle"), ())
+    return bool(chokes)

@@ -1,0 +1,129 @@
+"""Twilight's part of the state, and its events."""
+
+from msgspec import Struct
+
+from rules.events import Event
+from rules.fight import Fight
+from rules.model import Exchange, Fighter
+from rules.notation.roll import Result
+from rules.twilight.gear import Weapon
+from rules.twilight.sheet import Sheet
+
+DIFFICULTIES = ("Easy", "Average", "Difficult", "Formidable", "Impossible")
+EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)
+
+
+class Task(Struct, frozen=True, omit_defaults=True):
+    """A check before it is rolled. `level` is the difficulty after every shift."""
+
+    trait: str
+    asset: int
+    level: int
+    untrained: bool = False
+    modifier: int = 0
+    weapon_modifier: int = 0
+
+    @property
+    def target(self) -> int:
+        return (self.asset * 4) >> self.level
+
+
+class CheckWorking(Struct, frozen=True, omit_defaults=True):
+    task: Task
+    roll: int
+    second_roll: int | None = None
+    outstanding: bool = False
+
+
+class Checked(Event, frozen=True):
+    purpose: str  # attack, block, avoid, throw, landing, escape, wake, endure or check
+    success: bool
+    working: CheckWorking | None
+    catastrophic: bool = False
+
+
+class Unchecked(Event, frozen=True):
+    """An attack that needs no check."""
+
+    surprised: bool
+
+
+class Located(Event, frozen=True):
+    location: str
+    how: str  # aimed, imposed, or the dice: 1d6, 1d6+4, 1d10
+    working: int | None = None  # the face
+
+
+class HarmWorking(Struct, frozen=True, omit_defaults=True):
+    source: str  # UCD, CON, absorbed, or dice
+    base: int
+    total: int
+    times: str = ""
+    dice: Result | None = None
+    doubled: bool = False
+    halved: bool = False
+
+
+class Harm(Event, frozen=True):
+    """Damage before armor. `fighter` is the one whose figures it comes from."""
+
+    working: HarmWorking | None
+
+
+class CollisionWorking(Struct, frozen=True):
+    roll: int
+    attacker_con: int
+    target_str: int  # 0 if surprised
+    target_con: int
+
+
+class Collided(Event, frozen=True):
+    working: CollisionWorking | None
+
+
+class WoundWorking(Struct, frozen=True, omit_defaults=True):
+    total: int
+    capacity: int
+    absorbed: int = 0
+    doubled: bool = False
+
+
+class Wounded(Event, frozen=True):
+    """`words` is the armor that absorbed some of it."""
+
+    location: str
+    amount: int
+    level: str
+    working: WoundWorking | None
+
+
+class BlockPaid(Event, frozen=True):
+    cost: str  # action, debt or nothing
+
+
+class Choked(Event, frozen=True):
+    pass
+
+
+EVENTS = (Checked, Unchecked, Located, Harm, Collided, Wounded, BlockPaid, Choked)
+
+
+class Soldier(Fighter, frozen=True, kw_only=True):
+    sheet: Sheet
+    attacked_unarmed: bool = False
+    owes_action: bool = False
+    damage_this_turn: int = 0
+    was_at: int | None = None  # where they stood when the last turn ended
+
+    @property
+    def graded(self) -> bool:
+        return self.owner is None and self.stock is not None
+
+
+class Blow(Exchange, frozen=True, kw_only=True):
+    imposed: str | None = None
+    weapon: Weapon | None = None
+    check: Checked | None = None
+
+
+Melee = Fight[Soldier, Blow]

@@ -1,0 +1,122 @@
+"""A Twilight sheet, and the grades of NPC (T1 to T3, T32)."""
+
+from msgspec import Struct
+
+from rules.characters import Field, SheetRules, Values, optional_number, stated
+from rules.twilight.gear import ARMOR, WEAPONS, Armor, Weapon
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    strength: int
+    agility: int
+    constitution: int
+    initiative: int
+    unarmed: int | None = None
+    armed: int | None = None
+    acrobatics: int | None = None
+    ucd: int | None = None
+    weapon: Weapon | None = None
+    armor: tuple[Armor, ...] = ()
+
+    def values(self) -> Values:
+        return stated(
+            {
+                "str": self.strength,
+                "agl": self.agility,
+                "con": self.constitution,
+                "initiative": self.initiative,
+                "unarmed": self.unarmed,
+                "armed": self.armed,
+                "acrobatics": self.acrobatics,
+                "ucd": self.ucd,
+                "weapon": str(self.weapon or ""),
+                "armor": "; ".join(map(str, self.armor)),
+            }
+        )
+
+    def current_strength(self, weakened: bool) -> int:
+        return max(1, self.strength // 2) if weakened else self.strength
+
+    def current_ucd(self, weakened: bool) -> int:
+        if self.ucd is not None:
+            return max(1, self.ucd // 2) if weakened else self.ucd
+        return max(1, self.current_strength(weakened) * (self.unarmed or 0) // 10)
+
+    def capacity(self, location: str) -> int:
+        if location == "head":
+            return self.constitution * 2
+        return (self.strength + self.constitution) * (3 if location == "chest" else 2)
+
+
+def _construct(values: Values) -> Sheet:
+    return Sheet(
+        strength=int(values["str"]),
+        agility=int(values["agl"]),
+        constitution=int(values["con"]),
+        initiative=int(values["initiative"]),
+        unarmed=optional_number(values, "unarmed"),
+        armed=optional_number(values, "armed"),
+        acrobatics=optional_number(values, "acrobatics"),
+        ucd=optional_number(values, "ucd"),
+        weapon=WEAPONS.read(str(values.get("weapon", ""))),
+        armor=ARMOR.read_list(str(values.get("armor", ""))),
+    )
+
+
+def _derived(sheet: Sheet) -> dict[str, int]:
+    return {
+        "Unarmed asset": sheet.strength + (sheet.unarmed or 0),
+        "Armed asset": sheet.strength + (sheet.armed or 0),
+        "Agility asset": sheet.agility + (sheet.acrobatics or 0),
+        "UCD": sheet.current_ucd(weakened=False),
+    }
+
+
+def _warnings(sheet: Sheet) -> list[str]:
+    if sheet.unarmed is not None:
+        return []
+    return [
+        "Untrained in Unarmed: strikes, kicks, blocks and throws use STR alone and are one level harder, "
+        f"and UCD is {sheet.current_ucd(weakened=False)}. Even Unarmed 0 counts as trained."
+    ]
+
+
+def _grade(initiative: int, attribute: int, skill: int) -> Values:
+    attributes = dict.fromkeys(("str", "agl", "con"), attribute)
+    return attributes | {"initiative": initiative, "unarmed": skill, "armed": skill}
+
+
+_ATTRIBUTE, _SKILL = (1, 20), (0, 20)
+
+SHEETS = SheetRules(
+    fields=(
+        Field("str", "STR", _ATTRIBUTE, required=True, aliases=("strength",)),
+        Field("agl", "AGL", _ATTRIBUTE, required=True, aliases=("agility", "agi")),
+        Field("con", "CON", _ATTRIBUTE, required=True, aliases=("constitution",)),
+        Field("initiative", "Initiative", _ATTRIBUTE, required=True, aliases=("init", "ini")),
+        Field(
+            "unarmed",
+            "Unarmed",
+            _SKILL,
+            aliases=("unarmed martial arts", "unarmed ma", "uma", "unarmed combat"),
+            asset_of="str",
+        ),
+        Field(
+            "armed", "Armed", _SKILL, aliases=("armed martial arts", "armed ma", "ama", "armed combat"), asset_of="str"
+        ),
+        Field("acrobatics", "Acrobatics", _SKILL, aliases=("acro",), asset_of="agl"),
+        Field("ucd", "UCD", (1, 100), aliases=("unarmed combat damage", "unarmed damage", "ucdr")),
+        Field("weapon", "Weapon", read=WEAPONS.usual_form, stock=tuple(WEAPONS.stock), aliases=("melee weapon",)),
+        Field("armor", "Armor", read=ARMOR.usual_list, stock=tuple(ARMOR.stock), aliases=("armour", "body armor")),
+    ),
+    construct=_construct,
+    stock={
+        "novice": _grade(1, 6, 3),
+        "experienced": _grade(3, 6, 5),
+        "veteran": _grade(4, 7, 6),
+        "elite": _grade(5, 8, 7),
+    },
+    newcomer="experienced",
+    derived=_derived,
+    warnings=_warnings,
+)

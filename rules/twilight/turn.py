@@ -1,0 +1,61 @@
+"""The order of a turn, its end, and what else an action buys (T7 to T9, T30)."""
+
+from rules.commands import Act
+from rules.errors import Refusal
+from rules.model import WHOLE, Action
+from rules.twilight import holds, wounds
+from rules.twilight.checks import make_check, task
+from rules.twilight.model import DIFFICULT, FORMIDABLE, Melee, Soldier
+
+SECOND_ACTION_FROM = 6
+CRAWL, WALK, RUN = 2, 20, 30
+
+
+def draw_up(fight: Melee) -> list[Action]:
+    actions: list[Action] = []
+    for fighter in list(fight.fighters.values()):
+        if fight.can_act(fighter):
+            first = wounds.initiative(fighter)
+            steps = [first, first // 2] if first >= SECOND_ACTION_FROM else [first]
+            own = [Action(id=fight.new_id(), fighter=fighter.id, initiative=at, rank=i) for i, at in enumerate(steps)]
+            actions += own[1:] if fighter.owes_action else own
+        fight.update(fighter, attacked_unarmed=False, owes_action=False, damage_this_turn=0)
+    return sorted(actions, key=lambda action: (-(action.initiative or 0), -fight[action.fighter].sheet.agility))
+
+
+def end_turn(fight: Melee) -> None:
+    for fighter_id in list(fight.fighters):
+        fighter = fight.update(fight[fighter_id], was_at=fight[fighter_id].at)
+        if fighter.dead or holds.choke(fight, fighter):
+            continue
+        if fighter.unconscious:
+            dying = wounds.implied(fighter).dying
+            if not dying and make_check(fight, fighter, "wake", task(fighter, "CON", FORMIDABLE)).success:
+                fight.wake(fighter)
+        elif wounds.worst(fighter) >= wounds.SERIOUS and not fighter.graded:
+            endures = make_check(fight, fighter, "endure", task(fighter, "CON", DIFFICULT)).success
+            if not endures:
+                fight.knock_out(fighter)
+
+
+def move_cost(fight: Melee, fighter: Soldier, meters: int) -> int:
+    if fighter.prone and meters > CRAWL:
+        raise Refusal(f"{fighter.name} is prone, and can crawl {CRAWL} m, not {meters}. Use /stand first.")
+    if meters > RUN:
+        raise Refusal(f"That is {meters} m. A fighter can move {WALK} m and still act, or {RUN} m for the action.")
+    return WHOLE if fighter.prone or meters > WALK else 0
+
+
+def wield_cost(fight: Melee, fighter: Soldier) -> int:
+    holds.require_free(fight, fighter)
+    return WHOLE
+
+
+def stand(fight: Melee, fighter: Soldier) -> int:
+    holds.require_free(fight, fighter)
+    fight.announce(fight.update(fighter, prone=False), "prone", gained=False)
+    return WHOLE
+
+
+def act(fight: Melee, fighter: Soldier, command: Act) -> int:
+    return WHOLE

@@ -1,0 +1,136 @@
+"""Locations, armor and wounds (T14, T28, T29, T31, T32)."""
+
+from rules.commands import LOCATIONS, Hit
+from rules.dice import OneDie
+from rules.errors import Refusal, listing
+from rules.game import Gauge, Health, Implied
+from rules.notation.roll import Amount, Result
+from rules.notation.tree import Strength, walk
+from rules.twilight.gear import ARMOR, Armor, best_armor, damage_dice
+from rules.twilight.model import Harm, HarmWorking, Located, Melee, Soldier, Wounded, WoundWorking
+
+LEVELS = ("unhurt", "scratch", "slight", "serious", "critical")
+UNHURT, SCRATCH, SLIGHT, SERIOUS, CRITICAL = range(5)
+_INITIATIVE_PENALTY = (0, 0, 1, 3, 5)
+_GRADED_SERIOUS, _GRADED_DYING, _GRADED_DEAD = 21, 40, 60
+_LOCATION_TABLE = ("head", "right arm", "left arm", "chest", *["abdomen"] * 2, *["right leg"] * 2, *["left leg"] * 2)
+_LOCATION_DICE = {"1d6": (6, 0), "1d6+4": (6, 4), "1d10": (10, 0)}
+
+
+def level_at(fighter: Soldier, location: str) -> int:
+    if fighter.graded:
+        total = sum(fighter.damage.values())
+        return UNHURT if not total else SLIGHT + (total >= _GRADED_SERIOUS) + (total >= _GRADED_DYING)
+    damage, capacity = fighter.damage.get(location, 0), fighter.sheet.capacity(location)
+    return sum(damage > limit for limit in (0, capacity // 2, capacity, capacity * 2))
+
+
+def worst(fighter: Soldier) -> int:
+    return max((level_at(fighter, location) for location in fighter.damage), default=UNHURT)
+
+
+def strength(fighter: Soldier) -> int:
+    return fighter.sheet.current_strength(worst(fighter) >= SERIOUS)
+
+
+def ucd(fighter: Soldier) -> int:
+    return fighter.sheet.current_ucd(worst(fighter) >= SERIOUS)
+
+
+def initiative(fighter: Soldier) -> int:
+    return max(1, fighter.sheet.initiative - _INITIATIVE_PENALTY[worst(fighter)])
+
+
+def implied(fighter: Soldier) -> Implied:
+    dying = worst(fighter) == CRITICAL
+    dead = sum(fighter.damage.values()) >= _GRADED_DEAD if fighter.graded else level_at(fighter, "head") == CRITICAL
+    return Implied(unconscious=dying, dying=dying, dead=dead)
+
+
+def healing_wakes(fighter: Soldier) -> bool:
+    return not fighter.damage
+
+
+def _gauge(fighter: Soldier, location: str) -> Gauge:
+    """A graded NPC's locations all draw on its one track."""
+    armor = best_armor(fighter.sheet.armor, location)
+    damage = fighter.damage.get(location, 0)
+    capacity = _GRADED_DYING if fighter.graded else fighter.sheet.capacity(location)
+    level = level_at(fighter, location) if damage else UNHURT
+    return Gauge(location, damage, capacity, LEVELS[level], armor.value if armor else 0)
+
+
+def health(fighter: Soldier) -> Health:
+    level = LEVELS[worst(fighter)]
+    one_track = Gauge("in all", sum(fighter.damage.values()), _GRADED_DYING, level) if fighter.graded else None
+    words = level if level in ("unhurt", "scratch") else f"{level} wound"
+    return Health(words, tuple(_gauge(fighter, location) for location in LOCATIONS), total=one_track)
+
+
+def place_of_damage(location: str | None) -> str:
+    if location not in LOCATIONS:
+        raise Refusal(f"In Twilight: 2000, damage needs a location: {listing(LOCATIONS)}.")
+    return location
+
+
+def roll_location(fight: Melee, victim: Soldier, dice: str = "1d10") -> str:
+    sides, bonus = _LOCATION_DICE[dice]
+
+    def location(face: int) -> str:
+        return _LOCATION_TABLE[face + bonus - 1]
+
+    # The location is there for all to see, and the face tells no more than that.
+    face = fight.dice.draw(OneDie(sides, kind=location))
+    fight.emit(Located(location(face), dice, face, fighter=victim.id))
+    return location(face)
+
+
+def strike_home(fight: Melee, victim: Soldier, location: str, damage: int, armor: tuple[Armor, ...]) -> int:
+    """Damage that meets `armor` first. Returns what the armor absorbed."""
+    piece = best_armor(armor, location)
+    absorbed = min(damage, piece.value * 2) if piece else 0
+    doubled = victim.graded and location == "head"
+    amount = (damage - absorbed) * (2 if doubled else 1)
+    _wound(fight, victim, location, amount, absorbed, doubled, piece.name if piece and absorbed else "")
+    return absorbed
+
+
+def hurt(fight: Melee, victim: Soldier, location: str, amount: int) -> None:
+    """Damage as it is, with no armor and no doubling."""
+    _wound(fight, victim, location, amount, 0, False, "")
+
+
+def _wound(fight: Melee, victim: Soldier, location: str, amount: int, absorbed: int, doubled: bool, armor: str) -> None:
+    before = victim = fight[victim.id]
+    if amount:
+        damage = {**victim.damage, location: victim.damage.get(location, 0) + amount}
+        victim = fight.update(victim, damage=damage, damage_this_turn=victim.damage_this_turn + amount)
+    level = level_at(victim, location)
+    total = sum(victim.damage.values()) if victim.graded else victim.damage.get(location, 0)
+    working = WoundWorking(total, _gauge(victim, location).capacity, absorbed, doubled and amount > 0)
+    fight.emit(Wounded(location, amount, LEVELS[level], working, fighter=victim.id, words=armor))
+    if not amount:
+        return
+    fight.suffer(before)
+    if location == "head" and level == SERIOUS and not victim.graded:
+        fight.knock_out(victim)
+    if fight.setting("knockdown") == "on" and victim.damage_this_turn > victim.sheet.agility:
+        fight.floor(victim)
+
+
+def rolled_harm(dice: Result, doubled: bool = False) -> HarmWorking:
+    base = max(0, dice.total)
+    return HarmWorking("dice", base, base * (2 if doubled else 1), dice=dice, doubled=doubled)
+
+
+def outside_hit(fight: Melee, victim: Soldier, command: Hit) -> None:
+    expression = damage_dice(command.damage)
+    if any(isinstance(node, Strength) for node in walk(expression)):
+        raise Refusal("A blow from outside has no STR behind it. Type the number, as in 1d6+3.")
+    armor = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
+    if command.location:
+        fight.emit(Located(command.location, "imposed", fighter=victim.id))
+    location = command.location or roll_location(fight, victim)
+    harm = rolled_harm(fight.dice.draw(Amount(expression)))
+    fight.emit(Harm(harm))
+    strike_home(fight, victim, location, harm.total, armor)
