@@ -38,7 +38,8 @@ class Field:
     required: bool = False
     aliases: tuple[str, ...] = ()
     read: Callable[[str], str] = str
-    stock: tuple[str, ...] = ()
+    stock: Mapping[str, str] = field(default_factory=dict)  # each name, with its figures
+    example: str = ""
     # How sheets write it:
     asset_of: str | None = None  # a skill shown as `level / asset`, where the asset adds this attribute
     rated_by: str | None = None  # a name followed by a number, which belongs to this other field

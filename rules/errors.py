@@ -10,6 +10,14 @@ class Refusal(Exception):
     """A command that cannot be carried out. The message is plain text, written for the player."""
 
 
+class NoDefense(Refusal):
+    """A defense that is closed for a reason which a card can give in a few words, without a name."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"{name} cannot defend like that: {reason}.")
+        self.reason = reason
+
+
 def quote(text: str) -> str:
     """What a user typed, short enough to repeat back to them."""
     text = " ".join(text.split())

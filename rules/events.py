@@ -119,6 +119,7 @@ class Answered(Event, frozen=True):
     defense: str
     how: str  # chosen, orders, timeout or forced
     maneuver: str | None = None
+    working: str | None = None  # why there was no choice
 
 
 class Verdict(Event, frozen=True):
@@ -151,7 +152,6 @@ class StruckFromOutside(Event, frozen=True):
     """`/gm damage`, or with `through_armor` `/gm hit`."""
 
     through_armor: bool = False
-    location: str | None = None
 
 
 SHARED_EVENTS = tuple(Event.__subclasses__())

@@ -3,12 +3,23 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
+from rules.characters import Field
 from rules.errors import Refusal, listing, quote
 from rules.names import HINT_SEPARATOR, clean_name, fold, squash, tidy
 
-T = TypeVar("T")
+
+class Item(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def figures(self) -> str:
+        """What the brackets after its name hold."""
+
+
+T = TypeVar("T", bound=Item)
 
 GEAR_LENGTH = 1200
 MOST_PIECES = 10
@@ -54,11 +65,20 @@ class Catalog(Generic[T]):
             raise Refusal(f"A fighter can wear at most {MOST_PIECES} pieces of {self.kind}.")
         return tuple(item for piece in pieces if (item := self.read(piece)) is not None)
 
-    def usual_form(self, text: str) -> str:
-        return str(self.read(text) or "")
+    def field(self, *aliases: str, several: bool = False, rated_by: str | None = None) -> Field:
+        """The line of a sheet that holds this gear."""
 
-    def usual_list(self, text: str) -> str:
-        return "; ".join(map(str, self.read_list(text)))
+        def usual_form(text: str) -> str:
+            return "; ".join(map(str, self.read_list(text))) if several else str(self.read(text) or "")
+
+        stock = {name: item.figures for name, item in self.stock.items()}
+        label = self.kind.capitalize()
+        return Field(
+            self.kind, label, aliases=aliases, read=usual_form, stock=stock, example=self.example, rated_by=rated_by
+        )
+
+    def written(self, item: T) -> str:
+        return item.name if self.stock.get(item.name) == item else f"{item.name} ({item.figures})"
 
     def _split_at_and(self, text: str) -> list[str]:
         """`helmet & vest` is two pieces, but `Shirt and tie (…)` is one."""

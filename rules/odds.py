@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from rules import commands as c
 from rules.dice import Trial
 from rules.engine import actions, exchanges, turns, who
-from rules.engine.apply import check_game_has
+from rules.engine.apply import check_game_has, check_options
 from rules.errors import Refusal
 from rules.events import HoldChanged, Verdict
 from rules.fight import AnyFight
 from rules.game import Defense
 from rules.games import fight_of
 from rules.model import Exchange, Fighter, State
+from rules.offers import targets_for
 from rules.secrecy import Veil
 
 T = TypeVar("T")
@@ -73,13 +74,17 @@ def _outcomes(state: State, play: Callable[[AnyFight], object]) -> Iterator[tupl
 def forecast(state: State, command: c.Attack | c.Escape, veil: Veil, *, only_auto: bool = False) -> Forecast:
     """The odds of a move against each legal defense, or only against the one that `auto` orders would choose."""
     fight = fight_of(state, _Path([]))
+    if isinstance(command, c.Attack) and command.move == c.Escape.slash:
+        check_options(fight.game, command)
+        command = c.Escape(command.target, command.pool, command.modifier, actor=command.actor, by=command.by)
     check_game_has(fight.game, command)
     actor = who.actor(fight, command)
     command = replace(command, actor=actor.id)
     if isinstance(command, c.Escape):
         _bring_up(fight, actor)
         return _escape(fight.freeze(), command, veil)
-    target = who.find(fight, command.target or "")
+    target = who.find(fight, command.target or next(iter(targets_for(fight, actor)), actor.id))
+    command = replace(command, target=target.id)
     veil.forbid_odds(actor, target)
     if command.move not in fight.game.moves:
         return _as_a_defense(fight, actor, target, command)

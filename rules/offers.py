@@ -7,15 +7,43 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules import commands as c
+from rules.engine import who
 from rules.engine.apply import objection
 from rules.errors import Refusal
 from rules.fight import AnyFight
 from rules.game import Defense
 from rules.games import GAMES, fight_of
-from rules.model import Exchange, State
+from rules.model import Exchange, Fighter, State
 
 T = TypeVar("T")
 PARTS = ("arms", "legs")
+
+
+def targets_for(fight: AnyFight, actor: Fighter) -> list[int]:
+    """The living, likeliest first: the other side, then those still on their feet, the last target, and the nearest."""
+    last = actor.last_attack.target if actor.last_attack else None
+
+    def unlikelihood(other: Fighter) -> tuple[bool, bool, bool, int]:
+        same_side = (other.owner is None) == (actor.owner is None)
+        return same_side, other.unconscious, other.id != last, abs(other.at - actor.at)
+
+    others = (other for other in fight.fighters.values() if other.id != actor.id and not other.dead)
+    return [other.id for other in sorted(others, key=unlikelihood)]
+
+
+def fighters_to_play(fight: AnyFight, by: c.Caller) -> list[Fighter]:
+    """Those whom a tap on the turn card can be for: the caller's own if any may act, or for a GM anybody who may."""
+    ready: list[Fighter] = [fight[action.fighter] for action in who.ready(fight)]
+    if mine := [fighter for fighter in ready if who.belongs_to(fighter, by)] or (ready if by.gm else []):
+        return mine
+    own = [fighter for fighter in fight.fighters.values() if who.belongs_to(fighter, by)]
+    raise Refusal(objection(fight.freeze(), c.Next(by=by, actor=own[0].id if own else None)) or "Nobody can act.")
+
+
+def again(fighter: Fighter) -> c.Attack:
+    if fighter.last_attack is None:
+        raise Refusal(f"{fighter.name} has made no attack to repeat. Tap Act…, or type one such as /strike.")
+    return replace(fighter.last_attack, actor=fighter.id)
 
 
 def legal_moves(state: State, by: c.Caller, actor: int, target: int | None) -> dict[str, c.FighterCommand]:

@@ -47,8 +47,8 @@ def apply(state: State, command: c.Command, dice: Dice) -> tuple[State, tuple[Ev
     fight = fight_of(state, dice)
     if fight.phase == "closed":
         raise Refusal("That encounter is closed. A GM can begin another with /encounter open.")
-    if isinstance(command, c.GmCommand) and not command.by.gm:
-        raise Refusal(f"Only a GM of this encounter can use /{command.verb}. A GM can name more with /encounter gm.")
+    if isinstance(command, c.GmCommand):
+        require_gm(command.by, command.verb)
     check_game_has(fight.game, command)
     was_live = turns.is_live(fight)
     _HANDLERS[type(command)](fight, command)
@@ -68,11 +68,21 @@ def objection(state: State, command: c.Command) -> str | None:
     return None
 
 
+def require_gm(caller: c.Caller, verb: str) -> None:
+    if not caller.gm:
+        raise Refusal(f"Only a GM of this encounter can use /{verb}. A GM can name more with /encounter gm.")
+
+
 def check_game_has(game: AnyGame, command: c.Command) -> None:
     verb = command.verb
     if isinstance(command, c.Attack) and verb not in game.moves + game.defenses:
         use = game.instead.get(verb) or listing(f"/{move}" for move in game.moves)
         raise Refusal(f"/{verb} belongs to another game. In {game.title}, use {use}.")
+    check_options(game, command)
+
+
+def check_options(game: AnyGame, command: c.Command) -> None:
+    verb = command.verb
     allowed = game.options.get(verb, ())
     given = dict(command.options())
     if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:

@@ -44,7 +44,7 @@ def damage(fight: AnyFight, command: c.Damage) -> None:
 
 def hit(fight: AnyFight, command: c.Hit) -> None:
     fighter = _living(fight, command.target)
-    fight.emit(StruckFromOutside(through_armor=True, location=command.location, fighter=fighter.id))
+    fight.emit(StruckFromOutside(through_armor=True, fighter=fighter.id))
     fight.game.hit(fight, fighter, command)
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules import commands as c
 from rules.engine import turns, who
-from rules.errors import Refusal, listing, within
+from rules.errors import NoDefense, Refusal, listing, within
 from rules.events import Answered, Dropped, Event, OrdersGiven, Verdict
 from rules.fight import AnyFight
 from rules.game import Defense
@@ -113,7 +113,7 @@ def _require_known(fight: AnyFight, defense: str, others: tuple[str, ...]) -> No
 def _checked(fight: AnyFight, exchange: Exchange, command: c.Defend) -> Defense:
     target = fight[exchange.target]
     if reason := fight.incapacity(target):
-        raise Refusal(f"{target.name} is {reason}, and has no defense.")
+        raise NoDefense(target.name, reason)
     return fight.game.defense(fight, exchange, command)
 
 
@@ -126,6 +126,17 @@ def legal_defenses(fight: AnyFight, exchange: Exchange) -> list[Defense]:
     return found
 
 
+def _why_defenseless(fight: AnyFight, exchange: Exchange) -> str | None:
+    for name in reversed(fight.game.defenses):
+        try:
+            _checked(fight, exchange, c.Defend(name))
+        except NoDefense as closed:
+            return closed.reason
+        except Refusal:
+            continue
+    return None
+
+
 def by_orders(fight: AnyFight, exchange: Exchange, orders: str) -> Defense:
     choices = [*legal_defenses(fight, exchange), TAKE_IT]
     automatic = next(choice for choice in choices if choice.name not in fight.game.never_automatic)
@@ -134,8 +145,9 @@ def by_orders(fight: AnyFight, exchange: Exchange, orders: str) -> Defense:
 
 def resolve(fight: AnyFight, exchange: Exchange, defense: Defense, how: str) -> None:
     fight.scene = exchange.id
+    why = _why_defenseless(fight, exchange) if how == "forced" else None
     fight.exchanges.remove(exchange)
-    fight.emit(Answered(defense.name, how, defense.maneuver, fighter=exchange.target, other=exchange.attacker))
+    fight.emit(Answered(defense.name, how, defense.maneuver, why, fighter=exchange.target, other=exchange.attacker))
     fight.game.resolve(fight, exchange, defense)
     fight.scene = 0
 

@@ -5,14 +5,14 @@ from contextlib import suppress
 from msgspec.structs import asdict
 
 from rules.commands import Attack, Defend
-from rules.errors import Refusal, listing, within
+from rules.errors import NoDefense, Refusal, listing, within
 from rules.events import Declared, Event
 from rules.game import Defense
 from rules.model import WHOLE, Action, Exchange
 from rules.shadowrun import maneuvers, wounds
 from rules.shadowrun.gear import UNARMED_MANEUVERS
 from rules.shadowrun.maneuvers import Maneuver, maneuver_of
-from rules.shadowrun.model import Clash, Melee, Runner, Test, Tested, TestWorking
+from rules.shadowrun.model import Called, Clash, Melee, Runner, Test, Tested, TestWorking
 from rules.shadowrun.opposed import Side, oppose, reach, test_against
 
 MOST_FRIENDS = 4
@@ -39,7 +39,8 @@ def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> C
     )
     fight.update_action(action.id, last_target=target.id)
     maneuvers.spend_pool(fight, attacker, clash.pool)
-    fight.emit(*opening(fight, clash))
+    for event in opening(fight, clash):
+        fight.emit(event)
     if full and not attacker.off_balance:
         fight.announce(fight.update(attacker, off_balance=True), "off-balance")
     fight.release(attacker, sparing=target.id)
@@ -48,7 +49,8 @@ def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> C
 
 def opening(fight: Melee, clash: Clash) -> list[Event]:
     weapon = clash.weapon.name if clash.weapon else ""
-    return [Declared(clash.move, clash.aimed, clash.full, fighter=clash.attacker, other=clash.target, words=weapon)]
+    declared = Declared(clash.move, clash.aimed, clash.full, fighter=clash.attacker, other=clash.target, words=weapon)
+    return [declared, Called(clash.aimed, "called shot", fighter=clash.target)] if clash.aimed else [declared]
 
 
 def preview(fight: Melee, clash: Clash) -> list[Event]:
@@ -77,7 +79,7 @@ def defense(fight: Melee, clash: Clash, command: Defend) -> Defense:
         raise Refusal(f"{defender.name} is off-balance, and can only parry.")
     legal = _legal_maneuvers(fight, clash, parry)
     if not legal:
-        raise Refusal(f"{defender.name} has used up their defense against this action.")
+        raise NoDefense(defender.name, "no maneuver left against this action")
     name = command.maneuver or ("hold" if command.part else legal[0])
     try:
         maneuver = _defensive_maneuver(fight, clash, name, parry)
@@ -123,11 +125,11 @@ def resolve(fight: Melee, clash: Clash, defense: Defense) -> None:
     countering = defense.name == "counter"
     in_vain = attack.name == "throw" and fight.setting("throw") == "counter" and not countering
     landed = net is not None and net >= attack.needs_net and not in_vain
-    backfired = net is not None and net < 0 and countering
-    fight.give_verdict(clash, landed=landed, backfired=backfired)
+    countered = net is not None and net < 0 and countering
+    fight.give_verdict(clash, landed=landed, countered=countered)
     if landed:
         _take_effect(fight, attacker, defender, attack, net or 0, clash.part, clash)
-    elif backfired and answer:
+    elif countered and answer:
         _take_effect(fight, defender, attacker, answer, -(net or 0), defense.part, None)
 
 

@@ -42,9 +42,11 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     implant: bool = False
 
     def __str__(self) -> str:
-        if WEAPONS.stock.get(self.name) == self:
-            return self.name
-        return f"{self.name} (reach {self.reach}, {self.damage}{', implant' if self.implant else ''})"
+        return WEAPONS.written(self)
+
+    @property
+    def figures(self) -> str:
+        return f"reach {self.reach}, {self.damage}{', implant' if self.implant else ''}"
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):
@@ -53,7 +55,11 @@ class Armor(Struct, frozen=True, omit_defaults=True):
     ballistic: int | None = None  # kept only so that one's own armor reads as it was typed
 
     def __str__(self) -> str:
-        return self.name if self.ballistic is None else f"{self.name} ({self.ballistic}/{self.impact})"
+        return ARMOR.written(self)
+
+    @property
+    def figures(self) -> str:
+        return f"Impact {self.impact}" if self.ballistic is None else f"{self.ballistic}/{self.impact}"
 
     @property
     def is_helmet(self) -> bool:
@@ -65,10 +71,12 @@ class Style(Struct, frozen=True):
     dice: tuple[int, ...]  # for each of UNARMED_MANEUVERS
 
     def __str__(self) -> str:
-        if STYLES.stock.get(self.name) == self:
-            return self.name
-        figures = [f"{name} {dice:+d}" for name, dice in zip(UNARMED_MANEUVERS, self.dice, strict=True) if dice]
-        return f"{self.name} ({', '.join(figures) or 'strike +0'})"
+        return STYLES.written(self)
+
+    @property
+    def figures(self) -> str:
+        changes = [f"{name} {dice:+d}" for name, dice in zip(UNARMED_MANEUVERS, self.dice, strict=True) if dice]
+        return ", ".join(changes) or "strike +0"
 
 
 def impact(pieces: tuple[Armor, ...]) -> int:

@@ -63,6 +63,13 @@ class Staged(Event, frozen=True):
     working: StagingWorking | None
 
 
+class Called(Event, frozen=True):
+    """A location, which in this game is only named."""
+
+    location: str
+    how: str
+
+
 class Resisted(Event, frozen=True):
     working: tuple[Code, int] | None  # the code that was met, and the level that is left (-1 for none)
 
@@ -89,7 +96,7 @@ class PoolSpent(Event, frozen=True):
     working: int | None
 
 
-EVENTS = (Tested, Compared, Staged, Resisted, BoxesFilled, InitiativeRolled, PoolSpent)
+EVENTS = (Tested, Compared, Staged, Called, Resisted, BoxesFilled, InitiativeRolled, PoolSpent)
 
 
 class Runner(Fighter, frozen=True, kw_only=True):

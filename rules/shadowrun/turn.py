@@ -3,6 +3,7 @@
 from rules.commands import Act, Check
 from rules.dice import OneDie
 from rules.errors import Refusal, within
+from rules.events import Attempted
 from rules.model import HALF, WHOLE, Action
 from rules.shadowrun import maneuvers
 from rules.shadowrun.model import (
@@ -73,6 +74,8 @@ def stand(fight: Melee, fighter: Runner) -> int:
         raise Refusal(f"{fighter.name} is held, and cannot stand up. Try /escape.")
     wounds = wound_modifier(fighter)
     test = Test((("Willpower", fighter.sheet.willpower),), (("base", LEAST_TN), ("wounds", wounds)))
+    if wounds:
+        fight.emit(Attempted("stand", fighter=fighter.id))
     if not wounds or make_test(fight, fighter, "stand", test):
         fight.announce(fight.update(fighter, prone=False), "prone", gained=False)
     return HALF

@@ -4,7 +4,7 @@ from rules.commands import Hit
 from rules.errors import Refusal
 from rules.game import Gauge, Health, Implied
 from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, impact, read_code
-from rules.shadowrun.model import BoxesFilled, Melee, Resisted, Runner, Staged, StagingWorking, Terms, Test
+from rules.shadowrun.model import BoxesFilled, Called, Melee, Resisted, Runner, Staged, StagingWorking, Terms, Test
 from rules.shadowrun.trials import make_test
 
 TRACKS = ("stun", "physical")
@@ -97,4 +97,6 @@ def outside_hit(fight: Melee, victim: Runner, command: Hit) -> None:
     if code.adds_strength:
         raise Refusal("A blow from outside has no Strength behind it. Type its Power, as in 9M.")
     armor = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
+    if command.location:
+        fight.emit(Called(command.location, "the GM's choice", fighter=victim.id))
     resist(fight, victim, code, armor)

@@ -1,7 +1,7 @@
 """Which defenses are open, what they roll, and what a block costs (T15, T16, T18, T19, T24, T26)."""
 
 from rules.commands import Defend
-from rules.errors import Refusal
+from rules.errors import NoDefense, Refusal
 from rules.game import Defense
 from rules.twilight import holds
 from rules.twilight.checks import is_outstanding, make_check, task
@@ -36,19 +36,19 @@ def throw_task(defender: Soldier, modifier: int | None) -> Task:
 def defense(fight: Melee, blow: Blow, command: Defend) -> Defense:
     defender, name = fight[blow.target], command.defense
     if holds.controllers(fight, defender):
-        raise Refusal(f"{defender.name} is controlled, and has no defense.")
+        raise NoDefense(defender.name, "controlled")
     if name not in _OPEN_AGAINST[blow.move]:
         raise Refusal(f"You cannot {name} against that attack.")
     if name != "avoid" and not _can_pay(fight, defender):
-        raise Refusal(f"{defender.name} has no unspent action to block with.")
+        raise NoDefense(defender.name, "no action left to block with")
     if blow.move == "attack" and not (defender.sheet.weapon and defender.sheet.weapon.range):
-        raise Refusal("Only a wielded weapon can block a weapon.")
+        raise NoDefense(defender.name, "no weapon to block with")
     rolls = f"{_needs(first_task(defender, blow, command.modifier))} or less"
     if name == "throw":
         if defender.attacked_unarmed:
-            raise Refusal(f"{defender.name} has made their one unarmed attack of this turn, and a throw is another.")
+            raise NoDefense(defender.name, "a throw would be a second unarmed attack this turn")
         if defender.prone:
-            raise Refusal(f"{defender.name} is prone, and cannot throw.")
+            raise NoDefense(defender.name, "nobody throws while prone")
         rolls += f", then {_needs(throw_task(defender, command.modifier))}"
     return Defense(name, rolls, modifier=command.modifier or 0)
 

@@ -22,9 +22,11 @@ class Weapon(Struct, frozen=True):
     damage: str = ""
 
     def __str__(self) -> str:
-        if WEAPONS.stock.get(self.name) == self:
-            return self.name
-        return f"{self.name} ({self.range}, {self.modifier:+d}, {self.damage})"
+        return WEAPONS.written(self)
+
+    @property
+    def figures(self) -> str:
+        return f"{self.range}, {self.modifier:+d}, {self.damage}" if self.range else "doubles a strangle"
 
 
 class Armor(Struct, frozen=True):
@@ -33,9 +35,11 @@ class Armor(Struct, frozen=True):
     covers: tuple[str, ...]
 
     def __str__(self) -> str:
-        if ARMOR.stock.get(self.name) == self:
-            return self.name
-        return f"{self.name} ({self.value}: {', '.join(self.covers)})"
+        return ARMOR.written(self)
+
+    @property
+    def figures(self) -> str:
+        return f"{self.value}: {', '.join(self.covers)}"
 
 
 @lru_cache(maxsize=256)

@@ -34,7 +34,7 @@ def resolve(fight: Melee, blow: Blow, defense: Defense) -> None:
     if blocked and defense.name == "throw":
         fight.update(target, attacked_unarmed=True)
         if make_check(fight, target, "throw", defenses.throw_task(target, defense.modifier)).success:
-            fight.give_verdict(blow, landed=False, backfired=True)
+            fight.give_verdict(blow, landed=False, countered=True)
             _throw(fight, attacker)
             return
     landed = not blocked or blow.move == "grapple"

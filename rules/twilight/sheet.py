@@ -106,8 +106,8 @@ SHEETS = SheetRules(
         ),
         Field("acrobatics", "Acrobatics", _SKILL, aliases=("acro",), asset_of="agl"),
         Field("ucd", "UCD", (1, 100), aliases=("unarmed combat damage", "unarmed damage", "ucdr")),
-        Field("weapon", "Weapon", read=WEAPONS.usual_form, stock=tuple(WEAPONS.stock), aliases=("melee weapon",)),
-        Field("armor", "Armor", read=ARMOR.usual_list, stock=tuple(ARMOR.stock), aliases=("armour", "body armor")),
+        WEAPONS.field("melee weapon"),
+        ARMOR.field("armour", "body armor", several=True),
     ),
     construct=_construct,
     stock={
