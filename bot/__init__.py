@@ -1,0 +1,1 @@
+"""The running bot: its configuration, client, table service, store and timers."""

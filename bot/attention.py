@@ -1,0 +1,68 @@
+"""Whose move it is, and since when: turn cards, pings, timeouts and reminders (C19)."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from bot.records import Ledger, Table
+from rules.commands import Caller
+from rules.engine import who
+from rules.fight import AnyFight
+from rules.model import Fighter
+from rules.settings import seconds
+
+
+def owed(fight: AnyFight) -> dict[int, Fighter]:
+    """Each exchange and action that the fight waits on, with the fighter who owes it."""
+    defenses = {exchange.id: fight[exchange.target] for exchange in fight.exchanges}
+    return defenses | {action.id: fight[action.fighter] for action in who.ready(fight)}
+
+
+def _moment(fight: AnyFight) -> object:
+    """When this changes, the turn card is out of date."""
+    if fight.phase != "fighting":
+        return fight.phase, len(fight.fighters)
+    if fight.free_turns:
+        return fight.turn
+    return fight.turn, [(action.id, action.left, action.moved) for action in who.ready(fight)]
+
+
+def noticed(before: AnyFight, table: Table, by: Caller, now: float, *, afresh: bool) -> tuple[Ledger, tuple[int, ...]]:
+    """The ledger after a change, and the users whom the change brought up. `afresh` restarts every deadline."""
+    fight, ledger = table.fight, table.ledger
+    was_ready = {action.id for action in who.ready(before)}
+    came_up = [action for action in who.ready(fight) if action.id not in was_ready]
+    if fight.free_turns and fight.turn > before.turn:
+        came_up = fight.actions
+    fighters = (fight[action.fighter] for action in came_up)
+    players = (table.player_of(each.owner) for each in fighters if not (by.user and who.belongs_to(each, by)))
+    pings = tuple(dict.fromkeys(user for user in players if user is not None and user != by.user))
+    if pings or _moment(fight) != _moment(before):
+        ledger = replace(ledger, prompt=ledger.prompt + 1, pings=pings)
+    since = {} if afresh else ledger.owed_since
+    timed = owed(fight) if _wait(table, "timeout") or _wait(table, "remind") else {}
+    return replace(
+        ledger,
+        owed_since={each: since.get(each, now) for each in timed},
+        reminded=tuple(each for each in ledger.reminded if each in since and each in timed),
+    ), pings
+
+
+def _wait(table: Table, setting: str) -> int:
+    return seconds(table.state.settings.get(setting, "off"))
+
+
+def timeouts(table: Table) -> Iterator[tuple[float, int]]:
+    """When each waiting exchange is resolved by the bot."""
+    if wait := _wait(table, "timeout"):
+        yield from ((table.ledger.owed_since[each.id] + wait, each.id) for each in table.state.exchanges)
+
+
+def reminders(table: Table) -> Iterator[tuple[float, int]]:
+    if wait := _wait(table, "remind"):
+        since = table.ledger.owed_since
+        yield from ((since[each] + wait, each) for each in since if each not in table.ledger.reminded)
+
+
+def next_deadline(table: Table) -> float | None:
+    return min((due for due, _ in (*timeouts(table), *reminders(table))), default=None)

@@ -1,0 +1,50 @@
+"""Settings, from the environment or from `.env` in the current folder."""
+
+import io
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from rules.errors import Refusal
+from rules.sheets.decoding import decode
+
+DEFAULT_DATABASE = "haymaker.db"
+HOW_TO_GET_ONE = "Get one at https://discord.com/developers/applications (your application, Bot, Reset Token)"
+
+
+class Failure(Exception):
+    """Something that the host has to mend. The message is one line."""
+
+
+@dataclass(frozen=True)
+class Config:
+    token: str = field(repr=False)
+    database: Path
+
+    def required_token(self) -> str:
+        if not self.token:
+            raise Failure(f"DISCORD_TOKEN is not set. {HOW_TO_GET_ONE}, and put it in .env, as .env.example shows.")
+        if not re.fullmatch(r"[!-~]+", self.token):
+            raise Failure(f"DISCORD_TOKEN holds spaces or odd characters, so it is no token. {HOW_TO_GET_ONE}.")
+        return self.token
+
+
+def load() -> Config:
+    file = _dotenv(Path(".env"))
+
+    def setting(name: str) -> str:
+        return (os.environ.get(name) or file.get(name) or "").strip()
+
+    database = Path(setting("HAYMAKER_DATABASE") or DEFAULT_DATABASE).expanduser()
+    return Config(setting("DISCORD_TOKEN").removeprefix("Bot ").strip(), database)
+
+
+def _dotenv(path: Path) -> dict[str, str | None]:
+    try:
+        # Notepad may have saved it with a BOM, or as UTF-16.
+        return dotenv_values(stream=io.StringIO(decode(path.read_bytes()))) if path.is_file() else {}
+    except (OSError, Refusal) as error:
+        raise Failure(f"Cannot read .env: {error}") from None

@@ -1,0 +1,66 @@
+"""History as one user may read it. These run on the read-only connection."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from sqlite3 import Connection
+
+from msgspec import structs
+
+from bot.records import Entry, Table
+from bot.store import encounters, history
+from rules.secrecy import Veil
+
+
+def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]) -> list[Entry]:
+    current = encounters.open_table(db, channel)
+    guarded = current.id if current and current.ledger.has_secrets and not current.veil(user).lifted else 0
+
+    @cache
+    def is_gm_of(encounter: int | None) -> bool:
+        table = encounters.table_by_id(db, encounter or 0)
+        return table is not None and user in table.ledger.gms
+
+    def veiled(entry: Entry) -> Entry:
+        if entry.line.verb == "roll":  # a secret roll stays secret when the encounter closes
+            may_see = not entry.line.secret or (entry.by and entry.by.user == user) or is_gm_of(entry.encounter)
+        else:
+            may_see = entry.encounter != guarded
+        entry = entry if may_see else entry.behind(Veil(lifted=False))
+        if entry.encounter != guarded:
+            return entry
+        # Gaps in the dice's numbers would tell how many a secret NPC rolls.
+        return replace(entry, rolls=tuple(structs.replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
+
+    return [veiled(entry) for entry in entries]
+
+
+def page(
+    db: Connection, wanted: history.Filter, user: int, cursor: int | None, limit: int, *, forward: bool = False
+) -> list[Entry]:
+    return for_reader(db, wanted.channel, user, history.page(db, wanted, cursor, limit, forward=forward))
+
+
+def one_entry(db: Connection, channel: int, user: int, n: int) -> Entry | None:
+    entry = history.entry(db, channel, n)
+    return entry and for_reader(db, channel, user, [entry])[0]
+
+
+def to_export(db: Connection, channel: int, encounter: int | None) -> tuple[Table | None, int]:
+    """The encounter (by default the latest), and the number of the last entry that goes with that state of it."""
+    table = encounters.latest_table(db, channel) if encounter is None else encounters.table_by_id(db, encounter)
+    return table, history.last_n(db, channel)
+
+
+def tally(db: Connection, channel: int, after: int, limit: int) -> tuple[Counter[tuple[int, int]], int | None]:
+    """How often each face of each die came up in the next entries, and the last of those. Secret dice are left out."""
+    rows = history.rolls_after(db, channel, after, limit)
+    current = encounters.open_table(db, channel)
+    faces = Counter(
+        (roll.sides, roll.value)
+        for _, encounter, rolls in rows
+        for roll in rolls
+        if not roll.secret or (roll.n is not None and not (current and current.id == encounter))
+    )
+    return faces, rows[-1][0] if rows else None

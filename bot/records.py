@@ -1,0 +1,138 @@
+"""The values that pass between the store, the table service and the cogs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rules.commands import Caller
+from rules.dice import Roll
+from rules.events import Event
+from rules.fight import AnyFight
+from rules.games import fight_of
+from rules.model import State
+from rules.secrecy import Veil
+from rules.transcript import Line
+
+Names = Mapping[int, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Who gave a command, where and when. A timer has no user."""
+
+    guild: int
+    channel: int
+    time: float
+    user: int | None = None
+    name: str = ""
+    parent: int | None = None
+    manages_server: bool = False
+    interaction: int | None = None
+
+
+class Ticket(NamedTuple):
+    """What a button was made for. It is refused once that has passed."""
+
+    encounter: int
+    prompt: int | None = None
+
+
+class Ledger(Struct, frozen=True, omit_defaults=True):
+    """The part of an encounter that `/undo` leaves alone."""
+
+    gms: tuple[int, ...] = ()
+    dice: int = 0
+    has_secrets: bool = False
+    revision: int = 0
+    undo_depth: int = 0
+    prompt: int = 0  # counts turn cards
+    pings: tuple[int, ...] = ()  # for the current one
+    owed_since: Mapping[int, float] = {}  # by the id of an exchange or an action
+    reminded: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """An encounter in its channel."""
+
+    id: int
+    channel: int
+    number: int
+    name: str
+    seed: bytes = field(repr=False)
+    ledger: Ledger
+    state: State
+
+    @property
+    def fight(self) -> AnyFight:
+        return fight_of(self.state)
+
+    @property
+    def is_open(self) -> bool:
+        return self.state.phase != "closed"
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {fighter.id: fighter.name for fighter in self.state.fighters}
+
+    def caller(self, user: int | None) -> Caller:
+        return Caller(gm=True) if user is None else Caller(user, user in self.ledger.gms)
+
+    def veil(self, user: int | None) -> Veil:
+        """What this user may see; None is the channel at large."""
+        return Veil(lifted=not self.is_open or user in self.ledger.gms)
+
+    def player_of(self, owner: int | None) -> int | None:
+        """Whom to ping for a fighter with this owner."""
+        return next(iter(self.ledger.gms), None) if owner is None else owner
+
+
+class Person(NamedTuple):
+    """Both are None once they have erased their data."""
+
+    user: int | None
+    name: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    n: int
+    encounter: int | None
+    time: float
+    by: Person | None  # None for a timer
+    line: Line
+    rolls: tuple[Roll, ...]
+    events: tuple[Event, ...]
+    names: Names
+    dice_so_far: int | None = None
+    undone_by: Person | None = None
+
+    def behind(self, veil: Veil) -> "Entry":
+        line, rolls, events = veil.line(self.line), veil.rolls(self.rolls), veil.events(self.events)
+        return replace(self, line=line, rolls=tuple(rolls), events=tuple(events))
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A committed command."""
+
+    table: Table
+    entry: Entry
+    pings: tuple[int, ...] = ()  # those whom it brought up
+    undone: Entry | None = None
+
+
+class Posted(Struct, omit_defaults=True):
+    """The messages that show an encounter, and what they last showed."""
+
+    board: int | None = None
+    revision: int = 0
+    turn_card: int | None = None
+    prompt: int = 0
+    cards: dict[int, int] = {}  # by exchange
+
+
+class AlreadyApplied(Exception):
+    """Discord delivered an interaction a second time."""

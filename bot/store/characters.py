@@ -1,0 +1,103 @@
+"""Users' characters and house rules. Every query names the owner, so nobody reaches another's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from msgspec import json
+
+from rules import codec
+from rules.characters import Character
+from rules.errors import Refusal
+from rules.model import Departure, Fighter
+from rules.names import fold
+
+MOST_CHARACTERS = 200
+_GONE = "That character no longer exists. /character list shows yours."
+
+
+class Owner(NamedTuple):
+    user: int
+    guild: int
+
+
+class Draft(NamedTuple):
+    """Sheets that were not saved, because they would replace these characters."""
+
+    id: int
+    replaces: list[str]
+
+
+def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
+    query = "SELECT game, name, sheet, id, damage, dead FROM characters WHERE user = ? AND guild = ? ORDER BY key, game"
+    return tuple(
+        Character(game, name, json.decode(sheet), id_, json.decode(damage), bool(dead))
+        for game, name, sheet, id_, damage, dead in db.execute(query, owner)
+    )
+
+
+def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replace: bool = False) -> Draft | None:
+    """Save them all or none. A replaced character keeps its wounds, and its place in any encounter."""
+    existing = set(db.execute("SELECT game, key FROM characters WHERE user = ? AND guild = ?", owner))
+    replaces = [each.name for each in characters if (each.game, fold(each.name)) in existing]
+    if (total := len(existing) + len(characters) - len(replaces)) > MOST_CHARACTERS:
+        raise Refusal(
+            f"You can keep {MOST_CHARACTERS} characters in a server, and that would make {total}. "
+            "Make room with /character delete."
+        )
+    if replaces and not replace:
+        query = "REPLACE INTO drafts (user, guild, characters) VALUES (?, ?, ?)"
+        return Draft(db.execute(query, (*owner, codec.encode(characters))).lastrowid or 0, replaces)
+    db.executemany(
+        "INSERT INTO characters (user, guild, game, key, name, sheet) VALUES (?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (user, guild, game, key) DO UPDATE SET name = excluded.name, sheet = excluded.sheet",
+        [(*owner, each.game, fold(each.name), each.name, codec.encode(each.values)) for each in characters],
+    )
+    return None
+
+
+def accept_draft(db: Connection, owner: Owner, draft: int) -> list[Character]:
+    query = "DELETE FROM drafts WHERE user = ? AND guild = ? AND id = ? RETURNING characters"
+    for (data,) in db.execute(query, (*owner, draft)).fetchall():
+        characters = json.decode(data, type=list[Character])
+        add(db, owner, characters, replace=True)
+        return characters
+    raise Refusal("That question has been answered, or a later import has taken its place. Nothing was changed.")
+
+
+def discard_draft(db: Connection, owner: Owner, draft: int) -> None:
+    db.execute("DELETE FROM drafts WHERE user = ? AND guild = ? AND id = ?", (*owner, draft))
+
+
+def rewrite(db: Connection, owner: Owner, character: int, edited: Character) -> None:
+    others = {each.id: each for each in owned(db, owner)}
+    before = others.pop(character, None)
+    if before is None:
+        raise Refusal(_GONE)
+    if before.game != edited.game:
+        raise Refusal(f"That sheet is for another game than {before.name}. Add it with /character import.")
+    if any((each.game, fold(each.name)) == (edited.game, fold(edited.name)) for each in others.values()):
+        raise Refusal(f"You already have a character called {edited.name}. Pick another name.")
+    values = (fold(edited.name), edited.name, codec.encode(edited.values), character)
+    db.execute("UPDATE characters SET key = ?, name = ?, sheet = ? WHERE id = ?", values)
+
+
+def delete(db: Connection, owner: Owner, character: int) -> str:
+    query = "DELETE FROM characters WHERE user = ? AND guild = ? AND id = ? RETURNING name"
+    for (name,) in db.execute(query, (*owner, character)).fetchall():
+        return str(name)
+    raise Refusal(_GONE)
+
+
+def write_back_wounds(db: Connection, fighters: Iterable[Fighter | Departure]) -> None:
+    values = [(codec.encode(each.damage), each.dead, each.character) for each in fighters]
+    db.executemany("UPDATE characters SET damage = ?, dead = ? WHERE id = ?", values)
+
+
+def house_rules(db: Connection, owner: Owner, game: str) -> Mapping[str, str]:
+    query = "SELECT setting, value FROM house_rules WHERE user = ? AND guild = ? AND game = ?"
+    return dict(db.execute(query, (*owner, game)))
+
+
+def save_house_rule(db: Connection, owner: Owner, game: str, setting: str, value: str) -> None:
+    db.execute("REPLACE INTO house_rules VALUES (?, ?, ?, ?, ?)", (*owner, game, setting, value))

@@ -1,0 +1,116 @@
+"""The two connections, and the lock that keeps a second process out."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+import aiosqlite
+
+from bot.store import schema
+from bot.store.errors import StoreError, explained
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+BUSY_SECONDS = 5.0
+
+
+class _Connection(aiosqlite.Connection):
+    """Runs a whole function on the connection's thread, where aiosqlite alone would hop there for each statement."""
+
+    async def transact(self, begin: str | None, work: Callable[[sqlite3.Connection], T]) -> T:
+        result: T = await self._execute(_transact, self._conn, begin, work)  # type: ignore[no-untyped-call]
+        return result
+
+
+def _transact(connection: sqlite3.Connection, begin: str | None, work: Callable[[sqlite3.Connection], T]) -> T:
+    try:
+        if begin:
+            connection.execute(begin)
+        result = work(connection)
+        connection.commit()
+    except sqlite3.Error as error:
+        raise explained(error) from error
+    finally:
+        if connection.in_transaction:
+            connection.rollback()
+    return result
+
+
+class Database:
+    """Each `write` is one transaction on the writer's thread, so commands queue and never interleave."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock: sqlite3.Connection | None = None
+        self._writer = _Connection(lambda: _open_for_writing(path), 64)
+        self._reader = _Connection(lambda: open_read_only(path), 64)
+
+    async def open(self) -> None:
+        if self._lock is not None:
+            return
+        try:
+            self._lock = _take_lock(self.path)
+            await self._writer
+            await self._reader
+        except (sqlite3.Error, OSError, StoreError) as error:
+            await self.close()
+            raise as_store_error(error) from error
+
+    async def close(self) -> None:
+        await self._reader.close()
+        await self._writer.close()
+        if self._lock is not None:
+            self._lock.close()
+            self._lock = None
+
+    async def write(
+        self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self._writer.transact("BEGIN IMMEDIATE", lambda db: work(db, *args, **kwargs))
+
+    async def read(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._reader.transact("BEGIN", lambda db: work(db, *args, **kwargs))
+
+    async def empty_log(self) -> None:
+        """After an erasure: the write-ahead log still holds the old pages."""
+        await self._writer.transact(None, lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+
+
+def as_store_error(error: Exception) -> Exception:
+    if isinstance(error, OSError):
+        return StoreError((error.strerror or str(error)).lower())
+    return explained(error) if isinstance(error, sqlite3.Error) else error
+
+
+def _take_lock(path: Path) -> sqlite3.Connection:
+    """An exclusive transaction on an empty side file: portable, and the system frees it if the process dies."""
+    real = path.resolve()
+    lock = sqlite3.connect(real.with_name(f"{real.name}.lock"), timeout=0, isolation_level=None)
+    try:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise StoreError("another Haymaker is already running on it") from None
+        raise
+    return lock
+
+
+def _open_for_writing(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        path.touch(mode=0o600)  # it holds the seeds of open encounters
+    with ExitStack() as on_failure:
+        connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        on_failure.callback(connection.close)
+        version = schema.version_of(connection)
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        schema.migrate(connection, version)
+        on_failure.pop_all()
+    return connection
+
+
+def open_read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS, isolation_level=None)

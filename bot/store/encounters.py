@@ -1,0 +1,143 @@
+"""Encounters, their earlier states, and the ids of their messages."""
+
+from collections.abc import Mapping
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from msgspec import json
+
+from bot.records import Ledger, Origin, Posted, Table
+from bot.store.errors import StoreError
+from rules import codec
+from rules.errors import Refusal, listing, quote
+from rules.model import State
+from rules.names import HINT_SEPARATOR, fold
+
+UNDO_DEPTH = 100
+NO_ENCOUNTER = "There is no open encounter in this channel. Start one with /encounter open."
+_TABLE = "SELECT id, channel, number, name, seed, ledger, game, version, state FROM encounters"
+_LEDGER, _POSTED = json.Decoder(Ledger), json.Decoder(Posted)
+
+
+class Listed(NamedTuple):
+    id: int
+    number: int
+    name: str
+    opened_at: float
+
+
+def require_readable(version: int) -> None:
+    if version > codec.VERSION:
+        raise StoreError(f"it holds data from a newer release (version {version}), so upgrade Haymaker")
+
+
+def _table(row: tuple[Any, ...]) -> Table:
+    id_, channel, number, name, seed, ledger, game, version, state = row
+    require_readable(version)
+    return Table(id_, channel, number, name, seed, _LEDGER.decode(ledger), codec.decode_state(game, state))
+
+
+def open_table(db: Connection, channel: int) -> Table | None:
+    row = db.execute(f"{_TABLE} WHERE channel = ? AND is_open", (channel,)).fetchone()
+    return _table(row) if row else None
+
+
+def required_table(db: Connection, channel: int) -> Table:
+    if table := open_table(db, channel):
+        return table
+    raise Refusal(NO_ENCOUNTER)
+
+
+def table_by_id(db: Connection, encounter: int) -> Table | None:
+    row = db.execute(f"{_TABLE} WHERE id = ?", (encounter,)).fetchone()
+    return _table(row) if row else None
+
+
+def latest_table(db: Connection, channel: int) -> Table | None:
+    row = db.execute(f"{_TABLE} WHERE channel = ? ORDER BY number DESC LIMIT 1", (channel,)).fetchone()
+    return _table(row) if row else None
+
+
+def named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> list[Listed]:
+    """Newest first: the encounter with that number (`#3`), else those of that name, else those that begin so."""
+    query = "SELECT id, number, name, opened_at FROM encounters WHERE channel = ? AND {} ORDER BY number DESC LIMIT ?"
+    key = fold(typed)
+    number = key.partition(HINT_SEPARATOR)[0].removeprefix("#")
+    tests: list[tuple[str, tuple[Any, ...]]] = [("key = ?", (key,)), ("key BETWEEN ? AND ?", (key, f"{key}\U0010ffff"))]
+    if number.isascii() and number.isdigit() and len(number) < 10:
+        tests.insert(0 if key.startswith("#") else 1, ("number = ?", (int(number),)))
+    for test, values in tests if key else [("1", ())]:
+        if rows := db.execute(query.format(test), (channel, *values, limit)).fetchall():
+            return [Listed(*row) for row in rows]
+    return []
+
+
+def pick(db: Connection, channel: int, typed: str) -> int:
+    found = named_like(db, channel, typed)
+    if len(found) == 1:
+        return found[0].id
+    known = listing(f"#{each.number} {each.name}" for each in found or named_like(db, channel, ""))
+    if found:
+        raise Refusal(f"{quote(typed)} could be {known}. Give its number, such as #{found[0].number}.")
+    raise Refusal(f"This channel has had no encounter called {quote(typed)}." + (f" Pick {known}." if known else ""))
+
+
+def create(db: Connection, origin: Origin, opener: int, name: str | None, seed: bytes, state: State) -> Table:
+    (number,) = db.execute(
+        "SELECT coalesce(max(number), 0) + 1 FROM encounters WHERE channel = ?", (origin.channel,)
+    ).fetchone()
+    name = name or f"Encounter {number}"
+    (id_,) = db.execute(
+        "INSERT INTO encounters (channel, number, name, key, game, opened_at, opened_by, seed, version, ledger, state)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, '', '') RETURNING id",
+        (origin.channel, number, name, fold(name), state.game, origin.time, opener, seed),
+    ).fetchone()
+    db.execute("INSERT INTO messages VALUES (?, ?)", (id_, codec.encode(Posted())))
+    return Table(id_, origin.channel, number, name, seed, Ledger(), state)
+
+
+def save(db: Connection, table: Table, due: float | None) -> None:
+    values = (due, codec.VERSION, codec.encode(table.ledger), codec.encode(table.state), table.id)
+    db.execute("UPDATE encounters SET due = ?, version = ?, ledger = ?, state = ? WHERE id = ?", values)
+    if not table.is_open:
+        db.execute("UPDATE encounters SET is_open = 0 WHERE id = ?", (table.id,))
+        forget_undo(db, table.id)
+
+
+def deadlines(db: Connection) -> list[tuple[int, float]]:
+    return db.execute("SELECT channel, due FROM encounters WHERE is_open AND due IS NOT NULL").fetchall()
+
+
+def push_undo(db: Connection, table: Table, depth: int, entry: int) -> None:
+    values = (table.id, depth % UNDO_DEPTH, depth, entry, codec.VERSION, codec.encode(table.state))
+    db.execute("INSERT OR REPLACE INTO undo VALUES (?, ?, ?, ?, ?, ?)", values)
+
+
+def pop_undo(db: Connection, table: Table) -> tuple[int, State] | None:
+    """The last entry that changed the encounter, and the state before it."""
+    depth = table.ledger.undo_depth
+    rows = db.execute(
+        "DELETE FROM undo WHERE encounter = ? AND slot = ? AND depth = ? RETURNING entry, version, state",
+        (table.id, depth % UNDO_DEPTH, depth),
+    ).fetchall()
+    for entry, version, state in rows:
+        require_readable(version)
+        return entry, codec.decode_state(table.state.game, state)
+    return None
+
+
+def forget_undo(db: Connection, encounter: int) -> None:
+    db.execute("DELETE FROM undo WHERE encounter = ?", (encounter,))
+
+
+def all_posted(db: Connection) -> dict[int, Posted]:
+    return {encounter: _POSTED.decode(posted) for encounter, posted in db.execute("SELECT * FROM messages")}
+
+
+def save_posted(db: Connection, posted: Mapping[int, bytes | None]) -> None:
+    """None is for an encounter whose messages need no more looking after."""
+    for encounter, data in posted.items():
+        if data is None:
+            db.execute("DELETE FROM messages WHERE encounter = ?", (encounter,))
+        else:
+            db.execute("UPDATE messages SET posted = ? WHERE encounter = ?", (data, encounter))

@@ -1,0 +1,25 @@
+"""What can go wrong with the file, in words."""
+
+import sqlite3
+
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_BUSY: "another program has locked it",
+    sqlite3.SQLITE_LOCKED: "another program has locked it",
+    sqlite3.SQLITE_READONLY: "it is read-only",
+    sqlite3.SQLITE_PERM: "it is read-only",
+    sqlite3.SQLITE_CORRUPT: "it is damaged, and a backup has to be restored",
+    sqlite3.SQLITE_NOTADB: "it is damaged, or is not a database",
+    sqlite3.SQLITE_CANTOPEN: "its folder is missing or not writable, or it is not a file",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing",
+}
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message is the cause, and completes "The database cannot be used: …"."""
+
+
+def explained(error: sqlite3.Error) -> Exception:
+    """A fault of the file or the machine becomes a `StoreError`. A fault of our SQL stays what it is."""
+    cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    return StoreError(cause) if cause else error

@@ -1,0 +1,211 @@
+"""The append-only history of each channel."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from msgspec import json
+
+from bot.records import AlreadyApplied, Entry, Names, Origin, Person
+from bot.store.encounters import require_readable
+from rules import codec
+from rules.dice import Roll
+from rules.errors import Refusal, listing, quote
+from rules.names import HINT_SEPARATOR, fold
+from rules.transcript import Line
+
+OUTSIDE_ENCOUNTERS = 0
+_COLUMNS = """
+    SELECT e.n, e.encounter, e.time, e.participant, p.user, p.name, e.undone_by, u.user, u.name,
+           e.dice_so_far, e.version, e.line, e.rolls, e.events
+"""
+_PEOPLE = "LEFT JOIN participants p ON p.id = e.participant LEFT JOIN participants u ON u.id = e.undone_by"
+LINE, _ROLLS = json.Decoder(Line), json.Decoder(tuple[Roll, ...])
+
+
+class Filter(NamedTuple):
+    channel: int
+    encounter: int | None = None
+    user: int | None = None
+    fighter: str | None = None  # a folded name
+
+
+class Place(NamedTuple):
+    """Where a command's entry will go."""
+
+    n: int
+    participant: int | None
+
+
+def reserve(db: Connection, origin: Origin) -> Place:
+    last, applied, participant, name, channel_is_current = db.execute(
+        """SELECT (SELECT max(n) FROM entries WHERE channel = :channel),
+                  (SELECT 1 FROM entries WHERE interaction = :interaction),
+                  (SELECT id FROM participants WHERE user = :user AND channel = :channel),
+                  (SELECT name FROM participants WHERE user = :user AND channel = :channel),
+                  (SELECT gone_since IS NULL FROM channels WHERE id = :channel)""",
+        {"channel": origin.channel, "interaction": origin.interaction, "user": origin.user},
+    ).fetchone()
+    if applied:
+        raise AlreadyApplied
+    if origin.user is not None:
+        if not channel_is_current:
+            db.execute("REPLACE INTO channels VALUES (?, ?, ?, NULL)", (origin.channel, origin.guild, origin.parent))
+        if name != origin.name:
+            participant = enrol(db, origin.channel, origin.user, origin.name)
+    return Place((last or 0) + 1, participant)
+
+
+def enrol(db: Connection, channel: int, user: int, name: str) -> int:
+    rows = db.execute(
+        "INSERT INTO participants (channel, user, name) VALUES (?, ?, ?)"
+        " ON CONFLICT (user, channel) DO UPDATE SET name = excluded.name RETURNING id",
+        (channel, user, name),
+    ).fetchall()
+    participant: int = rows[0][0]
+    return participant
+
+
+def append(db: Connection, origin: Origin, place: Place, entry: Entry) -> None:
+    who_and_when = (origin.channel, entry.n, entry.encounter, place.participant, entry.time, origin.interaction)
+    body = (codec.encode(entry.line), codec.encode(entry.rolls), codec.encode(entry.events))
+    db.execute(
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)",
+        (*who_and_when, entry.dice_so_far, codec.VERSION, *body),
+    )
+    if fighters := {each for event in entry.events for each in (event.fighter, event.other) if each}:
+        db.execute(
+            "INSERT INTO mentions SELECT ?, value, ? FROM json_each(?)",
+            (entry.encounter, entry.n, str(list(fighters))),
+        )
+
+
+def name_fighters(db: Connection, channel: int, encounter: int, names: Names, participant: int | None) -> None:
+    db.executemany(
+        "INSERT INTO fighters VALUES (?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (encounter, id) DO UPDATE SET name = excluded.name, key = excluded.key",
+        [(encounter, fighter, channel, name, fold(name), participant) for fighter, name in names.items()],
+    )
+
+
+def mark_undone(db: Connection, channel: int, n: int, by: int | None) -> None:
+    db.execute("UPDATE entries SET undone_by = ? WHERE channel = ? AND n = ?", (by, channel, n))
+
+
+def entry(db: Connection, channel: int, n: int) -> Entry | None:
+    rows = db.execute(f"{_COLUMNS} FROM entries e {_PEOPLE} WHERE e.channel = ? AND e.n = ?", (channel, n))
+    return next(iter(_entries(db, rows.fetchall())), None)
+
+
+def last_n(db: Connection, channel: int) -> int:
+    n: int = db.execute("SELECT coalesce(max(n), 0) FROM entries WHERE channel = ?", (channel,)).fetchone()[0]
+    return n
+
+
+def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forward: bool = False) -> list[Entry]:
+    """Entries beyond `cursor`, nearest first: back in time, or with `forward` on from it."""
+    beyond, order = (">", "ASC") if forward else ("<", "DESC")
+    tests = ["e.channel = :channel"]
+    index = "entries_in_order"
+    if wanted.encounter is not None:
+        tests, index = [*tests, "e.encounter IS :encounter"], "entries_by_encounter"
+    if wanted.user is not None:
+        tests.append("e.participant = (SELECT id FROM participants WHERE user = :user AND channel = :channel)")
+        index = index if wanted.encounter is not None else "entries_by_participant"
+    values = wanted._asdict() | {"encounter": wanted.encounter or None, "limit": limit}
+    values["cursor"] = cursor if cursor is not None else 0 if forward else 2**62
+    where = " AND ".join(tests)
+    if wanted.fighter is None:
+        query = f"FROM entries e INDEXED BY {index} {_PEOPLE} WHERE {where} AND e.n {beyond} :cursor ORDER BY e.n"
+        return _entries(db, db.execute(f"{_COLUMNS} {query} {order} LIMIT :limit", values).fetchall())
+    query = (
+        f"{_COLUMNS} FROM mentions m CROSS JOIN entries e ON e.n = m.n {_PEOPLE} WHERE {where}"
+        f" AND m.encounter = :of AND m.fighter = :id AND m.n {beyond} :cursor ORDER BY m.n {order} LIMIT :limit"
+    )
+    namesakes = db.execute(
+        "SELECT encounter, id FROM fighters WHERE channel = :channel AND key = :fighter"
+        f" AND (:encounter IS NULL OR encounter = :encounter) ORDER BY encounter {order}",
+        values,
+    )
+    rows: dict[int, tuple[Any, ...]] = {}
+    for encounter, fighters in groupby(namesakes, key=lambda row: row[0]):
+        for _, fighter in fighters:
+            rows |= {row[0]: row for row in db.execute(query, values | {"of": encounter, "id": fighter})}
+        if len(rows) >= limit:
+            break
+    namesakes.close()
+    return _entries(db, [rows[n] for n in sorted(rows, reverse=not forward)[:limit]])
+
+
+def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
+    entries = []
+    names: dict[int | None, dict[int, str]] = {}
+    for n, encounter, time, participant, user, name, undoer, *undone_by, so_far, version, line, rolls, events in rows:
+        require_readable(version)
+        entries.append(
+            Entry(
+                n=n,
+                encounter=encounter,
+                time=time,
+                by=Person(user, name) if participant else None,
+                line=LINE.decode(line),
+                rolls=_ROLLS.decode(rolls),
+                events=codec.decode_events(events),
+                names=names.setdefault(encounter, {}),
+                dice_so_far=so_far,
+                undone_by=Person(*undone_by) if undoer else None,
+            )
+        )
+    for encounter, found in names.items():
+        ids = str(list(_fighters_in(each for each in entries if each.encounter == encounter)))
+        query = "SELECT id, name FROM fighters WHERE encounter = ? AND id IN (SELECT value FROM json_each(?))"
+        found.update(db.execute(query, (encounter, ids)))
+    return entries
+
+
+def _fighters_in(entries: Iterable[Entry]) -> set[int]:
+    found: set[int] = set()
+    for each in entries:
+        found.update(fighter for event in each.events for fighter in (event.fighter, event.other))
+        found.update(value for _, value in each.line.options if isinstance(value, int))
+    return found
+
+
+class Named(NamedTuple):
+    """A name in a channel's history, and one fighter who bore it."""
+
+    key: str
+    name: str
+    encounter: int
+    id: int
+
+
+def fighters_named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> list[Named]:
+    key = fold(typed.partition(HINT_SEPARATOR)[0])
+    query = "SELECT key, name, encounter, id FROM fighters WHERE channel = ? AND key"
+    rows = db.execute(f"{query} = ? LIMIT 1", (channel, key)).fetchall()
+    begins = (channel, key, f"{key}\U0010ffff", limit)
+    return [Named(*row) for row in rows or db.execute(f"{query} BETWEEN ? AND ? GROUP BY key LIMIT ?", begins)]
+
+
+def pick_fighter(db: Connection, channel: int, typed: str) -> Named:
+    found = fighters_named_like(db, channel, typed)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{quote(typed)} could be {listing(each.name for each in found)}. Type more of the name.")
+    raise Refusal(f"No fighter called {quote(typed)} has fought in this channel.")
+
+
+def fighter_by_id(db: Connection, channel: int, encounter: int, fighter: int) -> Named:
+    query = "SELECT key, name, encounter, id FROM fighters WHERE channel = ? AND encounter = ? AND id = ?"
+    if row := db.execute(query, (channel, encounter, fighter)).fetchone():
+        return Named(*row)
+    raise Refusal("That history has been erased. Use /history show again.")
+
+
+def rolls_after(db: Connection, channel: int, n: int, limit: int) -> list[tuple[int, int | None, tuple[Roll, ...]]]:
+    """Each entry's number, encounter and dice."""
+    query = "SELECT n, encounter, rolls FROM entries WHERE channel = ? AND n > ? ORDER BY n LIMIT ?"
+    return [(n, encounter, _ROLLS.decode(rolls)) for n, encounter, rolls in db.execute(query, (channel, n, limit))]

@@ -1,0 +1,89 @@
+"""Background work. No task is ever parked: each exits when it has nothing to do."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Work:
+    """Keeps track of commands and chores in flight, so that a shutdown can wait for them."""
+
+    def __init__(self) -> None:
+        self.closing = False
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._chores: dict[Hashable, Callable[[], Awaitable[None]] | None] = {}
+        self._timers: dict[Hashable, asyncio.TimerHandle] = {}
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._computing = asyncio.Lock()
+
+    @contextmanager
+    def counting_this_task(self) -> Iterator[None]:
+        task = asyncio.current_task()
+        if task:
+            self._tasks.add(task)
+        try:
+            yield
+        finally:
+            self._tasks.discard(task)
+
+    def start(self, coroutine: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def chore(self, key: Hashable, job: Callable[[], Awaitable[None]]) -> None:
+        """Run a job, one at a time for each key. Any number of requests while it runs make one more run."""
+        running = key in self._chores
+        self._chores[key] = job
+        if not running:
+            self.start(self._do_chores(key))
+
+    async def _do_chores(self, key: Hashable) -> None:
+        try:
+            while job := self._chores[key]:
+                self._chores[key] = None
+                try:
+                    await job()
+                except Exception:
+                    log.exception("Background work failed: %s", key)
+        finally:
+            del self._chores[key]
+
+    def turn_of(self, user: int) -> asyncio.Lock:
+        """Held during a user's slow work, so that one who asks for much of it waits only behind themself."""
+        return self._turns.setdefault(user, asyncio.Lock())
+
+    async def offload(self, user: int, compute: Callable[[], T]) -> T:
+        """Off the event loop, and one at a time, so that the loop never has more than one rival for the interpreter."""
+        async with self.turn_of(user), self._computing:
+            return await asyncio.to_thread(compute)
+
+    def later(self, key: Hashable, seconds: float | None, job: Callable[[], Awaitable[None]]) -> None:
+        """Make `job` a chore after a delay, in place of any that waits under this key. None only cancels."""
+        if timer := self._timers.pop(key, None):
+            timer.cancel()
+        if seconds is not None and not self.closing:
+            self._timers[key] = asyncio.get_running_loop().call_later(max(0, seconds), self._ring, key, job)
+
+    def _ring(self, key: Hashable, job: Callable[[], Awaitable[None]]) -> None:
+        del self._timers[key]
+        self.chore(key, job)
+
+    async def finish(self, patience: float) -> None:
+        self.closing = True
+        while self._timers:
+            self._timers.popitem()[1].cancel()
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + patience
+        while (pending := self._tasks - {asyncio.current_task()}) and loop.time() < deadline:
+            await asyncio.wait(pending, timeout=deadline - loop.time())
+        for task in pending:
+            task.cancel()
