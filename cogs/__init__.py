@@ -1,0 +1,1 @@
+"""Everything that users see and touch: commands, buttons, forms and views."""

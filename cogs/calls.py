@@ -1,0 +1,203 @@
+"""One interaction, from its arrival to its answer, whatever goes wrong in between."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import discord
+
+from bot.client import Haymaker
+from bot.records import AlreadyApplied, Origin, Table
+from bot.store.characters import Owner
+from bot.store.errors import StoreError
+from bot.tables import now
+from bot.transaction import Transaction
+from cogs.trouble import Trouble, Undelivered, delivered, requested
+from cogs.views.post import Post, plain
+from rules.errors import Refusal
+from rules.names import tidy
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+DEFER_AFTER_SECONDS = 2.0  # Discord gives 3
+BLOCKED_BY_AUTOMOD = "That took effect, but this server's AutoMod blocked my message. /history show has the result."
+log = logging.getLogger(__name__)
+
+
+class Call:
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self.bot = cast(Haymaker, interaction.client)
+        self.user = interaction.user.id
+        self.channel = interaction.channel_id or 0
+        self.owner = Owner(self.user, interaction.guild_id or 0)
+        self.display_name = tidy(interaction.user.display_name)
+        self.took_effect = False
+        self._answered = False
+        self._thinking = False  # deferred, and the "thinking" message still has to be filled in
+        self._deferral: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._start_deferral)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(
+            guild=self.owner.guild,
+            channel=self.channel,
+            time=now(),
+            user=self.user,
+            name=self.display_name,
+            parent=getattr(self.interaction.channel, "parent_id", None),
+            manages_server=self.interaction.permissions.manage_guild or self.interaction.permissions.administrator,
+            interaction=self.interaction.id,
+        )
+
+    @property
+    def tapped(self) -> int | None:
+        """The message whose button or menu this came from."""
+        return self.interaction.message.id if self.interaction.message else None
+
+    @property
+    def tapped_in_private(self) -> bool:
+        return self.interaction.message is not None and self.interaction.message.flags.ephemeral
+
+    async def commit(self, step: Callable[[Transaction], T]) -> T:
+        result = await self.bot.tables.run(self.origin, step)
+        self.took_effect = True
+        return result
+
+    async def table(self) -> Table:
+        return await self.bot.tables.required_in(self.channel)
+
+    def _start_deferral(self) -> None:
+        self._deferral = self.bot.work.start(self._defer())
+
+    async def _defer(self) -> None:
+        # Privately: a public deferral could not become a private refusal, and could not ping.
+        with suppress(Undelivered):
+            await requested(self.interaction.response.defer(ephemeral=True, thinking=True))
+            self._thinking = True
+
+    async def take_first_response(self) -> bool:
+        """Whether an interaction's one first response is still to be had. After this call it is not."""
+        self._timer.cancel()
+        if self._deferral:
+            await self._deferral
+        free, self._answered = not self._answered and self._deferral is None, True
+        return free
+
+    async def tell(self, post: Post) -> None:
+        """Answer privately."""
+        response = self.interaction.response
+        first = await self.take_first_response()
+        thinking, self._thinking = self._thinking, False
+        with suppress(Undelivered):
+            if thinking:
+                await delivered(lambda p: self.interaction.edit_original_response(**p.to_fill_in()), post)
+            elif first or not response.is_done():
+                await delivered(lambda p: response.send_message(**p.to_send(), ephemeral=True), post)
+            else:
+                await delivered(lambda p: self.interaction.followup.send(**p.to_send(), ephemeral=True), post)
+
+    async def show(self, post: Post) -> None:
+        """Answer privately, in place of the private message that was tapped, if one was."""
+        if not (self.tapped_in_private and await self.replace_tapped(post)):
+            await self.tell(post)
+
+    async def ask(self, form: discord.ui.Modal) -> None:
+        if not await self.take_first_response():
+            raise Refusal("I was too slow to open the form. Please try again.")
+        with suppress(Undelivered):
+            await requested(self.interaction.response.send_modal(form))
+
+    async def replace_tapped(self, post: Post) -> bool:
+        if await self.take_first_response():
+            with suppress(Undelivered):
+                await delivered(lambda p: self.interaction.response.edit_message(**p.to_edit()), post)
+                return True
+        return False
+
+    async def respond(self, post: Post) -> int | None:
+        """Answer in public. Returns the message, or None if it has to reach the channel in another way."""
+        if not await self.take_first_response():
+            return None
+        try:
+            return (await delivered(lambda p: self.interaction.response.send_message(**p.to_send()), post)).message_id
+        except Undelivered as failure:
+            if failure.trouble is Trouble.AUTOMOD:
+                await self.tell(Post(BLOCKED_BY_AUTOMOD))
+            return None
+
+    async def acknowledge(self) -> None:
+        """Answer with as little as Discord allows, since the real answer goes elsewhere."""
+        if self.tapped and await self.take_first_response():
+            with suppress(Undelivered):
+                await requested(self.interaction.response.defer())
+                if self.tapped_in_private:
+                    await requested(self.interaction.delete_original_response())
+            return
+        first = await self.take_first_response()
+        if first or self._thinking:
+            await self.tell(Post("Done. The result is in the channel."))
+
+    def stop_waiting(self) -> None:
+        self._timer.cancel()
+
+
+async def handle(
+    interaction: discord.Interaction,
+    handler: Callable[Concatenate[Call, P], Awaitable[None]],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> None:
+    """Every command, button and form goes through here."""
+    bot = cast(Haymaker, interaction.client)
+    if interaction.id in bot.answering:
+        return
+    bot.answering.add(interaction.id)
+    call = Call(interaction)
+    try:
+        with bot.work.counting_this_task():
+            try:
+                _admit(call)
+                await handler(call, *args, **kwargs)
+            except Exception as error:
+                await call.tell(plain(_explanation(call, error)))
+    finally:
+        call.stop_waiting()
+        bot.answering.discard(interaction.id)
+
+
+def custom_id_of(interaction: discord.Interaction) -> str:
+    data: Any = interaction.data or {}
+    return str(data.get("custom_id", ""))
+
+
+def _admit(call: Call) -> None:
+    if not call.owner.guild:
+        raise Refusal("Haymaker works only in servers.")
+    if call.bot.work.closing:
+        raise Refusal("Haymaker is shutting down, so nothing was done. Try again when it is back.")
+    if not (gate := call.bot.flood_gate).admits(call.user):
+        raise Refusal(
+            f"Slow down: that was not done. After a burst of {gate.rate.burst} commands, "
+            f"I take {gate.rate.per_second:g} a second from each user."
+        )
+
+
+def _explanation(call: Call, error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, AlreadyApplied):
+        return "That was already done. /history show has the result."
+    command = call.interaction.command
+    what = f"/{command.qualified_name}" if command else custom_id_of(call.interaction)
+    context = f"{what} in channel {call.channel} of server {call.owner.guild} (interaction {call.interaction.id})"
+    effect = "It did take effect: see /board or /history show." if call.took_effect else "Nothing was changed."
+    if isinstance(error, StoreError):
+        log.error("The database cannot be used: %s. Failed: %s", error, context)
+        return f"I cannot use my database: {error}. {effect} Please tell whoever hosts this bot."
+    log.error("Unexpected error in %s; took effect: %s", context, call.took_effect, exc_info=error)
+    return f"Something went wrong on my side, and is in my log. {effect}"

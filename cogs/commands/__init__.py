@@ -1,0 +1,1 @@
+"""The slash commands, each with the buttons and forms that belong to it."""

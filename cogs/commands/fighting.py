@@ -1,0 +1,274 @@
+"""Attacks, defenses, and the other uses of an action."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from cogs import suggestions
+from cogs.delivery import play
+from cogs.options import Location, Maneuver, Option, Part, options
+from rules import commands as c
+
+
+class Fighting(commands.Cog):
+    @app_commands.command(description="Punch, elbow or head-butt a fighter")
+    @options()
+    async def strike(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        aimed: Location | None = None,
+        location: Location | None = None,
+        option: Option | None = None,
+        pool: int | None = None,
+        friends: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(
+            interaction,
+            c.Attack(
+                "strike",
+                target,
+                aimed=aimed,
+                location=location,
+                option=option,
+                pool=pool,
+                friends=friends,
+                modifier=modifier,
+                actor=actor,
+            ),
+        )
+
+    @app_commands.command(
+        description="Melee attack: kick a fighter with your foot (this removes nobody from the server)"
+    )
+    @options()
+    async def kick(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        aimed: Location | None = None,
+        location: Location | None = None,
+        option: Option | None = None,
+        pool: int | None = None,
+        friends: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(
+            interaction,
+            c.Attack(
+                "kick",
+                target,
+                aimed=aimed,
+                location=location,
+                option=option,
+                pool=pool,
+                friends=friends,
+                modifier=modifier,
+                actor=actor,
+            ),
+        )
+
+    @app_commands.command(description="Attack a fighter with the weapon that you wield")
+    @options()
+    async def attack(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        aimed: Location | None = None,
+        location: Location | None = None,
+        option: Option | None = None,
+        pool: int | None = None,
+        friends: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(
+            interaction,
+            c.Attack(
+                "attack",
+                target,
+                aimed=aimed,
+                location=location,
+                option=option,
+                pool=pool,
+                friends=friends,
+                modifier=modifier,
+                actor=actor,
+            ),
+        )
+
+    @app_commands.command(description="Twilight: a flying kick that floors the target, or you")
+    @options()
+    async def leapkick(
+        self, interaction: discord.Interaction, target: str, modifier: int | None = None, actor: str | None = None
+    ) -> None:
+        await play(interaction, c.Attack("leapkick", target, modifier=modifier, actor=actor))
+
+    @app_commands.command(description="Twilight: a diving blow, body against body")
+    @options()
+    async def dive(self, interaction: discord.Interaction, target: str, actor: str | None = None) -> None:
+        await play(interaction, c.Attack("dive", target, actor=actor))
+
+    @app_commands.command(description="Twilight: grab a fighter, building up hits until you control them")
+    @options()
+    async def grapple(
+        self, interaction: discord.Interaction, target: str, modifier: int | None = None, actor: str | None = None
+    ) -> None:
+        await play(interaction, c.Attack("grapple", target, modifier=modifier, actor=actor))
+
+    @app_commands.command(description="Twilight: choke a fighter, twice as hard with a garrote")
+    @options()
+    async def strangle(
+        self, interaction: discord.Interaction, target: str, modifier: int | None = None, actor: str | None = None
+    ) -> None:
+        await play(interaction, c.Attack("strangle", target, modifier=modifier, actor=actor))
+
+    @app_commands.command(description="Shadowrun: throw a fighter. Twilight: answer an attack with a throw")
+    @options(target="Whom to throw (needed in Shadowrun)", aimed="Shadowrun: a called shot, harder but one level worse")
+    async def throw(
+        self,
+        interaction: discord.Interaction,
+        target: str | None = None,
+        aimed: Location | None = None,
+        pool: int | None = None,
+        friends: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(
+            interaction,
+            c.Attack("throw", target, aimed=aimed, pool=pool, friends=friends, modifier=modifier, actor=actor),
+        )
+
+    @app_commands.command(description="Shadowrun: take a fighter's legs away")
+    @options()
+    async def sweep(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        pool: int | None = None,
+        friends: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Attack("sweep", target, pool=pool, friends=friends, modifier=modifier, actor=actor))
+
+    @app_commands.command(description="Shadowrun: take or tighten a hold on a fighter")
+    @options()
+    async def hold(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        part: Part | None = None,
+        option: Option | None = None,
+        pool: int | None = None,
+        friends: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(
+            interaction,
+            c.Attack(
+                "hold", target, part=part, option=option, pool=pool, friends=friends, modifier=modifier, actor=actor
+            ),
+        )
+
+    @app_commands.command(description="Try to break a hold on you")
+    @options(target="Whose hold (usually the strongest)")
+    async def escape(
+        self,
+        interaction: discord.Interaction,
+        target: str | None = None,
+        pool: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Escape(target, pool, modifier, actor=actor))
+
+    @app_commands.command(description="Answer the attack on you, as its buttons do, but with options")
+    @options(defense="Twilight: block, avoid or throw. Shadowrun: counter or parry. none takes the blow")
+    async def defend(
+        self,
+        interaction: discord.Interaction,
+        defense: Literal["none", "block", "avoid", "throw", "counter", "parry"],
+        maneuver: Maneuver | None = None,
+        part: Part | None = None,
+        pool: int | None = None,
+        modifier: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Defend(defense, maneuver, part, pool, modifier, actor=actor))
+
+    @app_commands.command(description="Standing orders, which answer attacks for you")
+    @options(
+        defense="ask shows buttons; auto lets the bot choose; a named defense falls back on auto",
+        pool="Shadowrun: pool dice for each attack, defense and escape that names none (0 to 99)",
+        reset="First go back to the usual orders",
+    )
+    async def orders(
+        self,
+        interaction: discord.Interaction,
+        defense: Literal["ask", "auto", "none", "block", "avoid", "throw", "counter", "parry"] | None = None,
+        maneuver: Maneuver | None = None,
+        pool: int | None = None,
+        reset: bool = False,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.GiveOrders(defense, maneuver, pool, reset, actor=actor))
+
+    @app_commands.command(description="Spend your action on anything else, in words")
+    @options(
+        what="What you do (up to 500 characters)",
+        simple="Shadowrun: it is a simple maneuver, half an action",
+        pool="Shadowrun: Combat Pool dice that it uses up",
+    )
+    async def act(
+        self,
+        interaction: discord.Interaction,
+        what: str,
+        simple: bool = False,
+        pool: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Act(what, simple, pool, actor=actor))
+
+    @app_commands.command(description="Let go of everybody you hold; free, even out of turn")
+    @options()
+    async def release(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await play(interaction, c.Release(actor=actor))
+
+    @app_commands.command(description="Get up from the ground")
+    @options()
+    async def stand(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await play(interaction, c.Stand(actor=actor))
+
+    @app_commands.command(description="Take up a weapon, or put it away with none")
+    @options()
+    async def wield(self, interaction: discord.Interaction, weapon: str, actor: str | None = None) -> None:
+        await play(interaction, c.Wield(weapon, actor=actor))
+
+    @app_commands.command(description="Move along the line, once an action")
+    @options(to="A position, in meters", toward=("Go to 1 m from this fighter", suggestions.target))
+    async def move(
+        self,
+        interaction: discord.Interaction,
+        to: int | None = None,
+        toward: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Move(to, toward, actor=actor))
+
+    @app_commands.command(description="Move your action to the end of the turn")
+    @options()
+    async def wait(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await play(interaction, c.Wait(actor=actor))
+
+    @app_commands.command(description="Give up the rest of your action (a GM: of whoever is up)")
+    @options()
+    async def next(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await play(interaction, c.Next(actor=actor))

@@ -1,0 +1,142 @@
+"""NPCs, and a GM's corrections."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.records import Ticket
+from cogs import suggestions
+from cogs.calls import Call, handle
+from cogs.commands.characters import one_sheet, sheet_form
+from cogs.delivery import perform, play
+from cogs.options import Location, Track, options
+from cogs.routes import route
+from rules import commands as c
+from rules.characters import Character
+from rules.engine import who
+from rules.engine.apply import require_gm
+
+_ANY_FIGHTER = ("The fighter", suggestions.fighter)
+
+
+class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and remove fighters"):
+    @app_commands.command(description="GM: add one or more NPCs")
+    @options(
+        sheet=("A grade, a stock NPC, or one of your characters", suggestions.sheet),
+        name="What to call them (several are numbered)",
+        count="How many (an encounter holds 50 fighters)",
+        surprised="No action and no defense until this turn ends",
+        secret="Players see neither the sheet nor the dice. Give a name too, or it gives the sheet away",
+    )
+    async def add(
+        self,
+        interaction: discord.Interaction,
+        sheet: str,
+        name: str | None = None,
+        count: int | None = None,
+        weapon: str | None = None,
+        armor: str | None = None,
+        at: int | None = None,
+        surprised: bool = False,
+        secret: bool = False,
+    ) -> None:
+        await play(interaction, c.AddNpc(sheet, name, count, weapon, armor, at, surprised, secret))
+
+    @app_commands.command(description="GM: take any fighter out of the encounter, a player's too")
+    @options(target=_ANY_FIGHTER)
+    async def remove(self, interaction: discord.Interaction, target: str) -> None:
+        await play(interaction, c.Remove(target))
+
+
+class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the fight"):
+    @app_commands.command(description="GM: add damage as it is, with no armor and no test")
+    @options(
+        target=_ANY_FIGHTER,
+        amount="Points in Twilight, boxes in Shadowrun",
+        location="Twilight: where (needed)",
+        track="Shadowrun: which track (usually stun)",
+    )
+    async def damage(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        amount: int,
+        location: Location | None = None,
+        track: Track | None = None,
+    ) -> None:
+        await play(interaction, c.Damage(target, amount, location, track))
+
+    @app_commands.command(description="GM: a blow from outside the melee, such as a bullet, through armor and wounds")
+    @options(
+        target=_ANY_FIGHTER,
+        damage="Dice in Twilight (2d6), a code in Shadowrun (9M, 6S stun)",
+        location="Where (in Twilight it is otherwise rolled)",
+        armor="The armor that counts against this blow, instead of the target's own",
+    )
+    async def hit(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        damage: str,
+        location: Location | None = None,
+        armor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Hit(target, damage, location, armor))
+
+    @app_commands.command(description="GM: edit a fighter's sheet, for this encounter only")
+    @options(target=_ANY_FIGHTER)
+    async def edit(self, interaction: discord.Interaction, target: str) -> None:
+        await handle(interaction, _open_editor, target)
+
+    @app_commands.command(description="GM: remove damage, by default all of it")
+    @options(
+        target=_ANY_FIGHTER,
+        amount="How much, from each location or track",
+        location="Twilight: only here",
+        track="Shadowrun: only this track",
+    )
+    async def heal(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        amount: int | None = None,
+        location: Location | None = None,
+        track: Track | None = None,
+    ) -> None:
+        await play(interaction, c.Heal(target, amount, location, track))
+
+    @app_commands.command(description="GM: set or remove a condition")
+    @options(target=_ANY_FIGHTER, condition="Which", remove="Remove it instead")
+    async def condition(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        condition: Literal["surprised", "prone", "unconscious", "dead"],
+        remove: bool = False,
+    ) -> None:
+        await play(interaction, c.SetCondition(target, condition, remove))
+
+    @app_commands.command(description="GM: put a fighter at a position")
+    @options(target=_ANY_FIGHTER)
+    async def place(self, interaction: discord.Interaction, target: str, at: int) -> None:
+        await play(interaction, c.Place(target, at))
+
+    @app_commands.command(description="GM: give a fighter an extra action now or, with no target, end the turn")
+    @options(target=_ANY_FIGHTER)
+    async def turn(self, interaction: discord.Interaction, target: str | None = None) -> None:
+        await play(interaction, c.GiveTurn(target))
+
+
+async def _open_editor(call: Call, target: str) -> None:
+    table = await call.table()
+    require_gm(table.caller(call.user), c.Edit.slash)
+    fighter = who.find(table.fight, target)
+    character = Character(table.state.game, fighter.name, fighter.sheet.values())
+    await call.ask(sheet_form(f"Edit {fighter.name}", character, "edit fighter", table.id, fighter.id))
+
+
+@route("edit fighter")
+async def _edit(call: Call, encounter: str, fighter: str) -> None:
+    await perform(call, c.Edit(int(fighter), await one_sheet(call)), Ticket(int(encounter)))

@@ -1,0 +1,168 @@
+"""`/history`: the audit trail of this channel, and of no other."""
+
+import asyncio
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from io import BytesIO
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import reading
+from bot.store import encounters, history
+from cogs import suggestions
+from cogs.calls import Call, handle
+from cogs.options import options
+from cogs.routes import route
+from cogs.views import post
+from cogs.views.exports import FORMATS, OUTSIDE, Format, file_name
+from cogs.views.history import blocks_that_fit
+from cogs.views.odds import dice_report
+from cogs.views.post import Post, button
+from cogs.views.text import safe
+from rules.errors import Refusal
+from rules.names import fold
+from rules.secrecy import PUBLIC
+
+PAGE = 8
+# Long jobs go a slice at a time, and each slice takes about as long as a command does.
+EXPORT_SLICE, TALLY_SLICE = 20, 500
+_ENCOUNTER = ("An encounter of this channel, by name or #number", suggestions.encounter)
+
+
+class History(commands.GroupCog, group_name="history", group_description="What has happened in this channel"):
+    @app_commands.command(description="Page through this channel's history, newest first")
+    @options(
+        encounter=_ENCOUNTER,
+        user="Only this member's commands",
+        fighter=("Only what involves this fighter", suggestions.past_fighter),
+    )
+    async def show(
+        self,
+        interaction: discord.Interaction,
+        encounter: str | None = None,
+        user: discord.User | None = None,
+        fighter: str | None = None,
+    ) -> None:
+        await handle(interaction, _show, encounter, user.id if user else None, fighter)
+
+    @app_commands.command(description="Get an encounter as a file: by default the open one, or else the last")
+    @options(
+        encounter=_ENCOUNTER, format_="markdown to read (usual), csv for a spreadsheet, json for scripts and verify"
+    )
+    async def export(
+        self,
+        interaction: discord.Interaction,
+        encounter: str | None = None,
+        format_: Literal["markdown", "csv", "json"] = "markdown",
+    ) -> None:
+        await handle(interaction, _export, encounter, FORMATS[format_])
+
+    @app_commands.command(description="How this channel's dice have fallen, against how fair dice would")
+    async def dice(self, interaction: discord.Interaction) -> None:
+        await handle(interaction, _dice)
+
+
+async def _encounter(call: Call, typed: str | None) -> int | None:
+    if typed is None:
+        return None
+    if fold(typed) == fold(OUTSIDE):
+        return history.OUTSIDE_ENCOUNTERS
+    return await call.bot.database.read(encounters.pick, call.channel, typed)
+
+
+async def _show(call: Call, encounter: str | None, user: int | None, fighter: str | None) -> None:
+    named = await call.bot.database.read(history.pick_fighter, call.channel, fighter) if fighter else None
+    await _page(call, await _encounter(call, encounter), user, named, None, forward=False)
+
+
+@route("history")
+async def _turn_page(call: Call, direction: str, *numbers: str) -> None:
+    cursor, encounter, user, of, fighter = (int(each) if each else None for each in numbers)
+    named = await call.bot.database.read(history.fighter_by_id, call.channel, of, fighter) if of and fighter else None
+    await _page(call, encounter, user, named, cursor, forward=direction == "newer")
+
+
+async def _page(
+    call: Call,
+    encounter: int | None,
+    user: int | None,
+    named: history.Named | None,
+    cursor: int | None,
+    *,
+    forward: bool,
+) -> None:
+    wanted = history.Filter(call.channel, encounter, user, named.key if named else None)
+    found = await call.bot.database.read(reading.page, wanted, call.user, cursor, PAGE + 1, forward=forward)
+    if not found:
+        raise Refusal("There is nothing like that in this channel's history.")
+    blocks = blocks_that_fit(found[:PAGE])
+    numbers, more = [entry.n for entry in found[: len(blocks)]], len(found) > len(blocks)
+    filters = (encounter, user, *((named.encounter, named.id) if named else (None, None)))
+    has_newer, has_older = (more, True) if forward else (cursor is not None, more)
+    buttons = [
+        button("Newer", "history", "newer", max(numbers), *filters, disabled=not has_newer),
+        button("Older", "history", "older", min(numbers), *filters, disabled=not has_older),
+    ]
+    title = f"History of {safe(named.name)}" if named else "History"
+    embed = post.embed(f"{title}, newest first", "\n\n".join(reversed(blocks) if forward else blocks))
+    await call.show(Post(embed=embed, controls=buttons if has_newer or has_older else ()))
+
+
+async def _export(call: Call, typed: str | None, kind: type[Format]) -> None:
+    table, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, typed))
+    wanted = history.Filter(call.channel, table.id if table else history.OUTSIDE_ENCOUNTERS)
+    if table is None and not await call.bot.database.read(history.page, wanted, None, 1):
+        raise Refusal("This channel has no history to export yet.")
+    writer = kind(table, table.veil(call.user) if table else PUBLIC)
+    title = table.name if table else OUTSIDE
+    async with call.bot.work.turn_of(call.user), aclosing(_pieces(call, writer, wanted, last)) as pieces:
+        file = await _packed(pieces, file_name(title, kind.suffix), call.interaction.filesize_limit)
+    await call.tell(Post(f"The history of **{safe(title)}**.", file=file))
+
+
+async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int) -> AsyncGenerator[bytes, None]:
+    yield writer.head().encode()
+    cursor = 0
+    while cursor < last:
+        entries = await call.bot.database.read(reading.page, wanted, call.user, cursor, EXPORT_SLICE, forward=True)
+        yield writer.entries([entry for entry in entries if entry.n <= last]).encode()
+        cursor = entries[-1].n if len(entries) == EXPORT_SLICE else last
+    yield writer.tail().encode()
+
+
+async def _packed(pieces: AsyncIterator[bytes], name: str, limit: int) -> tuple[str, bytes]:
+    """The file as it is if it fits an upload, or else zipped. It is never all in memory unless it fits."""
+    plain = bytearray()
+    async for piece in pieces:
+        plain += piece
+        if len(plain) > limit:
+            break
+    else:
+        return name, bytes(plain)
+    output = BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, archive.open(name, "w") as member:
+        await asyncio.to_thread(member.write, plain)
+        del plain
+        async for piece in pieces:
+            member.write(piece)
+            if output.tell() > limit:
+                break
+    if output.tell() > limit:
+        raise Refusal(f"Even zipped, that is over this server's upload limit of {limit // 2**20} MB. Try format:csv.")
+    return f"{name}.zip", output.getvalue()
+
+
+async def _dice(call: Call) -> None:
+    faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    cursor: int | None = 0
+    async with call.bot.work.turn_of(call.user):
+        while cursor is not None:
+            counts, cursor = await call.bot.database.read(reading.tally, call.channel, cursor, TALLY_SLICE)
+            for (sides, face), count in counts.items():
+                faces[sides][face] += count
+    await call.tell(dice_report(faces))

@@ -1,0 +1,109 @@
+"""The buttons of a waiting card and of the turn card."""
+
+from typing import Any
+
+import discord
+from discord.ui import Select, TextInput
+
+from bot.records import Table, Ticket
+from bot.transaction import require_current
+from cogs.calls import Call
+from cogs.commands.menu import open_menu
+from cogs.delivery import perform
+from cogs.routes import answers, route
+from cogs.views import post
+from cogs.views.post import option
+from rules import commands as c
+from rules import offers
+from rules.engine import turns
+from rules.engine.exchanges import exchange_to_answer
+from rules.errors import Refusal, quote
+from rules.model import Fighter
+
+
+@route("defend")
+async def _defend(call: Call, encounter: str, exchange: str, defense: str) -> None:
+    await perform(call, c.Defend(defense, exchange=int(exchange)), Ticket(int(encounter)))
+
+
+@route("choose")
+async def _ask_how_to_defend(call: Call, encounter: str, exchange: str) -> None:
+    table = await call.table()
+    require_current(table, Ticket(int(encounter)))
+    waiting = exchange_to_answer(table.fight, c.Defend("none", exchange=int(exchange), by=table.caller(call.user)))
+    choices = offers.defense_choices(table.state, waiting)
+    ways = [
+        option(
+            f"{defense.name.title()}: {defense.rolls}" + (f", taking the {defense.part}" if defense.part else ""),
+            f"{defense.name}/{defense.maneuver}/{defense.part or ''}",
+            f"Up to {most} pool dice" if most else "No pool dice",
+        )
+        for defense, most in choices
+    ]
+    inputs: dict[str, discord.ui.Item[Any]] = {"Defense": Select(custom_id="way", options=ways, required=True)}
+    if (largest := max(most for _, most in choices)) >= post.MOST_OPTIONS:
+        inputs[f"Pool dice, 0 to {largest}"] = TextInput(custom_id="pool", required=False, max_length=2)
+    elif largest:
+        pools = []
+        for dice in range(largest + 1):
+            takers = {defense.name for defense, most in choices if most >= dice}
+            only = f"Only for a {takers.pop()}" if takers != {defense.name for defense, _ in choices} else ""
+            pools.append(option(str(dice), dice, only))
+        inputs["Pool dice"] = Select(
+            custom_id="pool", options=pools, required=False, min_values=0, placeholder="The usual number"
+        )
+    await call.ask(post.form(f"{table.fight[waiting.target].name} defends", inputs, "chosen", encounter, exchange))
+
+
+@route("chosen")
+async def _defend_as_chosen(call: Call, encounter: str, exchange: str) -> None:
+    given = answers(call)
+    defense, maneuver, part = given["way"].split("/")
+    pool = given.get("pool", "").strip()
+    if pool and not pool.isdecimal():
+        raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
+    command = c.Defend(defense, maneuver, part or None, int(pool) if pool else None, exchange=int(exchange))
+    await perform(call, command, Ticket(int(encounter)))
+
+
+async def _current(call: Call, encounter: str, prompt: str) -> tuple[Table, Ticket]:
+    table, ticket = await call.table(), Ticket(int(encounter), int(prompt))
+    require_current(table, ticket)
+    return table, ticket
+
+
+async def _only_fighter(call: Call, table: Table, verb: str = "") -> Fighter | None:
+    """Whom the tap is for. With several, the menu asks, and there is none."""
+    fighters = offers.fighters_to_play(table.fight, table.caller(call.user))
+    if len(fighters) > 1:
+        await open_menu(call, table, verb)
+    return fighters[0] if len(fighters) == 1 else None
+
+
+@route("act")
+async def _act(call: Call, encounter: str, prompt: str) -> None:
+    table, _ = await _current(call, encounter, prompt)
+    await open_menu(call, table)
+
+
+@route("again")
+async def _again(call: Call, encounter: str, prompt: str) -> None:
+    table, ticket = await _current(call, encounter, prompt)
+    if fighter := await _only_fighter(call, table, "again"):
+        await perform(call, offers.again(fighter), ticket)
+
+
+@route("wait")
+async def _wait(call: Call, encounter: str, prompt: str) -> None:
+    table, ticket = await _current(call, encounter, prompt)
+    if fighter := await _only_fighter(call, table):
+        await perform(call, c.Wait(actor=fighter.id), ticket)
+
+
+@route("pass")
+async def _pass(call: Call, encounter: str, prompt: str) -> None:
+    table, ticket = await _current(call, encounter, prompt)
+    if not turns.is_live(table.fight):
+        await perform(call, c.Next(), ticket)
+    elif fighter := await _only_fighter(call, table, "next"):
+        await perform(call, c.Next(actor=fighter.id), ticket)

@@ -1,0 +1,29 @@
+"""What the client loads by name, so that `bot` imports nothing from here."""
+
+from bot.client import Haymaker
+from cogs import routes
+from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, taps
+from cogs.housekeeping import Housekeeping
+from cogs.stage.stage import Stage
+
+__all__ = ["setup", "taps"]  # importing taps registers its routes
+
+
+async def setup(bot: Haymaker) -> None:
+    for cog in (
+        Stage(bot),
+        Housekeeping(bot),
+        encounter.Encounter(),
+        encounter.Roster(),
+        gm.Npc(),
+        gm.Gm(),
+        characters.Characters(),
+        fighting.Fighting(),
+        looking.Looking(),
+        history.History(),
+        help.Help(),
+        privacy.Privacy(),
+    ):
+        await bot.add_cog(cog)
+    bot.add_dynamic_items(routes.Tap)
+    bot.add_listener(routes.on_interaction)

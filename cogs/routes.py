@@ -1,0 +1,68 @@
+"""Buttons, menus and forms. Each carries a route and ids, and everything else is looked up afresh."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, Self, TypeVar
+
+import discord
+
+from cogs.calls import Call, custom_id_of, handle
+from rules.errors import Refusal
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+
+_TEMPLATE = re.compile(r"hm:.*")
+_ROUTES: dict[str, Callable[..., Awaitable[None]]] = {}
+
+
+def route(name: str) -> Callable[[Handler], Handler]:
+    """A route's name and arguments are in buttons already posted, so they can never change."""
+
+    def register(handler: Handler) -> Handler:
+        _ROUTES[name] = handler
+        return handler
+
+    return register
+
+
+async def _follow(call: Call, custom_id: str) -> None:
+    _, name, *arguments = custom_id.split(":")
+    if name not in _ROUTES:
+        raise Refusal("This release of Haymaker does not know that button. Use /board.")
+    await _ROUTES[name](call, *arguments)
+
+
+class Tap(discord.ui.DynamicItem[discord.ui.Item[Any]], template=_TEMPLATE):
+    @classmethod
+    async def from_custom_id(
+        cls, interaction: discord.Interaction, item: discord.ui.Item[Any], match: re.Match[str]
+    ) -> Self:
+        return cls(item)
+
+    async def callback(self, interaction: discord.Interaction) -> None:
+        await handle(interaction, _follow, self.custom_id)
+
+
+async def on_interaction(interaction: discord.Interaction) -> None:
+    """discord.py has no dynamic forms, so they are picked out of the stream of all interactions."""
+    custom_id = custom_id_of(interaction)
+    if interaction.type is discord.InteractionType.modal_submit and _TEMPLATE.fullmatch(custom_id):
+        await handle(interaction, _follow, custom_id)
+
+
+def chosen(call: Call) -> str:
+    """The option that was picked in a menu."""
+    data: Any = call.interaction.data
+    return str(data["values"][0])
+
+
+def answers(call: Call) -> dict[str, str]:
+    """What was entered in a form, by the id of each input. Blanks are left out."""
+    return {key: value for key, value in _inputs(call.interaction.data) if value.strip()}
+
+
+def _inputs(node: Any) -> Iterator[tuple[str, str]]:
+    if "value" in node or "values" in node:
+        yield node["custom_id"], ",".join(node.get("values") or [str(node.get("value") or "")])
+    for child in node.get("components") or ([node["component"]] if "component" in node else []):
+        yield from _inputs(child)

@@ -1,0 +1,153 @@
+"""One encounter's messages. Each pass compares what is posted with the latest state, and mends the difference."""
+
+from dataclasses import replace
+from sqlite3 import Connection
+
+from bot.client import Haymaker
+from bot.records import Entry, Posted, Table
+from bot.store import history
+from cogs.stage.channel import Channel
+from cogs.trouble import Trouble, Undelivered
+from cogs.views import card
+from cogs.views.board import board
+from cogs.views.post import Post
+from cogs.views.turn_card import turn_card
+
+_NEEDS_A_NEW_MESSAGE = (Trouble.NO_MESSAGE, Trouble.TOO_OLD)
+
+
+def _looks(post: Post) -> int:
+    labels = [getattr(control, "label", None) for control in post.controls]
+    return hash(repr((post.text, post.embed and post.embed.to_dict(), labels)))
+
+
+def _settling_entry(db: Connection, table: Table, exchange: int) -> Entry | None:
+    for depth in (2, 200):
+        for entry in history.page(db, history.Filter(table.channel, table.id), None, depth):
+            if card.settles(entry, exchange):
+                return entry
+    return None
+
+
+class Scene:
+    def __init__(self, bot: Haymaker, table: Table, posted: Posted) -> None:
+        self._bot = bot
+        self.table = table
+        self.posted = posted
+        self.channel = Channel(bot, table.channel)
+        self.claimed: set[int] = set()  # exchanges whose cards are on their way, as replies
+        self.pings = set(table.ledger.pings if posted.prompt != table.ledger.prompt else ())
+        self.failures = 0
+        self._drawn: dict[int, tuple[int, int]] = {}  # by message: the revision that it was checked at, and its looks
+
+    def is_up_to_date(self) -> bool:
+        ledger, waiting = self.table.ledger, {exchange.id for exchange in self.table.state.exchanges}
+        return (self.posted.revision, self.posted.prompt, set(self.posted.cards)) == (
+            ledger.revision,
+            ledger.prompt,
+            waiting,
+        )
+
+    def card_shown(self, exchange: int, message: int, table: Table, shown: Post) -> None:
+        self.posted.cards[exchange] = message
+        self._drawn[message] = (table.ledger.revision, _looks(shown))
+
+    def card_settled(self, exchange: int) -> None:
+        self._drawn.pop(self.posted.cards.pop(exchange, 0), None)
+
+    def give_up_turn_card(self) -> None:
+        self._drawn.pop(self.posted.turn_card or 0, None)
+        self.posted.turn_card = None
+
+    def check_everything(self) -> None:
+        """For `/board`: somebody may have deleted a message, and the turn card may be far up the channel."""
+        self.channel.ask_again()
+        self._drawn = dict.fromkeys(self.posted.cards.values(), (0, 0))
+        self.posted.revision, self.posted.prompt = 0, -1
+
+    async def tend_cards(self) -> None:
+        """One card's trouble does not hold back the others."""
+        failure = None
+        for step in (self._show_waiting, self._show_turn_card, self._settle_cards):
+            try:
+                await step()
+            except Undelivered as error:
+                failure = error
+        if failure:
+            raise failure
+
+    async def _show_waiting(self) -> None:
+        for exchange_id in [each.id for each in self.table.state.exchanges]:
+            table = self.table
+            exchange = next((each for each in table.state.exchanges if each.id == exchange_id), None)
+            if exchange is None or exchange_id in self.claimed:
+                continue
+            message = self.posted.cards.get(exchange_id)
+            revision, looks = self._drawn.get(message or 0, (0, None))
+            if message and revision == table.ledger.revision:
+                continue
+            post = card.waiting_card(table, exchange)
+            if not message or (looks != _looks(post) and not await self._edited(message, post)):
+                message = await self.channel.post_somehow(post)
+                self.card_settled(exchange_id)
+            self.card_shown(exchange_id, message, table, post)
+
+    async def _settle_cards(self) -> None:
+        for exchange, message in list(self.posted.cards.items()):
+            if exchange not in self.posted.cards or any(each.id == exchange for each in self.table.state.exchanges):
+                continue
+            entry = await self._bot.database.read(_settling_entry, self.table, exchange)
+            post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
+            try:
+                await self.channel.edit(message, post)
+            except Undelivered as failure:
+                if failure.trouble is Trouble.PASSING:
+                    raise
+                if entry:
+                    await self.channel.post_somehow(post)
+            self.card_settled(exchange)
+
+    async def _show_turn_card(self) -> None:
+        table, old = self.table, self.posted.turn_card
+        post = turn_card(table)
+        if post and old and self.posted.prompt == table.ledger.prompt:
+            unchanged = self._drawn.get(old, (0, None))[1] == _looks(post)
+            if unchanged or await self._edited(old, replace(post, pings=table.ledger.pings)):
+                self._drawn[old] = (table.ledger.revision, _looks(post))
+                return
+        owed_pings, new = set(self.pings), None
+        if post:
+            owing = {table.player_of(table.fight[action.fighter].owner) for action in table.state.actions}
+            new = await self.channel.post_somehow(replace(post, pings=sorted(owed_pings & owing)))
+            self._drawn[new] = (table.ledger.revision, _looks(post))
+        self.pings -= owed_pings
+        # Read again: a tap may have turned the old card into its own result meanwhile.
+        old = self.posted.turn_card
+        self.give_up_turn_card()
+        self.posted.turn_card, self.posted.prompt = new, table.ledger.prompt
+        if old:
+            await self.channel.delete(old)
+
+    async def tend_board(self) -> None:
+        table, old = self.table, self.posted.board
+        if self.posted.revision == table.ledger.revision:
+            return
+        post = board(table)
+        if old and await self._edited(old, post):
+            if not table.is_open:
+                await self.channel.pin(old, pinned=False)
+        elif table.is_open:
+            self.posted.board = await self.channel.post(post)
+            if old:
+                await self.channel.delete(old)
+            await self.channel.pin(self.posted.board)
+        self.posted.revision = table.ledger.revision
+
+    async def _edited(self, message: int, post: Post) -> bool:
+        try:
+            await self.channel.edit(message, post)
+        except Undelivered as failure:
+            if failure.trouble not in _NEEDS_A_NEW_MESSAGE:
+                raise
+            return False
+        return True

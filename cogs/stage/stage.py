@@ -1,0 +1,130 @@
+"""Runs the passes over each scene in the background, and stores the ids of their messages."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import cast
+
+from discord.ext import commands
+from msgspec import structs
+
+from bot import attention
+from bot.client import Haymaker
+from bot.records import Outcome, Posted, Table
+from bot.store import encounters
+from bot.store.errors import StoreError
+from bot.transaction import Reminder
+from cogs.stage.scene import Scene
+from cogs.trouble import Trouble, Undelivered
+from cogs.views import card
+from cogs.views.turn_card import reminder
+from rules import codec
+
+# Requests in flight. Under load the rest wait, and are merged with what comes after them; replies never wait.
+BOARDS_AT_ONCE, CARDS_AT_ONCE = 4, 16
+RETRY_SECONDS, RETRIES = 20, 5
+log = logging.getLogger(__name__)
+
+
+class Stage(commands.Cog):
+    def __init__(self, bot: Haymaker) -> None:
+        self._bot = bot
+        self._posted: dict[int, Posted] = {}
+        self._scenes: dict[int, Scene] = {}
+        self._stored: dict[int, bytes] = {}
+        self._unsaved: set[int] = set()
+        self._slots = {"board": asyncio.Semaphore(BOARDS_AT_ONCE), "cards": asyncio.Semaphore(CARDS_AT_ONCE)}
+
+    @classmethod
+    def of(cls, bot: Haymaker) -> "Stage":
+        return cast(Stage, bot.get_cog(cls.__cog_name__))
+
+    async def cog_load(self) -> None:
+        self._posted = await self._bot.database.read(encounters.all_posted)
+        self._bot.tables.on_deadline.append(self._deadline)
+        self._bot.work.chore("catch up", self._catch_up)
+
+    async def _catch_up(self) -> None:
+        """Show what a crash or an outage kept from being shown."""
+        for encounter in list(self._posted):
+            table = await self._bot.database.read(encounters.table_by_id, encounter)
+            if table and encounter in self._posted and encounter not in self._scenes:
+                scene = Scene(self._bot, table, self._posted[encounter])
+                if not (table.is_open and scene.is_up_to_date()):
+                    self.refresh(table)
+
+    def scene(self, table: Table) -> Scene:
+        if table.id not in self._scenes:
+            self._scenes[table.id] = Scene(self._bot, table, self._posted.setdefault(table.id, Posted()))
+        return self._scenes[table.id]
+
+    def refresh(self, table: Table, pings: tuple[int, ...] = ()) -> None:
+        """Call this once a command has been answered, so that what it posts comes after the answer."""
+        scene = self.scene(table)
+        if table.ledger.revision >= scene.table.ledger.revision:
+            scene.table = table
+        scene.pings.update(pings)
+        scene.failures = 0
+        self._tend(scene, "cards", scene.tend_cards)
+        self._tend(scene, "board", scene.tend_board)
+
+    def forget_channel(self, channel: int) -> None:
+        for encounter in [each for each, scene in self._scenes.items() if scene.table.channel == channel]:
+            del self._scenes[encounter]
+
+    def _tend(self, scene: Scene, part: str, tend: Callable[[], Awaitable[None]]) -> None:
+        key = (part, scene.table.id)
+
+        async def job() -> None:
+            try:
+                async with self._slots[part]:
+                    await tend()
+            except Undelivered as failure:
+                if failure.trouble is Trouble.PASSING:
+                    scene.failures += 1
+                    self._bot.work.later(key, RETRY_SECONDS if scene.failures <= RETRIES else None, job)
+                elif not scene.table.is_open:
+                    self._retire(scene)
+            if not scene.table.is_open and scene.is_up_to_date():
+                self._retire(scene)
+            self._unsaved.add(scene.table.id)
+            self._bot.work.chore("message ids", self._save)
+
+        self._bot.work.chore(key, job)
+
+    def _retire(self, scene: Scene) -> None:
+        self._scenes.pop(scene.table.id, None)
+        self._posted.pop(scene.table.id, None)
+
+    async def _save(self) -> None:
+        """All channels in one commit. A board that was only edited is not worth one: at worst it is edited again."""
+        changes: dict[int, bytes | None] = {}
+        ids: dict[int, bytes] = {}
+        while self._unsaved:
+            encounter = self._unsaved.pop()
+            if (posted := self._posted.get(encounter)) is None:
+                changes[encounter] = None
+                self._stored.pop(encounter, None)
+            elif (now := codec.encode(structs.replace(posted, revision=0))) != self._stored.get(encounter):
+                changes[encounter], ids[encounter] = codec.encode(posted), now
+        try:
+            if changes:
+                await self._bot.database.write(encounters.save_posted, changes)
+            self._stored |= ids
+        except StoreError as error:
+            self._unsaved.update(changes)
+            log.warning("Message ids will be saved later, since the database cannot be used: %s", error)
+
+    async def _deadline(self, result: Outcome | Reminder) -> None:
+        table = result.table
+        if isinstance(result, Reminder):
+            owed = attention.owed(table.fight)
+            post = reminder(table, {each: owed[each] for each in result.owed}) if result.owed else None
+        else:
+            post = card.summary(result.entry)
+        # A new message first: it revives an archived thread, where edits would fail.
+        if post:
+            with suppress(Undelivered):
+                await self.scene(table).channel.post(post)
+        self.refresh(table, result.pings if isinstance(result, Outcome) else ())

@@ -1,0 +1,196 @@
+"""Autocomplete. Users may ignore it and type anything, so none of this is a check."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, cast
+
+import discord
+from discord.app_commands import Choice
+
+from bot.client import Haymaker
+from bot.records import Table
+from bot.store import characters, encounters, history
+from bot.store.errors import StoreError
+from cogs.views.board import state_of
+from cogs.views.exports import OUTSIDE
+from cogs.views.post import MOST_OPTIONS, OPTION
+from cogs.views.text import clip, signed
+from rules import commands as c
+from rules.characters import Character
+from rules.engine import who
+from rules.engine.roster import sheets_on_offer
+from rules.errors import Refusal
+from rules.game import AnyGame
+from rules.games import GAMES
+from rules.names import HINT_SEPARATOR, fold, keyword
+from rules.offers import targets_for
+
+Suggested = Iterable[tuple[Any, str]]  # each value, with a hint that is shown beside it
+Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
+
+
+@dataclass(frozen=True)
+class Typing:
+    bot: Haymaker
+    interaction: discord.Interaction
+    typed: str
+
+    @property
+    def channel(self) -> int:
+        return self.interaction.channel_id or 0
+
+    def option(self, name: str) -> str | None:
+        value = getattr(self.interaction.namespace, name, None)
+        return str(value) if value else None
+
+    async def table(self) -> Table:
+        return await self.bot.tables.required_in(self.channel)
+
+    async def game(self) -> AnyGame:
+        """That of `/character create <game>`, or else of the channel."""
+        command = self.interaction.command
+        return GAMES.get(command.name if command else "") or GAMES[(await self.table()).state.game]
+
+    async def characters(self) -> tuple[Character, ...]:
+        owner = characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
+        return await self.bot.database.read(characters.owned, owner)
+
+
+def suggests(source: Callable[[Typing], Awaitable[Suggested]], *, filtered: bool = True) -> Suggest:
+    async def suggest(interaction: discord.Interaction, current: str) -> list[Choice[Any]]:
+        typing = Typing(cast(Haymaker, interaction.client), interaction, str(current or "")[:OPTION])
+        found: list[tuple[Any, str]] = []
+        with suppress(Refusal, StoreError):
+            found = list(await source(typing))
+        if filtered:
+            wanted = fold(typing.typed)
+            found = [each for each in found if wanted in fold(str(each[0]))]
+            found.sort(key=lambda each: not fold(str(each[0])).startswith(wanted))
+        labelled = ((value, signed(value) if isinstance(value, int) else value, hint) for value, hint in found)
+        return [
+            Choice(name=clip(HINT_SEPARATOR.join(filter(None, (label, hint))), OPTION), value=value)
+            for value, label, hint in labelled
+            if 0 < len(label) <= OPTION
+        ][:MOST_OPTIONS]
+
+    return suggest
+
+
+async def _fighters(typing: Typing, *, as_targets: bool = False, only_own: bool = False) -> Suggested:
+    table = await typing.table()
+    fight, caller = table.fight, table.caller(typing.interaction.user.id)
+    view = table.veil(caller.user).overview(fight)
+    ids, at = list(view.fighters), None
+    if as_targets:
+        with suppress(Refusal):
+            actor = who.actor(fight, c.FighterCommand(actor=typing.option("as"), by=caller))
+            ids, at = targets_for(fight, actor), actor.at
+    elif only_own:
+        owing = who.up(fight) + who.attacked(fight)
+        ids = sorted(
+            (each for each in ids if caller.gm or fight[each].owner == caller.user), key=lambda i: i not in owing
+        )
+    return [(view.fighters[each].name, state_of(view.fighters[each], at)) for each in ids]
+
+
+fighter = suggests(_fighters)
+target = suggests(lambda typing: _fighters(typing, as_targets=True))
+actor = suggests(lambda typing: _fighters(typing, only_own=True))
+
+
+@suggests
+async def sheet(typing: Typing) -> Suggested:
+    game = await typing.game()
+    offered = sheets_on_offer(game, await typing.characters())
+    return [(each.name, "yours" if each.id else f"stock: {stock_hint(game, each)}") for each in offered]
+
+
+def stock_hint(game: AnyGame, character: Character) -> str:
+    values = character.values
+    return ", ".join(
+        f"{field.label} {values[field.key]}" if field.limits else str(values[field.key])
+        for field in sorted(game.sheets.fields, key=lambda field: bool(field.limits))
+        if field.key in values
+    )
+
+
+def namer(owned: Iterable[Character]) -> Callable[[Character], str]:
+    """Names a character with its game, if the user has one of that name in each."""
+    counts = Counter(fold(each.name) for each in owned)
+    return lambda each: f"{each.name} ({each.game})" if counts[fold(each.name)] > 1 else each.name
+
+
+@suggests
+async def own_character(typing: Typing) -> Suggested:
+    name_of = namer(owned := await typing.characters())
+    return [(name_of(each), GAMES[each.game].title) for each in owned]
+
+
+def gear(key: str, *, several: bool = False) -> Suggest:
+    def candidates(typed: str, game: AnyGame) -> Iterator[tuple[str, str]]:
+        field = game.sheets.by_key[key]
+        before, separator, last = typed.rpartition(";") if several else ("", "", typed)
+        lead = f"{before.strip()}; " if separator else ""
+        if "(" in last:
+            try:
+                field.checked(typed)
+                yield typed, "your own"
+            except Refusal:
+                yield typed, f"write it like {field.example}"
+        for name in (*field.stock, *(() if lead else ("none",))):
+            if fold(last) in fold(name):
+                yield lead + name, field.stock.get(name, "")
+
+    async def source(typing: Typing) -> Suggested:
+        return candidates(typing.typed, await typing.game())
+
+    return suggests(source, filtered=False)
+
+
+async def _modifiers(typing: Typing) -> Suggested:
+    modifiers, digits = (await typing.game()).modifiers, typing.typed.lstrip("+")
+    nearest = sorted((each for each in modifiers if digits in str(each)), key=abs)[:MOST_OPTIONS]
+    return [(each, modifiers[each]) for each in sorted(nearest)]
+
+
+modifier = suggests(_modifiers, filtered=False)
+
+
+@suggests
+async def trait(typing: Typing) -> Suggested:
+    return [(each, "") for each in (await typing.game()).traits]
+
+
+@suggests
+async def setting(typing: Typing) -> Suggested:
+    fight = (await typing.table()).fight
+    return [(name, f"{each.about} (now {fight.setting(name)})") for name, each in fight.game.settings.items()]
+
+
+@suggests
+async def setting_value(typing: Typing) -> Suggested:
+    settings = (await typing.game()).settings
+    name = keyword(typing.option("setting") or "", settings)
+    return settings[name].values.items() if name else ()
+
+
+async def _encounters(typing: Typing) -> Suggested:
+    listed = await typing.bot.database.read(encounters.named_like, typing.channel, typing.typed, MOST_OPTIONS - 1)
+    found = [
+        (f"#{each.number}", f"{each.name}, {datetime.fromtimestamp(each.opened_at, UTC):%d %b %Y}") for each in listed
+    ]
+    return [*found, (OUTSIDE, "")] if fold(OUTSIDE).startswith(fold(typing.typed)) else found
+
+
+async def _past_fighters(typing: Typing) -> Suggested:
+    return [
+        (each.name, "")
+        for each in await typing.bot.database.read(history.fighters_named_like, typing.channel, typing.typed)
+    ]
+
+
+encounter = suggests(_encounters, filtered=False)
+past_fighter = suggests(_past_fighters, filtered=False)

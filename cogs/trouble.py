@@ -1,0 +1,64 @@
+"""Why a request to Discord failed, in the kinds that call for different reactions."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from enum import Enum
+from typing import TypeVar
+
+import discord
+
+from bot.client import REQUEST_FAILURES
+from cogs.views.post import Post
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Trouble(Enum):
+    EXPIRED = (10062, 10015, 50027)
+    ALREADY_ANSWERED = (40060,)
+    NO_MESSAGE = (10008,)
+    NO_CHANNEL = (10003, 10004)
+    FORBIDDEN = (50001, 50013, 160005)
+    ARCHIVED = (50083,)
+    PINS_FULL = (30003,)
+    TOO_OLD = (30046,)
+    INVALID = (50035, 50006, 40005)
+    AUTOMOD = (200000, 200001)
+    PASSING = ()  # a 5xx, a 429 that outlasted discord.py's retries, or a broken connection
+
+
+def trouble_of(error: Exception) -> Trouble:
+    if not isinstance(error, discord.HTTPException):
+        return Trouble.PASSING
+    by_status = {403: Trouble.FORBIDDEN, 400: Trouble.INVALID, 413: Trouble.INVALID}.get(error.status, Trouble.PASSING)
+    return next((trouble for trouble in Trouble if error.code in trouble.value), by_status)
+
+
+class Undelivered(Exception):
+    def __init__(self, trouble: Trouble) -> None:
+        super().__init__(trouble.name)
+        self.trouble = trouble
+
+
+async def requested(request: Awaitable[T]) -> T:
+    try:
+        return await request
+    except REQUEST_FAILURES as error:
+        trouble = trouble_of(error)
+        # Only the kind and the code: a connection error's text can hold an interaction's token.
+        detail = (
+            f"{error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else type(error).__name__
+        )
+        log.warning("A request to Discord failed: %s (%s)", trouble.name.lower().replace("_", " "), detail)
+        raise Undelivered(trouble) from None
+
+
+async def delivered(send: Callable[[Post], Awaitable[T]], post: Post) -> T:
+    """Send a message or, if Discord finds fault with it, a short one in its place."""
+    try:
+        return await requested(send(post))
+    except Undelivered as failure:
+        if failure.trouble is not Trouble.INVALID:
+            raise
+    return await requested(send(post.shortened()))

@@ -1,0 +1,143 @@
+"""The board, and the messages that open and close an encounter."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import discord
+
+from bot.records import Table
+from cogs.views import post
+from cogs.views.post import Control, Post, button
+from cogs.views.text import clip, counted, safe
+from rules.errors import listing
+from rules.fairness import commitment
+from rules.model import WHOLE
+from rules.overview import FighterView, Overview
+from rules.secrecy import PUBLIC
+
+_MOST_ACTIONS_SHOWN = 6
+
+
+def wounds(fighter: FighterView) -> str:
+    gauges = fighter.figures.health.gauges if fighter.figures else ()
+    if not fighter.figures or not fighter.damage:
+        return fighter.wound
+    shown = [total] if (total := fighter.figures.health.total) else [gauge for gauge in gauges if gauge.damage]
+    return f"{fighter.wound} ({', '.join(f'{each.name} {each.damage}/{each.capacity}' for each in shown)})"
+
+
+def state_of(fighter: FighterView, seen_from: int | None = None) -> str:
+    away = [f"{abs(fighter.at - seen_from)} m away"] if seen_from is not None and seen_from != fighter.at else []
+    return ", ".join([fighter.wound, *fighter.conditions, *["held"] * bool(fighter.holds), *away])
+
+
+def holds(view: Overview, fighter: FighterView) -> Iterator[str]:
+    for hold in fighter.holds:
+        parts = f", {' and '.join(hold.parts)}" if hold.parts else ""
+        yield f"in {safe(view.fighters[hold.by].name)}'s {hold.kind} ({hold.amount}{parts})"
+
+
+def _actions(view: Overview, fighter: FighterView) -> str:
+    own = [action for action in view.actions if action.fighter == fighter.id and action.left]
+    if not own:
+        return "done" if fighter.able and view.phase == "fighting" else ""
+    if any(action.initiative is None for action in own) or len(own) > _MOST_ACTIONS_SHOWN:
+        text = counted(len(own), "action")
+    else:
+        text = f"acts at {', '.join(str(action.initiative) for action in own)}"
+    return text + (", one simple maneuver left" if any(action.left < WHOLE for action in own) else "")
+
+
+def _line(view: Overview, fighter: FighterView, detail: int) -> str:
+    """`detail` goes from 2 (everything) down to 0 (the name and the worst of it)."""
+    marker = "▶ " if any(action.fighter == fighter.id for action in view.ready) else ""
+    if not detail:
+        return marker + clip(" · ".join([safe(fighter.name), *fighter.conditions[:1]]), 76)
+    figures = fighter.figures
+    head = [f"{marker}**{safe(fighter.name)}**", _actions(view, fighter)]
+    if any(other.at for other in view.fighters.values()):
+        head.append(f"at {fighter.at} m")
+    if detail == 1:
+        return " · ".join(filter(None, [*head, fighter.wound * bool(fighter.damage), *fighter.conditions]))
+    state = [wounds(fighter), *(f"**{condition}**" for condition in fighter.conditions), *holds(view, fighter)]
+    if figures and figures.health.pool is not None:
+        state[0] = " · ".join(f"{g.name.title()} {g.damage}/{g.capacity}" for g in figures.health.gauges)
+        head.append(f"pool {figures.health.pool}")
+    if figures and figures.weapon:
+        state.append(safe(figures.weapon))
+    return f"{' · '.join(filter(None, head))}\n\u2003{' · '.join(state)}"
+
+
+def _in_turn_order(view: Overview) -> list[FighterView]:
+    order = dict.fromkeys([*(action.fighter for action in view.actions), *view.fighters])
+    return [view.fighters[each] for each in order]
+
+
+def _owing(view: Overview) -> list[str]:
+    def names(ids: Iterator[int]) -> str:
+        return listing((safe(view.fighters[each].name) for each in dict.fromkeys(ids)), "and", most=8)
+
+    lines = []
+    if view.attacks:
+        lines.append(f"A defense from {names(target for _, target in view.attacks)}")
+    if view.free_turns and (owing := names(action.fighter for action in view.actions if action.left)):
+        lines.append(f"An action from {owing}")
+    return lines
+
+
+def _board(table: Table, view: Overview, detail: int) -> discord.Embed:
+    moment = {"gathering": "gathering", "fighting": f"turn {view.turn}", "closed": "closed"}[view.phase]
+    up = f", {safe(view.up.name)} is up" if view.up else ""
+    lines = [_line(view, fighter, detail) for fighter in _in_turn_order(view)] or ["Nobody has joined yet."]
+    settings = [f"{name}: {value}" for name, value in view.settings.items()]
+    footer = " · ".join([view.game.title, *(settings or ["usual settings"])])
+    title = f"{clip(safe(table.name), 100)}: {moment}{up}"
+    return post.embed(title, "\n".join(lines), {"Waiting for": _owing(view)}, footer=footer)
+
+
+def board(table: Table) -> Post:
+    view = table.veil(None).overview(table.fight)
+    return Post(embed=post.first_that_fits(partial(_board, table, view, detail) for detail in (2, 1, 0)))
+
+
+def gathering_buttons(table: Table) -> list[Control]:
+    return [
+        button("Join", "join", table.id, style="primary"),
+        button("Add NPCs…", "npcs", table.id),
+        button("Start", "start", table.id, style="success"),
+    ]
+
+
+def opening(table: Table) -> Post:
+    game = table.fight.game
+    description = (
+        f"A {game.title} melee. Players tap **Join**: without a character of your own you get a stock one. "
+        "The GM adds NPCs, and taps **Start**. New here? Try /help."
+    )
+    fields = {
+        "House rules": [f"{name}: {value}" for name, value in PUBLIC.overview(table.fight).settings.items()],
+        "Hash of the dice's seed": [f"`{commitment(table.seed)}`"],
+    }
+    return Post(embed=post.embed(safe(table.name), description, fields), controls=gathering_buttons(table))
+
+
+def _closing(table: Table, view: Overview, detail: int) -> discord.Embed:
+    def line(fighter: FighterView) -> str:
+        blows = f"landed {counted(fighter.landed, 'blow')}"
+        if not detail:
+            return clip(f"{safe(fighter.name)}: {fighter.wound}, {blows}", 100)
+        return f"**{safe(fighter.name)}**: {', '.join([*fighter.conditions, wounds(fighter), blows])}"
+
+    down = [each for each in view.fighters.values() if not each.able and each.conditions != ["surprised"]]
+    fields = {
+        "Standing": [line(each) for each in view.fighters.values() if each not in down],
+        "Down": [line(each) for each in down],
+    }
+    length = f"It lasted {counted(view.turn, 'turn')}." if view.turn else "The fight never started."
+    seed = f"The dice's seed was `{table.seed.hex()}`. /help topic:dice shows how to check them."
+    return post.embed(f"{clip(safe(table.name), 100)} is over", f"{length}\n{seed}", fields)
+
+
+def closing(table: Table) -> Post:
+    view = table.veil(None).overview(table.fight)
+    return Post(embed=post.first_that_fits(partial(_closing, table, view, detail) for detail in (1, 0)))

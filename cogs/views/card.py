@@ -1,0 +1,114 @@
+"""The card of an exchange, and the public answer to any other command."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from bot.records import Entry, Names, Table
+from cogs.views import post
+from cogs.views.narration import RESULT, Voice
+from cogs.views.post import Post, button
+from cogs.views.story import arranged, in_order, prose
+from cogs.views.text import clip, safe, size
+from rules import events as e
+from rules.model import Exchange
+from rules.secrecy import PUBLIC
+
+_SHORT_ENOUGH_FOR_TEXT = 1500
+
+
+def _color(events: Sequence[e.Event]) -> int:
+    for event in events:
+        if isinstance(event, e.Verdict):
+            return post.BACKFIRE if event.backfired else post.HIT if event.landed else post.MISS
+    return post.NEUTRAL
+
+
+def _embed(events: Sequence[e.Event], voice: Voice, working: bool = True) -> discord.Embed:
+    (title, *story), fields = arranged(events, voice, working=working)
+    return post.embed(title, prose(story), fields, color=_color(events))
+
+
+def card(events: Sequence[e.Event], names: Names) -> Post:
+    """Where there is no working to lay out, a line of text is quieter than an embed."""
+    voice, brief = Voice(names), Voice(names, brief=True)
+    story, fields = arranged(events, voice)
+    text = prose(story + fields.get(RESULT, []))
+    if not fields.keys() - {RESULT} and not events[0].exchange and size(text) <= _SHORT_ENOUGH_FOR_TEXT:
+        return Post(text)
+    layouts = (partial(_embed, events, voice), partial(_embed, events, brief), partial(_embed, events, brief, False))
+    return Post(embed=post.first_that_fits(layouts))
+
+
+def waiting_card(table: Table, exchange: Exchange) -> Post:
+    waiting = PUBLIC.waiting(table.fight, exchange)
+    embed = _embed(waiting.events, Voice(table.names))
+    embed.description, embed.color = f"Waiting for {safe(waiting.target.name)} to defend.", post.WAITING
+    ids = (table.id, exchange.id)
+    buttons = [
+        button(f"{name.title()}: {rolls}" if rolls else name.title(), "defend", *ids, name, style="primary")
+        for name, rolls, *_ in waiting.defenses
+    ]
+    if table.fight.game.maneuvers:
+        buttons.append(button("Choose…", "choose", *ids))
+    buttons.append(button("Take it", "defend", *ids, "none"))
+    player = table.player_of(waiting.target.owner)
+    return Post(embed=embed, controls=buttons, pings=[player] if player else [])
+
+
+def side_effects(entry: Entry) -> str:
+    """What declaring an attack did besides, such as ending a hold."""
+    events = [each for each in entry.behind(PUBLIC).events if isinstance(each, e.HoldChanged | e.ConditionChanged)]
+    return prose(in_order(events, Voice(entry.names)))
+
+
+def settles(entry: Entry, exchange: int) -> bool:
+    return any(event.exchange == exchange and isinstance(event, e.Answered | e.Dropped) for event in entry.events)
+
+
+def settled_card(entry: Entry, exchange: int) -> Post:
+    """The card of an exchange, with what followed from it but not the GM's command that may have ended it."""
+    events = entry.behind(PUBLIC).events
+    first = next(index for index, event in enumerate(events) if event.exchange == exchange)
+    return card([event for event in events[first:] if event.exchange in (0, exchange)], entry.names)
+
+
+def entry_card(entry: Entry) -> Post:
+    """A GM's command that ends a waiting exchange only says how: the exchange has a card of its own."""
+    events = entry.behind(PUBLIC).events
+    own = [event for event in events if event.exchange in (0, events[0].exchange)]
+    result = card(own, entry.names)
+    others = [event for event in events if event.exchange not in (0, events[0].exchange)]
+    extra = prose(in_order(others, Voice(entry.names, brief=True), working=False))
+    return replace(result, text=f"{result.text} {extra}".strip()) if extra else result
+
+
+def summary(entry: Entry) -> Post:
+    """The outcome alone, for when the working goes onto a card further up."""
+    lines = in_order(entry.behind(PUBLIC).events, Voice(entry.names, brief=True), working=False)
+    return Post(clip(prose(lines), post.CONTENT))
+
+
+def withdrawn_card() -> Post:
+    return Post("This attack no longer waits: it was undone, or the encounter was closed.")
+
+
+def undo_notice(undone: Entry) -> Post:
+    command = safe(undone.behind(PUBLIC).line.text(undone.names))
+    dice = " Its dice are not rolled back: the next ones are new." if undone.rolls else ""
+    return Post(f"Undone: {clip(command, 1500)} (entry {undone.n}).{dice}")
+
+
+def roll_card(entry: Entry, roller: str) -> Post:
+    def layout(voice: Voice, echo: bool = True) -> discord.Embed:
+        told = [in_order([event], voice) for event in entry.events]
+        lines = (line for reading, *results in told for line in ([reading] if echo else []) + results)
+        return post.embed(f"{safe(roller)} rolls", "\n".join(lines))
+
+    brief = Voice({}, brief=True)
+    barest = Voice({}, markdown=False, brief=True)
+    return Post(
+        embed=post.first_that_fits((lambda: layout(Voice({})), lambda: layout(brief), lambda: layout(barest, False)))
+    )

@@ -1,0 +1,202 @@
+"""An encounter as a file. Each format writes a head, then entries a few at a time, then a tail."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, Protocol
+
+from bot.records import Entry, Table
+from cogs.views import board
+from cogs.views.history import name_of
+from cogs.views.narration import Voice
+from cogs.views.story import in_order, prose
+from cogs.views.text import counted, safe
+from rules.audit import EXPORT_FORMAT
+from rules.events import TurnBegan
+from rules.fairness import commitment
+from rules.names import fold
+from rules.overview import FighterView, Overview
+from rules.secrecy import Veil
+
+OUTSIDE = "Rolls outside encounters"
+
+
+class Format(Protocol):
+    suffix: str
+
+    def __init__(self, table: Table | None, veil: Veil) -> None: ...
+
+    def head(self) -> str: ...
+
+    def entries(self, entries: Sequence[Entry]) -> str: ...
+
+    def tail(self) -> str: ...
+
+
+def file_name(name: str, suffix: str) -> str:
+    return f"{re.sub(r'[^a-z0-9]+', '-', fold(name)).strip('-')[:60] or 'haymaker'}.{suffix}"
+
+
+def _time(entry: Entry) -> datetime:
+    return datetime.fromtimestamp(entry.time, UTC)
+
+
+def _text(entry: Entry) -> str:
+    return prose(in_order(entry.events, Voice(entry.names, markdown=False)))
+
+
+def _user_id(entry: Entry) -> str | None:
+    return str(entry.by.user) if entry.by and entry.by.user else None
+
+
+class Json:
+    suffix = "json"
+
+    def __init__(self, table: Table | None, veil: Veil) -> None:
+        self._table, self._veil = table, veil
+        self._separator = "\n"
+
+    def head(self) -> str:
+        facts: dict[str, Any] = {"format": EXPORT_FORMAT, "name": OUTSIDE, "rules": None, "state": None, "turn": 0}
+        facts |= {"up": None, "waiting": [], "fighters": [], "dice": None}
+        if table := self._table:
+            view = self._veil.overview(table.fight)
+            facts |= {
+                "name": table.name,
+                "rules": view.game.id,
+                "state": view.phase,
+                "turn": view.turn,
+                "up": view.up and view.up.name,
+                "waiting": [view.fighters[target].name for _, target in view.attacks],
+                "fighters": [self._fighter(view, fighter) for fighter in view.fighters.values()],
+                "settings": {name: view.settings.get(name, each.default) for name, each in view.game.settings.items()},
+                "dice": {
+                    "hash": commitment(table.seed),
+                    "seed": None if table.is_open else table.seed.hex(),
+                    "count": table.ledger.dice if self._veil.lifted or not table.ledger.has_secrets else None,
+                },
+            }
+        return json.dumps(facts, ensure_ascii=False, indent=1).removesuffix("\n}") + ',\n "entries": ['
+
+    @staticmethod
+    def _fighter(view: Overview, fighter: FighterView) -> dict[str, Any]:
+        figures = fighter.figures
+        return {
+            "name": fighter.name,
+            "npc": fighter.owner is None,
+            "secret": fighter.secret,
+            "sheet": figures.sheet.values() if figures else {},
+            "at": fighter.at,
+            "pool": figures.health.pool if figures else None,
+            "damage": fighter.damage,
+            "wound": fighter.wound,
+            "conditions": fighter.conditions,
+            "holds": [{"by": view.fighters[h.by].name, "kind": h.kind, "amount": h.amount} for h in fighter.holds],
+        }
+
+    def entries(self, entries: Sequence[Entry]) -> str:
+        parts = []
+        for entry in entries:
+            facts = {
+                "n": entry.n,
+                "time": f"{_time(entry):%Y-%m-%dT%H:%M:%SZ}",
+                "user": _user_id(entry),
+                "user_name": entry.by and entry.by.name,
+                "undone": entry.undone_by is not None,
+                "undone_by": str(entry.undone_by.user) if entry.undone_by and entry.undone_by.user else None,
+                "command": entry.line.text(entry.names),
+                "rolls": [{"sides": roll.sides, "value": roll.value, "n": roll.n} for roll in entry.rolls],
+                "dice_so_far": entry.dice_so_far,
+                "text": _text(entry),
+            }
+            parts.append(f"{self._separator}  {json.dumps(facts, ensure_ascii=False)}")
+            self._separator = ",\n"
+        return "".join(parts)
+
+    def tail(self) -> str:
+        return "\n ]\n}\n"
+
+
+class Csv:
+    suffix = "csv"
+
+    def __init__(self, table: Table | None, veil: Veil) -> None:
+        pass
+
+    def head(self) -> str:
+        # Without the BOM, Excel reads accents as mojibake.
+        return "\ufeff" + self._rows([("n", "time (UTC)", "user", "command", "text", "rolls", "undone by")])
+
+    def entries(self, entries: Sequence[Entry]) -> str:
+        return self._rows(
+            [
+                (
+                    str(entry.n),
+                    f"{_time(entry):%Y-%m-%d %H:%M:%S}",
+                    name_of(entry.by),
+                    entry.line.text(entry.names),
+                    _text(entry),
+                    " ".join(f"d{roll.sides}:{roll.value}" for roll in entry.rolls),
+                    name_of(entry.undone_by) if entry.undone_by else "",
+                )
+                for entry in entries
+            ]
+        )
+
+    @staticmethod
+    def _rows(rows: Sequence[Sequence[str]]) -> str:
+        """A leading apostrophe keeps a formula as text. Excel also starts a cell after `;` in some countries."""
+        output = io.StringIO()
+        cells = ([re.sub(r"(^|;)(?=[\s\"]*[=+@＝＋－＠-])", r"\1'", cell) for cell in row] for row in rows)
+        csv.writer(output).writerows(cells)
+        return output.getvalue()
+
+    def tail(self) -> str:
+        return ""
+
+
+class Markdown:
+    suffix = "md"
+
+    def __init__(self, table: Table | None, veil: Veil) -> None:
+        self._table, self._veil = table, veil
+
+    def head(self) -> str:
+        if self._table is None:
+            return f"# {OUTSIDE}\n"
+        return f"# {safe(self._table.name)}\n\nA {self._table.fight.game.title} melee.\n\n## Before the fight\n"
+
+    def entries(self, entries: Sequence[Entry]) -> str:
+        return "".join(map(self._entry, entries))
+
+    @staticmethod
+    def _entry(entry: Entry) -> str:
+        voice, events = Voice(entry.names), entry.events
+        command = safe(entry.line.text(entry.names))
+        source = f"*({entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"
+        if entry.undone_by:
+            return f"\n~~{prose(in_order(events, voice))}~~ Undone by {safe(name_of(entry.undone_by))}. {source}\n"
+        for index, event in enumerate(events):
+            if isinstance(event, TurnBegan):
+                before, after = (prose(in_order(part, voice)) for part in (events[:index], events[index + 1 :]))
+                return f"\n{before} {source}\n\n## Turn {event.turn}\n" + (f"\n{after}\n" if after else "")
+        return f"\n{prose(in_order(events, voice))} {source}\n"
+
+    def tail(self) -> str:
+        if (table := self._table) is None:
+            return ""
+        view = self._veil.overview(table.fight)
+        lines = [f"\n## {'As it stands' if table.is_open else 'The end'}, after {counted(view.turn, 'turn')}\n"]
+        for fighter in view.fighters.values():
+            state = [board.wounds(fighter), *fighter.conditions, *board.holds(view, fighter)]
+            lines.append(f"- **{safe(fighter.name)}**: {', '.join(state)}")
+        lines.append(f"\nThe hash of the dice's seed: `{commitment(table.seed)}`")
+        if not table.is_open:
+            lines.append(f"\nThe seed: `{table.seed.hex()}`")
+        return "\n".join(lines) + "\n"
+
+
+FORMATS: dict[str, type[Format]] = {"markdown": Markdown, "csv": Csv, "json": Json}

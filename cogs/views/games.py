@@ -1,0 +1,12 @@
+"""The one place in the views that knows which games there are. Importing it registers their narration."""
+
+from collections.abc import Callable
+
+from cogs.views import shadowrun, twilight
+from cogs.views.pictures.body import draw_body
+from cogs.views.pictures.tracks import draw_tracks
+from rules.game import Health
+
+__all__ = ["PICTURES", "shadowrun", "twilight"]
+
+PICTURES: dict[str, Callable[[Health], bytes]] = {"twilight": draw_body, "shadowrun": draw_tracks}

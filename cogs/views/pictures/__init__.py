@@ -1,0 +1,1 @@
+"""Wound pictures, drawn by Pillow."""

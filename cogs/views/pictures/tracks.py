@@ -1,0 +1,30 @@
+"""Shadowrun's two condition monitors."""
+
+from cogs.views.pictures.canvas import FAINT, INK, Canvas
+from rules.game import Health
+from rules.shadowrun.gear import LEVELS
+from rules.shadowrun.wounds import BOXES
+
+_WIDTH, _HEIGHT, _BOX, _ROW = 600, 330, 56, 135
+_MARGIN = 20
+
+
+def draw_tracks(health: Health) -> bytes:
+    canvas = Canvas(_WIDTH, _HEIGHT)
+    for row, gauge in enumerate(health.gauges):
+        top = 52 + row * _ROW
+        over = gauge.damage - gauge.capacity
+        canvas.text(_MARGIN, top - 24, f"{gauge.name.capitalize()} {gauge.damage}/{gauge.capacity}", 26)
+        canvas.text(_WIDTH - _MARGIN, top - 24, gauge.level + (f", {over} over" if over > 0 else ""), 22, "rm", FAINT)
+        for box in range(1, gauge.capacity + 1):
+            left = _MARGIN + (box - 1) * _BOX
+            severity = sum(box >= threshold for threshold in BOXES) if box <= gauge.damage else 0
+            canvas.shape((left, top, left + _BOX - 5, top + _BOX - 5), 6, severity)
+            if severity:
+                canvas.line(left + 8, top + 8, left + _BOX - 13, top + _BOX - 13, color=INK, width=5)
+                canvas.line(left + 8, top + _BOX - 13, left + _BOX - 13, top + 8, color=INK, width=5)
+            if box in BOXES:
+                canvas.text(left + _BOX // 2 - 2, top + _BOX + 12, LEVELS[BOXES.index(box)], 22, "mm")
+    canvas.shield(_MARGIN + 16, _HEIGHT - 32, health.gauges[0].armor)
+    canvas.text(_MARGIN + 42, _HEIGHT - 32, "Impact armor", 21)
+    return canvas.png()

@@ -1,0 +1,134 @@
+"""A message that is ready to send, and Discord's limits on it."""
+
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import discord
+
+from cogs.views.text import chunks, clip, mention, safe, size
+
+CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
+_MOST_FIELDS = 25
+NEUTRAL, WAITING, HIT, MISS, BACKFIRE = 0x5865F2, 0xF0B232, 0xDA373C, 0x80848E, 0x9B59B6
+
+Control = discord.ui.Button[Any] | discord.ui.Select[Any]
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str = ""
+    embed: discord.Embed | None = None
+    controls: Sequence[Control] = ()
+    pings: Sequence[int] = ()
+    file: tuple[str, bytes] | None = None
+    alt_text: str | None = None
+
+    def to_edit(self) -> dict[str, Any]:
+        content = " ".join(filter(None, (*map(mention, self.pings), self.text)))
+        users = [discord.Object(user) for user in self.pings]
+        return {
+            "content": clip(content, CONTENT) or None,
+            "embed": self.embed,
+            "view": self._view(),
+            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
+        }
+
+    def to_send(self) -> dict[str, Any]:
+        parts = {key: value for key, value in self.to_edit().items() if value is not None}
+        return parts | {"files": self._files()} if self.file else parts
+
+    def to_fill_in(self) -> dict[str, Any]:
+        """For the "thinking" message of a deferral."""
+        return self.to_edit() | {"attachments": self._files()} if self.file else self.to_edit()
+
+    def _files(self) -> list[discord.File]:
+        return [discord.File(io.BytesIO(self.file[1]), self.file[0], description=self.alt_text)] if self.file else []
+
+    def shortened(self) -> "Post":
+        """For when Discord refuses the message as it is. The buttons still work."""
+        text = (self.embed and self.embed.title) or clip(self.text, 200)
+        return replace(
+            self, text=f"{text} (Discord refused the full message: see /history show)", embed=None, file=None
+        )
+
+    def _view(self) -> discord.ui.View | None:
+        if not self.controls:
+            return None
+        view = discord.ui.View(timeout=None)
+        for control in self.controls:
+            view.add_item(control)
+        view.stop()  # so that discord.py keeps nothing in memory: `cogs.routes` answers every tap
+        return view
+
+
+def plain(text: str) -> Post:
+    return Post(safe(text))
+
+
+def embed(
+    title: str,
+    description: str = "",
+    fields: Mapping[str, Sequence[str]] | None = None,
+    *,
+    color: int = NEUTRAL,
+    footer: str = "",
+) -> discord.Embed:
+    """A field that is too long goes on in another."""
+    result = discord.Embed(title=clip(title, TITLE), description=description or None, color=color)
+    for name, lines in (fields or {}).items():
+        for index, run in enumerate(chunks(lines, FIELD)):
+            result.add_field(name=f"{name}, continued" if index else name, value="\n".join(run), inline=False)
+    return result.set_footer(text=footer) if footer else result
+
+
+def fits(candidate: discord.Embed) -> bool:
+    fields = candidate.fields
+    texts = [candidate.title, candidate.description, candidate.footer.text]
+    total = sum(size(text or "") for text in texts) + sum(size(f"{each.name}{each.value}") for each in fields)
+    return total <= EMBED and size(candidate.description or "") <= DESCRIPTION and len(fields) <= _MOST_FIELDS
+
+
+def first_that_fits(layouts: Iterable[Callable[[], discord.Embed]]) -> discord.Embed:
+    """From the richest layout to the barest. If even that is too large, it is cut."""
+    for layout in layouts:
+        if fits(result := layout()):
+            return result
+    result.description = clip(result.description or "", DESCRIPTION)
+    while not fits(result):
+        result.remove_field(len(result.fields) - 1)
+    return result
+
+
+def custom_id(route: str, *arguments: object) -> str:
+    return ":".join(("hm", route, *("" if each is None else str(each) for each in arguments)))
+
+
+def button(label: str, route: str, *arguments: object, style: str = "secondary", disabled: bool = False) -> Control:
+    return discord.ui.Button(
+        label=clip(label, LABEL),
+        custom_id=custom_id(route, *arguments),
+        style=discord.ButtonStyle[style],
+        disabled=disabled,
+    )
+
+
+def option(label: str, value: object, description: str = "", *, chosen: bool = False) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=clip(label, OPTION), value=str(value), description=clip(description, OPTION) or None, default=chosen
+    )
+
+
+def select(placeholder: str, options: Sequence[discord.SelectOption], route: str, *arguments: object) -> Control:
+    return discord.ui.Select(
+        placeholder=placeholder, options=list(options[:MOST_OPTIONS]), custom_id=custom_id(route, *arguments)
+    )
+
+
+def form(title: str, inputs: Mapping[str, discord.ui.Item[Any]], route: str, *arguments: object) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id(route, *arguments), timeout=None)
+    for label, component in inputs.items():
+        modal.add_item(discord.ui.Label(text=clip(label, 45), component=component))
+    modal.stop()  # as with views: the answer is routed by its id, and so survives a restart
+    return modal

@@ -1,0 +1,58 @@
+"""The events of one entry, arranged for a card or told in order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import cogs.views.games  # noqa: F401
+from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, STORY, Said, Voice, tell
+from rules import events as e
+
+_FIELD_ORDER = (DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT)
+
+
+class Arranged(NamedTuple):
+    story: list[str]
+    fields: dict[str, list[str]]
+
+
+def _told(events: Iterable[e.Event], voice: Voice) -> Iterator[tuple[str | None, Said]]:
+    """Each line, with the heading of the change of turn that it belongs to, if any."""
+    heading = None
+    for event in events:
+        if isinstance(event, e.TurnEnded):
+            heading = f"End of turn {event.turn}"
+        elif isinstance(event, e.TurnBegan):
+            heading = f"Turn {event.turn}"
+        for said in tell(event, voice):
+            yield heading, said
+
+
+def arranged(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -> Arranged:
+    result = Arranged([], {name: [] for name in _FIELD_ORDER})
+    for heading, said in _told(events, voice):
+        if said.working and (not working or (heading and voice.brief)):
+            continue
+        section = heading or said.section
+        (result.story if section == STORY else result.fields.setdefault(section, [])).append(said.text)
+    if isinstance(first := events[0], e.TurnEnded):
+        result.story.append(f"The GM ends turn {first.turn}")
+    elif not result.story:  # standing up, or letting go
+        result.story.append(result.fields[RESULT].pop(0))
+    return Arranged(result.story, {name: lines for name, lines in result.fields.items() if lines})
+
+
+def in_order(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -> list[str]:
+    """What an entry adds to the story: it does not repeat the attack that it answers."""
+    lines = []
+    for event in events:
+        if isinstance(event, e.TurnEnded):
+            lines.append(f"Turn {event.turn} ends")
+        elif isinstance(event, e.TurnBegan):
+            lines.append(f"Turn {event.turn} begins")
+        elif not event.recap:
+            lines += [said.text for said in tell(event, voice) if working or not said.working]
+    return lines
+
+
+def prose(lines: Iterable[str]) -> str:
+    return " ".join(line if line.endswith((".", "!", "?")) else f"{line}." for line in lines)
