@@ -1,0 +1,1 @@
+"""`haymaker demo`: the real cogs and store, on a simulated server. It needs the `demo` extra."""

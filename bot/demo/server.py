@@ -1,0 +1,153 @@
+"""A simulated Discord server that plays the lines of a script. The tests sit at it too."""
+
+import re
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+from discord import AppCommandOptionType as Kind
+from simcord.backend.errors import BackendError, SetupError
+
+from bot.client import Haymaker, create_bot
+from bot.demo.script import ScriptError, Step, split_options
+from bot.flood import FloodGate, Rate
+from rules.names import keyword
+
+_UNLIMITED = Rate(burst=10**9, per_second=1)  # the simulated clock stands still, so a bucket would never refill
+
+
+class Server:
+    env: simcord.Env
+    bot: Haymaker
+
+    def __init__(self, database: Path, *, scripted_dice: bool = True) -> None:
+        self.database = database
+        self.scripted_dice = scripted_dice
+        self.faces: dict[int, list[int]] = {}
+        self.unscripted: list[int] = []  # the dice that the last step drew beyond its faces
+        self.members: dict[str, Any] = {}
+        self.channels: dict[str, Any] = {}
+        self._forms: dict[str, Any] = {}
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with simcord.run(self._new_bot()) as self.env:
+            self.guild = self.env.create_guild("Haymaker demo")
+            try:
+                yield
+            finally:
+                await self.bot.close()
+
+    async def restart(self) -> None:
+        await self.bot.close()
+        await self.env.restart_bot(self._new_bot())
+
+    def _new_bot(self) -> Haymaker:
+        self.bot = create_bot(self.database, die=self._die if self.scripted_dice else None)
+        self.bot.flood_gate = FloodGate(_UNLIMITED)
+        return self.bot
+
+    def _die(self, sides: int) -> int:
+        if self.faces.get(sides):
+            return self.faces[sides].pop(0)
+        self.unscripted.append(sides)
+        return secrets.randbelow(sides) + 1
+
+    def member(self, name: str) -> Any:
+        if name not in self.members:
+            self.members[name] = self.guild.add_member(self.env.create_user(name))
+        return self.members[name]
+
+    def channel(self, name: str = "arena") -> Any:
+        if name not in self.channels:
+            self.channels[name] = self.guild.create_text_channel(name)
+        return self.channels[name]
+
+    async def play(self, step: Step) -> Any:
+        self.faces, self.unscripted = step.faces, []
+        member, channel, inner = self.member(step.user), self.channel(step.channel), step.action[1:-1]
+        try:
+            match step.action[0]:
+                case "/":
+                    result = await self._type(member, channel, step.action[1:])
+                case "[":
+                    result = await self._press(member, channel, inner)
+                case "{":
+                    result = await self._choose(member, channel, inner)
+                case _:
+                    result = await self._submit(member, inner)
+        except (SetupError, BackendError) as error:
+            raise ScriptError(str(error)) from None
+        if result.modal:
+            self._forms[step.user] = result
+        return result
+
+    async def _type(self, member: Any, channel: Any, text: str) -> Any:
+        options: list[Any] = [command.to_dict(self.bot.tree) for command in self.bot.tree.get_commands()]
+        path: list[str] = []
+        while not path or any(Kind(each["type"]) in (Kind.subcommand, Kind.subcommand_group) for each in options):
+            word, _, text = text.strip().partition(" ")
+            path.append(word.lower())
+            found = next((each for each in options if each["name"] == path[-1]), None)
+            if found is None:
+                raise ScriptError(f"there is no command /{' '.join(path)}")
+            options = found.get("options", [])
+        specs = {each["name"]: each for each in options}
+        values = {name: self._value(specs[name], typed) for name, typed in split_options(text, list(specs)).items()}
+        return await member.slash(channel, " ".join(path), **values)
+
+    def _value(self, spec: Any, typed: str) -> Any:
+        try:
+            match Kind(spec["type"]):
+                case Kind.integer:
+                    return int(typed)
+                case Kind.boolean:
+                    return {"true": True, "false": False}[typed.lower()]
+                case Kind.user:
+                    return self.member(typed.removeprefix("@").lower())
+                case Kind.attachment:
+                    return Path(typed).name, Path(typed).read_bytes()
+        except (ValueError, KeyError, OSError):
+            raise ScriptError(f"{spec['name']} cannot be {typed!r}") from None
+        choice = keyword(typed, [each["value"] for each in spec.get("choices", [])])
+        return choice or re.sub(r"<@([a-z]\w*)>", lambda mention: str(self.member(mention[1]).mention), typed)
+
+    @staticmethod
+    def controls(member: Any, channel: Any) -> Iterator[tuple[discord.Message, Any]]:
+        """Those that this member can see, newest first."""
+        for message in reversed(channel.history(viewer=member)):
+            yield from ((message, child) for row in message.components for child in row.children if not child.disabled)
+
+    async def _press(self, member: Any, channel: Any, label: str) -> Any:
+        for message, control in self.controls(member, channel):
+            if isinstance(control, discord.Button) and _begins(control.label, label):
+                return await member.click(message, custom_id=control.custom_id)
+        raise ScriptError(f"there is no button {label!r}")
+
+    async def _choose(self, member: Any, channel: Any, label: str) -> Any:
+        for message, control in self.controls(member, channel):
+            for option in getattr(control, "options", ()):
+                if _begins(option.label, label):
+                    return await member.select(message, [option.value], custom_id=control.custom_id)
+        raise ScriptError(f"no menu offers {label!r}")
+
+    async def _submit(self, member: Any, text: str) -> Any:
+        if (shown := self._forms.pop(member.name, None)) is None:
+            raise ScriptError(f"{member.name} has no form open")
+        inputs = {each["component"]["custom_id"]: each["component"] for each in shown.modal["components"]}
+        values: dict[str, Any] = {}
+        for name, typed in split_options(text, list(inputs)).items():
+            options = inputs[name].get("options")
+            picks = (
+                next((o["value"] for o in options if _begins(o["label"], each)), each) for each in typed.split("+")
+            )
+            values[name] = list(picks) if options else typed.replace("\\n", "\n")
+        return await member.submit_modal(shown, values)
+
+
+def _begins(label: str | None, typed: str) -> bool:
+    return (label or "").lower().startswith(typed.strip().lower())
