@@ -1,6 +1,7 @@
 """The `haymaker` command."""
 
 import argparse
+import io
 import sys
 import zipfile
 import zlib
@@ -22,6 +23,8 @@ LARGEST_EXPORT = 500 * 2**20
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # names and dice signs, on a terminal that lacks them
     options = _parser().parse_args(arguments)
     try:
         try:

@@ -1,4 +1,4 @@
-"""History as one user may read it. These run on the read-only connection."""
+"""Reading history, as one user may see it. These run on the read-only connection."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from msgspec import structs
 
 from bot.records import Entry, Table
 from bot.store import encounters, history
+from rules.events import Answered, Dropped
 from rules.secrecy import Veil
 
 
@@ -45,6 +46,15 @@ def page(
 def one_entry(db: Connection, channel: int, user: int, n: int) -> Entry | None:
     entry = history.entry(db, channel, n)
     return entry and for_reader(db, channel, user, [entry])[0]
+
+
+def settling_entry(db: Connection, table: Table, exchange: int) -> Entry | None:
+    """The recent entry that resolved or dropped an exchange. There is none if it was undone."""
+    for depth in (2, 200):
+        for entry in history.page(db, history.Filter(table.channel, table.id), None, depth):
+            if any(event.exchange == exchange and isinstance(event, Answered | Dropped) for event in entry.events):
+                return entry
+    return None
 
 
 def to_export(db: Connection, channel: int, encounter: int | None) -> tuple[Table | None, int]:

@@ -51,7 +51,7 @@ def require_manager(origin: Origin) -> None:
         raise Refusal("Only a member with Manage Server can erase a channel's history.")
 
 
-def _system_die(sides: int) -> int:
+def system_die(sides: int) -> int:
     return secrets.randbelow(sides) + 1
 
 
@@ -155,7 +155,7 @@ class Transaction:
         return self._commit(table, state, Line("encounter close"), [e.Closed()])
 
     def roll(self, dice: str, secret: bool) -> Entry:
-        tape = Tape(self._die or _system_die)
+        tape = Tape(self._die or system_die)
         events = roll_requests(parse(dice), tape, secret=secret)
         table = encounters.open_table(self._db, self._origin.channel)
         line = structs.replace(line_of("roll", dice=tidy(dice)), secret=secret)

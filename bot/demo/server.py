@@ -1,7 +1,6 @@
 """A simulated Discord server that plays the lines of a script. The tests sit at it too."""
 
 import re
-import secrets
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,6 +14,8 @@ from simcord.backend.errors import BackendError, SetupError
 from bot.client import Haymaker, create_bot
 from bot.demo.script import ScriptError, Step, split_options
 from bot.flood import FloodGate, Rate
+from bot.transaction import system_die
+from rules.dice import Die
 from rules.names import keyword
 
 _UNLIMITED = Rate(burst=10**9, per_second=1)  # the simulated clock stands still, so a bucket would never refill
@@ -29,18 +30,23 @@ class Server:
         self.scripted_dice = scripted_dice
         self.faces: dict[int, list[int]] = {}
         self.unscripted: list[int] = []  # the dice that the last step drew beyond its faces
+        self.unscripted_die: Die = system_die
         self.members: dict[str, Any] = {}
         self.channels: dict[str, Any] = {}
         self._forms: dict[str, Any] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with simcord.run(self._new_bot()) as self.env:
+        # Not simcord.run, which cannot be entered in one task and left in another, as a pytest fixture is.
+        self.env = simcord.Env(self._new_bot())
+        await self.env.start()
+        try:
             self.guild = self.env.create_guild("Haymaker demo")
-            try:
-                yield
-            finally:
-                await self.bot.close()
+            yield
+        finally:
+            await self.bot.close()
+            await self.env.shutdown()
+        self.env.raise_errors()
 
     async def restart(self) -> None:
         await self.bot.close()
@@ -55,7 +61,7 @@ class Server:
         if self.faces.get(sides):
             return self.faces[sides].pop(0)
         self.unscripted.append(sides)
-        return secrets.randbelow(sides) + 1
+        return self.unscripted_die(sides)
 
     def member(self, name: str) -> Any:
         if name not in self.members:

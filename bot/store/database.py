@@ -1,8 +1,9 @@
 """The two connections, and the lock that keeps a second process out."""
 
+import asyncio
 import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -44,27 +45,31 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock: sqlite3.Connection | None = None
-        self._writer = _Connection(lambda: _open_for_writing(path), 64)
-        self._reader = _Connection(lambda: open_read_only(path), 64)
+        self._is_open = False
+        self._opened = AsyncExitStack()
 
     async def open(self) -> None:
-        if self._lock is not None:
+        if self._is_open:
             return
         try:
-            self._lock = _take_lock(self.path)
-            await self._writer
-            await self._reader
+            self._opened.callback(_take_lock(self.path).close)
+            self._writer = await self._connect(_open_for_writing)
+            self._reader = await self._connect(open_read_only)
         except (sqlite3.Error, OSError, StoreError) as error:
             await self.close()
             raise as_store_error(error) from error
+        self._is_open = True
+
+    async def _connect(self, connect: Callable[[Path], sqlite3.Connection]) -> _Connection:
+        # Opened first: if aiosqlite's own attempt fails, its thread can outlive the event loop and die noisily.
+        raw = await asyncio.to_thread(connect, self.path)
+        connection = _Connection(lambda: raw, iter_chunk_size=64)
+        await self._opened.enter_async_context(connection)
+        return connection
 
     async def close(self) -> None:
-        await self._reader.close()
-        await self._writer.close()
-        if self._lock is not None:
-            self._lock.close()
-            self._lock = None
+        self._is_open = False
+        await self._opened.aclose()
 
     async def write(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -103,7 +108,7 @@ def _open_for_writing(path: Path) -> sqlite3.Connection:
     if not path.exists():
         path.touch(mode=0o600)  # it holds the seeds of open encounters
     with ExitStack() as on_failure:
-        connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        connection = _connect_to(path, "rw")
         on_failure.callback(connection.close)
         version = schema.version_of(connection)
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
@@ -113,4 +118,9 @@ def _open_for_writing(path: Path) -> sqlite3.Connection:
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    return _connect_to(path, "ro")
+
+
+def _connect_to(path: Path, mode: str) -> sqlite3.Connection:
+    address = f"{path.resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)

@@ -30,7 +30,5 @@ def version_of(connection: sqlite3.Connection, check: str = "quick_check") -> in
 def migrate(connection: sqlite3.Connection, version: int) -> None:
     """All that is pending, in one transaction. With nothing pending it still writes, to prove that it can."""
     scripts = migrations()
-    connection.executescript(
-        f"BEGIN IMMEDIATE; {' '.join(scripts[version:])};"
-        f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)}; COMMIT;"
-    )
+    stamps = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {len(scripts)}")
+    connection.executescript("\n;".join(("BEGIN IMMEDIATE", *scripts[version:], *stamps, "COMMIT")))

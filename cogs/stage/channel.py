@@ -31,6 +31,7 @@ class Channel:
         # Partial, because an archived thread is in no cache.
         self._place = bot.get_partial_messageable(channel_id)
         self._forbidden: dict[str, float] = {}
+        self._is_gone = False
         self._explained: set[str] = set()
         self._interaction: discord.Interaction | None = None
         self._heard_at = 0.0
@@ -38,6 +39,7 @@ class Channel:
     def heard(self, interaction: discord.Interaction) -> None:
         if self._interaction and self._interaction.app_permissions != interaction.app_permissions:
             self.ask_again()
+        self._is_gone = False
         self._interaction, self._heard_at = interaction, time.monotonic()
 
     def ask_again(self) -> None:
@@ -74,16 +76,18 @@ class Channel:
         return self._interaction.followup if self._interaction and fresh else None
 
     async def _request(self, kind: str, request: Callable[[], Awaitable[T]]) -> T:
+        if self._is_gone:
+            raise Undelivered(Trouble.NO_CHANNEL)
         if kind in self._forbidden and time.monotonic() < self._forbidden[kind]:
             raise Undelivered(Trouble.FORBIDDEN)
         try:
             return await request()
         except Undelivered as failure:
-            if failure.trouble in (Trouble.FORBIDDEN, Trouble.NO_CHANNEL):
-                self._forbidden[kind] = time.monotonic() + ASK_AGAIN_SECONDS
             if failure.trouble is Trouble.NO_CHANNEL:
+                self._is_gone = True
                 await self._bot.database.write(erasure.mark_channel_gone, self._place.id, now())
             elif failure.trouble is Trouble.FORBIDDEN:
+                self._forbidden[kind] = time.monotonic() + ASK_AGAIN_SECONDS
                 await self._explain(
                     f"I may not {kind} my messages here, so I carry on without. For that I need {_NEEDS[kind]}, "
                     "and a thread must not be locked. Once that is mended, use /board."

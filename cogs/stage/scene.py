@@ -1,11 +1,10 @@
 """One encounter's messages. Each pass compares what is posted with the latest state, and mends the difference."""
 
 from dataclasses import replace
-from sqlite3 import Connection
 
+from bot import reading
 from bot.client import Haymaker
-from bot.records import Entry, Posted, Table
-from bot.store import history
+from bot.records import Posted, Table
 from cogs.stage.channel import Channel
 from cogs.trouble import Trouble, Undelivered
 from cogs.views import card
@@ -19,14 +18,6 @@ _NEEDS_A_NEW_MESSAGE = (Trouble.NO_MESSAGE, Trouble.TOO_OLD)
 def _looks(post: Post) -> int:
     labels = [getattr(control, "label", None) for control in post.controls]
     return hash(repr((post.text, post.embed and post.embed.to_dict(), labels)))
-
-
-def _settling_entry(db: Connection, table: Table, exchange: int) -> Entry | None:
-    for depth in (2, 200):
-        for entry in history.page(db, history.Filter(table.channel, table.id), None, depth):
-            if card.settles(entry, exchange):
-                return entry
-    return None
 
 
 class Scene:
@@ -96,7 +87,7 @@ class Scene:
         for exchange, message in list(self.posted.cards.items()):
             if exchange not in self.posted.cards or any(each.id == exchange for each in self.table.state.exchanges):
                 continue
-            entry = await self._bot.database.read(_settling_entry, self.table, exchange)
+            entry = await self._bot.database.read(reading.settling_entry, self.table, exchange)
             post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
             try:
                 await self.channel.edit(message, post)

@@ -64,10 +64,6 @@ def side_effects(entry: Entry) -> str:
     return prose(in_order(events, Voice(entry.names)))
 
 
-def settles(entry: Entry, exchange: int) -> bool:
-    return any(event.exchange == exchange and isinstance(event, e.Answered | e.Dropped) for event in entry.events)
-
-
 def settled_card(entry: Entry, exchange: int) -> Post:
     """The card of an exchange, with what followed from it but not the GM's command that may have ended it."""
     events = entry.behind(PUBLIC).events

@@ -71,7 +71,7 @@ def parse_arithmetic(typed: str) -> Node:
     """Plain dice arithmetic with STR, which cannot fail once it is rolled."""
     text = _prepared(typed)
     request = _request(text, 0, len(text))
-    if request.label or request.times > 1 or any(p != Pool(p.count, p.sides) for p in pools(request.expression)):
+    if request.label or _REPEAT.match(text) or any(p != Pool(p.count, p.sides) for p in pools(request.expression)):
         raise Refusal(f"{quote(text)} is not plain dice arithmetic, such as 1d6+STR/2.")
     for node in walk(request.expression):
         if isinstance(node, Arithmetic) and node.operator == "/" and not isinstance(node.right, Number):

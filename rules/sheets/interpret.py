@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from decimal import Decimal
 
 from rules.characters import Character, Field
 from rules.errors import Refusal, listing, quote
@@ -13,6 +14,7 @@ from rules.sheets.vocabulary import GAME, LABELS, NAME, Item, Record, Unused, ke
 
 _LONGEST_FIGURE = 200
 _BLANK = {"", "-", "--", "none", "n/a", "na", "untrained", "nil", "null"}
+_HEADING = re.compile(r"(\w+ )?(attributes|skills|stats|assets|pools):?", re.IGNORECASE)
 _NUMBER = r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?"
 _FIGURE = re.compile(rf"\(?{_NUMBER}\)?(?: ?(?:[(\[] ?{_NUMBER} ?[)\]]|/ ?{_NUMBER}))?")
 _DICE = re.compile(r"(?:(.*?) ?\+ ?)?([0-9]?)d6(?: ?[(\[](?:([0-9]{1,9}) ?\+|\+)? ?([0-9])d6[)\]])?")
@@ -69,7 +71,9 @@ class _Reader:
         return bool(field and field.required)
 
     def pass_over(self, item: Item) -> None:
-        self.unused.append(Unused(item.line, f"{item.label} {item.value}".strip()))
+        text = f"{item.label} {item.value}".strip()
+        if not _HEADING.fullmatch(text[:_LONGEST_FIGURE]):
+            self.unused.append(Unused(item.line, text))
 
     def read(self, item: Item) -> None:
         key, aside = split_label(item.label)
@@ -132,6 +136,8 @@ class _Reader:
         if field.dice_after:
             self._read_dice(field, item, text.lower())
             return
+        if scientific := re.fullmatch(r"[0-9](?:[.,][0-9]{1,9})?[eE]\+0?[01]", text):  # a spreadsheet's 1.2E+01
+            text = f"{Decimal(scientific[0].replace(',', '.')).normalize():f}"
         if specialty := _SPECIALTY.fullmatch(text):
             text = specialty[1]
             self._read_specialty(item, specialty[2])

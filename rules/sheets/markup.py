@@ -4,20 +4,23 @@ import re
 
 _STRUCK_OUT = re.compile(r"~~[^~]{1,80}~~|\[s\][^\[]{1,80}\[/s\]")
 _BBCODE = re.compile(r"\[/?(?:b|i|u|\*|code|list|quote|spoiler|center|color|size|font|url)(?:=[^\]\[]{0,200})?\]", re.I)
-_LEADER = re.compile(r"(?:(?:>{1,3}|#{1,6}|-#)\s*|(?:[-*+•·]|[0-9]{1,2}[.)])\s+){0,4}")
+_LEADER = re.compile(r"(?:>{1,3}\s*|(?:#{1,6}|-#|[-*+•·]|[0-9]{1,2}[.)])\s+){0,4}")
 _EMPHASIS = re.compile(r"(?<!\\)(?:\*\*|__|`|\|\||(?<!\w)_|_(?!\w))")
 # A lone star is emphasis, except in arithmetic such as 1d6*2.
 _STAR = re.compile(r"((?:[0-9)]|STR) ?\* ?(?=[0-9(]|STR))|(?<!\\)\*", re.IGNORECASE)
+_TERMINAL_COLOR = re.compile(r"\x1b\[[0-9;]{0,20}m")  # as in Discord's ansi blocks
 _FULL_WIDTH = {0xFF01 + offset: 0x21 + offset for offset in range(0x5E)}
 _PLAIN = str.maketrans(dict.fromkeys("\u00a0\u202f\u2009\u3000", " ") | dict.fromkeys("\ufeff\u200b\u2060", ""))
 
 
 def plain_characters(text: str) -> str:
-    return text.translate(_PLAIN).translate(_FULL_WIDTH)
+    return _TERMINAL_COLOR.sub("", text).translate(_PLAIN).translate(_FULL_WIDTH)
 
 
 def unmarked(line: str) -> str:
     line = line.strip()
+    if not line or line.isalnum():
+        return line
     if re.fullmatch(r"```\w*", line):
         return ""
     line = _BBCODE.sub("", _STRUCK_OUT.sub("", line)).strip()

@@ -9,7 +9,7 @@ from rules.sheets.vocabulary import NAMES, REQUIRED, Item, Record, Unused, key_o
 
 _ALIGNED = "  "  # columns lined up with spaces
 _DELIMITERS = ("\t", ";", ",", "|", _ALIGNED)
-_HEADER_WITHIN = 50
+_HEADER_WITHIN, _LONGEST_HEADER = 50, 10_000
 _SUMS = {"total", "totals", "sum", "average", "mean"}
 
 Row = tuple[int, list[str]]
@@ -18,7 +18,7 @@ Row = tuple[int, list[str]]
 def read_table(lines: list[str]) -> tuple[list[Record], list[Unused]] | None:
     """None if the text is no such table."""
     for delimiter in _DELIMITERS:
-        opening = [_cells_of_line(line, delimiter) for line in lines[:_HEADER_WITHIN]]
+        opening = [_cells_of_line(line[:_LONGEST_HEADER], delimiter) for line in lines[:_HEADER_WITHIN]]
         for index, cells in enumerate(opening):
             if _is_header(cells):
                 titles = [Unused(n, " ".join(row).strip()) for n, row in enumerate(opening[:index], 1)]
@@ -31,6 +31,8 @@ def read_table(lines: list[str]) -> tuple[list[Record], list[Unused]] | None:
 
 def _clean(cell: str) -> str:
     """Without markdown, or the `'7` and `="7"` that make a spreadsheet keep a cell as text."""
+    if not cell or cell.isalnum():
+        return cell
     return re.sub(r"""^'(?=[0-9=+@-])|^="(.*)"$""", r"\1", unmarked(cell) if cell.strip() != "-" else "")
 
 
@@ -43,7 +45,7 @@ def _cells_of_line(line: str, delimiter: str) -> list[str]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    keys = {split_label(cell)[0] for cell in cells if not re.search("[0-9:=]", cell)}
+    keys = {split_label(cell)[0] for cell in set(cells) if not re.search("[0-9:=]", cell)}
     return len(keys & REQUIRED) >= 2 and bool(keys & NAMES)
 
 

@@ -26,6 +26,8 @@ def read_text(lines: list[str]) -> list[Record]:
         under = _row_under_letters(rows[index], rows[index + 1]) if index + 1 < len(rows) else None
         items = under or (scan(number, line) if len(line) <= LONGEST_LINE else [Item(number, "", line)])
         index += 2 if under else 1
+        if under and index < len(rows) and _is_row_of_numbers(rows[index][1]):
+            raise Refusal(f"Line {number}: a table of several fighters needs a column headed Name.")
         keys = {split_label(item.label)[0] for item in items if not item.loose}
         if len(keys & REQUIRED) >= _ENOUGH_FOR_A_SHEET - 1 and (title := _take_title(items)):
             titles.append((number, title))
@@ -68,6 +70,10 @@ def _take_title(items: list[Item]) -> str | None:
         items[0] = first._replace(label=label)
         return title
     return None
+
+
+def _is_row_of_numbers(line: str) -> bool:
+    return re.match(r"\W*(?:[0-9]+\W+){2}[0-9]", line[:LONGEST_LINE]) is not None
 
 
 def _row_under_letters(above: Line, below: Line) -> list[Item] | None:

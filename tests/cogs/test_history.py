@@ -1,0 +1,215 @@
+import csv
+import io
+import json
+import os
+import re
+import zipfile
+
+import pytest
+
+from bot.cli import main
+from cogs.commands import history
+from rules.errors import Refusal
+from tests.support.table import DUEL, TWILIGHT, Table
+
+
+def numbers(table):
+    return [int(n) for n in re.findall(r"^(\d+) ·", table.said, re.MULTILINE)]
+
+
+async def test_undo_reopens_a_defense_on_a_new_card_and_keeps_the_record(table):
+    await table.do(*DUEL, "ann /kick target:Bob aimed:head | d20 3")
+    [first] = table.with_button("Take it")
+    await table.do("bob [Take it]")
+    await table.refused("ann /undo", "not yours")
+    assert "Undone: /defend defense:none" in await table.do("restart", "gm /undo")
+    [second] = table.with_button("Take it")
+    assert (
+        table.pinged == ["bob"]
+        and second.components[0].children[0].custom_id != first.components[0].children[0].custom_id
+    )
+    await table.do("gm /undo")
+    assert not table.with_button("Take it") and table.pinged == ["ann"]
+    entries = (await table.export())["entries"][-4:]
+    assert [(each["undone"], each["undone_by"]) for each in entries] == [(True, str(table.member("gm").id))] * 2 + [
+        (False, None)
+    ] * 2
+    await table.do("ann /kick target:Bob | d20 14")
+    assert (await table.export())["entries"][-1]["rolls"] == [{"sides": 20, "value": 14, "n": 2}]
+    assert "undone by" in await table.do("eve /history show")
+
+
+async def test_a_player_undoes_only_their_own_command_that_rolled_nothing(table):
+    await table.do(*DUEL, "ann /move to:1", "bob /check what:CON | d20 2", "bob /roll dice:d6 | d6 1", "ann /undo")
+    assert (await table.fighter("Ann"))["at"] == 0
+    await table.do("ann /kick target:Bob | d20 14")
+    await table.refused("ann /undo", "rolled dice")
+
+
+async def test_paging_and_filters_survive_a_restart(table):
+    await table.do(*DUEL, *["ann /next", "bob /next"] * 8, "eve /history show")
+    assert table.result.ephemeral and numbers(table) == list(range(20, 12, -1))
+    await table.do("restart", "eve [Older]", "eve [Older]")
+    assert numbers(table) == [4, 3, 2, 1]
+    await table.do("eve [Newer]")
+    assert numbers(table) == list(range(12, 4, -1))
+    await table.do("eve /history show user:gm")
+    assert numbers(table) == [4, 1]
+    await table.do("eve /history show fighter:b", "eve [Older]")
+    assert numbers(table) == [3]
+    await table.refused("eve /history show fighter:Bob user:gm", "nothing like that")
+    await table.refused("eve /history show fighter:Zed", "Zed")
+
+
+async def test_past_encounters_by_name_and_only_in_their_channel(table):
+    close = ("gm /encounter close", "gm [Close encounter]")
+    for name in ("The Barn", "Café", "The Barn"):
+        await table.do(f"gm /encounter open rules:twilight name:{name}", *close)
+    await table.do("gm /roll dice:d6 | d6 1", "eve /history show encounter:cafe")
+    assert numbers(table) == [4, 3]
+    await table.refused("eve /history show encounter:the barn", "#3 The Barn or #1 The Barn")
+    assert json.loads(await table.file("eve /history export encounter:#2 format:json"))["name"] == "Café"
+    assert b"Rolling 1d6" in await table.file("eve /history export encounter:Rolls outside encounters")
+    await table.refused("eve@side /history export encounter:Café", "no encounter called")
+    await table.refused("eve@side /history show", "nothing like that")
+
+
+async def test_the_json_export(table):
+    await table.do(*DUEL, "ann /grapple target:Bob | d20 3", "bob [Take it]", "bob /kick target:Ann | d20 2, d6 3")
+    export = await table.export()
+    assert [export[key] for key in ("format", "rules", "state", "turn", "up", "waiting")] == [
+        1,
+        "twilight",
+        "fighting",
+        2,
+        "Ann",
+        [],
+    ]
+    assert export["fighters"][1] == {
+        "name": "Bob",
+        "npc": False,
+        "secret": False,
+        "sheet": {"str": 6, "agl": 5, "con": 5, "initiative": 3, "unarmed": 4, "armed": 3},
+        "at": 0,
+        "pool": None,
+        "damage": {},
+        "wound": "unhurt",
+        "conditions": [],
+        "holds": [{"by": "Ann", "kind": "grapple", "amount": 4}],
+    }
+    assert export["dice"]["seed"] is None and re.fullmatch(
+        r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", export["entries"][-1]["time"]
+    )
+
+
+async def test_markdown_tells_the_story(table):
+    await table.do(
+        *DUEL, "ann /kick target:Bob aimed:head | d20 3", "bob [Take it]", "bob /next", "ann /next", "gm /undo"
+    )
+    text = (await table.file("gm /history export")).decode()
+    assert re.findall("^#+ (.*)", text, re.MULTILINE) == [
+        "Encounter 1",
+        "Before the fight",
+        "Turn 1",
+        "Turn 2",
+        "As it stands, after 2 turns",
+    ]
+    assert "Bob takes **6** on the head" in text and "~~Ann passes.~~ Undone by gm." in text
+
+
+async def test_csv_holds_no_formula(table):
+    await table.do(*TWILIGHT, "gm /npc add sheet:elite name:=1+1", "gm /npc add sheet:novice name:Jürgen;@SUM(A1)")
+    data = await table.file("gm /history export format:csv")
+    rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+    assert data.startswith(b"\xef\xbb\xbf")
+    assert [row["text"] for row in rows[-2:]] == [
+        "'=1+1 enters the encounter.",
+        "Jürgen;'@SUM(A1) enters the encounter.",
+    ]
+
+
+async def test_a_large_export_is_zipped_and_one_too_large_is_refused():
+    async def pieces(piece):
+        for _ in range(100):
+            yield piece()
+
+    name, data = await history._packed(pieces(lambda: b"x" * 100), "a.json", 1000)
+    assert (name, zipfile.ZipFile(io.BytesIO(data)).read("a.json")) == ("a.json.zip", b"x" * 10_000)
+    with pytest.raises(Refusal, match="Even zipped"):
+        await history._packed(pieces(lambda: os.urandom(100)), "a.json", 1000)
+
+
+async def test_the_dice_report(table):
+    assert "No dice" in await table.do("ann /history dice")
+    await table.do(
+        f"ann /roll dice:30d6 | d6 {'1 2 3 4 5 6 ' * 5}",
+        f"ann /roll dice:40d4+d20 | d4 {'4 ' * 40}, d20 7",
+        "ann /history dice",
+    )
+    assert "Nothing unusual" in table.field("d6, 30 rolls") and "6:\u00a05" in table.field("d6")
+    assert "Very unusual" in table.field("d4") and "Too few to tell" in table.field("d20")
+
+
+@pytest.fixture
+async def real_export(tmp_path):
+    """Of a closed encounter with the bot's own dice."""
+    table = Table(tmp_path / "real.db", scripted_dice=False)
+    async with table.running():
+        await table.do(*TWILIGHT[2:3])
+        posted = table.field("Hash").strip("`")
+        await table.do("ann /join", "bob /join", "gm /gm hit target:ann damage:2d2", "ann /roll dice:2d6", "gm /undo")
+        await table.do("gm /gm hit target:bob damage:2d2", "gm /encounter close", "gm [Close encounter]")
+        export = await table.export("ann")
+        assert export["dice"]["hash"] == posted and export["dice"]["seed"] in table.said
+    return export
+
+
+def verify(export, tmp_path, capsys):
+    (path := tmp_path / "export.json").write_text(
+        export if isinstance(export, str) else json.dumps(export), encoding="utf-16"
+    )
+    try:
+        main(["verify", str(path)])
+    except SystemExit as stop:
+        return stop.code, capsys.readouterr().err
+    return 0, capsys.readouterr().out
+
+
+async def test_verify_accepts_a_real_export_and_so_do_the_manuals_lines(
+    real_export, tmp_path, capsys, monkeypatch, pytestconfig
+):
+    code, said = verify(real_export, tmp_path, capsys)
+    assert code == 0 and "all 6 dice" in said and "2 of those" in said
+    (tmp_path / "fight.json").write_text(json.dumps(real_export))
+    monkeypatch.chdir(tmp_path)
+    [lines] = re.findall(
+        r"```python\n(.*?)```", (pytestconfig.rootpath / "docs/dice.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    exec(lines, {})  # noqa: S102
+    assert "6 dice" in capsys.readouterr().out
+
+
+async def test_verify_names_the_entry_that_was_tampered_with(real_export, tmp_path, capsys):
+    def change_a_face(export):
+        export["entries"][3]["rolls"][1]["value"] ^= 3
+
+    def pass_it_off_as_unseeded(export):
+        export["entries"][6]["rolls"][0]["n"] = None
+
+    for tamper, saying in [
+        (change_a_face, "Entry 4 "),
+        (pass_it_off_as_unseeded, "Entry 7 "),
+        (lambda export: export["entries"][3]["rolls"].pop(), "Entry 4 "),
+        (lambda export: export["entries"][6]["rolls"].pop(0), "Entry 7 "),
+        (lambda export: export.update(entries=export["entries"][:6]), "after entry 6"),
+        (lambda export: export["dice"].update(seed="00" * 32), "from entry 4 on"),
+        (lambda export: export["dice"].update(seed="xyz"), "seed is damaged"),
+        (lambda export: export["dice"].update(seed=None), "once it is closed"),
+        (lambda export: export["entries"][3]["rolls"][0].update(sides=0), "not a whole JSON export"),
+        (lambda export: export.update(format=2), "format 2"),
+    ]:
+        tamper(export := json.loads(json.dumps(real_export)))
+        code, said = verify(export, tmp_path, capsys)
+        assert code == 1 and saying in said and said.count("\n") == 1, said
+    for damaged in (json.dumps(real_export)[:-50], "", "[]", "# Markdown", "[" * 100_000):
+        assert "not a whole JSON export" in verify(damaged, tmp_path, capsys)[1]

@@ -1,0 +1,118 @@
+"""C24. The secret NPC's figures are numbers that nothing else in these fights can produce."""
+
+import json
+import re
+
+import pytest
+
+from bot.demo.script import ScriptError
+from tests.support.table import SHADOWRUN, TWILIGHT, as_read, strings
+
+TWILIGHT_SECRETS = r"\b(17|19|37|36|38|33|72|108|57|74|83)\b|Zzyzx|Qqq|Hidden"
+TWILIGHT_PLAY = [
+    "gm /character create twilight name:Hidden str:19 agl:17 con:17 initiative:19 unarmed:18 armed:19 ucd:1 "
+    "weapon:Zzyzx (short, +0, 1d83/83) armor:Qqq (57: head)",
+    TWILIGHT[0],
+    *TWILIGHT[2:4],
+    "gm /npc add sheet:Hidden name:Brute secret:True armor:Qqq (57: head)",
+    "gm /orders defense:ask",
+    "gm /encounter set setting:late-block value:on",
+    "gm [Start]",
+    "gm /strike target:Ann | d20 17",
+    "ann [Block] | d20 9, d6 4",
+    "gm /attack target:Ann | d20 17, d10 4, d83 83",
+    "ann /kick target:Brute aimed:head | d20 2",
+    "gm [Block] | d20 19",
+    "gm /check what:CON | d20 17",
+    "gm /gm turn",
+    "gm /grapple target:Ann | d20 17",
+    "ann [Take it]",
+    "gm /wield weapon:Zzyzx (long, +0, 1d83)",
+    "ann /dive target:Brute",
+    "gm [Take it] | d6 1, d10 4",
+    "gm /gm hit target:Brute damage:1 location:head armor:Qqq (57: head)",
+    "gm /undo",
+    "gm /roll dice:1d83 # Zzyzx secret:True | d83 74",
+]
+SHADOWRUN_SECRETS = r"\b(23|27|29|47|53|26|19|17|58|31)\b|Zzyzx|Qqq|Hidden|Savate"
+SHADOWRUN_PLAY = [
+    "gm /character create shadowrun name:Hidden body:23 quickness:27 strength:29 intelligence:26 willpower:26 "
+    "unarmed:19 armed:19 style:Savate reaction:47 pool:53 weapon:Zzyzx (reach 0, 31L) armor:Qqq (58/17)",
+    SHADOWRUN[0].replace("van /", "ann /").replace("Van", "Ann"),
+    SHADOWRUN[2],
+    "ann /join",
+    "gm /npc add sheet:Hidden name:Brute secret:True",
+    "gm /orders defense:ask pool:17",
+    "gm [Start] | d6 1 6",
+    "gm /attack target:Ann pool:17",
+    f"ann [Take it] | d6 4 {'1 ' * 35} {'1 ' * 10}",
+    "gm /act what:grins simple:True pool:17",
+    "gm /gm turn target:Ann",
+    "ann /strike target:Brute pool:0",
+    f"gm /defend defense:parry pool:0 | d6 5 1 1 1 1 {'1 ' * 19} {'2 ' * 23}",
+    "ann /strike target:Brute pool:0",
+]
+AS_A_PLAYER = [
+    *(f"ann /{move} target:Brute" for move in ("status", "gm edit", "gm heal", "npc remove", "sweep", "escape")),
+    *(f"ann /odds move:{move} target:Brute" for move in ("kick", "dive", "throw", "hold", "escape")),
+    *(
+        f"ann /{line} as:Brute"
+        for line in ("orders", "check what:Armed", "next", "wield weapon:none", "defend defense:parry pool:99")
+    ),
+    *(f"ann /character {verb} sheet:Hid" for verb in ("show", "export", "edit", "delete")),
+    *("ann /board", "ann /status", "ann /history dice", "ann /history show fighter:Brute", "ann /privacy", "ann /undo"),
+    *("ann [Act]", "ann [Show]", "ann [Choose]", "ann /history show", "ann [Older]", "ann [Older]"),
+]
+NOISE = r"[0-9a-f]{64}|\d{4}-\d\d-\d\d[T ][\d:]+|\d{15,}|\d+ \w+ 20\d\d|^\d+ ·|[Ee]ntry \d+|\(\d+: |^\d+,|\"n\": \d+|\d+ history|\d+:\xa00"
+
+
+async def seen_by_the_player(table):
+    texts = [
+        list(strings([each.to_dict() for each in message.embeds])) + [message.content] for message in table.public()
+    ]
+    texts += [[child.label for row in message.components for child in row.children] for message in table.public()]
+    for line in AS_A_PLAYER:
+        try:
+            texts.append([await table.do(line)])
+        except ScriptError:  # that button is not there at this moment
+            assert "[" in line
+    for command in table.bot.tree.walk_commands():
+        for parameter in getattr(command, "parameters", ()):
+            if parameter.autocomplete and parameter.display_name in ("target", "as", "toward", "sheet", "fighter"):
+                texts.append(await table.suggest("ann", command.qualified_name, parameter.display_name))
+    for kind in ("json", "csv", "markdown"):
+        texts.append([(await table.file(f"ann /history export format:{kind}")).decode()])
+    return re.sub(NOISE, "", as_read("\n".join(text for group in texts for text in group)), flags=re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("play", "secrets", "pause"),
+    [(TWILIGHT_PLAY, TWILIGHT_SECRETS, 12), (SHADOWRUN_PLAY, SHADOWRUN_SECRETS, 8)],
+    ids=["twilight", "shadowrun"],
+)
+async def test_c24_a_player_finds_the_figures_nowhere_until_the_encounter_closes(table, play, secrets, pause):
+    for part in (play[:pause], play[pause:]):
+        await table.do(*part)
+        seen = await seen_by_the_player(table)
+        assert "Brute" in seen and not [found[0] for found in re.finditer(f".{{0,40}}(?:{secrets}).{{0,20}}", seen)]
+    export = await table.export("ann")
+    assert {roll["n"] for entry in export["entries"] for roll in entry["rolls"]} == {None}
+    assert "Zzyzx" in await table.do("gm /status target:Brute") and re.search(
+        secrets, await table.do("gm /history show")
+    )
+    await table.do("gm /encounter close", "gm [Close encounter]")
+    assert "Qqq" in json.dumps(await table.export("ann"))
+
+
+async def test_a_command_that_names_secret_figures_is_not_answered_in_public(table):
+    await table.do(*TWILIGHT, "gm /npc add sheet:elite name:Brute secret:True")
+    assert table.result.ephemeral and any("Brute enters" in message.content for message in table.public())
+
+
+async def test_a_secret_roll_is_for_the_roller_and_the_gms_even_after_closing(table):
+    assert "777" in await table.do(*TWILIGHT, "ann /roll dice:1d1000 secret:True | d1000 777")
+    assert table.result.ephemeral and table.public()[-1].content == "ann rolls in secret."
+    await table.do("gm /encounter close", "gm [Close encounter]")
+    await table.refused("bob [Show]", "Only the roller")
+    assert "777" in await table.do("gm [Show]") and "777" in await table.do("ann /history show")
+    assert "777" not in await table.do("bob /history show") and "d1000" not in await table.do("bob /history dice")

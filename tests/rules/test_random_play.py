@@ -1,0 +1,80 @@
+import random
+
+import pytest
+from msgspec import structs
+
+from rules import codec, offers
+from rules import commands as c
+from rules.dice import Tape
+from rules.engine import turns, who
+from rules.engine.apply import apply, objection
+from rules.errors import Refusal
+from rules.games import GAMES, fight_of
+from rules.transcript import transcribe
+from tests.support.bout import command_of
+from tests.support.random_play import GM, SEEDS, accepted_steps
+
+pytestmark = [pytest.mark.property, pytest.mark.parametrize("seed", SEEDS), pytest.mark.parametrize("game", GAMES)]
+
+
+def ways_on(state):
+    """Commands of which one has to be open for play to go on."""
+    if state.exchanges:
+        return [c.Defend("none", actor=exchange.target, by=GM) for exchange in state.exchanges]
+    ready = who.ready(fight_of(state))
+    return [c.Next(actor=action.fighter, by=GM) for action in ready] or [c.Next(by=GM)]
+
+
+def test_random_play(game, seed):
+    played = 0
+    for before, command, state, events, _ in accepted_steps(game, seed, 1500):
+        played += 1
+        fight = fight_of(state)
+        assert codec.decode_state(game, codec.encode(state)) == state
+        assert codec.decode_events(codec.encode(events)) == events
+        assert events and state.turn - before.turn in (0, 1), command
+        if state.phase == "fighting":
+            assert all(objection(state, way) is None for way in ways_on(state)), command
+            assert turns.is_live(fight) == bool(state.exchanges or who.ready(fight))
+        engaged = [each for exchange in state.exchanges for each in (exchange.attacker, exchange.target)]
+        assert len(engaged) == len(set(engaged)) and (fight.free_turns or len(engaged) <= 2)
+        for hold in state.holds:
+            assert hold.amount > 0 and not fight[hold.on].dead
+            assert fight.incapacity(fight[hold.by]) in (None, "surprised"), command
+        assert all(fighter.prone for fighter in state.fighters if fighter.unconscious)
+    assert played > 400
+
+
+def test_the_history_writes_what_one_could_type(game, seed):
+    for before, command, state, events, rolls in accepted_steps(game, seed, 400):
+        if isinstance(command, c.Join | c.Edit):
+            continue
+        fight = fight_of(before)
+        text = transcribe(fight, command, events).text({each.id: each.name for each in before.fighters})
+        faces = iter([roll.value for roll in rolls])
+        typed = structs.replace(command_of("gm", text), by=command.by)
+        assert apply(before, typed, Tape(lambda _, faces=faces: next(faces)))[0] == state, text
+
+
+def test_the_turn_card_offers_a_move_exactly_when_the_rules_accept_it(game, seed):
+    rng, offered_at_all = random.Random(seed), set()
+    for *_, state, _, _ in accepted_steps(game, seed, 300):
+        fight = fight_of(state)
+        if state.phase != "fighting" or len(state.fighters) < 2:
+            continue
+        actor, target = rng.choice(who.up(fight) or list(fight.fighters)), rng.choice(state.fighters)
+        offered = offers.legal_moves(state, GM, actor, target.id)
+        weapon = "none" if fight[actor].sheet.weapon else "knife"
+        typed = {move: f"target:{target.name}" for each in GAMES.values() for move in each.moves}
+        typed |= dict.fromkeys(("escape", "stand", "release", "wait", "next"), "")
+        typed |= {"move": f"toward:{target.name}", "wield": f"weapon:{weapon}"}
+        for verb, options in typed.items():
+            command = command_of("gm", f"/{verb} {options} as:{fight[actor].name}")
+            try:
+                apply(state, command, Tape(lambda sides: rng.randint(1, sides)))
+                accepted = verb not in fight.game.defenses  # Twilight's throw is on the attack's card instead
+            except Refusal:
+                accepted = False
+            assert (verb in offered) == accepted, (verb, state)
+        offered_at_all |= set(offered)
+    assert {"strike", "next", "wield"} <= offered_at_all

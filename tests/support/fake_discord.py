@@ -1,0 +1,332 @@
+"""A loopback Discord for a bot in another process: one guild, and no failures but those that a test asks for."""
+
+import asyncio
+import itertools
+import json
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import discord
+from aiohttp import web
+from yarl import URL
+
+Json = dict[str, Any]
+BOT, GUILD, EVERYTHING = 10**17 + 1, 10**17 + 2, str(discord.Permissions.all().value)
+SEND, DEFER, UPDATE, LOADING = 4, 5, 7, 1 << 7  # three callback types and a message flag
+
+
+def point_at(base_url: str) -> None:
+    """Aim discord.py at the fake. Call this in the bot's process, before the bot logs in."""
+    if URL(base_url).host != "127.0.0.1":
+        raise ValueError(f"not a loopback address: {base_url}")
+    discord.http.Route.BASE = f"{base_url}/api/v10"  # REST, callbacks and follow-ups
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL(base_url).with_scheme("ws")
+    discord.Asset.BASE = f"{base_url}/cdn"  # not served: keeps avatar reads off the network
+
+
+def _member(id_: int) -> Json:
+    user = {"id": str(id_), "username": f"user{id_}", "discriminator": "0", "avatar": None}
+    return {"user": user, "roles": [], "flags": 0, "joined_at": None, "permissions": EVERYTHING}
+
+
+@dataclass
+class Reply:
+    """The bot's answer to one delivery of an interaction. Later follow-ups keep being added."""
+
+    interaction: Json
+    sent_at: float = field(default_factory=time.perf_counter)
+    seconds: float = 0.0  # from delivery to the first response
+    callback: Json | None = None  # the first response as it was sent, even if refused
+    error: int | None = None  # 10062 (too late) or 40060 (this id was already answered)
+    messages: list[Json] = field(default_factory=list)  # the original, then the follow-ups
+    files: dict[str, bytes] = field(default_factory=dict)
+    done: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass
+class Fault:
+    """Makes requests that match fail. Status 0 resets the connection."""
+
+    request: str  # a pattern for "METHOD path"
+    status: int
+    code: int = 0
+    times: int = 1
+    hits: int = 0
+
+
+class FakeDiscord:
+    def __init__(self, *, shards: int = 1, deadline: float = 3.0, timeout: float = 20.0) -> None:
+        self.shards, self.deadline, self.timeout = shards, deadline, timeout
+        self.commands: list[Json] = []
+        self.messages: dict[str, Json] = {}  # by id, as they now stand, with "pinned"
+        self.files: dict[str, bytes] = {}  # the latest upload of each filename
+        self.requests: list[tuple[str, str, Any]] = []  # method, path, body
+        self.faults: list[Fault] = []
+        self._ids = itertools.count(discord.utils.time_snowflake(discord.utils.utcnow()))
+        self._channels: dict[int, Json] = {}
+        self._replies: dict[str, Reply] = {}  # by interaction id, which is also the token
+        self._answered: set[str] = set()
+        self._socket: web.WebSocketResponse | None = None  # of the shard that has the guild
+        self._previous: web.WebSocketResponse | None = None
+
+    async def __aenter__(self) -> Self:
+        app = web.Application(client_max_size=25 * 2**20)
+        app.add_routes([web.get("/", self._gateway), web.route("*", "/api/v10/{p:.*}", self._rest)])
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        port = self._runner.addresses[0][1]
+        self.base_url, self._ws_url = f"http://127.0.0.1:{port}", f"ws://127.0.0.1:{port}"
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        await self._runner.cleanup()
+
+    async def ready(self) -> None:
+        """Wait for a new connection and a synced tree. Call it once for each bot process."""
+        await self.until(lambda: self._socket not in (None, self._previous) and self.commands)
+        self._previous = self._socket
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for something that follows a reply, such as an edit or a pin."""
+        async with asyncio.timeout(self.timeout):
+            while not condition():
+                await asyncio.sleep(0.002)
+
+    async def slash(
+        self,
+        channel: int,
+        user: int,
+        name: str,
+        options: Json | None = None,
+        *,
+        interaction_id: int | None = None,
+        wait: bool = True,
+        **more: Any,
+    ) -> Reply:
+        """Run a command. Use `options` for an option called name, user or channel."""
+        root, *path = name.split()
+        spec = {command["name"]: command for command in self.commands}[root]
+        data = node = {"id": spec["id"], "name": root, "type": 1}
+        for word in path:
+            spec = {option["name"]: option for option in spec["options"]}[word]
+            node["options"] = [{"name": word, "type": spec["type"]}]
+            node = node["options"][0]
+        types = {option["name"]: option["type"] for option in spec.get("options", [])}
+        values = (options or {}) | more
+        node["options"] = [{"name": k, "type": types[k], "value": v} for k, v in values.items()]
+        for option in node["options"]:
+            if option["type"] == discord.AppCommandOptionType.user.value:
+                data["resolved"] = {"users": {str(option["value"]): _member(option["value"])["user"]}}
+                option["value"] = str(option["value"])
+        return await self._deliver(channel, user, interaction_id, {"type": 2, "data": data}, wait)
+
+    async def click(self, message: Json, user: int, custom_id: str, *, interaction_id: int | None = None) -> Reply:
+        """Press a button on `message`; pass a saved copy to press one that is gone by now."""
+        data = {"component_type": 2, "custom_id": custom_id}
+        event = {"type": 3, "data": data, "message": message}
+        return await self._deliver(int(message["channel_id"]), user, interaction_id, event)
+
+    async def _deliver(self, channel: int, user: int, given_id: int | None, event: Json, wait: bool = True) -> Reply:
+        """Return at the first response or, after a "thinking" deferral, when it is filled in."""
+        place = {"id": str(channel), "guild_id": str(GUILD), "type": 0, "name": "c", "position": 0}
+        if self._channels.setdefault(channel, place) is place:
+            await self._dispatch(self._socket, "CHANNEL_CREATE", place)
+        id_ = str(given_id or next(self._ids))
+        reply = self._replies[id_] = Reply(
+            event
+            | {
+                "id": id_,
+                "token": id_,
+                "version": 1,
+                "application_id": str(BOT),
+                "context": 0,
+                "guild_id": str(GUILD),
+                "channel": place,
+                "member": _member(user),
+                "app_permissions": EVERYTHING,
+                "attachment_size_limit": 10 * 2**20,
+            }
+        )
+        await self._dispatch(self._socket, "INTERACTION_CREATE", reply.interaction)
+        if not wait:
+            return reply
+        await asyncio.wait_for(reply.done.wait(), self.timeout)
+        if reply.callback is None:
+            raise ConnectionError("the bot went away without answering")
+        return reply
+
+    async def _dispatch(self, socket: web.WebSocketResponse | None, name: str, data: Json) -> None:
+        if socket is None:
+            raise ConnectionError("no bot is connected")
+        await socket.send_json({"op": 0, "t": name, "s": next(self._ids), "d": data})
+
+    async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        try:
+            async for frame in socket:
+                match frame.json() if frame.type is web.WSMsgType.TEXT else None:
+                    case {"op": 2, "d": identify}:
+                        await self._welcome(socket, *identify.get("shard", (0, 1)))
+                    case {"op": 1 | 6 as op}:  # acknowledge a heartbeat, refuse a resume
+                        await socket.send_json({"op": 11 if op == 1 else 9, "d": False})
+        finally:
+            if self._socket is socket:
+                self._socket = None
+                for reply in self._replies.values():
+                    reply.done.set()
+        return socket
+
+    async def _welcome(self, socket: web.WebSocketResponse, shard: int, count: int) -> None:
+        await self._dispatch(
+            socket,
+            "READY",
+            {
+                "user": _member(BOT)["user"],
+                "session_id": "fake",
+                "shard": [shard, count],
+                "resume_gateway_url": self._ws_url,
+                "guilds": [],
+            },
+        )
+        if (GUILD >> 22) % count == shard:
+            await self._dispatch(
+                socket,
+                "GUILD_CREATE",
+                {
+                    "id": str(GUILD),
+                    "name": "Arena",
+                    "unavailable": False,
+                    "member_count": 1,
+                    "members": [_member(BOT)],
+                    "channels": list(self._channels.values()),
+                    "roles": [{"id": str(GUILD), "name": "@everyone", "permissions": EVERYTHING}],
+                },
+            )
+            self._socket = socket
+
+    async def _rest(self, request: web.Request) -> web.Response:
+        form = await request.post()  # empty unless the request is multipart
+        files = {f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)}
+        body = json.loads(str(form["payload_json"]) if form else await request.text() or "null")
+        self.files |= files
+        self.requests.append((request.method, "/" + request.match_info["p"], body))
+        line = f"{request.method} {request.match_info['p']}"
+        if fault := next((f for f in self.faults if f.hits < f.times and re.fullmatch(f.request, line)), None):
+            return self._fail(request, fault)
+        status, result = self._route(request.method, request.match_info["p"], body, files)
+        if status == 204:
+            return web.Response(status=204)
+        data = json.dumps(result).encode()  # not json_response(): its charset confuses discord.py
+        return web.Response(status=status, body=data, content_type="application/json")
+
+    def _fail(self, request: web.Request, fault: Fault) -> web.Response:
+        fault.hits += 1
+        if not fault.status:
+            request.transport.abort()
+        data = json.dumps({"code": fault.code, "message": "Injected", "retry_after": 0.05}).encode()
+        # Without Via, discord.py takes a 429 for a ban by Cloudflare.
+        return web.Response(
+            status=fault.status or 500, body=data, content_type="application/json", headers={"Via": "fake"}
+        )
+
+    def forget(self) -> None:
+        """Keep a long run's memory small."""
+        self.requests.clear()
+        self._replies.clear()
+        self._answered.clear()
+        self.messages = {id_: each for id_, each in self.messages.items() if each["pinned"] or each["components"]}
+
+    def _route(self, method: str, path: str, body: Any, files: dict[str, bytes]) -> tuple[int, Any]:
+        match [method, *path.split("/")]:
+            case "POST", "interactions", id_, _, "callback" if id_ in self._replies:
+                self._replies[id_].files |= files
+                return self._callback(self._replies[id_], body)
+            case _, "webhooks", _, token, *rest if token in self._answered:
+                self._replies[token].files |= files
+                return self._webhook(self._replies[token], method, rest, body)
+            case "POST", "channels", channel, "messages":
+                return 200, self._create(channel, body)
+            case "PUT" | "DELETE", "channels", _, "messages", "pins", id_:
+                return self._touch("PATCH", id_, {"pinned": method == "PUT"})
+            case _, "channels", _, "messages", id_ if id_.isdigit():
+                return self._touch(method, id_, body)
+            case "PUT", "applications", *_, "commands":
+                self.commands = [c | {"id": next(self._ids), "application_id": BOT} for c in body]
+                return 200, self.commands
+            case "GET", "users", "@me":
+                return 200, _member(BOT)["user"]
+            case "GET", "oauth2", "applications", "@me":
+                blank = dict.fromkeys(["name", "description", "icon", "verify_key"], "")
+                flags = {"bot_public": False, "bot_require_code_grant": False}
+                return 200, {"id": str(BOT), "owner": _member(BOT)["user"], **blank, **flags}
+            case "GET", "gateway", "bot":
+                return 200, {"url": self._ws_url, "shards": self.shards, "session_start_limit": {}}
+        return 404, {"code": 0, "message": f"the fake has no {method} /{path}"}
+
+    def _callback(self, reply: Reply, body: Json) -> tuple[int, Any]:
+        event, kind, data = reply.interaction, body["type"], body.get("data") or {}
+        elapsed = time.perf_counter() - reply.sent_at
+        late = 10062 if elapsed > self.deadline else None
+        error = 40060 if event["id"] in self._answered else late
+        if reply.callback is None:
+            reply.seconds, reply.callback, reply.error = elapsed, body, error
+        if error or kind != DEFER:
+            reply.done.set()
+        if error:
+            return 400 if error == 40060 else 404, {"code": error, "message": "Refused"}
+        self._answered.add(event["id"])
+        if kind in (SEND, DEFER):
+            reply.messages.append(self._create(event["channel"]["id"], data))
+            reply.messages[0]["flags"] |= LOADING if kind == DEFER else 0
+        elif "message" in event:
+            reply.messages.append(self.messages.get(event["message"]["id"]) or event["message"])
+            self._touch("PATCH", event["message"]["id"], data if kind == UPDATE else {})
+        if kind not in (SEND, DEFER, UPDATE):
+            return 200, {"interaction": {"id": event["id"]}}
+        ids = {"id": event["id"], "response_message_id": reply.messages[0]["id"]}
+        return 200, {"interaction": ids, "resource": {"type": kind, "message": reply.messages[0]}}
+
+    def _webhook(self, reply: Reply, method: str, rest: list[str], body: Any) -> tuple[int, Any]:
+        original: Json = reply.messages[0] if reply.messages else {"id": "", "flags": 0}
+        if method != "GET":
+            reply.done.set()
+        if rest:
+            return self._touch(method, rest[-1].replace("@original", original["id"]), body)
+        if original["flags"] & LOADING:  # the first follow-up fills in the "thinking" message
+            return self._touch("PATCH", original["id"], body)
+        reply.messages.append(self._create(reply.interaction["channel"]["id"], body))
+        return 200, reply.messages[-1]
+
+    def _create(self, channel: str, body: Json) -> Json:
+        id_ = str(next(self._ids))
+        self.messages[id_] = {
+            "id": id_,
+            "channel_id": channel,
+            "author": _member(BOT)["user"],
+            "type": 0,
+            "content": "",
+            "embeds": [],
+            "components": [],
+            "attachments": [],
+            "pinned": False,
+            "flags": body.get("flags") or 0,
+        }
+        self._touch("PATCH", id_, body)
+        return self.messages[id_]
+
+    def _touch(self, method: str, id_: str, body: Any) -> tuple[int, Any]:
+        if (message := self.messages.get(id_)) is None:
+            return 404, {"code": 10008, "message": "Unknown Message"}
+        if method == "DELETE":
+            return 204, self.messages.pop(id_)
+        if method == "PATCH":
+            message["flags"] &= ~LOADING
+            empty: Json = {"content": "", "embeds": [], "components": [], "pinned": False}
+            message |= {key: body[key] or empty[key] for key in empty if key in body}
+        return 200, message

@@ -1,0 +1,44 @@
+"""`haymaker run`, aimed at a loopback fake: `python -m tests.support.launch URL [flags]`."""
+
+import asyncio
+import os
+import sys
+
+import discord
+
+from bot import cli, client
+from bot.flood import Rate
+from bot.store import schema
+from tests.support.fake_discord import point_at
+
+NOBODY = 65534
+
+
+async def noop(interaction: discord.Interaction) -> None:
+    """The benchmark's yardstick."""
+    await interaction.response.send_message("Nothing.", ephemeral=True)
+
+
+def main(url, *flags):
+    point_at(url)
+    if "unlimited" in flags:
+        client.USUAL_RATE = Rate(burst=10**9, per_second=1)
+    if "noop" in flags:
+        setup = client.Haymaker.setup_hook
+
+        async def with_noop(bot):
+            bot.tree.add_command(discord.app_commands.Command(name="noop", description="Nothing", callback=noop))
+            await setup(bot)
+
+        client.Haymaker.setup_hook = with_noop
+    if "unprivileged" in flags and os.geteuid() == 0:  # root can write to anything
+        # While Python's own files can still be read.
+        migrations = schema.migrations()
+        schema.migrations = lambda: migrations
+        asyncio.run(asyncio.to_thread(int))
+        os.setuid(NOBODY)
+    cli.main(["run"])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,122 @@
+"""Random commands, sensible and not, for the property tests."""
+
+import os
+import random
+
+from rules import codec
+from rules import commands as c
+from rules.characters import Character
+from rules.dice import Tape
+from rules.engine import who
+from rules.engine.apply import apply
+from rules.errors import Refusal
+from rules.games import GAMES, fight_of
+from rules.model import Encounter
+
+GM = c.Caller(1, gm=True)
+PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
+SEEDS = [random.randrange(2**32) for _ in range(200)] if os.environ.get("HAYMAKER_FUZZ") else range(6)
+ALL_MOVES = sorted({move for game in GAMES.values() for move in game.moves})
+ALL_DEFENSES = ["none", *(name for game in GAMES.values() for name in game.defenses)]
+
+
+def random_character(rng, game, name="Odd", id_=None):
+    values = {}
+    for field in game.sheets.fields:
+        if field.required or (rng.random() < 0.5 and (field.key != "style-rating" or "style" in values)):
+            low, high = field.limits or (0, 0)
+            values[field.key] = (
+                rng.randint(low, rng.choice([min(high, 8), high])) if field.limits else rng.choice(list(field.stock))
+            )
+    return Character(game.id, name, values, id_)
+
+
+def random_command(rng, state):
+    game, fight = GAMES[state.game], fight_of(state)
+    ids = list(fight.fighters) or [99]
+    wild = rng.random() < 0.1
+
+    def maybe(values, chance=0.25):
+        return rng.choice(values) if rng.random() < chance else None
+
+    def extras(verb):
+        candidates = {
+            "aimed": c.LOCATIONS,
+            "location": c.LOCATIONS,
+            "part": ["arms", "legs"],
+            "option": ["full", "attack"],
+            "pool": range(-1, 9),
+            "friends": range(-5, 6),
+            "modifier": range(-5, 4),
+            "maneuver": ["strike", "kick", "throw", "sweep", "hold", "weapon"],
+            "track": ["stun", "physical"],
+            "tn": range(1, 14),
+        }
+        return {name: maybe(candidates[name]) for name in game.options.get(verb, ()) if name in candidates}
+
+    somebody, actor = rng.choice(ids), rng.choice(ids if wild else who.up(fight) or ids)
+    by = rng.choice([GM, *PLAYERS]) if wild else GM
+    acting = {"by": by, "actor": None if wild else actor}
+    if len(ids) < 3 or rng.random() < 0.02:
+        player = rng.choice(PLAYERS)
+        own = (random_character(rng, game, f"P{player.user}", player.user),)
+        stock = rng.choice(list(game.sheets.stock))
+        npc = c.AddNpc(stock, count=maybe([2]), surprised=rng.random() < 0.2, secret=rng.random() < 0.3, by=GM)
+        return rng.choice([npc, c.Join(characters=own, by=player), c.Join(stock, by=player)])
+    if state.phase == "gathering" and rng.random() < 0.3:
+        return c.Start(by=by)
+    if state.exchanges and rng.random() < 0.6:
+        defense = rng.choice(ALL_DEFENSES if wild else ["none", *game.defenses])
+        return c.Defend(defense, **extras("defend"), by=by, actor=rng.choice(state.exchanges).target)
+    if rng.random() < 0.55:
+        move = rng.choice(ALL_MOVES if wild else game.moves)
+        return c.Attack(move, somebody, **extras(move), **acting)
+    setting = rng.choice(list(game.settings.values()))
+    where = {
+        name: rng.choice(c.LOCATIONS if name == "location" else ["stun", "physical"])
+        for name in game.options["gm damage"]
+    }
+    return rng.choice(
+        [
+            c.Escape(maybe(ids), **extras("escape"), **acting),
+            c.Escape(**acting),
+            c.Next(**acting),
+            c.Next(by=by),
+            c.Wait(**acting),
+            c.Stand(**acting),
+            c.Release(**acting),
+            c.Leave(by=by, actor=None if wild else fight[actor].name),
+            c.Act("hums", **extras("act"), **acting),
+            c.Check(rng.choice(game.traits), **extras("check"), **acting),
+            c.Wield(rng.choice([*game.sheets.by_key["weapon"].stock, "none"]), **acting),
+            c.Move(rng.randint(-3, 3), **acting),
+            c.Move(toward=somebody, **acting),
+            c.GiveOrders(rng.choice(["ask", "auto", *ALL_DEFENSES]), **extras("orders"), by=by, actor=somebody),
+            c.Set(setting.name, rng.choice(list(setting.values)), by=by),
+            c.Damage(somebody, rng.randint(1, 14), **where, by=by),
+            c.Hit(somebody, rng.choice(["2d6", "6M", "4S stun"]), by=by),
+            c.Heal(somebody, maybe([1, 5], 0.5), by=by),
+            c.Heal(somebody, by=by),
+            c.SetCondition(somebody, rng.choice(c.SETTABLE_CONDITIONS), rng.random() < 0.6, by=by),
+            c.Place(somebody, rng.choice([0, 0, 1, 4]), by=by),
+            c.GiveTurn(maybe(ids, 0.5), by=by),
+            c.Remove(somebody, by=by),
+            c.Edit(somebody, random_character(rng, game, f"Edited {somebody}"), by=by),
+        ]
+    )
+
+
+def accepted_steps(game, seed, steps):
+    rng, state = random.Random(seed), Encounter(game=game)
+    for _ in range(steps):
+        command, stored = random_command(rng, state), codec.encode(state)
+        tape = Tape(lambda sides: rng.randint(1, sides))
+        try:
+            after, events = apply(state, command, tape)
+        except Refusal:
+            assert not tape.rolls, command
+            continue
+        finally:
+            assert codec.encode(state) == stored
+        yield state, command, after, events, tape.rolls
+        state = after

@@ -1,0 +1,73 @@
+"""Write the database and exports that later releases have to open: `python -m tests.tools.release_fixture NAME`."""
+
+import asyncio
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from tests.support.table import SHADOWRUN, TWILIGHT, Table
+
+CHANNELS = ("closed", "twilight", "shadowrun")
+SCRIPT = {
+    "twilight": [
+        *TWILIGHT,
+        "gm /encounter set setting:knockdown value:on save:True",
+        "gm /encounter set setting:remind value:30d",
+        "gm /npc add sheet:novice name:Rat weapon:garrote armor:Pot (1: head) secret:True",
+        "gm /encounter start",
+        "ann /roll dice:4d6!k3 # luck secret:True",
+        "gm /gm hit target:Rat damage:1d4",
+        "ann /move to:1",
+        "ann /dive target:Bob",
+    ],
+    "shadowrun": [
+        SHADOWRUN[0] + " style:Sumo (throw +2) weapon:Chain (reach 2, (STR+1)M stun) armor:Coat (4/2)",
+        *SHADOWRUN[1:],
+        "gm /encounter set setting:turns value:free",
+        "gm /encounter start",
+        "scum /orders maneuver:kick pool:1",
+        "scum /check what:Body",
+        "scum /hold target:Van part:legs option:full",
+    ],
+}
+
+
+def take_seats(table):
+    """In a fixed order, which gives members and channels the ids that the fixture has for them."""
+    for name in ("gm", "ann", "bob", "van", "scum"):
+        table.member(name)
+    for name in CHANNELS:
+        table.channel(name)
+
+
+async def write(folder):
+    table = Table(folder / "haymaker.db", scripted_dice=False)
+    async with table.running():
+        take_seats(table)
+        closed = [
+            "gm /encounter open rules:shadowrun name:The alley",
+            "gm /npc add sheet:ganger count:2",
+            "gm /encounter start",
+        ]
+        closed += [f"gm /{move} target:Ganger {n}" for move in ("attack", "hold", "kick") * 3 for n in (1, 2)]
+        for channel, lines in (
+            {"closed": [*closed, "gm /undo", "gm /encounter close", "gm [Close encounter]"]} | SCRIPT
+        ).items():
+            await table.do(*(line.replace(" ", f"@{channel} ", 1) for line in lines))
+            (folder / f"{channel}.json").write_bytes(await table.file(f"gm@{channel} /history export format:json"))
+        cards = [card for channel in SCRIPT for card in table.with_button("Take it", channel)]
+        ids = [button.custom_id for card in cards for button in card.components[0].children]
+        (folder / "buttons.txt").write_text("\n".join(ids) + "\n")
+    (folder / "haymaker.db.lock").unlink()
+    with closing(sqlite3.connect(table.database)) as db:
+        # A new simulated server hands out the same ids again, which real Discord never does.
+        db.executescript(
+            "UPDATE entries SET interaction = -rowid; UPDATE messages SET posted = CAST('{}' AS BLOB); VACUUM"
+        )
+
+
+if __name__ == "__main__":
+    target = Path(__file__).parents[1] / "fixtures" / "releases" / sys.argv[1]
+    target.mkdir(parents=True)
+    asyncio.run(write(target))
