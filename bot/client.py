@@ -12,6 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.flood import USUAL_RATE, FloodGate
+from bot.pace import Pace
 from bot.store import meta
 from bot.store.database import Database
 from bot.tables import Tables
@@ -49,6 +50,7 @@ class Haymaker(commands.Bot):
         self.work = Work()
         self.tables = Tables(self.database, self.work, die)
         self.flood_gate = FloodGate(USUAL_RATE)
+        self.pace = Pace()
         self.answering: set[int] = set()  # interactions in flight
 
     async def setup_hook(self) -> None:

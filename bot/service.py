@@ -1,6 +1,7 @@
 """`haymaker run`: the bot as a long-lived process."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -13,6 +14,7 @@ from bot.config import HOW_TO_GET_ONE, Config, Failure
 
 # The store's thread needs the interpreter back after each SQLite call, and by default waits 5 ms each time.
 SWITCH_INTERVAL = 0.0005
+OBJECTS_BETWEEN_COLLECTIONS = 10_000  # by default 700, which one command exceeds
 log = logging.getLogger(__name__)
 
 
@@ -37,6 +39,7 @@ def run(config: Config) -> None:
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.getLogger("discord.client").setLevel(logging.WARNING)
     sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(create_bot(config.database), token))
 
@@ -63,6 +66,7 @@ async def _serve(bot: Haymaker, token: str) -> None:
 async def _connect(bot: Haymaker, token: str) -> None:
     try:
         await bot.login(token)
+        gc.freeze()  # what is loaded by now is never garbage, so collections need not walk it
         print(f"Logged in as {bot.user}. Invite it to a server with:\n{bot.invite_link}", flush=True)  # noqa: T201
         await bot.connect()
     except discord.LoginFailure:

@@ -80,6 +80,7 @@ class Channel:
             raise Undelivered(Trouble.NO_CHANNEL)
         if kind in self._forbidden and time.monotonic() < self._forbidden[kind]:
             raise Undelivered(Trouble.FORBIDDEN)
+        await self._bot.pace.wait()
         try:
             return await request()
         except Undelivered as failure:

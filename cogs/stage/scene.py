@@ -15,9 +15,11 @@ from cogs.views.turn_card import turn_card
 _NEEDS_A_NEW_MESSAGE = (Trouble.NO_MESSAGE, Trouble.TOO_OLD)
 
 
-def _looks(post: Post) -> int:
-    labels = [getattr(control, "label", None) for control in post.controls]
-    return hash(repr((post.text, post.embed and post.embed.to_dict(), labels)))
+def _look_alike(first: Post | None, second: Post) -> bool:
+    def looks(post: Post) -> object:
+        return post.text, post.embed, [getattr(control, "label", None) for control in post.controls]
+
+    return first is not None and looks(first) == looks(second)
 
 
 class Scene:
@@ -29,7 +31,9 @@ class Scene:
         self.claimed: set[int] = set()  # exchanges whose cards are on their way, as replies
         self.pings = set(table.ledger.pings if posted.prompt != table.ledger.prompt else ())
         self.failures = 0
-        self._drawn: dict[int, tuple[int, int]] = {}  # by message: the revision that it was checked at, and its looks
+        self._drawn: dict[
+            int, tuple[int, Post | None]
+        ] = {}  # by message: the revision that it was checked at, and what it shows
 
     def is_up_to_date(self) -> bool:
         ledger, waiting = self.table.ledger, {exchange.id for exchange in self.table.state.exchanges}
@@ -41,7 +45,7 @@ class Scene:
 
     def card_shown(self, exchange: int, message: int, table: Table, shown: Post) -> None:
         self.posted.cards[exchange] = message
-        self._drawn[message] = (table.ledger.revision, _looks(shown))
+        self._drawn[message] = (table.ledger.revision, shown)
 
     def card_settled(self, exchange: int) -> None:
         self._drawn.pop(self.posted.cards.pop(exchange, 0), None)
@@ -53,7 +57,7 @@ class Scene:
     def check_everything(self) -> None:
         """For `/board`: somebody may have deleted a message, and the turn card may be far up the channel."""
         self.channel.ask_again()
-        self._drawn = dict.fromkeys(self.posted.cards.values(), (0, 0))
+        self._drawn = dict.fromkeys(self.posted.cards.values(), (0, None))
         self.posted.revision, self.posted.prompt = 0, -1
 
     async def tend_cards(self) -> None:
@@ -74,11 +78,11 @@ class Scene:
             if exchange is None or exchange_id in self.claimed:
                 continue
             message = self.posted.cards.get(exchange_id)
-            revision, looks = self._drawn.get(message or 0, (0, None))
+            revision, drawn = self._drawn.get(message or 0, (0, None))
             if message and revision == table.ledger.revision:
                 continue
             post = card.waiting_card(table, exchange)
-            if not message or (looks != _looks(post) and not await self._edited(message, post)):
+            if not message or (not _look_alike(drawn, post) and not await self._edited(message, post)):
                 message = await self.channel.post_somehow(post)
                 self.card_settled(exchange_id)
             self.card_shown(exchange_id, message, table, post)
@@ -102,15 +106,15 @@ class Scene:
         table, old = self.table, self.posted.turn_card
         post = turn_card(table)
         if post and old and self.posted.prompt == table.ledger.prompt:
-            unchanged = self._drawn.get(old, (0, None))[1] == _looks(post)
+            unchanged = _look_alike(self._drawn.get(old, (0, None))[1], post)
             if unchanged or await self._edited(old, replace(post, pings=table.ledger.pings)):
-                self._drawn[old] = (table.ledger.revision, _looks(post))
+                self._drawn[old] = (table.ledger.revision, post)
                 return
         owed_pings, new = set(self.pings), None
         if post:
             owing = {table.player_of(table.fight[action.fighter].owner) for action in table.state.actions}
             new = await self.channel.post_somehow(replace(post, pings=sorted(owed_pings & owing)))
-            self._drawn[new] = (table.ledger.revision, _looks(post))
+            self._drawn[new] = (table.ledger.revision, post)
         self.pings -= owed_pings
         # Read again: a tap may have turned the old card into its own result meanwhile.
         old = self.posted.turn_card

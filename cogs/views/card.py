@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import discord
 
@@ -10,7 +9,7 @@ from bot.records import Entry, Names, Table
 from cogs.views import post
 from cogs.views.narration import RESULT, Voice
 from cogs.views.post import Post, button
-from cogs.views.story import arranged, in_order, prose
+from cogs.views.story import Arranged, arranged, in_order, prose
 from cogs.views.text import clip, safe, size
 from rules import events as e
 from rules.model import Exchange
@@ -26,25 +25,29 @@ def _color(events: Sequence[e.Event]) -> int:
     return post.NEUTRAL
 
 
-def _embed(events: Sequence[e.Event], voice: Voice, working: bool = True) -> discord.Embed:
-    (title, *story), fields = arranged(events, voice, working=working)
+def _embed(events: Sequence[e.Event], told: Arranged) -> discord.Embed:
+    (title, *story), fields = told
     return post.embed(title, prose(story), fields, color=_color(events))
 
 
 def card(events: Sequence[e.Event], names: Names) -> Post:
     """Where there is no working to lay out, a line of text is quieter than an embed."""
-    voice, brief = Voice(names), Voice(names, brief=True)
-    story, fields = arranged(events, voice)
-    text = prose(story + fields.get(RESULT, []))
-    if not fields.keys() - {RESULT} and not events[0].exchange and size(text) <= _SHORT_ENOUGH_FOR_TEXT:
-        return Post(text)
-    layouts = (partial(_embed, events, voice), partial(_embed, events, brief), partial(_embed, events, brief, False))
+    told, brief = arranged(events, Voice(names)), Voice(names, brief=True)
+    if not events[0].exchange and told.fields.keys() <= {RESULT}:
+        text = prose(told.story + told.fields.get(RESULT, []))
+        if size(text) <= _SHORT_ENOUGH_FOR_TEXT:
+            return Post(text)
+    layouts = (
+        lambda: _embed(events, told),
+        lambda: _embed(events, arranged(events, brief)),
+        lambda: _embed(events, arranged(events, brief, working=False)),
+    )
     return Post(embed=post.first_that_fits(layouts))
 
 
 def waiting_card(table: Table, exchange: Exchange) -> Post:
     waiting = PUBLIC.waiting(table.fight, exchange)
-    embed = _embed(waiting.events, Voice(table.names))
+    embed = _embed(waiting.events, arranged(waiting.events, Voice(table.names)))
     embed.description, embed.color = f"Waiting for {safe(waiting.target.name)} to defend.", post.WAITING
     ids = (table.id, exchange.id)
     buttons = [

@@ -10,6 +10,8 @@ _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 
 def safe(text: str) -> str:
     """The one place where users' text is escaped. It then shows exactly as it was typed."""
+    if text.replace(" ", "").isalnum():
+        return text
     escaped = _LINE_MARKUP.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
     return _MASS_MENTION.sub("@\u200b", escaped)
 
@@ -38,12 +40,13 @@ def chunks(lines: Iterable[str], limit: int) -> Iterator[list[str]]:
     """Runs of lines that each fit the limit once joined."""
     run: list[str] = []
     used = 0
-    for line in (clip(line, limit) for line in lines):
-        if run and used + size(line) > limit:
+    for line in lines:
+        length = min(limit, size(line))
+        if run and used + length > limit:
             yield run
             run, used = [], 0
-        run.append(line)
-        used += size(line) + 1
+        run.append(line if length < limit else clip(line, limit))
+        used += length + 1
     if run:
         yield run
 

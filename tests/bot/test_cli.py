@@ -64,7 +64,8 @@ def test_the_demo_plays_both_samples_to_their_end(capsys):
 
 
 def test_the_demo_plays_a_script_from_standard_input(capsys, monkeypatch):
-    script = "\ufeffgm /encounter open rules:twilight\r\nann [Join]\r\nbob /join\r\nrestart\r\ngm [start]\r\nann /dive target:bob\r\nbob [Take it]\r\n"
+    script = "\ufeffgm /encounter open rules:twilight\r\nann [Join]\r\nbob /join\r\n"
+    script += "restart\r\ngm [start]\r\nann /dive target:bob\r\nbob [Take it]\r\n"
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(script.encode())))
     main(["demo", "--script", "-"])
     assert "bob takes it" in capsys.readouterr().out

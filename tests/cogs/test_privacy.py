@@ -20,7 +20,8 @@ def rows(table, name):
 
 async def test_erasing_leaves_nothing_of_the_user_in_the_file_and_keeps_the_dice(table):
     await table.do(
-        "zelda /character create twilight name:Qwerty str:8 agl:7 con:6 initiative:9 weapon:Xyzzy (short, 0, 1d6) armor:Plugh (1: head)",
+        "zelda /character create twilight name:Qwerty str:8 agl:7 con:6 initiative:9 "
+        "weapon:Xyzzy (short, 0, 1d6) armor:Plugh (1: head)",
         "zelda@side /encounter open rules:twilight name:Frobozz",
         "zelda@side /encounter set setting:turns value:free save:True",
         "zelda@side /npc add sheet:Qwerty name:Grue",

@@ -63,13 +63,13 @@ AS_A_PLAYER = [
     *("ann /board", "ann /status", "ann /history dice", "ann /history show fighter:Brute", "ann /privacy", "ann /undo"),
     *("ann [Act]", "ann [Show]", "ann [Choose]", "ann /history show", "ann [Older]", "ann [Older]"),
 ]
-NOISE = r"[0-9a-f]{64}|\d{4}-\d\d-\d\d[T ][\d:]+|\d{15,}|\d+ \w+ 20\d\d|^\d+ ·|[Ee]ntry \d+|\(\d+: |^\d+,|\"n\": \d+|\d+ history|\d+:\xa00"
+# Hashes, times, ids, entry numbers, and faces that nobody rolled.
+NOISE = r"[0-9a-f]{64}|\d{4}-\d\d-\d\d[T ][\d:]+|\d{15,}|\d+ \w+ 20\d\d|"
+NOISE += r"^\d+ ·|[Ee]ntry \d+|\(\d+: |^\d+,|\"n\": \d+|\d+ history|\d+:\xa00"
 
 
 async def seen_by_the_player(table):
-    texts = [
-        list(strings([each.to_dict() for each in message.embeds])) + [message.content] for message in table.public()
-    ]
+    texts = [[*strings([each.to_dict() for each in message.embeds]), message.content] for message in table.public()]
     texts += [[child.label for row in message.components for child in row.children] for message in table.public()]
     for line in AS_A_PLAYER:
         try:

@@ -69,14 +69,16 @@ def test_windows_1252():
         "Ann\n| STR | AGL | CON | Init | Unarmed |\n|--|--|--|--|--|\n| 8 | 7 | 6 | 5 | 5 |",
         "| Name | STR | AGL | CON | Init | Unarmed |\n|--|--|--|--|--|--|\n| **Ann** | 8 | 7 | 6 | 5 | 5 |",
         "Name  STR  AGL  CON  Init  Unarmed\nAnn   8    7    6    5     5",
-        'Name\tStrength\tAgility\tConstitution\tInit\tUnarmed\tNotes\nAnn\t8.0\t\'7\t 6 \t5\t5\t"two\nlines"\nTotal\t8\t7',
+        "Name\tStrength\tAgility\tConstitution\tInit\tUnarmed\tNotes\n"
+        'Ann\t8.0\t\'7\t 6 \t5\t5\t"two\nlines"\nTotal\t8\t7',
         'sep=;\nName;STR;AGL;CON;Init;Unarmed;\n"Ann";8,0;7;6;5;="5";\n;;;;;;',
         "Name,STR,AGL,CON,Init,Unarmed\n\x1b[32mAnn\x1b[0m,8E+00,7.00E+00,6,5,5",
         "Name,Ann\nSTR,8\nAGL,7,\nCON,6\nInitiative,5\nUnarmed,5",
         '{"name": "Ann", "STR": "8", "agl": 7.0, "con": 6, "initiative": 5, "unarmed": 5, "armed": null}',
         '```json\n[{"name": "Ann", "attributes": {"Strength": 8, "Agility": 7, "Constitution": {"value": 6}},\n'
         '"initiative": 5, "skills": [{"name": "Unarmed Martial Arts", "level": 5}]}]\n```',
-        '{"fighters": [{"name": "Ann", "pool": 3, "sheet": {"str": 8, "agl": 7, "con": 6, "initiative": 5, "unarmed": 5}}]}',
+        '{"fighters": [{"name": "Ann", "pool": 3,'
+        '"sheet": {"str": 8, "agl": 7, "con": 6, "initiative": 5, "unarmed": 5}}]}',
     ],
 )
 def test_twilight_shapes(text):

@@ -109,11 +109,11 @@ class Host:
         await self.fake.until(lambda: "Ann is up" in self.board(channel) and len(self.showing("Pass", channel)) == 1)
         await self.quiet()
 
-    async def quiet(self):
+    async def quiet(self, patience=0.05):
         """Until the bot has made no request for a moment."""
         for _ in range(200):
             seen = len(self.fake.requests)
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(patience)
             if len(self.fake.requests) == seen:
                 return
 

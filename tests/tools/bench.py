@@ -77,6 +77,8 @@ async def one_turn(fake, channel, pause=0.0):
         if take_it := buttons(attack.messages[0]).get("Take it"):
             await asyncio.sleep(pause)
             replies.append(await fake.click(attack.messages[0], BOB, take_it))
+        elif attack.callback["type"] == DEFER:  # its card, if it has one, goes to the channel
+            await fake.slash(channel, BOB, "defend", defense="none")
     assert not any(is_private(reply) and reply.callback["type"] != DEFER for reply in replies)
     return replies
 
@@ -135,7 +137,8 @@ def pad_history(host, channel, count):
             (channel - CHANNEL, channel, last),
         )
         db.execute(
-            f"{numbers} INSERT INTO mentions SELECT encounter, fighter, new.n FROM mentions m, new WHERE encounter = ? AND m.n = ?",
+            f"{numbers} INSERT INTO mentions SELECT encounter, fighter, new.n FROM mentions m, new"
+            " WHERE encounter = ? AND m.n = ?",
             (encounter, last),
         )
     host.query("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -206,7 +209,7 @@ async def throughput(host):
         rate, replies = await under_load(fake, lambda channel: one_turn(fake, channel), 3)
         ratios, rates = [*ratios, rate / idle], [*rates, rate]
         waits += [float("inf") if reply.error else reply.seconds for reply in replies]
-        await host.quiet()
+        await host.quiet(patience=1.5)
         fake.forget()
     detail = f"{statistics.median(rates):.0f} commands a second"
     report(
@@ -217,7 +220,7 @@ async def throughput(host):
         unit="%",
         detail=detail,
     )
-    report("The slowest of those answers", max(waits), 3, unit=" s")
+    report("The slowest of those answers", max(waits), 3, unit=" s", detail=f"median {statistics.median(waits):.2f} s")
 
 
 async def memory(host):
@@ -229,7 +232,6 @@ async def memory(host):
     played, sizes = 0, []
     while played < 100_000:
         played += len((await under_load(host.fake, lambda channel: one_turn(host.fake, channel), 10))[1])
-        await host.quiet()
         host.fake.forget()
         sizes.append(megabytes())
     report(f"Memory with {TABLES} live tables", max(sizes), 100, unit=" MB")
@@ -277,6 +279,7 @@ async def main(parts):
                 host = await started(stack, Path(folder) / "many")
                 for channel in MANY:
                     await seat(host.fake, channel)
+                await host.quiet(patience=1.5)
                 await throughput(host)
                 if "memory" in parts and sys.platform == "linux":
                     await memory(host)
