@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from contextlib import suppress
 
 import discord
@@ -12,8 +11,6 @@ import discord
 from bot.client import REQUEST_FAILURES, Haymaker, create_bot
 from bot.config import HOW_TO_GET_ONE, Config, Failure
 
-# The store's thread needs the interpreter back after each SQLite call, and by default waits 5 ms each time.
-SWITCH_INTERVAL = 0.0005
 OBJECTS_BETWEEN_COLLECTIONS = 10_000  # by default 700, which one command exceeds
 log = logging.getLogger(__name__)
 
@@ -38,7 +35,6 @@ def run(config: Config) -> None:
     # Never DEBUG: at that level the libraries log what they send and store.
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.getLogger("discord.client").setLevel(logging.WARNING)
-    sys.setswitchinterval(SWITCH_INTERVAL)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(create_bot(config.database), token))

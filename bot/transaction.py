@@ -56,7 +56,7 @@ def system_die(sides: int) -> int:
 
 
 class Transaction:
-    """One command. It runs on the writer's thread, inside one SQLite transaction, which any exception rolls back."""
+    """One command. It runs on the writer's thread, and any exception rolls all of it back."""
 
     def __init__(self, db: Connection, origin: Origin, die: Die | None) -> None:
         self._db = db

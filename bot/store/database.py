@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import aiosqlite
 
 from bot.store import schema
+from bot.store.batches import Batches
 from bot.store.errors import StoreError, explained
 
 P = ParamSpec("P")
@@ -41,12 +42,13 @@ def _transact(connection: sqlite3.Connection, begin: str | None, work: Callable[
 
 
 class Database:
-    """Each `write` is one transaction on the writer's thread, so commands queue and never interleave."""
+    """Each `write` runs whole on the writer's thread, and takes effect whole or not at all. None interleave."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._is_open = False
         self._opened = AsyncExitStack()
+        self._batches = Batches(lambda work: self._writer.transact("BEGIN IMMEDIATE", work))
 
     async def open(self) -> None:
         if self._is_open:
@@ -69,12 +71,13 @@ class Database:
 
     async def close(self) -> None:
         self._is_open = False
+        await self._batches.finish()
         await self._opened.aclose()
 
     async def write(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return await self._writer.transact("BEGIN IMMEDIATE", lambda db: work(db, *args, **kwargs))
+        return await self._batches.run(lambda db: work(db, *args, **kwargs))
 
     async def read(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._reader.transact("BEGIN", lambda db: work(db, *args, **kwargs))

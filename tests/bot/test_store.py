@@ -1,3 +1,4 @@
+import asyncio
 import json
 import random
 import shutil
@@ -149,6 +150,30 @@ async def test_a_full_disk_and_a_locked_file_roll_back(tmp_path, monkeypatch):
         with pytest.raises(StoreError, match="disk is full"):
             await db.write(write_two)
         assert await db.read(lambda db: db.execute("SELECT * FROM meta").fetchall()) == []
+    finally:
+        await db.close()
+
+
+async def test_writes_that_share_a_commit_fail_alone_and_finish_in_order(tmp_path):
+    def put(db, key):
+        db.execute("INSERT INTO meta VALUES (?, '')", (key,))
+        if key == "b":
+            raise Refusal("no")
+        return key
+
+    db, statements = await opened(tmp_path / "a.db"), []
+    try:
+        await db.write(lambda db: db.set_trace_callback(statements.append))
+        statements.clear()
+        results = await asyncio.gather(*(db.write(put, key) for key in "abac"), return_exceptions=True)
+        assert [each if isinstance(each, str) else type(each) for each in results] == [
+            "a",
+            Refusal,
+            sqlite3.IntegrityError,
+            "c",
+        ]
+        assert await db.read(lambda db: db.execute("SELECT key FROM meta").fetchall()) == [("a",), ("c",)]
+        assert statements.count("COMMIT") == 1
     finally:
         await db.close()
 

@@ -1,0 +1,65 @@
+"""Group commit: writes that arrive while the disk is busy share the next commit, and each can still fail alone."""
+
+import asyncio
+import sqlite3
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from bot.store.errors import StoreError, explained
+
+T = TypeVar("T")
+Job = Callable[[sqlite3.Connection], Any]
+Result = tuple[Any, Exception | None]
+
+LARGEST_BATCH = 50
+
+
+class Batches:
+    def __init__(self, transact: Callable[[Job], Awaitable[Any]]) -> None:
+        self._transact = transact
+        self._waiting: deque[tuple[Job, asyncio.Future[Any]]] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        """Jobs run in the order of their arrival, and their callers resume in that order, after the commit."""
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, future))
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await future
+
+    async def finish(self) -> None:
+        if self._worker:
+            await asyncio.wait([self._worker])
+
+    async def _work(self) -> None:
+        while self._waiting:
+            await self._commit([self._waiting.popleft() for _ in range(min(LARGEST_BATCH, len(self._waiting)))])
+
+    async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
+        results: list[Result]
+        try:
+            results = await self._transact(lambda db: [_attempt(db, job) for job, _ in batch])
+        except Exception as error:
+            results = [(None, error)] * len(batch)
+        for (_, future), (value, failure) in zip(batch, results, strict=True):
+            if future.cancelled():
+                continue
+            if failure:
+                future.set_exception(failure)
+            else:
+                future.set_result(value)
+
+
+def _attempt(db: sqlite3.Connection, job: Job) -> Result:
+    db.execute("SAVEPOINT job")
+    try:
+        result: Result = job(db), None
+    except Exception as error:
+        if isinstance(error, sqlite3.Error) and isinstance(explained(error), StoreError):
+            raise  # the file is at fault, and SQLite may already have given up the whole transaction
+        db.execute("ROLLBACK TO job")
+        result = None, error
+    db.execute("RELEASE job")
+    return result
