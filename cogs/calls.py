@@ -9,11 +9,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import discord
 
 from bot.client import Haymaker
-from bot.records import AlreadyApplied, Origin, Table
+from bot.records import AlreadyApplied, Origin, Table, Ticket
 from bot.store.characters import Owner
 from bot.store.errors import StoreError
 from bot.tables import now
-from bot.transaction import Transaction
+from bot.transaction import Transaction, require_current
 from cogs.trouble import Trouble, Undelivered, delivered, requested
 from cogs.views.post import Post, plain
 from rules.errors import Refusal
@@ -68,8 +68,10 @@ class Call:
         self.took_effect = True
         return result
 
-    async def table(self) -> Table:
-        return await self.bot.tables.required_in(self.channel)
+    async def table(self, ticket: Ticket | None = None) -> Table:
+        table = await self.bot.tables.required_in(self.channel)
+        require_current(table, ticket)
+        return table
 
     def _start_deferral(self) -> None:
         self._deferral = self.bot.work.start(self._defer())

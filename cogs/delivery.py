@@ -36,7 +36,7 @@ async def carry_out(call: Call, step: Callable[[Transaction], Outcome]) -> None:
     try:
         await _present(call, scene, outcome)
     finally:
-        stage.refresh(outcome.table, outcome.pings)
+        stage.refresh(scene, outcome.table, outcome.pings)
 
 
 async def _present(call: Call, scene: Scene, outcome: Outcome) -> None:
@@ -57,14 +57,7 @@ async def _present(call: Call, scene: Scene, outcome: Outcome) -> None:
     elif isinstance(first, e.OrdersGiven):
         await call.tell(card.card(entry.behind(table.veil(call.user)).events, entry.names))
     else:
-        post = _post_for(outcome)
-        if call.tapped and call.tapped == scene.posted.turn_card and scene.posted.prompt != table.ledger.prompt:
-            # The turn card has served its purpose, so it becomes the result.
-            scene.give_up_turn_card()
-            if await call.replace_tapped(post):
-                return
-            await scene.channel.delete(call.tapped)
-        await publish(call, scene.channel, post, aside=discreet or _is_passing(call, scene))
+        await publish(call, scene.channel, _post_for(outcome), aside=discreet or _is_passing(call, scene))
 
 
 def _is_passing(call: Call, scene: Scene) -> bool:
@@ -92,6 +85,8 @@ def _post_for(outcome: Outcome) -> Post:
             return board.closing(outcome.table)
         case e.Undone() if outcome.undone:
             return card.undo_notice(outcome.undone)
+        case e.Joined(npc=True):
+            return card.npcs_enter(outcome.entry)
         case e.Joined(borrowed=str(stock)):
             post = card.entry_card(outcome.entry)
             hint = f"To make your own character, use /character create {outcome.table.state.game} or /character import."

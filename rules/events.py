@@ -142,6 +142,7 @@ class HoldChanged(Event, frozen=True):
     kind: str
     change: int
     amount: int
+    working: int | None = None  # the amount at which it would leave the held fighter helpless, if it does not yet
 
 
 class Healed(Event, frozen=True):

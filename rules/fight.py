@@ -176,14 +176,16 @@ class Fight(Generic[F, X]):
         existing = (hold for hold in self.holds_on(held) if (hold.by, hold.kind) == (holder.id, kind))
         return next(existing, None) or Hold(by=holder.id, on=held.id, kind=kind)
 
-    def change_hold(self, hold: Hold, change: int, **more: Any) -> None:
+    def change_hold(self, hold: Hold, change: int, enough: int = 0, **more: Any) -> None:
         """Add to a hold or take from it. Whoever it leaves helpless lets go of their own holds (C16)."""
         held = self[hold.on]
         before = self.game.conditions(self, held)
         changed = replace(hold, amount=max(0, hold.amount + change), **more)
         place = self.holds.index(hold) if hold.amount else len(self.holds)
         self.holds[place : place + 1] = [changed] if changed.amount else []
-        self.emit(HoldChanged(hold.kind, changed.amount - hold.amount, changed.amount, fighter=hold.by, other=hold.on))
+        goal = enough if 0 < changed.amount < enough else None
+        facts = (hold.kind, changed.amount - hold.amount, changed.amount, goal)
+        self.emit(HoldChanged(*facts, fighter=hold.by, other=hold.on, secret=held.secret))
         self.notice_restraint(held, before)
 
     def notice_restraint(self, fighter: F, before: set[str]) -> None:

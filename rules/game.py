@@ -48,6 +48,7 @@ class Gauge(NamedTuple):
 class Health(NamedTuple):
     level: str  # the worst wound, in words
     gauges: tuple[Gauge, ...]
+    effects: str = ""  # what the wounds change
     pool: int | None = None
     total: Gauge | None = None  # for a fighter whose locations share one track
 
@@ -73,7 +74,7 @@ class Game(Generic[F, X]):
 
     # The turn
     draw_up: Callable[[Fight[F, X]], Iterable[Action]]
-    refresh: Callable[[Fight[F, X], F], None] | None = None  # as an action comes up
+    refresh: Callable[[Fight[F, X], F], None] | None = None  # as the fight starts, and as an action comes up
     end_turn: Callable[[Fight[F, X]], None] | None = None
     conditions: Callable[[Fight[F, X], F], set[str]]  # this game's own; `immobilized` stops a fighter acting
 

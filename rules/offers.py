@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules import commands as c
-from rules.engine import who
+from rules.dice import WouldRoll
+from rules.engine import actions, exchanges, turns, who
 from rules.engine.apply import objection
 from rules.errors import Refusal
 from rules.fight import AnyFight
@@ -82,6 +83,20 @@ def legal_pools(state: State, command: c.FighterCommand) -> list[int]:
         middle = (legal + illegal) // 2
         legal, illegal = (middle, illegal) if legal_values(state, command, "pool", [middle]) else (legal, middle)
     return list(range(legal + 1))
+
+
+def usual_pool(state: State, command: c.FighterCommand) -> int:
+    """The pool dice that this attack or escape spends if it names none."""
+    fight = fight_of(state)
+    fighter = who.actor(fight, command)
+    turns.take_action(fight, fighter)
+    before = fight.game.health(fight[fighter.id]).pool or 0
+    with suppress(WouldRoll):
+        if isinstance(command, c.Attack):
+            exchanges.declare(fight, replace(command, pool=None))
+        elif isinstance(command, c.Escape):
+            actions.escape(fight, replace(command, pool=None))
+    return before - (fight.game.health(fight[fighter.id]).pool or 0)
 
 
 def defense_choices(state: State, exchange: Exchange) -> list[tuple[Defense, int]]:

@@ -39,6 +39,7 @@ class Server:
     async def running(self) -> AsyncIterator[None]:
         # Not simcord.run, which cannot be entered in one task and left in another, as a pytest fixture is.
         self.env = simcord.Env(self._new_bot())
+        self.env.backend.bot_user.name = "Haymaker"
         await self.env.start()
         try:
             self.guild = self.env.create_guild("Haymaker demo")

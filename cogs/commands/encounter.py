@@ -9,7 +9,7 @@ from discord.ui import Select, TextInput
 
 from bot.records import Ticket
 from bot.store import characters
-from bot.transaction import Transaction, require_current, require_gm_or_manager
+from bot.transaction import Transaction, require_gm_or_manager
 from cogs import suggestions
 from cogs.calls import Call, handle
 from cogs.delivery import carry_out, perform, play
@@ -19,6 +19,7 @@ from cogs.views import post
 from cogs.views.post import Post, button, option
 from cogs.views.text import safe
 from rules import commands as c
+from rules import offers
 from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal, quote
 from rules.names import tidy
@@ -95,8 +96,7 @@ async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
 
 @route("end")
 async def ask_to_close(call: Call, encounter: str | None = None) -> None:
-    table = await call.table()
-    require_current(table, Ticket(int(encounter or table.id)))
+    table = await call.table(Ticket(int(encounter)) if encounter else None)
     require_gm_or_manager(table, call.origin, "encounter close")
     question = f"Close **{safe(table.name)}**? Wounds go back to the characters, secrets end, and it cannot be undone."
     buttons = [button("Close encounter", "close", table.id, style="danger"), button("Keep playing", "cancel")]
@@ -120,8 +120,7 @@ async def _start(call: Call, encounter: str) -> None:
 
 @route("join")
 async def _join(call: Call, encounter: str, page: str = "0") -> None:
-    table = await call.table()
-    require_current(table, Ticket(int(encounter)))
+    table = await call.table(Ticket(int(encounter)))
     own = [each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == table.state.game]
     if len(own) < 2:
         await perform(call, c.Join(display_name=call.display_name), Ticket(table.id))
@@ -139,10 +138,32 @@ async def _join_as(call: Call, encounter: str) -> None:
     await perform(call, c.Join(chosen(call)), Ticket(int(encounter)))
 
 
+@route("weapon")
+async def _offer_weapons(call: Call, encounter: str) -> None:
+    table = await call.table(Ticket(int(encounter)))
+    fight, caller = table.fight, table.caller(call.user)
+    own = [each for each in fight.fighters.values() if each.owner == call.user]
+    if len(own) != 1:
+        raise Refusal("This is for a player with one fighter. Tap Join first, or use /wield with as:.")
+    [fighter] = own
+    if not (weapons := offers.legal_weapons(table.state, caller, fighter.id)):
+        raise Refusal("In a fight, changing weapons takes an action: tap Act… when you are up.")
+    stock = fight.game.sheets.by_key["weapon"].stock
+    choices = [option(name, name, stock.get(name, "")) for name in weapons]
+    menu = post.select("Pick a weapon", choices, "wield", encounter, fighter.id)
+    await call.show(
+        Post(f"What does **{safe(fighter.name)}** wield? For one of your own, use /wield.", controls=[menu])
+    )
+
+
+@route("wield")
+async def _wield(call: Call, encounter: str, fighter: str) -> None:
+    await perform(call, c.Wield(chosen(call), actor=int(fighter)), Ticket(int(encounter)))
+
+
 @route("npcs")
 async def _ask_for_npcs(call: Call, encounter: str) -> None:
-    table = await call.table()
-    require_current(table, Ticket(int(encounter)))
+    table = await call.table(Ticket(int(encounter)))
     if not table.caller(call.user).gm:
         raise Refusal("Only a GM adds NPCs. To fight, tap Join.")
     game = table.fight.game

@@ -95,11 +95,11 @@ class Looking(commands.Cog):
 
 async def _board(call: Call) -> None:
     table, stage = await call.table(), Stage.of(call.bot)
-    await call.tell(board(table))
     scene = stage.scene(table)
+    await call.tell(board(table))
     scene.channel.heard(call.interaction)
     scene.check_everything()
-    stage.refresh(table)
+    stage.refresh(scene, table)
 
 
 async def _status(call: Call, target: str | None) -> None:

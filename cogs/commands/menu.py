@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bot.records import Table, Ticket
-from bot.transaction import require_current
 from cogs.calls import Call
 from cogs.commands.encounter import ask_to_close
 from cogs.delivery import perform
@@ -24,9 +23,8 @@ async def _show(call: Call, table: Table, draft: Draft) -> None:
 
 @route("menu")
 async def _change(call: Call, part: str, *fields: str) -> None:
-    draft, table = Draft.decode(fields), await call.table()
-    ticket = Ticket(draft.encounter, draft.prompt)
-    require_current(table, ticket)
+    draft = Draft.decode(fields)
+    table = await call.table(ticket := Ticket(draft.encounter, draft.prompt))
     if part == "go":
         await perform(call, draft.command(), ticket)
         return

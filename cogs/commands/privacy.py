@@ -61,9 +61,10 @@ async def _ask_to_erase_user(call: Call) -> None:
 async def _erase_user(call: Call) -> None:
     changed = await retention.erase_user(call.bot.database, call.user)
     call.took_effect = True
-    await call.show(Post("Your data is erased."))
+    stage = Stage.of(call.bot)
     for table in changed:
-        Stage.of(call.bot).refresh(table)
+        stage.refresh(stage.scene(table), table)
+    await call.show(Post("Your data is erased."))
 
 
 @route("ask erase channel")

@@ -6,7 +6,6 @@ import discord
 from discord.ui import Select, TextInput
 
 from bot.records import Table, Ticket
-from bot.transaction import require_current
 from cogs.calls import Call
 from cogs.commands.menu import open_menu
 from cogs.delivery import perform
@@ -28,8 +27,7 @@ async def _defend(call: Call, encounter: str, exchange: str, defense: str) -> No
 
 @route("choose")
 async def _ask_how_to_defend(call: Call, encounter: str, exchange: str) -> None:
-    table = await call.table()
-    require_current(table, Ticket(int(encounter)))
+    table = await call.table(Ticket(int(encounter)))
     waiting = exchange_to_answer(table.fight, c.Defend("none", exchange=int(exchange), by=table.caller(call.user)))
     choices = offers.defense_choices(table.state, waiting)
     ways = [
@@ -67,9 +65,8 @@ async def _defend_as_chosen(call: Call, encounter: str, exchange: str) -> None:
 
 
 async def _current(call: Call, encounter: str, prompt: str) -> tuple[Table, Ticket]:
-    table, ticket = await call.table(), Ticket(int(encounter), int(prompt))
-    require_current(table, ticket)
-    return table, ticket
+    ticket = Ticket(int(encounter), int(prompt))
+    return await call.table(ticket), ticket
 
 
 async def _only_fighter(call: Call, table: Table, verb: str = "") -> Fighter | None:

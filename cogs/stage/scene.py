@@ -50,10 +50,6 @@ class Scene:
     def card_settled(self, exchange: int) -> None:
         self._drawn.pop(self.posted.cards.pop(exchange, 0), None)
 
-    def give_up_turn_card(self) -> None:
-        self._drawn.pop(self.posted.turn_card or 0, None)
-        self.posted.turn_card = None
-
     def check_everything(self) -> None:
         """For `/board`: somebody may have deleted a message, and the turn card may be far up the channel."""
         self.channel.ask_again()
@@ -116,11 +112,9 @@ class Scene:
             new = await self.channel.post_somehow(replace(post, pings=sorted(owed_pings & owing)))
             self._drawn[new] = (table.ledger.revision, post)
         self.pings -= owed_pings
-        # Read again: a tap may have turned the old card into its own result meanwhile.
-        old = self.posted.turn_card
-        self.give_up_turn_card()
         self.posted.turn_card, self.posted.prompt = new, table.ledger.prompt
         if old:
+            self._drawn.pop(old, None)
             await self.channel.delete(old)
 
     async def tend_board(self) -> None:

@@ -52,16 +52,18 @@ class Stage(commands.Cog):
             if table and encounter in self._posted and encounter not in self._scenes:
                 scene = Scene(self._bot, table, self._posted[encounter])
                 if not (table.is_open and scene.is_up_to_date()):
-                    self.refresh(table)
+                    self.refresh(self.scene(table), table)
 
     def scene(self, table: Table) -> Scene:
         if table.id not in self._scenes:
             self._scenes[table.id] = Scene(self._bot, table, self._posted.setdefault(table.id, Posted()))
         return self._scenes[table.id]
 
-    def refresh(self, table: Table, pings: tuple[int, ...] = ()) -> None:
-        """Call this once a command has been answered, so that what it posts comes after the answer."""
-        scene = self.scene(table)
+    def refresh(self, scene: Scene, table: Table, pings: tuple[int, ...] = ()) -> None:
+        """Call this once a command has been answered, so that what it posts comes after the answer.
+
+        Take the scene before that answer: if the encounter closes meanwhile, it would be made anew.
+        """
         if table.ledger.revision >= scene.table.ledger.revision:
             scene.table = table
         scene.pings.update(pings)
@@ -70,8 +72,8 @@ class Stage(commands.Cog):
         self._tend(scene, "board", scene.tend_board)
 
     def forget_channel(self, channel: int) -> None:
-        for encounter in [each for each, scene in self._scenes.items() if scene.table.channel == channel]:
-            del self._scenes[encounter]
+        for scene in [each for each in self._scenes.values() if each.table.channel == channel]:
+            self._retire(scene)
 
     def _tend(self, scene: Scene, part: str, tend: Callable[[], Awaitable[None]]) -> None:
         key = (part, scene.table.id)
@@ -117,7 +119,7 @@ class Stage(commands.Cog):
             log.warning("Message ids will be saved later, since the database cannot be used: %s", error)
 
     async def _deadline(self, result: Outcome | Reminder) -> None:
-        table = result.table
+        table, scene = result.table, self.scene(result.table)
         if isinstance(result, Reminder):
             owed = attention.owed(table.fight)
             post = reminder(table, {each: owed[each] for each in result.owed}) if result.owed else None
@@ -126,5 +128,5 @@ class Stage(commands.Cog):
         # A new message first: it revives an archived thread, where edits would fail.
         if post:
             with suppress(Undelivered):
-                await self.scene(table).channel.post(post)
-        self.refresh(table, result.pings if isinstance(result, Outcome) else ())
+                await scene.channel.post(post)
+        self.refresh(scene, table, result.pings if isinstance(result, Outcome) else ())

@@ -65,6 +65,8 @@ def _line(view: Overview, fighter: FighterView, detail: int) -> str:
         head.append(f"pool {figures.health.pool}")
     if figures and figures.weapon:
         state.append(safe(figures.weapon))
+    if state == ["unhurt"]:
+        return " · ".join(filter(None, [*head, *state]))
     return f"{' · '.join(filter(None, head))}\n\u2003{' · '.join(state)}"
 
 
@@ -103,6 +105,7 @@ def board(table: Table) -> Post:
 def gathering_buttons(table: Table) -> list[Control]:
     return [
         button("Join", "join", table.id, style="primary"),
+        button("Weapon…", "weapon", table.id),
         button("Add NPCs…", "npcs", table.id),
         button("Start", "start", table.id, style="success"),
     ]

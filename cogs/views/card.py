@@ -12,6 +12,7 @@ from cogs.views.post import Post, button
 from cogs.views.story import Arranged, arranged, in_order, prose
 from cogs.views.text import clip, safe, size
 from rules import events as e
+from rules.errors import listing
 from rules.model import Exchange
 from rules.secrecy import PUBLIC
 
@@ -88,6 +89,12 @@ def summary(entry: Entry) -> Post:
     """The outcome alone, for when the working goes onto a card further up."""
     lines = in_order(entry.behind(PUBLIC).events, Voice(entry.names, brief=True), working=False)
     return Post(clip(prose(lines), post.CONTENT))
+
+
+def npcs_enter(entry: Entry) -> Post:
+    names = [safe(entry.names[event.fighter]) for event in entry.events if isinstance(event, e.Joined)]
+    surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in entry.events)
+    return Post(f"{listing(names, 'and', most=8)} enter{'s' * (len(names) == 1)} the encounter{surprised}.")
 
 
 def withdrawn_card() -> Post:

@@ -11,7 +11,7 @@ from msgspec import structs
 from bot.records import Table
 from cogs.views import post
 from cogs.views.board import state_of
-from cogs.views.odds import odds_post, percent
+from cogs.views.odds import odds_in_brief, percent
 from cogs.views.post import Control, Post, option
 from cogs.views.text import safe
 from rules import commands as c
@@ -111,8 +111,9 @@ class _Menu:
             return Post(self._question(actor.name, moves), controls=controls)
         command = structs.replace(self._draft.command(), by=self._by)
         odds = self._odds(command, only_auto=False)
-        text = "" if odds else f"**{safe(actor.name)}**: {safe(self._title(self._draft.verb))}"
-        return Post(text, odds_post(odds).embed if odds else None, controls + self._details(command))
+        against = f", against **{safe(odds.target)}**\n{odds_in_brief(odds)}" if odds else ""
+        text = f"**{safe(actor.name)}**: {safe(self._title(self._draft.verb))}{against}"
+        return Post(text, controls=controls + self._details(command))
 
     def _question(self, name: str, moves: dict[str, c.FighterCommand]) -> str:
         if not self._draft.target:
@@ -176,9 +177,8 @@ class _Menu:
             controls.append(self._select("Pick a weapon", "detail", choices))
         if len(pools := offers.legal_pools(self._state, command)) > 1:
             step = -(-len(pools) // (post.MOST_OPTIONS - 2))
-            choices = [
-                option("Pool: the usual number", USUAL, "Half of what is left, or your orders", chosen=not draft.pool)
-            ]
+            usual = offers.usual_pool(self._state, command)
+            choices = [option(f"Pool: the usual {usual}", USUAL, chosen=not draft.pool)]
             for dice in sorted({*pools[::step], pools[-1]}):
                 choices.append(option(f"Pool: {dice}", dice, chosen=str(dice) == draft.pool))
             controls.append(self._select("Pool dice", "pool", choices))

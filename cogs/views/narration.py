@@ -222,7 +222,8 @@ def _(event: e.ConditionChanged, voice: Voice) -> Telling:
 def _(event: e.HoldChanged, voice: Voice) -> Telling:
     hold = f"{voice.name(event.fighter)}'s {event.kind} on {voice.name(event.other)}"
     way = "tightens to" if event.change > 0 else "loosens to" if event.change else "stays at"
-    now = f"{'takes, at' if event.change == event.amount else way} {voice.strong(event.amount)}"
+    goal = f" ({event.working} would leave them helpless)" if event.working else ""
+    now = f"{'starts at' if event.change == event.amount else way} {voice.strong(event.amount)}{goal}"
     yield Said(RESULT, f"{hold} {now if event.amount else 'ends'}")
 
 

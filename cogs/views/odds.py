@@ -39,6 +39,20 @@ def _row(odds: Odds, forecast: Forecast) -> tuple[str, list[str]]:
     return "Take it" if name == "none" else f"{name.title()} ({rolls})", lines
 
 
+def odds_in_brief(forecast: Forecast) -> str:
+    """A line for each defense, to leave a phone's screen to the menu."""
+    lines = []
+    for row in forecast.rows:
+        answer = row.defense and (
+            "If they take it: " if row.defense.name == "none" else f"If they {row.defense.name}: "
+        )
+        facts = [f"**{percent(row.lands)}** to land"]
+        facts += [f"{one_decimal(row.damage)} damage"] * bool(row.damage)
+        facts += [f"{percent(row.backfires)} to backfire"] * bool(row.backfires)
+        lines.append((answer or "") + ", ".join(facts))
+    return "\n".join(lines)
+
+
 def odds_post(forecast: Forecast) -> Post:
     title = f"Odds of {safe(forecast.attacker)}'s {forecast.move}, against {safe(forecast.target)}"
     footer = "Exact. Expected damage is the average over all outcomes, misses included, after armor."

@@ -29,10 +29,12 @@ def _(event: m.Tested, voice: Voice) -> Telling:
         yield Said(DIFFICULTY, f"{who}: {tn} so far; the defense may add reach", working=True)
         yield Said(ROLL, f"{who}: {dice}, rolled once the defense is chosen")
     elif section:
-        yield Said(section, f"{who}: {_terms(test.dice_terms)} against {tn}: {_fall(fall, voice)}", working=True)
+        yield Said(section, f"{who}, {_terms(test.dice_terms)} against {tn}:", working=True)
+        yield Said(section, _fall(fall, voice), working=True)
     else:
         yield Said(DIFFICULTY, f"{who}: {tn}", working=True)
-        yield Said(ROLL, f"{who}, {dice}: {_fall(fall, voice)}", working=event.purpose not in ("check", "stand"))
+        yield Said(ROLL, f"{who} rolls {dice}:", working=True)
+        yield Said(ROLL, _fall(fall, voice), working=event.purpose not in ("check", "stand"))
 
 
 def _terms(terms: m.Terms) -> str:
@@ -62,6 +64,12 @@ def _(event: m.Compared, voice: Voice) -> Telling:
     else:
         net = f", net {voice.strong(event.working)}" if event.working else ""
         yield Said(ROLL, f"{voice.name(event.fighter)} wins{net}")
+
+
+@tell.register
+def _(event: m.InVain, voice: Voice) -> Telling:
+    needs = "a net of 1 or more" if event.needs == "net" else "a target who counter-attacks, at this table"
+    yield Said(ROLL, f"But a {event.maneuver} needs {needs}")
 
 
 def _code(code: Code, level: int) -> str:

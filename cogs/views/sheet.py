@@ -105,6 +105,7 @@ def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
     pool = [f"{counted(health.pool, 'die', 'dice')} left"] if health.pool is not None else []
     fields = {
         "Wounds": wound_lines(health),
+        "With these wounds": [health.effects] if health.effects else [],
         "Combat Pool": pool,
         "Sheet": sheet_lines(view.game, fighter.figures.sheet),
         "Standing orders": [describe_orders(fighter.figures.orders)],

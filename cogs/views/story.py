@@ -55,4 +55,4 @@ def in_order(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -
 
 
 def prose(lines: Iterable[str]) -> str:
-    return " ".join(line if line.endswith((".", "!", "?")) else f"{line}." for line in lines)
+    return " ".join(line if line.endswith((".", "!", "?", ":")) else f"{line}." for line in lines)

@@ -61,11 +61,11 @@ def _(event: m.Unchecked, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: m.Located, voice: Voice) -> Telling:
-    if event.working is None:
+    if event.face is None:
         how = "aimed" if event.how == "aimed" else "the GM's choice"
     else:
         die, _, bonus = event.how.partition("+")
-        how = f"{die} rolls {event.working}" + (f", + {bonus} = {event.working + int(bonus)}" if bonus else "")
+        how = f"{die} rolls {event.face}" + (f", + {bonus} = {event.face + int(bonus)}" if bonus else "")
     yield Said(LOCATION, f"{voice.name(event.fighter)}'s {voice.strong(event.location)} ({how})", working=True)
 
 
@@ -75,6 +75,10 @@ def _(event: m.Harm, voice: Voice) -> Telling:
         return
     if harm.source == "absorbed":
         yield Said(DAMAGE, f"Hitting armor hurts: {harm.base} ÷ 2 = {harm.total}", working=True)
+        return
+    if harm.source == "grip":
+        doubled = f" × {harm.times} for the garrote = {harm.total}" if harm.times else ""
+        yield Said(RESULT, f"{voice.name(event.fighter)}'s UCD is {harm.base}{doubled}", working=True)
         return
     if harm.dice:
         text = f"{harm.dice.reading}: {dice_of(harm.dice, voice) if not voice.brief else 'rolled'} = {harm.base}"

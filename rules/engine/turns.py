@@ -15,6 +15,9 @@ def start(fight: AnyFight, _: c.Start) -> None:
         raise Refusal("A fight needs two fighters. Players use /join, and a GM adds NPCs with /npc add.")
     fight.phase = "fighting"
     fight.emit(Started())
+    if fight.game.refresh:
+        for fighter in list(fight.fighters.values()):
+            fight.game.refresh(fight, fighter)
     _begin_turn(fight)
 
 

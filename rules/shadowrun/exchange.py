@@ -12,7 +12,7 @@ from rules.model import WHOLE, Action, Exchange
 from rules.shadowrun import maneuvers, wounds
 from rules.shadowrun.gear import UNARMED_MANEUVERS
 from rules.shadowrun.maneuvers import Maneuver, maneuver_of
-from rules.shadowrun.model import Called, Clash, Melee, Runner, Test, Tested, TestWorking
+from rules.shadowrun.model import Called, Clash, InVain, Melee, Runner, Test, Tested, TestWorking
 from rules.shadowrun.opposed import Side, oppose, reach, test_against
 
 MOST_FRIENDS = 4
@@ -123,8 +123,13 @@ def resolve(fight: Melee, clash: Clash, defense: Defense) -> None:
     attacking = Side(attacker, "attack", _attacker_test(fight, clash, reach(defender, answer) if answer else 0))
     net = oppose(fight, attacking, defending, defender)
     countering = defense.name == "counter"
-    in_vain = attack.name == "throw" and fight.setting("throw") == "counter" and not countering
-    landed = net is not None and net >= attack.needs_net and not in_vain
+    landed = net is not None and net >= 0
+    if landed and attack.needs_net and not net:
+        landed = False
+        fight.emit(InVain(attack.name, "net"))
+    elif landed and attack.name == "throw" and fight.setting("throw") == "counter" and not countering:
+        landed = False
+        fight.emit(InVain(attack.name, "counter"))
     countered = net is not None and net < 0 and countering
     fight.give_verdict(clash, landed=landed, countered=countered)
     if landed:
@@ -162,7 +167,8 @@ def _take_effect(
         fight.release(loser)
     if maneuver.name == "hold":
         hold = fight.hold_between(winner, loser, "hold")
-        fight.change_hold(hold, net, parts=tuple(sorted({*hold.parts, part or "arms"})))
+        others = sum(each.amount for each in fight.holds_on(loser)) - hold.amount
+        fight.change_hold(hold, net, loser.sheet.quickness - others, parts=tuple(sorted({*hold.parts, part or "arms"})))
     if maneuver.damage:
         full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
         wounds.deal(fight, winner, loser, maneuver.damage, net, full=full, aimed=aimed)

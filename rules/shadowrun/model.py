@@ -51,6 +51,13 @@ class Compared(Event, frozen=True):
     working: int | None
 
 
+class InVain(Event, frozen=True):
+    """A maneuver that won its test, and still does nothing."""
+
+    maneuver: str
+    needs: str  # net, or counter
+
+
 class StagingWorking(Struct, frozen=True, omit_defaults=True):
     base: Code  # with Strength added in
     level: int
@@ -96,7 +103,7 @@ class PoolSpent(Event, frozen=True):
     working: int | None
 
 
-EVENTS = (Tested, Compared, Staged, Called, Resisted, BoxesFilled, InitiativeRolled, PoolSpent)
+EVENTS = (Tested, Compared, InVain, Staged, Called, Resisted, BoxesFilled, InitiativeRolled, PoolSpent)
 
 
 class Runner(Fighter, frozen=True, kw_only=True):

@@ -49,7 +49,8 @@ def health(fighter: Runner) -> Health:
         for track, boxes in zip(TRACKS, tracks(fighter), strict=True)
     )
     words = ", ".join(f"{gauge.level} {gauge.name}" for gauge in gauges if gauge.damage)
-    return Health(words or "unhurt", gauges, fighter.pool)
+    effects = f"+{modifier} TN, −{modifier} initiative" if (modifier := wound_modifier(fighter)) else ""
+    return Health(words or "unhurt", gauges, effects, fighter.pool)
 
 
 def place_of_damage(track: str | None) -> str:

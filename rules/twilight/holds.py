@@ -25,14 +25,14 @@ def require_free(fight: Melee, fighter: Soldier) -> None:
         )
 
 
-def _is_enough(fight: Melee, hits: int, held: Soldier) -> bool:
-    return hits >= strength(held) + (fight.setting("control") == "exceed")
+def _hits_to_control(fight: Melee, held: Soldier) -> int:
+    return strength(held) + (fight.setting("control") == "exceed")
 
 
-def _grip(fight: Melee, holder: Soldier, kind: str) -> int:
+def _grip(fight: Melee, holder: Soldier, kind: str, source: str = "grip") -> int:
     base = ucd(holder)
     garrote = kind == "strangle" and holder.sheet.weapon == GARROTE
-    working = HarmWorking("UCD", base, base * (2 if garrote else 1), times="2" if garrote else "")
+    working = HarmWorking(source, base, base * (2 if garrote else 1), times="2" if garrote else "")
     fight.emit(Harm(working, fighter=holder.id))
     return working.total
 
@@ -40,10 +40,11 @@ def _grip(fight: Melee, holder: Soldier, kind: str) -> int:
 def tighten(fight: Melee, holder: Soldier, held: Soldier, kind: str) -> None:
     hold = fight.hold_between(holder, held, kind)
     hits = _grip(fight, holder, kind)
-    enough = _is_enough(fight, hold.amount + hits, held)
-    chokes = kind == "strangle" and (enough or hold.controls)
+    enough = _hits_to_control(fight, held)
+    controls = hold.controls or hold.amount + hits >= enough
+    chokes = kind == "strangle" and controls
     since = fight.turn if chokes and hold.choking_since is None else hold.choking_since
-    fight.change_hold(hold, hits, controls=enough or hold.controls, choking_since=since)
+    fight.change_hold(hold, hits, 0 if controls else enough, controls=controls, choking_since=since)
     if chokes:
         fight.knock_out(held)
 
@@ -51,7 +52,8 @@ def tighten(fight: Melee, holder: Soldier, held: Soldier, kind: str) -> None:
 def escape(fight: Melee, fighter: Soldier, hold: Hold, command: Escape) -> int:
     if make_check(fight, fighter, "escape", task(fighter, "Agility", AVERAGE, command.modifier)).success:
         removed = _grip(fight, fighter, "escape")
-        fight.change_hold(hold, -removed, controls=hold.controls and _is_enough(fight, hold.amount - removed, fighter))
+        controls = hold.controls and hold.amount - removed >= _hits_to_control(fight, fighter)
+        fight.change_hold(hold, -removed, controls=controls)
     return WHOLE
 
 
@@ -60,5 +62,5 @@ def choke(fight: Melee, victim: Soldier) -> bool:
     chokes = [(hold.by, hold.choking_since) for hold in fight.holds_on(victim) if hold.choking_since is not None]
     if strangler := next((by for by, since in chokes if since < fight.turn), None):
         fight.emit(Choked(fighter=strangler, other=victim.id))
-        strike_home(fight, victim, "head", _grip(fight, fight[strangler], "strangle"), ())
+        strike_home(fight, victim, "head", _grip(fight, fight[strangler], "strangle", "UCD"), ())
     return bool(chokes)

@@ -51,11 +51,11 @@ class Unchecked(Event, frozen=True):
 class Located(Event, frozen=True):
     location: str
     how: str  # aimed, imposed, or the dice: 1d6, 1d6+4, 1d10
-    working: int | None = None  # the face
+    face: int | None = None
 
 
 class HarmWorking(Struct, frozen=True, omit_defaults=True):
-    source: str  # UCD, CON, absorbed, or dice
+    source: str  # UCD, CON, absorbed or dice; or grip, for the UCD that changes a hold
     base: int
     total: int
     times: str = ""

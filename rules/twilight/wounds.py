@@ -64,7 +64,10 @@ def health(fighter: Soldier) -> Health:
     level = LEVELS[worst(fighter)]
     one_track = Gauge("in all", sum(fighter.damage.values()), _GRADED_DYING, level) if fighter.graded else None
     words = level if level in ("unhurt", "scratch") else f"{level} wound"
-    return Health(words, tuple(_gauge(fighter, location) for location in LOCATIONS), total=one_track)
+    effects = f"Initiative {initiative(fighter)}" if worst(fighter) >= SLIGHT else ""
+    if worst(fighter) >= SERIOUS:
+        effects += f", STR {strength(fighter)} (so lower assets), UCD {ucd(fighter)}"
+    return Health(words, tuple(_gauge(fighter, location) for location in LOCATIONS), effects, total=one_track)
 
 
 def place_of_damage(location: str | None) -> str:

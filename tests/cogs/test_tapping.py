@@ -38,7 +38,7 @@ async def test_the_menu_runs_the_same_command_as_typing(table):
 
 async def test_option_part_and_pool(table):
     await table.do(*BRAWL, "van [Act]", "van {Hold}", "van {Take the legs}")
-    assert offered(table)[-1][-1] == "Pool: 5"
+    assert offered(table)[-1] == ["Pool: the usual 4", *(f"Pool: {dice}" for dice in range(6))]
     await table.do("van [Full Attack]", "van {Pool: 7}", "van [Go]")
     assert await table.last_command() == "/hold target:Scum part:legs option:full pool:7"
 
@@ -50,6 +50,13 @@ async def test_the_menu_says_why_there_is_no_attack_and_offers_the_way_there(tab
         "/move toward:Bob",
         "/wield weapon:garrote",
     ]
+
+
+async def test_a_weapon_is_picked_by_tapping_before_the_fight(table):
+    await table.do(*TWILIGHT, "bob [Weapon]", "bob {garrote}", "gm [Start]")
+    assert (await table.fighter("Bob"))["sheet"]["weapon"] == "garrote"
+    assert [message.content for message in table.public()[-3:-1]] == ["Bob wields the garrote.", "The fight begins."]
+    await table.refused("bob [Weapon]", "takes an action")
 
 
 async def test_somebody_elses_tap_and_a_stale_menu_are_refused(table):

@@ -109,6 +109,10 @@ def test_s7_an_action_refills_the_pool_once():
     assert bout.play("van /next | d6 4 2")["Van"].pool == 7
 
 
+def test_s7_everyone_enters_the_fight_with_a_full_pool():
+    assert shadowrun(f"scum /check what:Body pool:2 | d6 {ones(6)}")["Scum"].pool == 5
+
+
 def test_s7_with_free_turns_it_refills_when_the_action_is_first_used():
     bout = shadowrun("gm /encounter set setting:turns value:free").play(
         "van /act what:shoots pool:7", "scum /next | d6 1 1"
