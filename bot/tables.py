@@ -39,9 +39,6 @@ class Tables:
             self._arm(origin.channel, attention.next_deadline(result.table))
         return result
 
-    async def open_in(self, channel: int) -> Table | None:
-        return await self._database.read(encounters.open_table, channel)
-
     async def required_in(self, channel: int) -> Table:
         return await self._database.read(encounters.required_table, channel)
 

@@ -12,7 +12,7 @@ from cogs.stage.channel import Channel
 from cogs.stage.scene import Scene
 from cogs.stage.stage import Stage
 from cogs.trouble import Undelivered
-from cogs.views import board, card
+from cogs.views import bookends, card
 from cogs.views.post import Post
 from rules import commands as c
 from rules import events as e
@@ -80,9 +80,9 @@ async def _present_defense(call: Call, scene: Scene, outcome: Outcome, discreet:
 def _post_for(outcome: Outcome) -> Post:
     match outcome.entry.events[0]:
         case e.Opened():
-            return board.opening(outcome.table)
+            return bookends.opening(outcome.table)
         case e.Closed():
-            return board.closing(outcome.table)
+            return bookends.closing(outcome.table)
         case e.Undone() if outcome.undone:
             return card.undo_notice(outcome.undone)
         case e.Joined(npc=True):

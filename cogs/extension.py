@@ -2,7 +2,7 @@
 
 from bot.client import Haymaker
 from cogs import routes
-from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, taps
+from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, rolling, roster, taps
 from cogs.housekeeping import Housekeeping
 from cogs.stage.stage import Stage
 
@@ -14,12 +14,14 @@ async def setup(bot: Haymaker) -> None:
         Stage(bot),
         Housekeeping(bot),
         encounter.Encounter(),
-        encounter.Roster(),
+        encounter.Undo(),
+        roster.Roster(),
         gm.Npc(),
         gm.Gm(),
         characters.Characters(),
         fighting.Fighting(),
         looking.Looking(),
+        rolling.Rolling(),
         history.History(),
         help.Help(),
         privacy.Privacy(),

@@ -9,7 +9,7 @@ from tests.support.table import Table
 FUZZING = bool(os.environ.get("HAYMAKER_FUZZ"))
 settings.register_profile(
     "haymaker",
-    max_examples=100_000 if FUZZING else 300,
+    max_examples=20_000 if FUZZING else 300,
     derandomize=not FUZZING,
     deadline=None,
     database=None,

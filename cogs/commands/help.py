@@ -36,10 +36,14 @@ class Help(commands.Cog):
 
 async def _show(call: Call, typed: str) -> None:
     typed = typed.strip().removeprefix("/")
-    by_title = [name for name, page in TOPICS.items() if names.squash(typed) in (name, names.squash(page["title"]))]
+    by_title = [
+        name
+        for name, page in TOPICS.items()
+        if names.keyword(typed, (name, page["title"], *page.get("also", name).split(",")))
+    ]
     # `/help topic:gm damage` means the page on /gm.
     page = TOPICS[by_title[0] if by_title else names.pick(typed.partition(" ")[0], TOPICS, str, "help topic")]
-    fields = {name: text.strip().split("\n") for name, text in page.items() if name not in ("title", "text")}
+    fields = {name: text.strip().split("\n") for name, text in page.items() if name not in ("title", "text", "also")}
     menus = [
         post.select(placeholder, [option(TOPICS[name]["title"], name) for name in topics], "help", index)
         for index, (placeholder, topics) in enumerate((("Games and guides", _GUIDES), ("Moves", _MOVES)))

@@ -19,9 +19,9 @@ from cogs.calls import Call, handle
 from cogs.options import options
 from cogs.routes import route
 from cogs.views import post
+from cogs.views.dice_report import dice_report
 from cogs.views.exports import FORMATS, OUTSIDE, Format, file_name
 from cogs.views.history import blocks_that_fit
-from cogs.views.odds import dice_report
 from cogs.views.post import Post, button
 from cogs.views.text import safe
 from rules.errors import Refusal
@@ -31,6 +31,7 @@ from rules.secrecy import PUBLIC
 PAGE = 8
 # Long jobs go a slice at a time, and each slice takes about as long as a command does.
 EXPORT_SLICE, TALLY_SLICE = 20, 500
+GIVE_WAY_SECONDS = 0.01
 _ENCOUNTER = ("An encounter of this channel, by name or #number", suggestions.encounter)
 
 
@@ -125,6 +126,11 @@ async def _export(call: Call, typed: str | None, kind: type[Format]) -> None:
     await call.tell(Post(f"The history of **{safe(title)}**.", file=file))
 
 
+async def _give_way(call: Call) -> None:
+    if len(call.bot.answering) > 1:
+        await asyncio.sleep(GIVE_WAY_SECONDS)
+
+
 async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int) -> AsyncGenerator[bytes, None]:
     yield writer.head().encode()
     cursor = 0
@@ -132,6 +138,7 @@ async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int)
         entries = await call.bot.database.read(reading.page, wanted, call.user, cursor, EXPORT_SLICE, forward=True)
         yield writer.entries([entry for entry in entries if entry.n <= last]).encode()
         cursor = entries[-1].n if len(entries) == EXPORT_SLICE else last
+        await _give_way(call)
     yield writer.tail().encode()
 
 
@@ -165,4 +172,5 @@ async def _dice(call: Call) -> None:
             counts, cursor = await call.bot.database.read(reading.tally, call.channel, cursor, TALLY_SLICE)
             for (sides, face), count in counts.items():
                 faces[sides][face] += count
+            await _give_way(call)
     await call.tell(dice_report(faces))

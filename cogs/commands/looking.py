@@ -1,4 +1,4 @@
-"""Looking at the fight, and rolling outside it."""
+"""Looking at the fight: `/board`, `/status` and `/odds`."""
 
 from typing import Literal
 
@@ -7,31 +7,22 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec import structs
 
-from bot import reading
 from cogs import suggestions
 from cogs.calls import Call, handle
-from cogs.delivery import play, publish
 from cogs.options import Location, Option, Part, options
-from cogs.routes import route
-from cogs.stage.channel import Channel
 from cogs.stage.stage import Stage
-from cogs.views import card, sheet
 from cogs.views.board import board
 from cogs.views.games import PICTURES
-from cogs.views.history import name_of
 from cogs.views.odds import odds_post
-from cogs.views.post import Post, button
-from cogs.views.text import safe
+from cogs.views.status import status
 from rules import commands as c
 from rules.engine import who
 from rules.errors import Refusal
-from rules.notation.roll import Rolled
 from rules.odds import forecast
 
 Move = Literal[
     "strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold", "escape"
 ]
-Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
 
 
 class Looking(commands.Cog):
@@ -68,30 +59,6 @@ class Looking(commands.Cog):
             c.Attack(move, target, aimed, location, part, option, pool, friends, modifier, actor=actor),
         )
 
-    @app_commands.command(description="Test an attribute or a skill of your fighter; it takes no action")
-    @options(
-        what=("The attribute or skill", suggestions.trait),
-        difficulty="Twilight: how hard (usually Difficult)",
-        tn="Shadowrun: the target number (2 to 40; usually 4)",
-        pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
-    )
-    async def check(
-        self,
-        interaction: discord.Interaction,
-        what: str,
-        difficulty: Difficulty | None = None,
-        tn: int | None = None,
-        modifier: int | None = None,
-        pool: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(interaction, c.Check(what, difficulty, tn, modifier, pool, actor=actor))
-
-    @app_commands.command(description="Roll any dice, in or out of a fight")
-    @options(dice="Such as 1d20+4, 4d6kh3, 6d6 tn5 or 3x 2d6 # label", secret="Show it only to you and the GMs")
-    async def roll(self, interaction: discord.Interaction, dice: str, secret: bool = False) -> None:
-        await handle(interaction, _roll, dice, secret)
-
 
 async def _board(call: Call) -> None:
     table, stage = await call.table(), Stage.of(call.bot)
@@ -115,7 +82,7 @@ async def _status(call: Call, target: str | None) -> None:
     fighter = view.fighters[candidates[0] if target is None else who.find(fight, target).id]
     figures, draw = fighter.figures, PICTURES[view.game.id]
     picture = await call.bot.work.offload(call.user, lambda: draw(figures.health)) if figures else None
-    await call.tell(sheet.status(view, fighter, picture))
+    await call.tell(status(view, fighter, picture))
 
 
 async def _odds(call: Call, asked: c.Attack) -> None:
@@ -123,23 +90,3 @@ async def _odds(call: Call, asked: c.Attack) -> None:
     command = structs.replace(asked, by=table.caller(call.user))
     result = await call.bot.work.offload(call.user, lambda: forecast(table.state, command, table.veil(call.user)))
     await call.tell(odds_post(result))
-
-
-async def _roll(call: Call, dice: str, secret: bool) -> None:
-    entry = await call.commit(lambda transaction: transaction.roll(dice, secret))
-    channel, result = Channel(call.bot, call.channel), card.roll_card(entry, call.display_name)
-    channel.heard(call.interaction)
-    if secret:
-        await call.tell(result)
-        result = Post(f"{safe(call.display_name)} rolls in secret.", controls=[button("Show (GM)", "secret", entry.n)])
-    await publish(call, channel, result)
-
-
-@route("secret")
-async def _show_secret_roll(call: Call, n: str) -> None:
-    entry = await call.bot.database.read(reading.one_entry, call.channel, call.user, int(n))
-    if entry is None:
-        raise Refusal("That roll has been erased from the history.")
-    if not all(isinstance(event, Rolled) and event.working for event in entry.events):
-        raise Refusal("Only the roller and the encounter's GMs can see a secret roll.")
-    await call.tell(card.roll_card(entry, name_of(entry.by)))

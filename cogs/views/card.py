@@ -105,16 +105,3 @@ def undo_notice(undone: Entry) -> Post:
     command = safe(undone.behind(PUBLIC).line.text(undone.names))
     dice = " Its dice are not rolled back: the next ones are new." if undone.rolls else ""
     return Post(f"Undone: {clip(command, 1500)} (entry {undone.n}).{dice}")
-
-
-def roll_card(entry: Entry, roller: str) -> Post:
-    def layout(voice: Voice, echo: bool = True) -> discord.Embed:
-        told = [in_order([event], voice) for event in entry.events]
-        lines = (line for reading, *results in told for line in ([reading] if echo else []) + results)
-        return post.embed(f"{safe(roller)} rolls", "\n".join(lines))
-
-    brief = Voice({}, brief=True)
-    barest = Voice({}, markdown=False, brief=True)
-    return Post(
-        embed=post.first_that_fits((lambda: layout(Voice({})), lambda: layout(brief), lambda: layout(barest, False)))
-    )

@@ -1,5 +1,6 @@
 """The **Act…** menu. What has been chosen so far travels in the ids of its controls."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
@@ -129,7 +130,7 @@ class _Menu:
 
     def _fighter_select(self, placeholder: str, part: str, ids: list[int], current: int) -> Control:
         size = post.MOST_OPTIONS if len(ids) <= post.MOST_OPTIONS else post.MOST_OPTIONS - 1
-        first = self._draft.page % -(-len(ids) // size) * size
+        first = self._draft.page % math.ceil(len(ids) / size) * size
         at = self._fighters[self._draft.actor].at if part == "target" else None
         shown = (self._fighters[each] for each in ids[first : first + size])
         choices = [option(each.name, each.id, state_of(each, at), chosen=each.id == current) for each in shown]
@@ -150,7 +151,8 @@ class _Menu:
         choices = []
         for verb, command in moves.items():
             label, hint = self._title(verb), ""
-            if odds := self._odds(command, only_auto=True):
+            # The chosen move's odds stand above the menu, with its aim and pool counted in.
+            if verb != self._draft.verb and (odds := self._odds(command, only_auto=True)):
                 [row] = odds.rows
                 label += f" · {percent(row.lands)}"
                 answer = f" if they {row.defense.name}" if row.defense and row.defense.name != "none" else ""
@@ -176,14 +178,14 @@ class _Menu:
             choices = [option(*each, chosen=each[1] == (draft.detail or USUAL)) for each in details]
             controls.append(self._select("Pick a weapon", "detail", choices))
         if len(pools := offers.legal_pools(self._state, command)) > 1:
-            step = -(-len(pools) // (post.MOST_OPTIONS - 2))
+            step = math.ceil(len(pools) / (post.MOST_OPTIONS - 2))
             usual = offers.usual_pool(self._state, command)
             choices = [option(f"Pool: the usual {usual}", USUAL, chosen=not draft.pool)]
             for dice in sorted({*pools[::step], pools[-1]}):
                 choices.append(option(f"Pool: {dice}", dice, chosen=str(dice) == draft.pool))
             controls.append(self._select("Pool dice", "pool", choices))
         incomplete = draft.verb == "wield" and not draft.detail
-        go = f"Go: {self._title(draft.verb).lower() if draft.verb != 'move' else self._title(draft.verb)}"
+        go = f"Go: {self._title(draft.verb)}"
         controls.append(post.button(go, "menu", "go", *astuple(draft), style="success", disabled=incomplete))
         if self._legal(command, "option", ["full"]):
             controls.append(

@@ -1,22 +1,17 @@
-"""Characters and fighters in full."""
+"""Saved characters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import discord
 
-from cogs.views import board, post
+from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import as_many_as_fit, clip, counted, safe
 from rules.characters import Character, Sheet
-from rules.engine.exchanges import describe_orders
-from rules.game import AnyGame, Gauge, Health
+from rules.game import AnyGame
 from rules.games import GAMES
-from rules.overview import FighterView, Overview
 from rules.sheets.vocabulary import Unused
-
-PICTURE = "wounds.png"
 
 
 def sheet_lines(game: AnyGame, sheet: Sheet) -> list[str]:
@@ -75,46 +70,3 @@ def character_list(characters: Sequence[Character], page: int, page_size: int = 
     embed = post.embed(f"You have {counted(len(characters), 'character')}", as_many_as_fit(lines, post.DESCRIPTION))
     more = post.button(f"Next page ({page + 1} of {last + 1})", "characters", (page + 1) % (last + 1))
     return Post(embed=embed, controls=[more] if last else [])
-
-
-def _gauge_text(gauge: Gauge, health: Health) -> str:
-    amount = str(gauge.damage) if health.total and gauge is not health.total else f"{gauge.damage}/{gauge.capacity}"
-    notes = [gauge.level] * bool(gauge.damage) + [f"armor {gauge.armor}"] * bool(gauge.armor)
-    return ", ".join([f"{gauge.name.capitalize()} {amount}", *notes])
-
-
-def wound_lines(health: Health) -> list[str]:
-    return [_gauge_text(gauge, health) for gauge in (*health.gauges, health.total) if gauge]
-
-
-def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
-    state = [fighter.wound, *fighter.conditions, *board.holds(view, fighter), f"at {fighter.at} m"]
-    state += [
-        f"has {safe(other.name)} in a {hold.kind} ({hold.amount})"
-        for other in view.fighters.values()
-        for hold in other.holds
-        if hold.by == fighter.id
-    ]
-    title, description = safe(fighter.name), clip(" · ".join(state), 2000)
-    if fighter.figures is None:
-        taken = [f"{where.capitalize()} {amount}" for where, amount in fighter.damage.items()]
-        return Post(
-            embed=post.embed(title, description, {"Damage taken": taken}, footer="The rest is the GM's secret.")
-        )
-    health = fighter.figures.health
-    pool = [f"{counted(health.pool, 'die', 'dice')} left"] if health.pool is not None else []
-    fields = {
-        "Wounds": wound_lines(health),
-        "With these wounds": [health.effects] if health.effects else [],
-        "Combat Pool": pool,
-        "Sheet": sheet_lines(view.game, fighter.figures.sheet),
-        "Standing orders": [describe_orders(fighter.figures.orders)],
-    }
-    footer = "A secret NPC: players see none of these figures." if fighter.secret else ""
-    embed = post.first_that_fits([lambda: post.embed(title, description, fields, footer=footer)])
-    result = Post(embed=embed)
-    if picture is None:
-        return result
-    embed.set_image(url=f"attachment://{PICTURE}")
-    alt_text = clip(f"{fighter.name}'s wounds. {'. '.join(wound_lines(health))}.", 1024)
-    return replace(result, file=(PICTURE, picture), alt_text=alt_text)

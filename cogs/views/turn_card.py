@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.records import Table
-from cogs.views.board import gathering_buttons
+from cogs.views.bookends import gathering_buttons
 from cogs.views.post import Post, button
 from cogs.views.text import counted, safe
 from rules.errors import listing

@@ -2,7 +2,7 @@ import pytest
 
 from bot.records import Entry, Ledger
 from bot.records import Table as Stored
-from cogs.views import board, card, post
+from cogs.views import board, bookends, card, post
 from cogs.views.history import blocks_that_fit
 from cogs.views.narration import tell
 from cogs.views.text import clip, safe
@@ -227,7 +227,7 @@ def test_whatever_happens_can_be_drawn(game):
             card.entry_card(entry),
             card.summary(entry),
             board.board(stored),
-            board.closing(stored),
+            bookends.closing(stored),
             turn_card(stored),
         ]
         posts += [card.settled_card(entry, each) for each in {event.exchange for event in happened if event.recap}]

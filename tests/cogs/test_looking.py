@@ -107,4 +107,5 @@ async def test_help_has_a_page_with_an_example_for_each_command_and_game(table):
     assert "Leaping kick" in await table.do("ann /help topic:leaping kick") and "GM tools" in await table.do(
         "ann /help topic:/gm heal"
     )
+    assert "Defending" in await table.do("ann /help topic:Parry")
     await table.refused("ann /help topic:juggling", "no help topic")

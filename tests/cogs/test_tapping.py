@@ -33,7 +33,7 @@ async def test_the_menu_runs_the_same_command_as_typing(table):
     assert "22.5%" in await table.do("ann {Kick}", "restart", "ann {Aim at the head}")
     await table.do("ann [Go] | d20 3")
     assert (await table.last_command(), table.pinged) == ("/kick target:Bob aimed:head", ["bob"])
-    assert not [each for each in table.channel().history(viewer=table.member("ann")) if "Go: kick" in labels(each)]
+    assert not [each for each in table.channel().history(viewer=table.member("ann")) if "Go: Kick" in labels(each)]
 
 
 async def test_option_part_and_pool(table):

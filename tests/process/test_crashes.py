@@ -25,6 +25,8 @@ async def keep_playing(fake, channel, answered):
         for _ in range(10_000):
             for target in ("Troll 1", "Troll 2"):
                 reply = note(await fake.slash(channel, GM, "strike", target=target))
+                if "Nobody has an action" in reply.messages[0]["content"] or "as:" in reply.messages[0]["content"]:
+                    note(await fake.slash(channel, GM, "gm turn"))
                 if parry := buttons(card := reply.messages[0]).get("Parry"):
                     note(await fake.click(card, GM, parry))
                 note(await fake.slash(channel, GM, "gm heal", target=target))

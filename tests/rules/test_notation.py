@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.records import Entry
-from cogs.views import card, post
+from cogs.views import post
+from cogs.views.roll import roll_card
 from rules import codec
 from rules.dice import Tape
 from rules.errors import Refusal
@@ -120,7 +121,7 @@ def test_what_can_be_refused_only_while_rolling():
 
 
 def card_of(events):
-    return card.roll_card(Entry(1, None, 0, None, Line("roll"), (), tuple(events), {}), "Ann").embed
+    return roll_card(Entry(1, None, 0, None, Line("roll"), (), tuple(events), {}), "Ann").embed
 
 
 def test_the_card_echoes_the_reading_and_strikes_out_dropped_dice():

@@ -33,6 +33,7 @@ def main(url, *flags):
         client.Haymaker.setup_hook = with_noop
     if "unprivileged" in flags and os.geteuid() == 0:  # root can write to anything
         # While Python's own files can still be read.
+        cli._version()
         migrations = schema.migrations()
         schema.migrations = lambda: migrations
         asyncio.run(asyncio.to_thread(int))

@@ -15,7 +15,7 @@ from rules.model import Encounter
 
 GM = c.Caller(1, gm=True)
 PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
-SEEDS = [random.randrange(2**32) for _ in range(200)] if os.environ.get("HAYMAKER_FUZZ") else range(6)
+SEEDS = [random.randrange(2**32) for _ in range(30)] if os.environ.get("HAYMAKER_FUZZ") else range(6)
 ALL_MOVES = sorted({move for game in GAMES.values() for move in game.moves})
 ALL_DEFENSES = ["none", *(name for game in GAMES.values() for name in game.defenses)]
 

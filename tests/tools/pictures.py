@@ -31,7 +31,7 @@ PICTURES = {
     "card": [
         (until("twilight.txt", "ann /kick"), "bob", "Waiting for Bob"),
         (until("twilight.txt", "bob [Block]"), "bob", "Bob tries to block"),
-        (until("twilight.txt", "ann {Aim"), "ann", "Go: kick"),
+        (until("twilight.txt", "ann {Aim"), "ann", "Go: Kick"),
     ],
     "more": [
         (until("shadowrun.txt", "scum <way"), "van", "counter-attacks"),

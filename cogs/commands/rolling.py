@@ -1,0 +1,70 @@
+"""Rolls that are no attack: `/check` and `/roll`."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import reading
+from cogs import suggestions
+from cogs.calls import Call, handle
+from cogs.delivery import play, publish
+from cogs.options import options
+from cogs.routes import route
+from cogs.stage.channel import Channel
+from cogs.views.history import name_of
+from cogs.views.post import Post, button
+from cogs.views.roll import roll_card
+from cogs.views.text import safe
+from rules import commands as c
+from rules.errors import Refusal
+from rules.notation.roll import Rolled
+
+Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
+
+
+class Rolling(commands.Cog):
+    @app_commands.command(description="Test an attribute or a skill of your fighter; it takes no action")
+    @options(
+        what=("The attribute or skill", suggestions.trait),
+        difficulty="Twilight: how hard (usually Difficult)",
+        tn="Shadowrun: the target number (2 to 40; usually 4)",
+        pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
+    )
+    async def check(
+        self,
+        interaction: discord.Interaction,
+        what: str,
+        difficulty: Difficulty | None = None,
+        tn: int | None = None,
+        modifier: int | None = None,
+        pool: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await play(interaction, c.Check(what, difficulty, tn, modifier, pool, actor=actor))
+
+    @app_commands.command(description="Roll any dice, in or out of a fight")
+    @options(dice="Such as 1d20+4, 4d6kh3, 6d6 tn5 or 3x 2d6 # label", secret="Show it only to you and the GMs")
+    async def roll(self, interaction: discord.Interaction, dice: str, secret: bool = False) -> None:
+        await handle(interaction, _roll, dice, secret)
+
+
+async def _roll(call: Call, dice: str, secret: bool) -> None:
+    entry = await call.commit(lambda transaction: transaction.roll(dice, secret))
+    channel, result = Channel(call.bot, call.channel), roll_card(entry, call.display_name)
+    channel.heard(call.interaction)
+    if secret:
+        await call.tell(result)
+        result = Post(f"{safe(call.display_name)} rolls in secret.", controls=[button("Show (GM)", "secret", entry.n)])
+    await publish(call, channel, result)
+
+
+@route("secret")
+async def _show_secret_roll(call: Call, n: str) -> None:
+    entry = await call.bot.database.read(reading.one_entry, call.channel, call.user, int(n))
+    if entry is None:
+        raise Refusal("That roll has been erased from the history.")
+    if not all(isinstance(event, Rolled) and event.working for event in entry.events):
+        raise Refusal("Only the roller and the encounter's GMs can see a secret roll.")
+    await call.tell(roll_card(entry, name_of(entry.by)))

@@ -1,0 +1,136 @@
+"""Joining and leaving, and the buttons of an encounter that is gathering."""
+
+import math
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from discord.ui import Select, TextInput
+
+from bot.records import Ticket
+from bot.store import characters
+from cogs import suggestions
+from cogs.calls import Call
+from cogs.delivery import perform, play
+from cogs.options import options
+from cogs.routes import answers, chosen, route
+from cogs.views import post
+from cogs.views.post import Post, button, option
+from cogs.views.text import safe
+from rules import commands as c
+from rules import offers
+from rules.engine.roster import sheets_on_offer
+from rules.errors import Refusal, quote
+
+
+class Roster(commands.Cog):
+    @app_commands.command(description="Join this channel's encounter")
+    @options(
+        sheet=(
+            "One of your characters, or a stock sheet (not needed if you have one character or none)",
+            suggestions.sheet,
+        ),
+        name="A different name to fight under",
+        fresh="Start unhurt, whatever wounds the character carries (before the fight only)",
+    )
+    async def join(
+        self,
+        interaction: discord.Interaction,
+        sheet: str | None = None,
+        name: str | None = None,
+        at: int | None = None,
+        fresh: bool = False,
+    ) -> None:
+        await play(interaction, c.Join(sheet, name, at, fresh, interaction.user.display_name))
+
+    @app_commands.command(description="Leave the encounter, keeping your wounds")
+    @options()
+    async def leave(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await play(interaction, c.Leave(actor=actor))
+
+
+@route("join")
+async def _join(call: Call, encounter: str, page: str = "0") -> None:
+    table = await call.table(Ticket(int(encounter)))
+    own = [each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == table.state.game]
+    if len(own) < 2:
+        await perform(call, c.Join(display_name=call.display_name), Ticket(table.id))
+        return
+    first = int(page) % math.ceil(len(own) / post.MOST_OPTIONS) * post.MOST_OPTIONS
+    choices = [option(each.name, each.name) for each in own[first : first + post.MOST_OPTIONS]]
+    more = [button("More characters", "join", encounter, int(page) + 1)] if len(own) > post.MOST_OPTIONS else []
+    await call.show(
+        Post("Join as whom?", controls=[post.select("Your characters", choices, "join as", encounter), *more])
+    )
+
+
+@route("join as")
+async def _join_as(call: Call, encounter: str) -> None:
+    await perform(call, c.Join(chosen(call)), Ticket(int(encounter)))
+
+
+@route("weapon")
+async def _offer_weapons(call: Call, encounter: str) -> None:
+    table = await call.table(Ticket(int(encounter)))
+    fight, caller = table.fight, table.caller(call.user)
+    own = [each for each in fight.fighters.values() if each.owner == call.user]
+    if len(own) != 1:
+        raise Refusal("This is for a player with one fighter. Tap Join first, or use /wield with as:.")
+    [fighter] = own
+    if not (weapons := offers.legal_weapons(table.state, caller, fighter.id)):
+        raise Refusal("In a fight, changing weapons takes an action: tap Act… when you are up.")
+    stock = fight.game.sheets.by_key["weapon"].stock
+    choices = [option(name, name, stock.get(name, "")) for name in weapons]
+    menu = post.select("Pick a weapon", choices, "wield", encounter, fighter.id)
+    await call.show(
+        Post(f"What does **{safe(fighter.name)}** wield? For one of your own, use /wield.", controls=[menu])
+    )
+
+
+@route("wield")
+async def _wield(call: Call, encounter: str, fighter: str) -> None:
+    await perform(call, c.Wield(chosen(call), actor=int(fighter)), Ticket(int(encounter)))
+
+
+@route("npcs")
+async def _ask_for_npcs(call: Call, encounter: str) -> None:
+    table = await call.table(Ticket(int(encounter)))
+    if not table.caller(call.user).gm:
+        raise Refusal("Only a GM adds NPCs. To fight, tap Join.")
+    game = table.fight.game
+    offered = sheets_on_offer(game, await call.bot.database.read(characters.owned, call.owner))
+    sheets = [
+        option(each.name, each.name, suggestions.stock_hint(game, each))
+        for each in sorted(offered, key=lambda each: each.id is not None)
+    ]
+    weapons = [option(name, name, figures) for name, figures in game.sheets.by_key["weapon"].stock.items()]
+    marks = [
+        option("Surprised", "surprised", "No action and no defense until this turn ends"),
+        option("Secret", "secret", "Players see neither its sheet nor its dice"),
+    ]
+    inputs: dict[str, discord.ui.Item[Any]] = {
+        "Sheet": Select(custom_id="sheet", options=sheets[: post.MOST_OPTIONS], required=True),
+        "Name": TextInput(custom_id="name", required=False, placeholder="The sheet's own"),
+        "How many": TextInput(custom_id="count", required=False, placeholder="1", max_length=2),
+        "Weapon": Select(custom_id="weapon", options=[option("none", "none"), *weapons], required=False, min_values=0),
+        "Also": Select(custom_id="marks", options=marks, required=False, min_values=0, max_values=2),
+    }
+    await call.ask(post.form("Add NPCs", inputs, "add npcs", encounter))
+
+
+@route("add npcs")
+async def _add_npcs(call: Call, encounter: str) -> None:
+    given = answers(call)
+    count, marks = given.get("count", "1").strip(), given.get("marks", "")
+    if not count.isdecimal():
+        raise Refusal(f"How many has to be a number, not {quote(count)}.")
+    command = c.AddNpc(
+        sheet=given.get("sheet", ""),
+        name=given.get("name"),
+        count=int(count) if "count" in given else None,
+        weapon=given.get("weapon"),
+        surprised="surprised" in marks,
+        secret="secret" in marks,
+    )
+    await perform(call, command, Ticket(int(encounter)))

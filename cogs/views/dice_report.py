@@ -1,0 +1,46 @@
+"""How a channel's dice have fallen."""
+
+from collections.abc import Mapping
+
+from cogs.views import post
+from cogs.views.post import Post
+from cogs.views.text import counted
+from rules.fairness import ROLLS_A_FACE, chance_of_as_uneven
+
+_LARGEST_DIE_BY_FACE = 100
+
+_MOST_KINDS_OF_DIE = 10
+
+
+def _verdict(counts: list[int]) -> str:
+    chance = chance_of_as_uneven(counts)
+    if chance is None:
+        return f"Too few to tell: that takes {ROLLS_A_FACE * len(counts):,} rolls."
+    if chance >= 0.05:
+        return f"Nothing unusual: fair dice fall at least this unevenly {chance:.0%} of the time."
+    once_in = f"about 1 time in {round(1 / chance):,}" if chance > 1e-6 else "less than 1 time in a million"
+    return f"{'Uncommon' if chance >= 0.001 else 'Very unusual'}: fair dice fall this unevenly {once_in}."
+
+
+def dice_report(faces: Mapping[int, Mapping[int, int]]) -> Post:
+    if not faces:
+        return Post("No dice have been rolled in this channel yet.")
+    fields = {}
+    for sides in sorted(sorted(faces, key=lambda sides: -sum(faces[sides].values()))[:_MOST_KINDS_OF_DIE]):
+        counts = [faces[sides].get(face, 0) for face in range(1, sides + 1)]
+        average = sum(face * count for face, count in enumerate(counts, 1)) / sum(counts)
+        lines = [_verdict(counts)] if sides > 1 else []
+        lines.append(f"Average {average:.1f}, against {(sides + 1) / 2:.1f} for fair dice.")
+        if sides <= _LARGEST_DIE_BY_FACE:
+            lines.append(
+                " · ".join(f"**{face}**:\u00a0{count}" for face, count in enumerate(counts, 1) if count or sides <= 20)
+            )
+        fields[f"d{sides}, {counted(sum(counts), 'roll')}"] = lines
+    footer = "Undone rolls count. Dice that are still secret do not."
+    if len(faces) > _MOST_KINDS_OF_DIE:
+        footer += f" These are the {_MOST_KINDS_OF_DIE} most rolled kinds."
+    return Post(
+        embed=post.first_that_fits(
+            [lambda: post.embed("How this channel's dice have fallen", "", fields, footer=footer)]
+        )
+    )

@@ -1,0 +1,57 @@
+"""One fighter in full."""
+
+from dataclasses import replace
+
+from cogs.views import board, post
+from cogs.views.post import Post
+from cogs.views.sheet import sheet_lines
+from cogs.views.text import clip, counted, safe
+from rules.engine.exchanges import describe_orders
+from rules.game import Gauge, Health
+from rules.overview import FighterView, Overview
+
+PICTURE = "wounds.png"
+
+
+def _gauge_text(gauge: Gauge, health: Health) -> str:
+    amount = str(gauge.damage) if health.total and gauge is not health.total else f"{gauge.damage}/{gauge.capacity}"
+    notes = [gauge.level] * bool(gauge.damage) + [f"armor {gauge.armor}"] * bool(gauge.armor)
+    return ", ".join([f"{gauge.name.capitalize()} {amount}", *notes])
+
+
+def wound_lines(health: Health) -> list[str]:
+    return [_gauge_text(gauge, health) for gauge in (*health.gauges, health.total) if gauge]
+
+
+def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
+    state = [fighter.wound, *fighter.conditions, *board.holds(view, fighter)]
+    state += [f"at {fighter.at} m"] * any(other.at for other in view.fighters.values())
+    state += [
+        f"has {safe(other.name)} in a {hold.kind} ({hold.amount})"
+        for other in view.fighters.values()
+        for hold in other.holds
+        if hold.by == fighter.id
+    ]
+    title, description = safe(fighter.name), clip(" · ".join(state), 2000)
+    if fighter.figures is None:
+        taken = [f"{where.capitalize()} {amount}" for where, amount in fighter.damage.items()]
+        return Post(
+            embed=post.embed(title, description, {"Damage taken": taken}, footer="The rest is the GM's secret.")
+        )
+    health = fighter.figures.health
+    pool = [f"{counted(health.pool, 'die', 'dice')} left"] if health.pool is not None else []
+    fields = {
+        "Wounds": wound_lines(health),
+        "With these wounds": [health.effects] if health.effects else [],
+        "Combat Pool": pool,
+        "Sheet": sheet_lines(view.game, fighter.figures.sheet),
+        "Standing orders": [describe_orders(fighter.figures.orders)],
+    }
+    footer = "A secret NPC: players see none of these figures." if fighter.secret else ""
+    embed = post.first_that_fits([lambda: post.embed(title, description, fields, footer=footer)])
+    result = Post(embed=embed)
+    if picture is None:
+        return result
+    embed.set_image(url=f"attachment://{PICTURE}")
+    alt_text = clip(f"{fighter.name}'s wounds. {'. '.join(wound_lines(health))}.", 1024)
+    return replace(result, file=(PICTURE, picture), alt_text=alt_text)
