@@ -168,11 +168,12 @@ class _Reader:
         if second is None and item.assets:
             raise Refusal(f"Is {field.label} {first} the level or the asset? Write both, as level/asset.")
         if second is not None and isinstance(attribute, int) and second != first + attribute:
-            raise Refusal(
-                f"{field.label} is {quote(item.value)}, which I read as level and asset, but level {first} "
-                f"with {self._fields[field.asset_of].label} {attribute} is an asset of {first + attribute}. "
-                "Mend it, or give the level alone."
-            )
+            why = f"level {first} with {self._fields[field.asset_of].label} {attribute} makes {first + attribute}"
+            if slashed is None or slashed <= first:
+                raise Refusal(
+                    f"{field.label} is {quote(item.value)}, but {why}. Write level/asset, or the level alone."
+                )
+            self.unused.append(Unused(item.line, f"the asset {second}: {why}"))
         return first
 
     def _read_dice(self, field: Field, item: Item, text: str) -> None:

@@ -110,7 +110,7 @@ def _items(part: str) -> Iterator[tuple[str, str, bool]]:
     if values and not gaps[0].strip(" +") and is_known(gaps[-1]):  # `+1 Reach`
         yield from ((label.strip(), value[0].strip(), False) for label, value in zip(gaps[1:], values, strict=True))
         return
-    found = [each for gap, v in zip(gaps, values, strict=False) for each in _labelled(gap, v[0].strip(" \t,.-–"))]
+    found = [each for gap, v in zip(gaps, values, strict=False) for each in _labelled(gap, v[0].strip(" \t,.-–/"))]
     last = list(_without_numbers(gaps[-1]))
     if found and last and not last[0][0] and not is_known(found[-1][0]):  # `Throw 28 m` is passed over in one piece
         found[-1] = (found[-1][0], f"{found[-1][1]} {last.pop()[1]}", False)

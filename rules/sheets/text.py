@@ -23,7 +23,8 @@ def read_text(lines: list[str]) -> list[Record]:
     index = 0
     while index < len(rows):
         number, line = rows[index]
-        under = _row_under_letters(rows[index], rows[index + 1]) if index + 1 < len(rows) else None
+        pair = rows[index : index + 2]
+        under = _row_under_letters(*pair) or _value_under_label(*pair) if len(pair) == 2 else None
         items = under or (scan(number, line) if len(line) <= LONGEST_LINE else [Item(number, "", line)])
         index += 2 if under else 1
         if under and index < len(rows) and _is_row_of_numbers(rows[index][1]):
@@ -74,6 +75,15 @@ def _take_title(items: list[Item]) -> str | None:
 
 def _is_row_of_numbers(line: str) -> bool:
     return re.match(r"\W*(?:[0-9]+\W+){2}[0-9]", line[:LONGEST_LINE]) is not None
+
+
+def _value_under_label(above: Line, below: Line) -> list[Item] | None:
+    """As a form looks once it is copied as text."""
+    label, value = (unmarked(line[:LONGEST_LINE]) for _, line in (above, below))
+    if not is_known(label) or re.search("[:=]", value) or re.search("[0-9]", label):
+        return None
+    is_name = key_of(label) in NAMES and label.endswith(":") and not re.search("[0-9]", value)
+    return [Item(below[0], label.rstrip(":="), value)] if is_name or re.fullmatch(r"[0-9][0-9 ()/]*", value) else None
 
 
 def _row_under_letters(above: Line, below: Line) -> list[Item] | None:

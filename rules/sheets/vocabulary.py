@@ -66,10 +66,11 @@ def split_label(label: str) -> tuple[str, str]:
     """`STR Unarmed Combat (Karate)` gives the key of `Unarmed Combat`, and `Karate`."""
     if len(label) > LONGEST_LABEL:
         return "", ""
+    label = re.sub(r"/([^/()]+)$", r"(\1)", label)  # Unarmed Combat/Karate
     aside = _ASIDE.search(label)
     words = _ASIDE.sub(" ", label).split()
     if words and key_of(" ".join(words)) not in KNOWN:
-        if len(words) > 1 and key_of(words[-1]) in ("skill", "level"):
+        if len(words) > 1 and key_of(words[-1]) in ("skill", "level", "rating"):
             words.pop()
         if len(words) > 1 and key_of(words[0]) in ATTRIBUTES and key_of(" ".join(words[1:])) not in ATTRIBUTES:
             del words[0]

@@ -63,6 +63,8 @@ def test_windows_1252():
         "Name: Ann STR: 8 AGL: 7 CON: 6 Init: 5 Unarmed: 5",
         "Name: Ann; STR 8; AGL 7; CON 6; Init 5; Unarmed Martial Arts (STR) 5/13; Armed: -; Weapon: none",
         "Ann: STR 8 AGL 7 CON 6 Init 5 Unarmed 5",
+        "Ann\nStr 8 / Agl 7 / Con 6 / Initiative Rating 5\nUnarmed 5 / 12",
+        "Name:\nAnn\nSTR:\n8\nAGL\n7\n**CON**\n6\nInit:\n5\nUnarmed\n5/13",
         "Ann STR 8 AGL 7 CON 6 Init 5 Unarmed 5",
         "Ann\n8 STR, 7 AGL, 6 CON, 5 Init\n1. Unarmed 5\nNotes: STR 12 when angry",
         "Ann\nSTR AGL CON INIT\n--- --- --- ---\n8 7 6 5\nUnarmed\t5",
@@ -90,6 +92,7 @@ def test_twilight_shapes(text):
     [
         ("Unarmed Combat 4 (Karate 6)", {"unarmed": 4, "style": "Karate", "style-rating": 6}),
         ("Unarmed Combat (Karate): 4 (6)", {"unarmed": 4, "style": "Karate", "style-rating": 6}),
+        ("Unarmed Combat/Karate 4 (6)", {"unarmed": 4, "style": "Karate", "style-rating": 6}),
         ("Unarmed 4, Capeoria 6", {"unarmed": 4, "style": "Capoeira", "style-rating": 6}),
         ("Style: tae kwon do (6)", {"style": "Tae Kwon Do", "style-rating": 6}),
         ("Martial Arts (Judo) 6", {"style": "Judo", "style-rating": 6}),
