@@ -11,7 +11,8 @@ import discord
 from bot.client import REQUEST_FAILURES, Haymaker, create_bot
 from bot.config import HOW_TO_GET_ONE, Config, Failure
 
-OBJECTS_BETWEEN_COLLECTIONS = 10_000  # by default 700, which one command exceeds
+# Each interaction leaves cycles behind. Young collections are made rarer, and full ones frequent, to keep memory flat.
+COLLECTION_THRESHOLDS = (5_000, 1, 1)
 log = logging.getLogger(__name__)
 
 
@@ -35,7 +36,7 @@ def run(config: Config) -> None:
     # Never DEBUG: at that level the libraries log what they send and store.
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.getLogger("discord.client").setLevel(logging.WARNING)
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(create_bot(config.database), token))
 

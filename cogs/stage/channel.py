@@ -33,14 +33,16 @@ class Channel:
         self._forbidden: dict[str, float] = {}
         self._is_gone = False
         self._explained: set[str] = set()
-        self._interaction: discord.Interaction | None = None
+        self._permissions: discord.Permissions | None = None
+        self._webhook: discord.Webhook | None = None
         self._heard_at = 0.0
 
     def heard(self, interaction: discord.Interaction) -> None:
-        if self._interaction and self._interaction.app_permissions != interaction.app_permissions:
+        if self._permissions not in (None, interaction.app_permissions):
             self.ask_again()
         self._is_gone = False
-        self._interaction, self._heard_at = interaction, time.monotonic()
+        self._permissions, self._webhook = interaction.app_permissions, interaction.followup
+        self._heard_at = time.monotonic()
 
     def ask_again(self) -> None:
         self._forbidden.clear()
@@ -72,8 +74,7 @@ class Channel:
             await self._request("pin", lambda: requested(target.pin() if pinned else target.unpin()))
 
     def _followup(self) -> discord.Webhook | None:
-        fresh = time.monotonic() - self._heard_at < _TOKEN_SECONDS
-        return self._interaction.followup if self._interaction and fresh else None
+        return self._webhook if time.monotonic() - self._heard_at < _TOKEN_SECONDS else None
 
     async def _request(self, kind: str, request: Callable[[], Awaitable[T]]) -> T:
         if self._is_gone:
