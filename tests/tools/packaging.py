@@ -52,7 +52,10 @@ def main(folder):
     run("git", "clone", "--quiet", ROOT, "clone", cwd=folder)
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "./clone", cwd=folder)
     [wheel] = folder.glob("*.whl")
-    for name, source in (("wheel", wheel.as_uri()), ("git", f"git+{ROOT.resolve().as_uri()}")):
+    for name, source in (
+        ("wheel", wheel.as_uri()),
+        ("git", f"git+{ROOT.resolve().as_uri().replace('file://', 'file://localhost')}"),
+    ):
         programs = installed(folder / name, f"haymaker @ {source}")
         asyncio.run(serves(programs, folder / name))
         run(programs / "pip", "install", "--quiet", f"haymaker[demo] @ {source}", cwd=folder / name)
