@@ -72,7 +72,7 @@ def _decode(text: str) -> _Export:
         if version != EXPORT_FORMAT:
             raise Refusal(f"This export has format {version}, and this release reads format {EXPORT_FORMAT}.")
         return msgspec.json.decode(text, type=_Export)
-    except (ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise Refusal(f"This is not a whole JSON export (/history export format:json): {error}") from None
 
 

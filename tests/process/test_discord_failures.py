@@ -59,7 +59,13 @@ async def on_a_card_sent_to_the_channel(host, channel, fault):
 
 
 async def on_the_board(host, channel, fault):
-    [board] = [id_ for id_, each in host.fake.messages.items() if each["pinned"] and each["channel_id"] == str(channel)]
+    def pinned():
+        return [
+            id_ for id_, each in host.fake.messages.items() if each["pinned"] and each["channel_id"] == str(channel)
+        ]
+
+    await host.fake.until(pinned)
+    [board] = pinned()
     fault.request = f"PATCH channels/{channel}/messages/{board}"
     await host.fake.slash(channel, ANN, "sweep", target="Bob")
     await host.tap("Parry", BOB, channel)
