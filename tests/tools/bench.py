@@ -170,10 +170,11 @@ async def latency(small, large):
             1.2,
             detail=f"{ms[name]:.2f} ms",
         )
-    return ms["attack"]
 
 
-async def during_an_export(host, usual):
+async def during_an_export(host):
+    usual = (await interleaved(attack=lambda: attack_times(host.fake)))["attack"]
+    host.fake.timeout = 600  # the export gives way to every attack
     await seat(host.fake, EXPORTED)
     await one_turn(host.fake, EXPORTED)
     await asyncio.to_thread(pad_history, host, EXPORTED, 100_000)
@@ -273,7 +274,10 @@ async def main(parts):
         if "latency" in parts:
             async with AsyncExitStack() as stack:
                 small, large = [await started(stack, Path(folder) / name) for name in ("small", "large")]
-                await during_an_export(small, await latency(small, large))
+                await latency(small, large)
+        if "export" in parts:
+            async with AsyncExitStack() as stack:
+                await during_an_export(await started(stack, Path(folder) / "export"))
         if {"load", "memory"} & set(parts):
             async with AsyncExitStack() as stack:
                 host = await started(stack, Path(folder) / "many")
@@ -287,4 +291,4 @@ async def main(parts):
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "latency", "load", "memory"])))
+    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "latency", "export", "load", "memory"])))
