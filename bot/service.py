@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from contextlib import suppress
 
 import discord
@@ -13,6 +14,8 @@ from bot.config import HOW_TO_GET_ONE, Config, Failure
 
 # Each interaction leaves cycles behind. Young collections are made rarer, and full ones frequent, to keep memory flat.
 COLLECTION_THRESHOLDS = (5_000, 1, 1)
+# The store's threads need the interpreter back after each SQLite call, and by default wait 5 ms for it each time.
+SWITCH_INTERVAL = 0.0005
 log = logging.getLogger(__name__)
 
 
@@ -36,6 +39,7 @@ def run(config: Config) -> None:
     # Never DEBUG: at that level the libraries log what they send and store.
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.getLogger("discord.client").setLevel(logging.WARNING)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     gc.set_threshold(*COLLECTION_THRESHOLDS)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(create_bot(config.database), token))

@@ -30,7 +30,7 @@ from rules.secrecy import PUBLIC
 
 PAGE = 8
 # Long jobs go a slice at a time, and each slice takes about as long as a command does.
-EXPORT_SLICE, TALLY_SLICE = 20, 500
+EXPORT_SLICE, TALLY_SLICE = 12, 300
 GIVE_WAY_SECONDS = 0.01
 _ENCOUNTER = ("An encounter of this channel, by name or #number", suggestions.encounter)
 
