@@ -18,6 +18,13 @@ def owed(fight: AnyFight) -> dict[int, Fighter]:
     return defenses | {action.id: fight[action.fighter] for action in who.ready(fight)}
 
 
+def handed_over(before: Table, after: Table) -> list[int]:
+    """What the fight waits on that is now up to another user, who has not been pinged for it."""
+    was = {each: before.player_of(fighter.owner) for each, fighter in owed(before.fight).items()}
+    now = {each: after.player_of(fighter.owner) for each, fighter in owed(after.fight).items()}
+    return [each for each, player in now.items() if player not in (None, was.get(each, player))]
+
+
 def _moment(fight: AnyFight) -> object:
     """When this changes, the turn card is out of date."""
     if fight.phase != "fighting":

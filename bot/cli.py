@@ -51,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     backup.set_defaults(command=_backup)
     verify = commands.add_parser("verify", help="recompute the dice of a closed encounter")
     verify.add_argument("export", type=Path, metavar="EXPORT", help="the file from /history export format:json")
+    verify.add_argument("--digest", help="the digest in the encounter's closing message, to check the dice against")
     verify.set_defaults(command=_verify)
     return parser
 
@@ -99,10 +100,17 @@ def _verify(options: argparse.Namespace) -> None:
         raise Failure(f"Cannot read {options.export}: {error.strerror}.") from None
     except Refusal as refusal:
         raise Failure(f"Not verified. {refusal}") from None
+    if options.digest is not None and options.digest.strip(" `").lower() != verified.digest:
+        raise Failure(
+            f"Not verified. The digest of this export's dice is {verified.digest}, not the one that you gave."
+        )
     print(f"Verified: all {verified.seeded} dice of the encounter follow from its seed, and none is missing.")
     if verified.unseeded:
         print(f"Dice from /roll come from the system, and cannot be checked: {verified.unseeded} of those.")
     print(f"Compare this hash with the one posted when the encounter opened:\n{verified.hash}")
+    print(f"Compare this digest with the one posted when it closed:\n{verified.digest}")
+    if not verified.states_digest and options.digest is None:
+        print("The export states no digest. If the closing message has none either, the dice's sides are not proved.")
 
 
 def _export_bytes(path: Path) -> bytes:

@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from bot.flood import USUAL_RATE, FloodGate
 from bot.pace import Pace
+from bot.retention import Retention
 from bot.store import meta
 from bot.store.database import Database
 from bot.tables import Tables
@@ -44,11 +45,13 @@ class Haymaker(commands.Bot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
         )
         self.database = Database(database)
         self.work = Work()
         self.tables = Tables(self.database, self.work, die)
+        self.retention = Retention(self.database, self.work)
         self.flood_gate = FloodGate(USUAL_RATE)
         self.pace = Pace()
         self.answering: set[int] = set()  # interactions in flight

@@ -14,9 +14,14 @@ from rules.events import Answered, Dropped
 from rules.secrecy import Veil
 
 
-def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]) -> list[Entry]:
+def _guarded(db: Connection, channel: int, user: int) -> int:
+    """The encounter that keeps secrets from this user, or 0."""
     current = encounters.open_table(db, channel)
-    guarded = current.id if current and current.ledger.has_secrets and not current.veil(user).lifted else 0
+    return current.id if current and current.ledger.has_secrets and not current.veil(user).lifted else 0
+
+
+def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]) -> list[Entry]:
+    guarded = _guarded(db, channel, user)
 
     @cache
     def is_gm_of(encounter: int | None) -> bool:
@@ -40,6 +45,8 @@ def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]
 def page(
     db: Connection, wanted: history.Filter, user: int, cursor: int | None, limit: int, *, forward: bool = False
 ) -> list[Entry]:
+    if wanted.only_rulings:
+        wanted = wanted._replace(guarded=_guarded(db, wanted.channel, user))
     return for_reader(db, wanted.channel, user, history.page(db, wanted, cursor, limit, forward=forward))
 
 

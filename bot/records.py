@@ -9,6 +9,7 @@ from msgspec import Struct
 from rules.commands import Caller
 from rules.dice import Roll
 from rules.events import Event
+from rules.fairness import DIGEST_DIGITS
 from rules.fight import AnyFight
 from rules.games import fight_of
 from rules.model import State
@@ -44,6 +45,7 @@ class Ledger(Struct, frozen=True, omit_defaults=True):
 
     gms: tuple[int, ...] = ()
     dice: int = 0
+    digest: str | None = None  # of those dice; None for an encounter that was closed without one
     has_secrets: bool = False
     revision: int = 0
     undo_depth: int = 0
@@ -76,6 +78,11 @@ class Table:
     @property
     def names(self) -> dict[int, str]:
         return {fighter.id: fighter.name for fighter in self.state.fighters}
+
+    @property
+    def digest(self) -> str | None:
+        """As it is posted at closing. Any sooner, it would let players work out secret dice."""
+        return None if self.is_open or self.ledger.digest is None else self.ledger.digest[:DIGEST_DIGITS]
 
     def caller(self, user: int | None) -> Caller:
         return Caller(gm=True) if user is None else Caller(user, user in self.ledger.gms)
@@ -122,6 +129,13 @@ class Outcome:
     entry: Entry
     pings: tuple[int, ...] = ()  # those whom it brought up
     undone: Entry | None = None
+    undone_cards: tuple[int, ...] = ()  # the messages that show the undone entry, as far as they are stored
+    handed_over: tuple[int, ...] = ()  # the exchanges and actions that it left to another user
+
+
+class Reminder(NamedTuple):
+    table: Table
+    owed: list[int]  # exchanges and actions
 
 
 class Posted(Struct, omit_defaults=True):

@@ -1,28 +1,47 @@
 """Letting go of data: at a user's request, and 30 days after its channel or server has gone."""
 
 import logging
+import time
 
-from bot.records import Table
+from bot import attention
+from bot.records import Reminder
 from bot.store import erasure
 from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.work import Work
 
+RETRY_SECONDS = 30
+# Rebuilding the file holds up every table. Beyond a moment, it may take only this share of the time.
+_A_MOMENT, _LARGEST_SHARE = 0.25, 0.01
 log = logging.getLogger(__name__)
 
 
-async def erase_user(database: Database, user: int) -> list[Table]:
-    """A channel at a time, so that other tables play on meanwhile. Returns the open encounters that changed."""
-    channels = await database.write(erasure.erase_belongings, user)
-    changed = [await database.write(erasure.erase_from_channel, user, channel) for channel in channels]
-    await database.empty_log()
-    return [table for table in changed if table]
+class Retention:
+    def __init__(self, database: Database, work: Work) -> None:
+        self._database = database
+        self._work = work
+        self._rest_until = 0.0
 
+    async def erase_user(self, user: int) -> list[Reminder]:
+        """In one commit. Returns the open encounters that changed, with what has passed to somebody else."""
+        changed = await self._database.write(erasure.erase_user, user)
+        return [Reminder(after, attention.handed_over(before, after)) for before, after in changed]
 
-async def sweep(database: Database, now: float) -> None:
-    channels = await database.write(erasure.expired_channels, now)
-    for channel in channels:
-        await database.write(erasure.erase_channel, channel)
-    await database.empty_log()
-    if channels:
-        log.info(
-            "Erased the history of %d channels that have been gone for %d days", len(channels), erasure.KEPT_FOR_DAYS
-        )
+    async def sweep(self, now: float) -> None:
+        expired = await self._database.write(erasure.expired_channels, now)
+        if count := sum([await self._database.write(erasure.erase_if_expired, channel, now) for channel in expired]):
+            log.info("Erased the history of %d channels that have been gone for %d days", count, erasure.KEPT_FOR_DAYS)
+        await self.remove_traces()
+
+    async def remove_traces(self) -> bool:
+        """Whether erased data has left the file's bytes. If not, this goes on trying."""
+        start, gone = time.monotonic(), False
+        if start >= self._rest_until:
+            try:
+                gone = await self._database.remove_traces()
+            except StoreError as error:
+                log.warning("Erased data will be cleared from the file later, since it cannot be used: %s", error)
+            self._rest_until = start + (time.monotonic() - start - _A_MOMENT) / _LARGEST_SHARE
+        if not gone:
+            self._work.later("traces", RETRY_SECONDS, self.remove_traces)
+        return gone

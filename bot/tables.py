@@ -7,11 +7,11 @@ from typing import TypeVar
 from discord.utils import utcnow
 
 from bot import attention
-from bot.records import Origin, Outcome, Table
+from bot.records import Origin, Outcome, Reminder, Table
 from bot.store import encounters
 from bot.store.database import Database
 from bot.store.errors import StoreError
-from bot.transaction import Reminder, Transaction
+from bot.transaction import Transaction
 from bot.work import Work
 from rules.dice import Die
 

@@ -4,20 +4,21 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from sqlite3 import Connection
-from typing import NamedTuple
 
 from msgspec import structs
 
 from bot import attention
-from bot.records import Entry, Origin, Outcome, Person, Table, Ticket
+from bot.records import Entry, Origin, Outcome, Person, Reminder, Table, Ticket
 from bot.store import characters, encounters, erasure, history
 from rules import commands as c
 from rules import events as e
 from rules.dice import Die, Roll, Tape
-from rules.engine.apply import apply
+from rules.engine import campaign
+from rules.engine.apply import apply, check_options
 from rules.engine.roster import wounds_to_write_back
 from rules.errors import Refusal
-from rules.fairness import FIRST_DIE, SEED_BYTES, seeded_face
+from rules.fairness import FIRST_DIE, SEED_BYTES, chained, commitment, seeded_face
+from rules.games import GAMES
 from rules.model import Encounter, State
 from rules.names import clean_name, tidy
 from rules.notation.parse import parse
@@ -27,11 +28,6 @@ from rules.transcript import Line, line_of, transcribe
 
 LONGEST_TITLE = 80
 MOST_GMS = 20
-
-
-class Reminder(NamedTuple):
-    table: Table
-    owed: list[int]  # exchanges and actions
 
 
 def require_current(table: Table, ticket: Ticket | None) -> None:
@@ -82,11 +78,11 @@ class Transaction:
         table = encounters.create(self._db, self._origin, self._place.participant or 0, name, seed, state)
         opened = e.Opened(game, words=table.name)
         line = line_of("encounter open", rules=game, name=name)
-        return self._commit(table, state, line, [opened], gms=(self._owner.user,))
+        return self._commit(table, state, line, [opened], gms=(self._owner.user,), digest=commitment(seed))
 
     def play(self, command: c.Command, ticket: Ticket | None = None) -> Outcome:
         table = self._table(ticket)
-        command = structs.replace(command, by=table.caller(self._origin.user))
+        command = structs.replace(command, by=table.caller(self._origin.user), entry=self._place.n)
         if isinstance(command, c.Join | c.AddNpc):
             command = structs.replace(command, characters=characters.owned(self._db, self._owner))
         tape: Tape = Tape(
@@ -113,6 +109,7 @@ class Transaction:
             tape.rolls,
             afresh=afresh,
             dice=table.ledger.dice + len(tape.rolls),
+            digest=chained(table.ledger.digest or "", ((each.n or 0, each.sides, each.value) for each in tape.rolls)),
             has_secrets=table.ledger.has_secrets or line.secret,
             undo_depth=depth,
         )
@@ -128,10 +125,10 @@ class Transaction:
                 raise Refusal("The last command was not yours, so only a GM can undo it.")
             if undone.rolls:
                 raise Refusal("Your last command rolled dice, so only a GM can undo it.")
-        history.mark_undone(self._db, table.channel, undone.n, self._place.participant)
+        history.mark_undone(self._db, table.channel, undone.n, self._place.participant, self._origin.name)
         state, depth = rewound(table.state, popped[1]), table.ledger.undo_depth - 1
         outcome = self._commit(table, state, Line("undo"), [e.Undone(undone.n)], afresh=True, undo_depth=depth)
-        return replace(outcome, undone=undone)
+        return replace(outcome, undone=undone, undone_cards=tuple(encounters.cards_of(self._db, table.id, undone.n)))
 
     def name_gm(self, user: int, name: str, remove: bool) -> Outcome:
         table = self._table()
@@ -145,7 +142,8 @@ class Transaction:
             raise Refusal(f"An encounter can have at most {MOST_GMS} GMs.")
         history.enrol(self._db, table.channel, user, name)
         line = line_of("encounter gm", user=f"<@{user}>", remove=remove)
-        return self._commit(table, table.state, line, [e.GmNamed(remove, words=name)], gms=gms)
+        outcome = self._commit(table, table.state, line, [e.GmNamed(remove, words=name)], gms=gms)
+        return replace(outcome, handed_over=tuple(attention.handed_over(table, outcome.table)))
 
     def close(self, ticket: Ticket) -> Outcome:
         table = self._table(ticket)
@@ -162,6 +160,14 @@ class Transaction:
         if secret:
             line = structs.replace(line, options=(*line.options, ("secret", "True")))
         return self._append(table, line, events, tape.rolls, {})
+
+    def heal_character(self, character_id: int | None, command: c.HealCharacter) -> Entry:
+        character = characters.by_id(self._db, self._owner, character_id)
+        check_options(GAMES[character.game], command)
+        character, healed = campaign.heal_character(character, command)
+        characters.save_wounds(self._db, character)
+        line = line_of(command.verb, **dict(structs.replace(command, sheet=character.name).options()))
+        return self._append(encounters.open_table(self._db, self._origin.channel), line, [healed], (), {})
 
     def erase_channel(self) -> Entry:
         require_manager(self._origin)
@@ -204,8 +210,8 @@ class Transaction:
         encounters.save(self._db, table, attention.next_deadline(table))
         known, names = before.names, table.names
         if new := {fighter: name for fighter, name in names.items() if known.get(fighter) != name}:
-            history.name_fighters(self._db, table.channel, table.id, new, self._place.participant)
-        return Outcome(table, self._append(table, line, events, rolls, known | names), pings)
+            history.name_fighters(self._db, table.channel, table.id, new, self._place.participant, self._place.n + 1)
+        return Outcome(table, self._append(table, line, events, rolls, names | known), pings)
 
     def _append(
         self, table: Table | None, line: Line, events: Sequence[e.Event], rolls: Sequence[Roll], names: dict[int, str]

@@ -18,7 +18,7 @@ class Work:
     def __init__(self) -> None:
         self.closing = False
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._chores: dict[Hashable, Callable[[], Awaitable[None]] | None] = {}
+        self._chores: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._computing = asyncio.Lock()
@@ -39,7 +39,7 @@ class Work:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def chore(self, key: Hashable, job: Callable[[], Awaitable[None]]) -> None:
+    def chore(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
         """Run a job, one at a time for each key. Any number of requests while it runs make one more run."""
         running = key in self._chores
         self._chores[key] = job
@@ -66,14 +66,14 @@ class Work:
         async with self.turn_of(user), self._computing:
             return await asyncio.to_thread(compute)
 
-    def later(self, key: Hashable, seconds: float | None, job: Callable[[], Awaitable[None]]) -> None:
+    def later(self, key: Hashable, seconds: float | None, job: Callable[[], Awaitable[object]]) -> None:
         """Make `job` a chore after a delay, in place of any that waits under this key. None only cancels."""
         if timer := self._timers.pop(key, None):
             timer.cancel()
         if seconds is not None and not self.closing:
             self._timers[key] = asyncio.get_running_loop().call_later(max(0, seconds), self._ring, key, job)
 
-    def _ring(self, key: Hashable, job: Callable[[], Awaitable[None]]) -> None:
+    def _ring(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
         del self._timers[key]
         self.chore(key, job)
 

@@ -33,8 +33,12 @@ async def carry_out(call: Call, step: Callable[[Transaction], Outcome]) -> None:
     stage = Stage.of(call.bot)
     scene = stage.scene(outcome.table)
     scene.channel.heard(call.interaction)
+    if outcome.undone:
+        scene.mark_undone(outcome.undone.n, outcome.undone_cards, card.undone_card(outcome.undone, outcome.entry))
     try:
         await _present(call, scene, outcome)
+        if outcome.handed_over:
+            await scene.remind(outcome.table, outcome.handed_over)
     finally:
         stage.refresh(scene, outcome.table, outcome.pings)
 
@@ -49,15 +53,18 @@ async def _present(call: Call, scene: Scene, outcome: Outcome) -> None:
             shown = card.waiting_card(table, waiting)
             post = replace(shown, text=card.side_effects(entry))
             if message := await publish(call, scene.channel, post, aside=discreet or _is_passing(call, scene)):
-                scene.card_shown(waiting.id, message, table, shown)
+                scene.card_shown(waiting, message, table, shown)
         finally:
             scene.claimed.discard(waiting.id)
     elif first.recap:
         await _present_defense(call, scene, outcome, discreet)
     elif isinstance(first, e.OrdersGiven):
-        await call.tell(card.card(entry.behind(table.veil(call.user)).events, entry.names))
+        await call.tell(card.card(entry.behind(table.veil(call.user)).events, entry.names).numbered(entry.n))
     else:
-        await publish(call, scene.channel, _post_for(outcome), aside=discreet or _is_passing(call, scene))
+        message = await publish(call, scene.channel, _post_for(outcome), aside=discreet or _is_passing(call, scene))
+        scene.entry_shown(entry.n, message)
+    if isinstance(first, e.Joined) and ((joined := table.fight[first.fighter]).damage or joined.dead):
+        await call.tell(bookends.offer_of_healing(table, joined))
 
 
 def _is_passing(call: Call, scene: Scene) -> bool:
@@ -69,28 +76,30 @@ async def _present_defense(call: Call, scene: Scene, outcome: Outcome, discreet:
     exchange = outcome.entry.events[0].exchange
     known, result = scene.posted.cards.get(exchange), card.settled_card(outcome.entry, exchange)
     if call.tapped and await call.replace_tapped(result):
+        scene.entry_shown(outcome.entry.n, call.tapped)
         if known == call.tapped:
             scene.card_settled(exchange)
     elif call.tapped and known:
         await call.acknowledge()  # the stage puts the result on the card
     else:
-        await publish(call, scene.channel, card.summary(outcome.entry) if known else result, aside=discreet)
+        post = card.summary(outcome.entry) if known else result
+        scene.entry_shown(outcome.entry.n, await publish(call, scene.channel, post, aside=discreet))
 
 
 def _post_for(outcome: Outcome) -> Post:
     match outcome.entry.events[0]:
         case e.Opened():
-            return bookends.opening(outcome.table)
+            return bookends.opening(outcome.table).numbered(outcome.entry.n)
         case e.Closed():
-            return bookends.closing(outcome.table)
+            return bookends.closing(outcome.table).numbered(outcome.entry.n)
         case e.Undone() if outcome.undone:
-            return card.undo_notice(outcome.undone)
+            return card.undo_notice(outcome.undone, outcome.entry)
         case e.Joined(npc=True):
             return card.npcs_enter(outcome.entry)
         case e.Joined(borrowed=str(stock)):
             post = card.entry_card(outcome.entry)
             hint = f"To make your own character, use /character create {outcome.table.state.game} or /character import."
-            return replace(post, text=f"{post.text} They use the stock sheet “{stock}”.\n-# {hint}")
+            return replace(post, text=f"{post.text}\n-# They use the stock sheet “{stock}”. {hint}")
     return card.entry_card(outcome.entry)
 
 

@@ -3,9 +3,9 @@
 import discord
 from discord.ext import commands
 
-from bot import retention
 from bot.client import Haymaker
 from bot.store import erasure
+from bot.store.errors import StoreError
 from bot.tables import now
 from cogs.stage.stage import Stage
 from cogs.trouble import Trouble, Undelivered, requested
@@ -16,6 +16,20 @@ SWEEP_EVERY_SECONDS = 86_400
 class Housekeeping(commands.Cog):
     def __init__(self, bot: Haymaker) -> None:
         self._bot = bot
+        self._in_use: set[int] = set()  # channels whose use has been noted since the last sweep
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        guild, channel = interaction.guild_id, interaction.channel_id
+        if guild and channel and channel not in self._in_use and not self._bot.work.closing:
+            self._in_use.add(channel)
+            self._bot.work.chore(("in use", channel), lambda: self._mark_in_use(guild, channel))
+
+    async def _mark_in_use(self, guild: int, channel: int) -> None:
+        try:
+            await self._bot.database.write(erasure.mark_in_use, guild, channel)
+        except StoreError:
+            self._in_use.discard(channel)  # the command meets the same fault, and reports it
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -41,6 +55,7 @@ class Housekeeping(commands.Cog):
     async def _mark_servers(self) -> None:
         # A server in an outage is still listed, so its data stays.
         if self._bot.is_ready() and not self._bot.work.closing:
+            self._in_use.clear()
             await self._bot.database.write(erasure.mark_guilds, [guild.id for guild in self._bot.guilds], now())
 
     async def _sweep(self) -> None:
@@ -48,7 +63,7 @@ class Housekeeping(commands.Cog):
         if self._bot.is_ready():
             await self._mark_servers()
             await self._find_deleted_channels()
-            await retention.sweep(self._bot.database, now())
+            await self._bot.retention.sweep(now())
 
     async def _find_deleted_channels(self) -> None:
         """Those deleted while the bot was down. Only Discord's word counts: a gap in the cache proves nothing."""

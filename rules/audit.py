@@ -1,14 +1,16 @@
 """Check an export's dice against its seed."""
 
+import re
 from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
 
 from rules.errors import Refusal
-from rules.fairness import FIRST_DIE, SEED_BYTES, commitment, seeded_face
+from rules.fairness import DIGEST_DIGITS, FIRST_DIE, SEED_BYTES, chained, commitment, seeded_face
 
 EXPORT_FORMAT = 1
+_OTHER_EXPORTS = {"markdown": re.compile(r"\s*# "), "CSV": re.compile(r'\s*"?n"?[,;\t]')}
 _Count = Annotated[int, Meta(ge=0, lt=2**63 - 1)]
 
 
@@ -29,6 +31,7 @@ class _Dice(Struct):
     hash: str
     seed: str | None = None
     count: _Count | None = None
+    digest: str | None = None
 
 
 class _Export(Struct):
@@ -44,6 +47,8 @@ class Verified(NamedTuple):
     hash: str
     seeded: int
     unseeded: int
+    digest: str = ""
+    states_digest: bool = False  # format 1 of the database posted none at closing
 
 
 def verify(text: str) -> Verified:
@@ -63,10 +68,17 @@ def verify(text: str) -> Verified:
     if drawn != export.dice.count:
         last = f"after entry {export.entries[-1].n}" if export.entries else "altogether"
         raise Refusal(f"Dice are missing {last}: the encounter drew {export.dice.count}, and the export has {drawn}.")
-    return Verified(export.dice.hash, drawn, sum(len(entry.rolls) for entry in export.entries) - drawn)
+    rolls = [roll for entry in export.entries for roll in entry.rolls]
+    digest = chained(commitment(seed), ((roll.n, roll.sides, roll.value) for roll in rolls if roll.n))[:DIGEST_DIGITS]
+    if export.dice.digest is not None and export.dice.digest.lower() != digest:
+        raise Refusal(f"The dice are not those that were rolled: their digest is {digest}, not the one of the closing.")
+    return Verified(export.dice.hash, drawn, len(rolls) - drawn, digest, export.dice.digest is not None)
 
 
 def _decode(text: str) -> _Export:
+    for kind, beginning in _OTHER_EXPORTS.items():
+        if beginning.match(text):
+            raise Refusal(f"This is the {kind} export, which cannot be verified. Use /history export format:json.")
     try:
         version = msgspec.json.decode(text, type=_Format).format
         if version != EXPORT_FORMAT:

@@ -12,7 +12,7 @@ from rules.model import Encounter, State
 from rules.notation.roll import Rolled
 
 # Written beside every stored state and entry. Raise it when old data would no longer decode to the same meaning.
-VERSION = 1
+VERSION = 2
 
 _EVENT_TYPES = (*SHARED_EVENTS, Rolled, *(each for game in GAMES.values() for each in game.event_types))
 _tuple: Any = tuple

@@ -26,6 +26,7 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unspoken: ClassVar[tuple[str, ...]] = ()
 
     by: Caller = Caller()
+    entry: int = 0  # the number that it will have in the history
 
     @property
     def verb(self) -> str:
@@ -35,7 +36,7 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The options that were given, under their slash names."""
         for field in sorted(self.__struct_fields__, key="actor".__eq__):
             value = getattr(self, field)
-            if field != "by" and field not in self.unspoken and value is not None and value is not False:
+            if field not in ("by", "entry", *self.unspoken) and value is not None and value is not False:
                 yield "as" if field == "actor" else field, value
 
 
@@ -113,6 +114,14 @@ class Hit(GmCommand, frozen=True):
 class Heal(GmCommand, frozen=True):
     slash = "gm heal"
     target: Ref
+    amount: int | None = None
+    location: str | None = None
+    track: str | None = None
+
+
+class HealCharacter(Command, frozen=True):
+    slash = "character heal"
+    sheet: str | None = None
     amount: int | None = None
     location: str | None = None
     track: str | None = None

@@ -1,46 +1,100 @@
 """Taking a person out of states, events and commands, and leaving the dice."""
 
 from collections.abc import Collection
+from functools import cache
 
+from msgspec import inspect
 from msgspec.structs import replace
 
-from rules.events import Event
+from rules.events import Event, SheetEdited, Wielded
 from rules.games import GAMES
 from rules.gear import without_own_names
-from rules.model import State
+from rules.model import Exchange, Fighter, State
+from rules.options import option
 from rules.transcript import Line
 
 ERASED = "(erased)"
-_TYPED_OPTIONS = frozenset({"name", "sheet", "weapon", "armor", "what", "dice", "damage", "user"})
 
 
 def anonymous(fighter: int) -> str:
     return f"Erased #{fighter}"
 
 
-def erased_state(state: State, user: int, theirs: Collection[int]) -> State:
-    """`theirs` are the fighters that the user brought. They stay in the fight, as nameless NPCs."""
+def leaves_words_on_fighter(event: Event) -> bool:
+    """Whether what its user typed is now part of that fighter, who may be somebody else's."""
+    if isinstance(event, Wielded):
+        return event.armed and not any(event.words in game.sheets.by_key["weapon"].stock for game in GAMES.values())
+    return isinstance(event, SheetEdited)
+
+
+def erased_state(
+    state: State, user: int, theirs: Collection[int], equipped: Collection[int] = (), named: Collection[int] = ()
+) -> State:
+    """`theirs` are the fighters that the user brought, who stay as nameless NPCs with the same figures.
+
+    Of others' fighters, those that the user `equipped` lose the names of their gear, and those `named` their own.
+    """
     sheets = GAMES[state.game].sheets
-    fighters = []
-    for fighter in state.fighters:
-        if fighter.id in theirs:
-            values = {k: without_own_names(v) if isinstance(v, str) else v for k, v in fighter.sheet.values().items()}
-            stock = fighter.stock if fighter.owner is None else None
-            changes = {"name": anonymous(fighter.id), "owner": None, "character": None, "stock": stock}
-            fighters.append(replace(fighter, sheet=sheets.build(values), **changes))
-        else:
-            fighters.append(fighter)
-    exchanges = tuple(
-        replace(each, weapon=replace(each.weapon, name="weapon")) if each.attacker in theirs and each.weapon else each
-        for each in state.exchanges
+
+    def erased(fighter: Fighter) -> Fighter:
+        if fighter.id in (*theirs, *equipped):
+            values = {
+                k: without_own_names(v, k) if isinstance(v, str) else v for k, v in fighter.sheet.values().items()
+            }
+            fighter = replace(fighter, sheet=sheets.build(values))
+        if fighter.id in (*theirs, *named):
+            fighter = replace(fighter, name=anonymous(fighter.id))
+        if fighter.id in theirs and fighter.owner is not None:
+            fighter = replace(fighter, owner=None, character=None, stock=None, came_with=None)
+        return fighter
+
+    def without_weapon_name(exchange: Exchange) -> Exchange:
+        weapon = getattr(exchange, "weapon", None)
+        if weapon is None or exchange.attacker not in (*theirs, *equipped):
+            return exchange
+        return replace(exchange, weapon=replace(weapon, name=without_own_names(str(weapon), "weapon").split(" (")[0]))
+
+    departed = (
+        replace(gone, name=anonymous(gone.id)) if gone.id in named else gone
+        for gone in state.departed
+        if gone.owner != user and gone.id not in theirs
     )
-    departed = tuple(gone for gone in state.departed if gone.owner != user)
-    return replace(state, fighters=tuple(fighters), exchanges=exchanges, departed=departed)
+    return replace(
+        state,
+        fighters=tuple(map(erased, state.fighters)),
+        exchanges=tuple(map(without_weapon_name, state.exchanges)),
+        departed=tuple(departed),
+    )
 
 
 def erased_event(event: Event) -> Event:
-    return replace(event, words=ERASED) if event.words else event
+    return event.keeping(_fields_without_free_text(type(event)))
 
 
 def erased_line(line: Line) -> Line:
-    return replace(line, options=tuple((name, ERASED if name in _TYPED_OPTIONS else v) for name, v in line.options))
+    return replace(line, options=tuple((name, value if option(name).kept else ERASED) for name, value in line.options))
+
+
+@cache
+def _fields_without_free_text(kind: type[Event]) -> frozenset[str]:
+    struct = inspect.type_info(kind)
+    fields = struct.fields if isinstance(struct, inspect.StructType) else ()
+    return frozenset(field.name for field in fields if _is_safe(field.type))
+
+
+def _is_safe(kind: inspect.Type) -> bool:
+    """Numbers and keywords are safe, and whatever is made of those alone."""
+    match kind:
+        case inspect.IntType() | inspect.BoolType() | inspect.NoneType() | inspect.LiteralType():
+            return True
+        case inspect.Metadata(extra={"keyword": True}):
+            return True
+        case inspect.UnionType(types=parts) | inspect.TupleType(item_types=parts):
+            return all(map(_is_safe, parts))
+        case inspect.VarTupleType(item_type=item):
+            return _is_safe(item)
+        case inspect.DictType(key_type=key, value_type=value):
+            return _is_safe(key) and _is_safe(value)
+        case inspect.StructType(fields=fields):
+            return all(_is_safe(field.type) for field in fields)
+    return False

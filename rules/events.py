@@ -1,23 +1,43 @@
 """What happened, as facts. Cards, history and exports are all drawn from these, and they are stored."""
 
-from msgspec import Struct
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import ClassVar, Literal, Self
+
+from msgspec import NODEFAULT, Struct, structs
 
 from rules.model import Orders
+from rules.names import Keyword
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
-    """Figures that a secret could hide go in a field named `working`; text that a user typed goes in `words`."""
+    """Private by default: of a secret event players get the `public` fields, and nothing if it declares none."""
+
+    public: ClassVar[tuple[str, ...] | None] = None
 
     fighter: int = 0
     other: int = 0
-    words: str = ""
+    words: str = ""  # text that a user typed
     secret: bool = False
     exchange: int = 0
     recap: bool = False  # repeated from the attack's entry, so that the defense's entry can draw the whole card
 
+    def keeping(self, fields: Collection[str]) -> Self:
+        """With every other field at its default, or None if it has none. Whom it is about always stays."""
+        return structs.replace(self, **{name: blank for name, blank in _blanks(type(self)) if name not in fields})
+
+
+@cache
+def _blanks(kind: type[Event]) -> list[tuple[str, object]]:
+    def blank(field: structs.FieldInfo) -> object:
+        return None if field.required else field.default_factory() if field.default is NODEFAULT else field.default
+
+    frame = set(Event.__struct_fields__) - {"words"}
+    return [(field.name, blank(field)) for field in structs.fields(kind) if field.name not in frame]
+
 
 class Opened(Event, frozen=True):
-    game: str
+    game: Keyword
 
 
 class Started(Event, frozen=True):
@@ -35,8 +55,8 @@ class GmNamed(Event, frozen=True):
 
 
 class SettingChanged(Event, frozen=True):
-    setting: str
-    value: str
+    setting: Keyword
+    value: Keyword
     saved: bool = False
 
 
@@ -49,16 +69,23 @@ class HistoryErased(Event, frozen=True):
 
 
 class Joined(Event, frozen=True):
+    public = ("npc",)
     npc: bool = False
-    borrowed: str | None = None  # the stock sheet given to a player who has no character (C23)
+    borrowed: Keyword | None = None  # the stock sheet given to a player who has no character (C23)
+    damage: Mapping[Keyword, int] = {}
 
 
 class Left(Event, frozen=True):
-    pass
+    public = ()
 
 
 class SheetEdited(Event, frozen=True):
-    pass
+    """Each change is a label, what it was, and what it is."""
+
+    public = ("renamed",)
+    renamed: tuple[str, str] | None = None
+    figures: tuple[tuple[Keyword, int | None, int | None], ...] = ()
+    gear: tuple[tuple[Keyword, str | None, str | None], ...] = ()
 
 
 class TurnEnded(Event, frozen=True):
@@ -70,88 +97,114 @@ class TurnBegan(Event, frozen=True):
 
 
 class ActionGiven(Event, frozen=True):
-    pass
+    public = ()
 
 
 class Waited(Event, frozen=True):
-    pass
+    public = ()
 
 
 class Passed(Event, frozen=True):
-    pass
+    public = ()
 
 
 class Acted(Event, frozen=True):
-    pass
+    public = ("words",)
 
 
 class Wielded(Event, frozen=True):
     """`words` is the weapon."""
 
+    public = ("armed",)
     armed: bool
 
 
 class Moved(Event, frozen=True):
+    public = ("start", "to", "placed")
     start: int
     to: int
     placed: bool = False
 
 
 class OrdersGiven(Event, frozen=True):
+    public = ()
     working: Orders | None
 
 
 class Attempted(Event, frozen=True):
     """A roll that is no attack. `what` is `escape`, `stand`, or the name of a trait."""
 
-    what: str
+    public = ("what",)
+    what: Keyword
 
 
 class Declared(Event, frozen=True):
     """`words` is the weapon."""
 
-    move: str
-    aimed: str | None = None
+    public = ("move", "aimed", "full", "entry")
+    move: Keyword
+    aimed: Keyword | None = None
     full: bool = False
+    entry: int = 0  # in a recap: the entry that it repeats
 
 
 class Answered(Event, frozen=True):
-    defense: str
-    how: str  # chosen, orders, timeout or forced
-    maneuver: str | None = None
-    working: str | None = None  # why there was no choice
+    public = ("defense", "how", "maneuver")
+    defense: Keyword
+    how: Keyword  # chosen, orders, timeout or forced
+    maneuver: Keyword | None = None
+    working: Keyword | None = None  # why there was no choice
 
 
 class Verdict(Event, frozen=True):
+    public = ("landed", "backfired")
     landed: bool
     backfired: bool = False
 
 
 class Dropped(Event, frozen=True):
-    pass
+    public = ()
 
 
 class ConditionChanged(Event, frozen=True):
-    condition: str
+    public = ("condition", "gained")
+    condition: Keyword
     gained: bool
 
 
 class HoldChanged(Event, frozen=True):
     """The hold of `fighter` on `other`; at 0 it is over."""
 
-    kind: str
-    change: int
-    amount: int
+    public = ("kind", "way")
+    kind: Keyword
+    change: int | None
+    amount: int | None
     working: int | None = None  # the amount at which it would leave the held fighter helpless, if it does not yet
+    way: Literal["starts", "tightens", "stays", "loosens", "ends"] | None = None
+
+    def __post_init__(self) -> None:
+        # Worked out here, since format 1 did not store it.
+        if self.way is None and self.change is not None:
+            grows = "starts" if self.change == self.amount else "tightens"
+            way = grows if self.change > 0 else "loosens" if self.change else "stays"
+            structs.force_setattr(self, "way", way if self.amount else "ends")
 
 
 class Healed(Event, frozen=True):
+    """After a `rest` it is about no fighter, and `words` is the character's name."""
+
+    public = ("amount", "healed", "left", "how")
     amount: int
+    healed: Mapping[Keyword, int] = {}
+    left: Mapping[Keyword, int] = {}
+    how: Literal["gm", "fresh", "rest"] = "gm"
+    revived: bool = False
 
 
 class StruckFromOutside(Event, frozen=True):
     """`/gm damage`, or with `through_armor` `/gm hit`."""
 
+    public = ("through_armor",)
     through_armor: bool = False
 
 

@@ -3,10 +3,11 @@
 import hashlib
 import hmac
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 SEED_BYTES = 32
 FIRST_DIE = 1
+DIGEST_DIGITS = 16  # as many of the digest as are posted
 # Below this many rolls for each face, the chi-squared test misleads.
 ROLLS_A_FACE = 5
 
@@ -22,6 +23,13 @@ def seeded_face(seed: bytes, n: int, sides: int) -> int:
     while (number := int.from_bytes(digest, "big")) >= unbiased_below:
         digest = hmac.digest(seed, digest, "sha256")
     return number % sides + 1
+
+
+def chained(digest: str, dice: Iterable[tuple[int, int, int]]) -> str:
+    """The digest so far, after more dice: each its number, sides and face. These bytes are in docs/dice.md too."""
+    for n, sides, face in dice:
+        digest = hashlib.sha256(f"{digest} {n} {sides} {face}".encode()).hexdigest()
+    return digest
 
 
 def chance_of_as_uneven(counts: Sequence[int]) -> float | None:

@@ -97,6 +97,7 @@ class Game(Generic[F, X]):
     place_of_damage: Callable[[str | None], str]
     hurt: Callable[[Fight[F, X], F, str, int], None]
     hit: Callable[[Fight[F, X], F, Hit], None]
+    spill_over: Callable[[Mapping[str, int]], Mapping[str, int]] = dict  # for damage that was added up outside a fight
     implied: Callable[[F], Implied]
     healing_wakes: Callable[[F], bool]
     health: Callable[[F], Health]

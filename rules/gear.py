@@ -108,7 +108,11 @@ def split_list(text: str) -> list[str]:
     return [part.strip() for part in (*parts, text[start:]) if part.strip()]
 
 
-def without_own_names(text: str) -> str:
-    """The same gear, without the names that its owner typed."""
+def without_own_names(text: str, kind: str = "gear") -> str:
+    """The same gear, without the names that its owner typed. A helmet stays one, since its name makes it add up."""
+
+    def neutral(name: re.Match[str]) -> str:
+        return f"custom {'helmet' if fold(name[1]).endswith('helmet') else kind} ("
+
     items = split_list(text) if ";" in text else [text]
-    return "; ".join(re.sub(r"^[^()]+\(", "Own (", item) for item in items)
+    return "; ".join(re.sub(r"^([^()]+)\(", neutral, item) for item in items)

@@ -6,11 +6,13 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import Struct
 
 from rules.commands import Attack
+from rules.names import Keyword
 
 Phase = Literal["gathering", "fighting", "closed"]
 
 MOST_FIGHTERS = 50
 FARTHEST = 1000
+MOST_DAMAGE = 9999  # that one command deals or heals
 # What an action holds. A game without half actions always spends the whole.
 HALF, WHOLE = 1, 2
 
@@ -20,9 +22,14 @@ class Value(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Orders(Value, frozen=True, kw_only=True):
-    defense: str = "ask"
-    maneuver: str | None = None
+    defense: Keyword = "ask"
+    maneuver: Keyword | None = None
     pool: int | None = None
+
+
+class Wounds(Value, frozen=True, kw_only=True):
+    damage: Mapping[str, int] = {}
+    dead: bool = False
 
 
 class Fighter(Value, frozen=True, kw_only=True):
@@ -34,6 +41,7 @@ class Fighter(Value, frozen=True, kw_only=True):
     owner: int | None = None  # None for an NPC
     character: int | None = None  # the saved character that gets the wounds back
     stock: str | None = None  # or the stock sheet that this fighter was made from
+    came_with: Wounds | None = None  # None in an encounter of format 1, whose closing replaces the character's wounds
     secret: bool = False
     at: int = 0
     damage: Mapping[str, int] = {}
@@ -47,14 +55,17 @@ class Fighter(Value, frozen=True, kw_only=True):
 
 
 class Departure(Value, frozen=True, kw_only=True):
-    """A player's fighter who has left: their wounds go back at closing, or come with them if they return (C22)."""
+    """A fighter who has left. A player's wounds count at closing, and come with them if they return (C22)."""
 
-    owner: int
+    id: int = 0
+    owner: int | None
     name: str
     character: int | None
     stock: str | None
+    came_with: Wounds | None = None
     damage: Mapping[str, int]
     dead: bool
+    landed: int = 0
     turn: int | None  # when they walked out; None if a GM removed them
 
 
@@ -90,6 +101,7 @@ class Exchange(Value, frozen=True, kw_only=True):
     target: int
     move: str
     aimed: str | None = None
+    entry: int = 0  # of the history, in which it was declared
 
 
 F = TypeVar("F", bound=Fighter)

@@ -4,11 +4,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
 
 from rules.errors import Refusal, listing, quote
 
 T = TypeVar("T")
+# Text that is the rules' own, and never a user's. Erasure blanks any other text in an event.
+Keyword = Annotated[str, Meta(extra={"keyword": True})]
 
 NAME_LENGTH = 32
 # Phones sometimes submit a suggestion's label, "Bob · prone", instead of its value.

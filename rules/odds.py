@@ -157,5 +157,7 @@ def _escape(state: State, command: c.Escape, veil: Veil) -> Forecast:
     for fight, chance in _outcomes(state, lambda fight: actions.escape(fight, command)):
         escaper, holder = fight[fight.events[0].fighter], fight[fight.events[0].other]
         veil.forbid_odds(escaper, holder)
-        loosens += chance * any(isinstance(event, HoldChanged) and event.change < 0 for event in fight.events)
+        loosens += chance * any(
+            isinstance(event, HoldChanged) and event.way in ("loosens", "ends") for event in fight.events
+        )
     return Forecast("escape", escaper.name, holder.name, [Odds(None, loosens)])

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.characters import Sheet
 from rules.engine import exchanges, who
 from rules.events import Event
 from rules.fight import AnyFight
 from rules.game import AnyGame, Defense, Health
-from rules.model import Action, Exchange, Fighter, Hold, Orders, Phase
+from rules.model import Action, Exchange, Fighter, Orders, Phase
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,13 @@ class Figures:
     orders: Orders
 
 
+class HoldView(NamedTuple):
+    by: int
+    kind: str
+    parts: tuple[str, ...]
+    amount: int | None  # None where it is secret
+
+
 @dataclass(frozen=True, slots=True)
 class FighterView:
     id: int
@@ -30,7 +38,7 @@ class FighterView:
     at: int
     able: bool
     conditions: list[str]
-    holds: list[Hold]  # those on this fighter
+    holds: list[HoldView]  # those on this fighter
     wound: str
     damage: Mapping[str, int]
     landed: int
@@ -72,7 +80,7 @@ def fighter_view(fight: AnyFight, fighter: Fighter) -> FighterView:
         at=fighter.at,
         able=fight.can_act(fighter),
         conditions=fight.conditions(fighter),
-        holds=fight.holds_on(fighter),
+        holds=[HoldView(hold.by, hold.kind, hold.parts, hold.amount) for hold in fight.holds_on(fighter)],
         wound=health.level,
         damage=fighter.damage,
         landed=fighter.landed,

@@ -10,11 +10,10 @@ from rules.dice import Roll
 from rules.errors import Refusal
 from rules.events import Event
 from rules.fight import AnyFight
-from rules.model import Exchange, Fighter
+from rules.model import Action, Exchange, Fighter
+from rules.options import is_public
 from rules.overview import FighterView, Overview, Waiting
 from rules.transcript import Line
-
-_TELLING_OPTIONS = frozenset({"sheet", "weapon", "armor", "pool", "modifier", "tn", "difficulty", "dice"})
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,11 @@ class Veil:
     lifted: bool
 
     def events(self, events: Iterable[Event]) -> list[Event]:
-        return [event if self.lifted or not event.secret else _blanked(event) for event in events]
+        return [
+            event if self.lifted or not event.secret else event.keeping(event.public or ())
+            for event in events
+            if self.lifted or not event.secret or event.public is not None
+        ]
 
     def rolls(self, rolls: Iterable[Roll]) -> list[Roll]:
         return [roll for roll in rolls if self.lifted or not roll.secret]
@@ -30,8 +33,7 @@ class Veil:
     def line(self, line: Line) -> Line:
         if self.lifted or not line.secret:
             return line
-        orders = line.verb == "orders"
-        told = (o for o in line.options if isinstance(o[1], int) or not (orders or o[0] in _TELLING_OPTIONS))
+        told = ((name, value) for name, value in line.options if name == "as" or is_public(line.verb, name))
         return structs.replace(line, options=tuple(told))
 
     def hides(self, *fighters: Fighter | FighterView) -> bool:
@@ -46,26 +48,30 @@ class Veil:
         hidden = {fighter.id for fighter in view.fighters.values() if self.hides(fighter)}
         if not hidden:
             return view
-        actions = {a.id: structs.replace(a, initiative=None) if a.fighter in hidden else a for a in view.actions}
+        # How many actions are left would give the initiative away, so only the next is shown.
+        first = {action.fighter: action for action in reversed(view.actions)}
+        shown = (action for action in view.actions if action.fighter not in hidden or first[action.fighter] is action)
+
+        def without_initiative(actions: Iterable[Action]) -> list[Action]:
+            return [structs.replace(each, initiative=None) if each.fighter in hidden else each for each in actions]
+
         return replace(
             view,
-            fighters={each: self._fighter(fighter) for each, fighter in view.fighters.items()},
-            actions=list(actions.values()),
-            ready=[actions[action.id] for action in view.ready],
+            fighters={each: self._fighter(fight, fighter) for each, fighter in view.fighters.items()},
+            actions=without_initiative(shown),
+            ready=without_initiative(view.ready),
         )
 
     def waiting(self, fight: AnyFight, exchange: Exchange) -> Waiting:
         view = overview.waiting(fight, exchange)
         defenses = [type(d)(d.name) for d in view.defenses] if self.hides(view.target) else view.defenses
-        return replace(view, target=self._fighter(view.target), events=self.events(view.events), defenses=defenses)
+        return replace(
+            view, target=self._fighter(fight, view.target), events=self.events(view.events), defenses=defenses
+        )
 
-    def _fighter(self, fighter: FighterView) -> FighterView:
-        return replace(fighter, figures=None) if self.hides(fighter) else fighter
+    def _fighter(self, fight: AnyFight, fighter: FighterView) -> FighterView:
+        holds = [hold._replace(amount=None) if self.hides(fighter, fight[hold.by]) else hold for hold in fighter.holds]
+        return replace(fighter, holds=holds, figures=None if self.hides(fighter) else fighter.figures)
 
 
 PUBLIC = Veil(lifted=False)
-
-
-def _blanked(event: Event) -> Event:
-    working = {"working": None} if hasattr(event, "working") else {}
-    return structs.replace(event, words="", **working)

@@ -62,4 +62,9 @@ COMMON_SETTINGS = (
         _waits("no reminders", "one ping"),
         timed=True,
     ),
+    Setting(
+        "wounds",
+        "whether this fight marks its characters",
+        {"kept": "closing adds its wounds and healing to each character", "practice": "closing changes no character"},
+    ),
 )

@@ -7,9 +7,14 @@ from msgspec import Struct
 from rules import commands as c
 from rules.engine import who
 from rules.errors import Refusal
-from rules.events import Event
+from rules.events import Event, Healed
 from rules.fight import AnyFight
 from rules.names import tidy
+from rules.options import option
+
+_RULINGS = frozenset(
+    {each.slash for each in c.GmCommand.__subclasses__()} - {c.Start.slash, c.AddNpc.slash} | {"undo", "encounter gm"}
+)
 
 
 class Line(Struct, frozen=True, array_like=True):
@@ -20,6 +25,12 @@ class Line(Struct, frozen=True, array_like=True):
     def text(self, names: Mapping[int, str]) -> str:
         options = (f"{name}:{names[value] if isinstance(value, int) else value}" for name, value in self.options)
         return " ".join((f"/{self.verb}", *options))
+
+
+def is_ruling(line: Line, events: Sequence[Event]) -> bool:
+    """Whether a command changed the fight by hand, and not by its rules."""
+    bent = any(option(name).ruling and value != "0" for name, value in line.options)
+    return bent or line.verb in _RULINGS or any(isinstance(event, Healed) for event in events)
 
 
 def line_of(verb: str, *, secret: bool = False, **options: str | bool | None) -> Line:

@@ -8,6 +8,7 @@ from msgspec import json
 
 from rules import codec
 from rules.characters import Character
+from rules.engine.campaign import after_encounter
 from rules.errors import Refusal
 from rules.model import Departure, Fighter
 from rules.names import fold
@@ -29,11 +30,21 @@ class Draft(NamedTuple):
 
 
 def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
-    query = "SELECT game, name, sheet, id, damage, dead FROM characters WHERE user = ? AND guild = ? ORDER BY key, game"
+    return _characters(db, "user = ? AND guild = ? ORDER BY key, game", owner)
+
+
+def _characters(db: Connection, test: str, values: tuple[int | None, ...]) -> tuple[Character, ...]:
+    rows = db.execute(f"SELECT game, name, sheet, id, damage, dead FROM characters WHERE {test}", values)
     return tuple(
         Character(game, name, json.decode(sheet), id_, json.decode(damage), bool(dead))
-        for game, name, sheet, id_, damage, dead in db.execute(query, owner)
+        for game, name, sheet, id_, damage, dead in rows
     )
+
+
+def by_id(db: Connection, owner: Owner, character: int | None) -> Character:
+    for found in _characters(db, "user = ? AND guild = ? AND id = ?", (*owner, character)):
+        return found
+    raise Refusal(_GONE)
 
 
 def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replace: bool = False) -> Draft | None:
@@ -90,8 +101,14 @@ def delete(db: Connection, owner: Owner, character: int) -> str:
 
 
 def write_back_wounds(db: Connection, fighters: Iterable[Fighter | Departure]) -> None:
-    values = [(codec.encode(each.damage), each.dead, each.character) for each in fighters]
-    db.executemany("UPDATE characters SET damage = ?, dead = ? WHERE id = ?", values)
+    for fighter in fighters:
+        for character in _characters(db, "id = ? AND user = ?", (fighter.character, fighter.owner)):
+            save_wounds(db, after_encounter(character, fighter))
+
+
+def save_wounds(db: Connection, character: Character) -> None:
+    values = (codec.encode(character.damage), character.dead, character.id)
+    db.execute("UPDATE characters SET damage = ?, dead = ? WHERE id = ?", values)
 
 
 def house_rules(db: Connection, owner: Owner, game: str) -> Mapping[str, str]:
@@ -100,4 +117,5 @@ def house_rules(db: Connection, owner: Owner, game: str) -> Mapping[str, str]:
 
 
 def save_house_rule(db: Connection, owner: Owner, game: str, setting: str, value: str) -> None:
-    db.execute("REPLACE INTO house_rules VALUES (?, ?, ?, ?, ?)", (*owner, game, setting, value))
+    query = "REPLACE INTO house_rules (user, guild, game, setting, value) VALUES (?, ?, ?, ?, ?)"
+    db.execute(query, (*owner, game, setting, value))

@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import aiosqlite
 
-from bot.store import schema
+from bot.store import schema, traces
 from bot.store.batches import Batches
 from bot.store.errors import StoreError, explained
 
@@ -82,9 +82,11 @@ class Database:
     async def read(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._reader.transact("BEGIN", lambda db: work(db, *args, **kwargs))
 
-    async def empty_log(self) -> None:
-        """After an erasure: the write-ahead log still holds the old pages."""
-        await self._writer.transact(None, lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+    async def empty_log(self) -> bool:
+        return await self._writer.transact(None, traces.empty_log)
+
+    async def remove_traces(self) -> bool:
+        return await self._writer.transact(None, traces.remove)
 
 
 def as_store_error(error: Exception) -> Exception:

@@ -1,6 +1,6 @@
 """Encounters, their earlier states, and the ids of their messages."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -92,7 +92,7 @@ def create(db: Connection, origin: Origin, opener: int, name: str | None, seed: 
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, '', '') RETURNING id",
         (origin.channel, number, name, fold(name), state.game, origin.time, opener, seed),
     ).fetchone()
-    db.execute("INSERT INTO messages VALUES (?, ?)", (id_, codec.encode(Posted())))
+    db.execute("INSERT INTO messages (encounter, posted) VALUES (?, ?)", (id_, codec.encode(Posted())))
     return Table(id_, origin.channel, number, name, seed, Ledger(), state)
 
 
@@ -110,7 +110,7 @@ def deadlines(db: Connection) -> list[tuple[int, float]]:
 
 def push_undo(db: Connection, table: Table, depth: int, entry: int) -> None:
     values = (table.id, depth % UNDO_DEPTH, depth, entry, codec.VERSION, codec.encode(table.state))
-    db.execute("INSERT OR REPLACE INTO undo VALUES (?, ?, ?, ?, ?, ?)", values)
+    db.execute("REPLACE INTO undo (encounter, slot, depth, entry, version, state) VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
 def pop_undo(db: Connection, table: Table) -> tuple[int, State] | None:
@@ -127,15 +127,36 @@ def pop_undo(db: Connection, table: Table) -> tuple[int, State] | None:
 
 
 def forget_undo(db: Connection, encounter: int) -> None:
-    db.execute("DELETE FROM undo WHERE encounter = ?", (encounter,))
+    for table in ("undo", "cards"):
+        db.execute(f"DELETE FROM {table} WHERE encounter = ?", (encounter,))
+
+
+def _note_cards(db: Connection, cards: Collection[tuple[int, int, int]]) -> None:
+    """Each is an encounter, an entry and a message. Those that are beyond the reach of `/undo` are dropped."""
+    db.executemany("INSERT OR IGNORE INTO cards (encounter, entry, message) VALUES (?, ?, ?)", cards)
+    db.executemany(
+        "DELETE FROM cards WHERE encounter = :id"
+        " AND entry < (SELECT coalesce(min(entry), 1 << 62) FROM undo WHERE encounter = :id)",
+        [{"id": encounter} for encounter in {encounter for encounter, _, _ in cards}],
+    )
+
+
+def cards_of(db: Connection, encounter: int, entry: int) -> list[int]:
+    query = "SELECT message FROM cards WHERE encounter = ? AND entry = ?"
+    return [message for (message,) in db.execute(query, (encounter, entry))]
 
 
 def all_posted(db: Connection) -> dict[int, Posted]:
-    return {encounter: _POSTED.decode(posted) for encounter, posted in db.execute("SELECT * FROM messages")}
+    return {
+        encounter: _POSTED.decode(posted) for encounter, posted in db.execute("SELECT encounter, posted FROM messages")
+    }
 
 
-def save_posted(db: Connection, posted: Mapping[int, bytes | None]) -> None:
+def save_posted(
+    db: Connection, posted: Mapping[int, bytes | None], cards: Collection[tuple[int, int, int]] = ()
+) -> None:
     """None is for an encounter whose messages need no more looking after."""
+    _note_cards(db, cards)
     for encounter, data in posted.items():
         if data is None:
             db.execute("DELETE FROM messages WHERE encounter = ?", (encounter,))

@@ -1,19 +1,23 @@
 """Erasing a user, a channel, or what belonged to a server that is gone."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from msgspec import structs
 
 from bot.records import Table
-from bot.store import encounters, history
+from bot.store import encounters, history, traces
 from rules import codec
-from rules.erasure import anonymous, erased_event, erased_line, erased_state
-from rules.events import GmNamed
+from rules.erasure import anonymous, erased_event, erased_line, erased_state, leaves_words_on_fighter
+from rules.events import Acted, Event
+from rules.names import fold
+from rules.transcript import Line
 
 KEPT_FOR_DAYS = 30
+_KEPT_FOR_SECONDS = KEPT_FOR_DAYS * 86_400
 _OWNED_BY_USERS = ("characters", "drafts", "house_rules")
 
 
@@ -35,86 +39,159 @@ def stored_about(db: Connection, user: int) -> Stored:
     )
 
 
-def erase_belongings(db: Connection, user: int) -> list[int]:
-    """Returns the channels whose history still names the user."""
-    for table in _OWNED_BY_USERS:
-        db.execute(f"DELETE FROM {table} WHERE user = ?", (user,))
+def sole_gm_of(db: Connection, user: int) -> list[Table]:
+    """The open encounters that would be left without a GM."""
+    tables = (encounters.open_table(db, channel) for channel in _channels_of(db, user))
+    return [table for table in tables if table and table.ledger.gms == (user,)]
+
+
+def _channels_of(db: Connection, user: int) -> list[int]:
     return [channel for (channel,) in db.execute("SELECT channel FROM participants WHERE user = ?", (user,))]
 
 
-def erase_from_channel(db: Connection, user: int, channel: int) -> Table | None:
-    """Returns the channel's open encounter, if this changed it."""
-    row = db.execute("SELECT id FROM participants WHERE user = ? AND channel = ?", (user, channel)).fetchone()
-    if row is None:
-        return None
-    values = {"participant": row[0], "channel": channel}
-    theirs: dict[int, list[int]] = {}
-    query = "SELECT encounter, id FROM fighters WHERE channel = :channel AND participant = :participant"
-    for encounter, fighter in db.execute(query, values).fetchall():
-        theirs.setdefault(encounter, []).append(fighter)
-    _erase_entries(db, values, user, theirs)
+def erase_user(db: Connection, user: int) -> list[tuple[Table, Table]]:
+    """Returns each open encounter that this changed, before and after."""
+    changes = db.total_changes
+    for table in _OWNED_BY_USERS:
+        db.execute(f"DELETE FROM {table} WHERE user = ?", (user,))
+    changed = [each for channel in _channels_of(db, user) for each in _erase_from_channel(db, user, channel)]
+    if db.total_changes > changes:
+        traces.expect(db)
+    return changed
+
+
+@dataclass
+class _Marked:
+    """The fighters of one encounter that bear a user's words."""
+
+    brought: set[int] = field(default_factory=set)
+    equipped: set[int] = field(default_factory=set)
+    names: set[tuple[int, str]] = field(default_factory=set)  # that the user gave to others' fighters
+
+    def __contains__(self, fighter: int) -> bool:
+        return fighter in self.brought or fighter in self.equipped
+
+
+def _erase_from_channel(db: Connection, user: int, channel: int) -> Iterator[tuple[Table, Table]]:
+    [(participant,)] = db.execute("SELECT id FROM participants WHERE user = ? AND channel = ?", (user, channel))
+    values = {"participant": participant, "channel": channel, "user": user}
+    marked: defaultdict[int, _Marked] = defaultdict(_Marked)
+    _erase_names(db, values, marked)
+    _erase_own_entries(db, values, marked)
+    for encounter, fighters in marked.items():
+        _erase_mentions(db, channel, encounter, fighters)
     db.execute(
         "UPDATE encounters SET name = 'Encounter ' || number, key = 'encounter ' || number"
         " WHERE channel = :channel AND opened_by = :participant",
         values,
     )
+    db.execute("UPDATE entries SET undone_by_name = NULL WHERE channel = :channel AND undone_by = :participant", values)
     db.execute("UPDATE participants SET user = NULL, name = NULL WHERE id = :participant", values)
-    changed = None
     for encounter, due in db.execute("SELECT id, due FROM encounters WHERE channel = :channel", values).fetchall():
         table = encounters.table_by_id(db, encounter)
-        if table and (encounter in theirs or user in table.ledger.gms + table.ledger.pings):
-            table = _erase_from_table(db, table, user, theirs.get(encounter, []), due)
-            changed = table if table.is_open else changed
-    return changed
+        if table and (encounter in marked or user in table.ledger.gms + table.ledger.pings):
+            erased = _erase_from_table(db, table, user, marked.get(encounter), due)
+            yield from [(table, erased)] * table.is_open
 
 
-def _erase_entries(db: Connection, values: dict[str, int], user: int, theirs: dict[int, list[int]]) -> None:
-    """Their own entries, and others' entries that hold their gear or name them as a GM."""
-    values = values | {"user": user}
+def _erase_names(db: Connection, values: Mapping[str, int], marked: defaultdict[int, _Marked]) -> None:
+    """Every name of the fighters that they brought, and those that they gave to others."""
     rows = db.execute(
-        """SELECT n, encounter, participant, line, events FROM entries WHERE channel = :channel AND n IN (
-               SELECT n FROM entries WHERE participant = :participant
-               UNION SELECT m.n FROM fighters f JOIN mentions m ON m.encounter = f.encounter AND m.fighter = f.id
-                     WHERE f.channel = :channel AND f.participant = :participant
-               UNION SELECT n FROM entries
-                     WHERE channel = :channel AND instr(CAST(line AS TEXT), '<@' || :user || '>'))""",
+        """SELECT given.encounter, given.id, given.since, given.name FROM fighters given
+           JOIN fighters first ON (first.encounter, first.id, first.since) = (given.encounter, given.id, 0)
+           WHERE given.channel = :channel AND given.participant = :participant
+           AND (given.since = 0 OR given.name != first.name)""",
         values,
     ).fetchall()
-    for n, encounter, participant, stored_line, stored_events in rows:
-        line, events = history.LINE.decode(stored_line), codec.decode_events(stored_events)
-        names_them = any(value == f"<@{user}>" for _, value in line.options) and isinstance(events[0], GmNamed)
-        whole = participant == values["participant"] or names_them
-        fighters = theirs.get(encounter, [])
-        erased = tuple(erased_event(event) if whole or event.fighter in fighters else event for event in events)
-        if whole or events[0].fighter in fighters:
-            line = erased_line(line)
+    for encounter, fighter, since, name in rows:
+        if since:
+            marked[encounter].names.add((fighter, name))
+        else:
+            marked[encounter].brought.add(fighter)
         db.execute(
-            "UPDATE entries SET line = ?, events = ? WHERE channel = ? AND n = ?",
-            (codec.encode(line), codec.encode(erased), values["channel"], n),
+            "UPDATE fighters SET name = ?, key = ? WHERE encounter = ? AND id = ? AND (? = 0 OR name = ?)",
+            (anonymous(fighter), fold(anonymous(fighter)), encounter, fighter, since, name),
         )
 
 
-def _erase_from_table(db: Connection, table: Table, user: int, theirs: Collection[int], due: float | None) -> Table:
+def _erase_own_entries(db: Connection, values: Mapping[str, int], marked: defaultdict[int, _Marked]) -> None:
+    """Also those that name them as a GM."""
+    columns = "SELECT n, encounter, line, events FROM entries"
+    rows = db.execute(
+        f"""{columns} WHERE participant = :participant UNION ALL
+            {columns} WHERE channel = :channel AND ruling
+            AND CAST(line AS TEXT) LIKE '["encounter gm",%"<@' || :user || '>"%'""",
+        values,
+    ).fetchall()
+    for n, encounter, line, stored_events in rows:
+        events = codec.decode_events(stored_events)
+        for event in filter(leaves_words_on_fighter, events):
+            marked[encounter].equipped.add(event.fighter)
+        _rewrite(db, values["channel"], n, erased_line(history.LINE.decode(line)), map(erased_event, events))
+    db.execute("UPDATE entries SET user_name = NULL WHERE participant = :participant", values)
+
+
+def _erase_mentions(db: Connection, channel: int, encounter: int, marked: _Marked) -> None:
+    """Others' entries repeat the names of these fighters' gear."""
+    rows = db.execute(
+        """SELECT n, line, events FROM entries WHERE channel = ? AND n IN (
+               SELECT n FROM mentions WHERE encounter = ? AND fighter IN (SELECT value FROM json_each(?)))""",
+        (channel, encounter, str([*marked.brought, *marked.equipped])),
+    ).fetchall()
+    for n, stored_line, stored_events in rows:
+        line, events = history.LINE.decode(stored_line), codec.decode_events(stored_events)
+        # What a player says of their own fighter is theirs, whoever has edited that fighter.
+        theirs = [event.fighter in (marked.brought if isinstance(event, Acted) else marked) for event in events]
+        erased = tuple(erased_event(event) if erase else event for event, erase in zip(events, theirs, strict=True))
+        if erased != events or events[0].fighter in marked.brought:
+            _rewrite(db, channel, n, erased_line(line) if theirs[0] else line, erased)
+
+
+def _rewrite(db: Connection, channel: int, n: int, line: Line, events: Iterable[Event]) -> None:
+    db.execute(
+        "UPDATE entries SET line = ?, events = ?, version = ? WHERE channel = ? AND n = ?",
+        (codec.encode(line), codec.encode(tuple(events)), codec.VERSION, channel, n),
+    )
+
+
+def _erase_from_table(db: Connection, table: Table, user: int, marked: _Marked | None, due: float | None) -> Table:
     ledger = structs.replace(
         table.ledger,
         gms=tuple(each for each in table.ledger.gms if each != user),
         pings=tuple(each for each in table.ledger.pings if each != user),
         revision=table.ledger.revision + 1,
     )
-    table = replace(table, ledger=ledger, state=erased_state(table.state, user, theirs))
-    encounters.save(db, table, due)
-    if theirs:
+    state = table.state
+    if marked is not None:
+        named = [each.id for each in (*state.fighters, *state.departed) if (each.id, each.name) in marked.names]
+        state = erased_state(state, user, marked.brought, marked.equipped, named)
         encounters.forget_undo(db, table.id)
-        history.name_fighters(db, table.channel, table.id, {each: anonymous(each) for each in theirs}, None)
+    table = replace(table, ledger=ledger, state=state)
+    encounters.save(db, table, due)
     return table
 
 
 def erase_channel(db: Connection, channel: int) -> None:
-    for table in ("mentions", "fighters", "undo", "messages"):
+    for table in ("mentions", "fighters", "undo", "cards", "messages"):
         db.execute(f"DELETE FROM {table} WHERE encounter IN (SELECT id FROM encounters WHERE channel = ?)", (channel,))
     for table in ("entries", "encounters", "participants"):
         db.execute(f"DELETE FROM {table} WHERE channel = ?", (channel,))
     db.execute("DELETE FROM channels WHERE id = ?", (channel,))
+    traces.expect(db)
+
+
+def erase_if_expired(db: Connection, channel: int, now: float) -> bool:
+    """It may have been used again since it was listed."""
+    query = "SELECT 1 FROM channels WHERE id = ? AND gone_since <= ?"
+    if expired := bool(db.execute(query, (channel, now - _KEPT_FOR_SECONDS)).fetchone()):
+        erase_channel(db, channel)
+    return expired
+
+
+def mark_in_use(db: Connection, guild: int, channel: int) -> None:
+    """Commands can come from a place that the bot cannot see. Its 30 days then count from the last of them."""
+    db.execute("DELETE FROM gone_guilds WHERE id = ?", (guild,))
+    db.execute("UPDATE channels SET gone_since = NULL WHERE id = ? AND gone_since IS NOT NULL", (channel,))
 
 
 def mark_channel_gone(db: Connection, channel: int, now: float) -> None:
@@ -128,7 +205,7 @@ def mark_guilds(db: Connection, present: Collection[int], now: float) -> None:
     ids = str(list(present))
     db.execute("DELETE FROM gone_guilds WHERE id IN (SELECT value FROM json_each(?))", (ids,))
     db.execute(
-        """INSERT OR IGNORE INTO gone_guilds SELECT guild, ? FROM (
+        """INSERT OR IGNORE INTO gone_guilds (id, since) SELECT guild, ? FROM (
                SELECT guild FROM channels UNION SELECT guild FROM characters UNION SELECT guild FROM house_rules
                UNION SELECT guild FROM drafts)
            WHERE guild NOT IN (SELECT value FROM json_each(?))""",
@@ -143,10 +220,11 @@ def present_channels(db: Connection) -> list[tuple[int, int]]:
 
 def expired_channels(db: Connection, now: float) -> list[int]:
     """Also drops the characters and house rules of expired servers, whose channels it marks as expired."""
-    limit = {"limit": now - KEPT_FOR_DAYS * 86_400}
+    limit = {"limit": now - _KEPT_FOR_SECONDS}
     expired = "SELECT id FROM gone_guilds WHERE since <= :limit"
     for table in _OWNED_BY_USERS:
-        db.execute(f"DELETE FROM {table} WHERE guild IN ({expired})", limit)
+        if db.execute(f"DELETE FROM {table} WHERE guild IN ({expired})", limit).rowcount:
+            traces.expect(db)
     db.execute(f"UPDATE channels SET gone_since = :limit WHERE guild IN ({expired})", limit)
     db.execute("DELETE FROM gone_guilds WHERE since <= :limit", limit)
     return [channel for (channel,) in db.execute("SELECT id FROM channels WHERE gone_since <= :limit", limit)]

@@ -13,11 +13,13 @@ from rules import codec
 from rules.dice import Roll
 from rules.errors import Refusal, listing, quote
 from rules.names import HINT_SEPARATOR, fold
-from rules.transcript import Line
+from rules.secrecy import PUBLIC
+from rules.transcript import Line, is_ruling
 
 OUTSIDE_ENCOUNTERS = 0
 _COLUMNS = """
-    SELECT e.n, e.encounter, e.time, e.participant, p.user, p.name, e.undone_by, u.user, u.name,
+    SELECT e.n, e.encounter, e.time, e.participant, p.user, coalesce(e.user_name, p.name),
+           e.undone_by, u.user, coalesce(e.undone_by_name, u.name),
            e.dice_so_far, e.version, e.line, e.rolls, e.events
 """
 _PEOPLE = "LEFT JOIN participants p ON p.id = e.participant LEFT JOIN participants u ON u.id = e.undone_by"
@@ -29,6 +31,8 @@ class Filter(NamedTuple):
     encounter: int | None = None
     user: int | None = None
     fighter: str | None = None  # a folded name
+    only_rulings: bool = False
+    guarded: int = 0  # the encounter whose secrets this reader may not learn
 
 
 class Place(NamedTuple):
@@ -39,11 +43,10 @@ class Place(NamedTuple):
 
 
 def reserve(db: Connection, origin: Origin) -> Place:
-    last, applied, participant, name, channel_is_current = db.execute(
+    last, applied, participant, channel_is_current = db.execute(
         """SELECT (SELECT max(n) FROM entries WHERE channel = :channel),
                   (SELECT 1 FROM entries WHERE interaction = :interaction),
                   (SELECT id FROM participants WHERE user = :user AND channel = :channel),
-                  (SELECT name FROM participants WHERE user = :user AND channel = :channel),
                   (SELECT gone_since IS NULL FROM channels WHERE id = :channel)""",
         {"channel": origin.channel, "interaction": origin.interaction, "user": origin.user},
     ).fetchone()
@@ -51,8 +54,9 @@ def reserve(db: Connection, origin: Origin) -> Place:
         raise AlreadyApplied
     if origin.user is not None:
         if not channel_is_current:
-            db.execute("REPLACE INTO channels VALUES (?, ?, ?, NULL)", (origin.channel, origin.guild, origin.parent))
-        if name != origin.name:
+            query = "REPLACE INTO channels (id, guild, parent) VALUES (?, ?, ?)"
+            db.execute(query, (origin.channel, origin.guild, origin.parent))
+        if participant is None:
             participant = enrol(db, origin.channel, origin.user, origin.name)
     return Place((last or 0) + 1, participant)
 
@@ -60,7 +64,7 @@ def reserve(db: Connection, origin: Origin) -> Place:
 def enrol(db: Connection, channel: int, user: int, name: str) -> int:
     rows = db.execute(
         "INSERT INTO participants (channel, user, name) VALUES (?, ?, ?)"
-        " ON CONFLICT (user, channel) DO UPDATE SET name = excluded.name RETURNING id",
+        " ON CONFLICT (user, channel) DO UPDATE SET name = name RETURNING id",
         (channel, user, name),
     ).fetchall()
     participant: int = rows[0][0]
@@ -70,27 +74,36 @@ def enrol(db: Connection, channel: int, user: int, name: str) -> int:
 def append(db: Connection, origin: Origin, place: Place, entry: Entry) -> None:
     who_and_when = (origin.channel, entry.n, entry.encounter, place.participant, entry.time, origin.interaction)
     body = (codec.encode(entry.line), codec.encode(entry.rolls), codec.encode(entry.events))
+    ruling = 1 if is_ruling(PUBLIC.line(entry.line), entry.events) else 2 * is_ruling(entry.line, entry.events)
     db.execute(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)",
-        (*who_and_when, entry.dice_so_far, codec.VERSION, *body),
+        "INSERT INTO entries (channel, n, encounter, participant, time, interaction, user_name, ruling, dice_so_far,"
+        " version, line, rolls, events) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*who_and_when, entry.by and entry.by.name, ruling, entry.dice_so_far, codec.VERSION, *body),
     )
     if fighters := {each for event in entry.events for each in (event.fighter, event.other) if each}:
         db.execute(
-            "INSERT INTO mentions SELECT ?, value, ? FROM json_each(?)",
+            "INSERT INTO mentions (encounter, fighter, n) SELECT ?, value, ? FROM json_each(?)",
             (entry.encounter, entry.n, str(list(fighters))),
         )
 
 
-def name_fighters(db: Connection, channel: int, encounter: int, names: Names, participant: int | None) -> None:
-    db.executemany(
-        "INSERT INTO fighters VALUES (?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT (encounter, id) DO UPDATE SET name = excluded.name, key = excluded.key",
-        [(encounter, fighter, channel, name, fold(name), participant) for fighter, name in names.items()],
-    )
+def name_fighters(
+    db: Connection, channel: int, encounter: int, names: Names, participant: int | None, since: int = 0
+) -> None:
+    """A newcomer's name holds from the start, and any later one from the entry `since`."""
+    query = "SELECT name FROM fighters WHERE encounter = ? AND id = ? ORDER BY since DESC LIMIT 1"
+    for fighter, name in names.items():
+        if (last := db.execute(query, (encounter, fighter)).fetchone()) != (name,):
+            db.execute(
+                "INSERT INTO fighters (encounter, id, since, channel, name, key, participant)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (encounter, fighter, since if last else 0, channel, name, fold(name), participant),
+            )
 
 
-def mark_undone(db: Connection, channel: int, n: int, by: int | None) -> None:
-    db.execute("UPDATE entries SET undone_by = ? WHERE channel = ? AND n = ?", (by, channel, n))
+def mark_undone(db: Connection, channel: int, n: int, by: int | None, name: str | None = None) -> None:
+    query = "UPDATE entries SET undone_by = ?, undone_by_name = ? WHERE channel = ? AND n = ?"
+    db.execute(query, (by, name, channel, n))
 
 
 def entry(db: Connection, channel: int, n: int) -> Entry | None:
@@ -113,6 +126,9 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
     if wanted.user is not None:
         tests.append("e.participant = (SELECT id FROM participants WHERE user = :user AND channel = :channel)")
         index = index if wanted.encounter is not None else "entries_by_participant"
+    if wanted.only_rulings:
+        tests.append("e.ruling AND (e.ruling = 1 OR e.encounter IS NOT :guarded)")
+        index = "rulings_in_order"
     values = wanted._asdict() | {"encounter": wanted.encounter or None, "limit": limit}
     values["cursor"] = cursor if cursor is not None else 0 if forward else 2**62
     where = " AND ".join(tests)
@@ -124,7 +140,7 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
         f" AND m.encounter = :of AND m.fighter = :id AND m.n {beyond} :cursor ORDER BY m.n {order} LIMIT :limit"
     )
     namesakes = db.execute(
-        "SELECT encounter, id FROM fighters WHERE channel = :channel AND key = :fighter"
+        "SELECT DISTINCT encounter, id FROM fighters WHERE channel = :channel AND key = :fighter"
         f" AND (:encounter IS NULL OR encounter = :encounter) ORDER BY encounter {order}",
         values,
     )
@@ -140,7 +156,7 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
 
 def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
     entries = []
-    names: dict[int | None, dict[int, str]] = {}
+    names: dict[int, dict[int, str]] = {}
     for n, encounter, time, participant, user, name, undoer, *undone_by, so_far, version, line, rolls, events in rows:
         require_readable(version)
         entries.append(
@@ -152,15 +168,17 @@ def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
                 line=LINE.decode(line),
                 rolls=_ROLLS.decode(rolls),
                 events=codec.decode_events(events),
-                names=names.setdefault(encounter, {}),
+                names=names.setdefault(n, {}),
                 dice_so_far=so_far,
                 undone_by=Person(*undone_by) if undoer else None,
             )
         )
-    for encounter, found in names.items():
-        ids = str(list(_fighters_in(each for each in entries if each.encounter == encounter)))
-        query = "SELECT id, name FROM fighters WHERE encounter = ? AND id IN (SELECT value FROM json_each(?))"
-        found.update(db.execute(query, (encounter, ids)))
+    query = "SELECT id, since, name FROM fighters WHERE encounter = ? AND id IN (SELECT value FROM json_each(?))"
+    for encounter, run in groupby(entries, key=lambda each: each.encounter):
+        together = list(run)
+        borne = db.execute(f"{query} ORDER BY id, since", (encounter, str(list(_fighters_in(together))))).fetchall()
+        for each in together:
+            names[each.n].update((fighter, name) for fighter, since, name in borne if since <= each.n)
     return entries
 
 
@@ -179,11 +197,12 @@ class Named(NamedTuple):
     name: str
     encounter: int
     id: int
+    since: int = 0
 
 
 def fighters_named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> list[Named]:
     key = fold(typed.partition(HINT_SEPARATOR)[0])
-    query = "SELECT key, name, encounter, id FROM fighters WHERE channel = ? AND key"
+    query = "SELECT key, name, encounter, id, since FROM fighters WHERE channel = ? AND key"
     rows = db.execute(f"{query} = ? LIMIT 1", (channel, key)).fetchall()
     begins = (channel, key, f"{key}\U0010ffff", limit)
     return [Named(*row) for row in rows or db.execute(f"{query} BETWEEN ? AND ? GROUP BY key LIMIT ?", begins)]
@@ -198,9 +217,9 @@ def pick_fighter(db: Connection, channel: int, typed: str) -> Named:
     raise Refusal(f"No fighter called {quote(typed)} has fought in this channel.")
 
 
-def fighter_by_id(db: Connection, channel: int, encounter: int, fighter: int) -> Named:
-    query = "SELECT key, name, encounter, id FROM fighters WHERE channel = ? AND encounter = ? AND id = ?"
-    if row := db.execute(query, (channel, encounter, fighter)).fetchone():
+def fighter_by_id(db: Connection, channel: int, encounter: int, fighter: int, since: int = 0) -> Named:
+    query = "SELECT key, name, encounter, id, since FROM fighters WHERE channel = ? AND encounter = ? AND id = ?"
+    if row := db.execute(f"{query} AND since = ?", (channel, encounter, fighter, since)).fetchone():
         return Named(*row)
     raise Refusal("That history has been erased. Use /history show again.")
 

@@ -9,4 +9,8 @@ def get(db: Connection, key: str) -> str | None:
 
 
 def put(db: Connection, key: str, value: str) -> None:
-    db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
+    db.execute("REPLACE INTO meta (key, value) VALUES (?, ?)", (key, value))
+
+
+def remove(db: Connection, key: str) -> None:
+    db.execute("DELETE FROM meta WHERE key = ?", (key,))

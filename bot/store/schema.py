@@ -1,17 +1,28 @@
 """Recognising a Haymaker file, and bringing it up to date."""
 
+import importlib
 import sqlite3
+from collections.abc import Callable
 from importlib import resources
 
 from bot.store.errors import StoreError
 
 APPLICATION_ID = 0x4841594D  # "HAYM"
+_FOLDER = "bot.store.migrations"
+
+Migration = str | Callable[[sqlite3.Connection], None]
 
 
-def migrations() -> list[str]:
-    folder = resources.files("bot.store") / "migrations"
-    scripts = sorted((each for each in folder.iterdir() if each.name.endswith(".sql")), key=lambda each: each.name)
-    return [script.read_text(encoding="utf-8") for script in scripts]
+def migrations() -> list[Migration]:
+    """Each numbered file in turn: a script of SQL, or a Python module's `migrate`."""
+    files = sorted((each for each in resources.files(_FOLDER).iterdir() if each.name[0].isdigit()), key=str)
+    return [
+        file.read_text(encoding="utf-8")
+        if file.name.endswith(".sql")
+        else importlib.import_module(f"{_FOLDER}.{file.name.removesuffix('.py')}").migrate
+        for file in files
+        if file.name.endswith((".sql", ".py"))
+    ]
 
 
 def version_of(connection: sqlite3.Connection, check: str = "quick_check") -> int:
@@ -29,6 +40,24 @@ def version_of(connection: sqlite3.Connection, check: str = "quick_check") -> in
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
     """All that is pending, in one transaction. With nothing pending it still writes, to prove that it can."""
-    scripts = migrations()
-    stamps = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {len(scripts)}")
-    connection.executescript("\n;".join(("BEGIN IMMEDIATE", *scripts[version:], *stamps, "COMMIT")))
+    steps = migrations()
+    connection.execute("BEGIN IMMEDIATE")
+    for step in steps[version:]:
+        if isinstance(step, str):
+            _run_script(connection, step)
+        else:
+            step(connection)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {len(steps)}")
+    connection.execute("COMMIT")
+
+
+def _run_script(connection: sqlite3.Connection, script: str) -> None:
+    """A statement at a time, because `executescript` would commit what came before."""
+    statement = ""
+    for piece in script.split(";"):
+        statement += f"{piece};"
+        if sqlite3.complete_statement(statement):
+            connection.execute(statement)
+            statement = ""
+    connection.execute(statement)

@@ -1,4 +1,4 @@
-"""`/character`: a user's saved sheets. All answers are private."""
+"""`/character`: a user's saved sheets. All answers are private, but for healing."""
 
 from collections.abc import Sequence
 
@@ -11,13 +11,16 @@ from bot.client import REQUEST_FAILURES
 from bot.store import characters
 from cogs import suggestions
 from cogs.calls import Call, handle
-from cogs.options import options
+from cogs.delivery import publish
+from cogs.options import Location, Track, options
 from cogs.routes import answers, route
+from cogs.stage.channel import Channel
 from cogs.views import post
 from cogs.views.exports import file_name
 from cogs.views.post import Post, button
-from cogs.views.sheet import character_list, characters_post
+from cogs.views.sheet import character_list, characters_post, healing_card, one_character
 from cogs.views.text import counted, safe
+from rules import commands as c
 from rules import names
 from rules.characters import Character, stated
 from rules.errors import Refusal, listing, quote
@@ -115,9 +118,26 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         await handle(interaction, _open_editor, sheet)
 
     @app_commands.command(description="Show one of your characters")
-    @options(sheet=_OWN)
-    async def show(self, interaction: discord.Interaction, sheet: str) -> None:
+    @options(sheet=("One of your characters (not needed if you have only one)", suggestions.own_character))
+    async def show(self, interaction: discord.Interaction, sheet: str | None = None) -> None:
         await handle(interaction, _show, sheet)
+
+    @app_commands.command(description="Heal one of your characters between fights; the channel sees it")
+    @options(
+        sheet=("One of your characters (not needed if you have only one)", suggestions.own_character),
+        amount="How much, from each location or track (usually all of it)",
+        location="Twilight: only here",
+        track="Shadowrun: only this track",
+    )
+    async def heal(
+        self,
+        interaction: discord.Interaction,
+        sheet: str | None = None,
+        amount: int | None = None,
+        location: Location | None = None,
+        track: Track | None = None,
+    ) -> None:
+        await handle(interaction, _heal_by_name, c.HealCharacter(sheet, amount, location, track))
 
     @app_commands.command(description="Get a character as a text file that can be imported again")
     @options(sheet=_OWN)
@@ -210,10 +230,14 @@ async def one_sheet(call: Call) -> Character:
     return sheets[0]
 
 
-async def _pick(call: Call, typed: str) -> Character:
+async def _pick(call: Call, typed: str | None) -> Character:
     owned = await call.bot.database.read(characters.owned, call.owner)
     if not owned:
         raise Refusal("You have no characters in this server. Use /character create or /character import.")
+    if typed is None:
+        if len(owned) > 1:
+            raise Refusal(f"Say which character with sheet: {listing(map(suggestions.namer(owned), owned))}.")
+        return owned[0]
     return names.pick(typed, owned, suggestions.namer(owned), "character of yours")
 
 
@@ -230,8 +254,24 @@ async def _edit(call: Call, character: str) -> None:
     await call.tell(characters_post("Saved", [edited], text="An encounter that it is already in keeps the old sheet."))
 
 
-async def _show(call: Call, typed: str) -> None:
-    await call.tell(characters_post("Your character", [await _pick(call, typed)]))
+async def _show(call: Call, typed: str | None) -> None:
+    await call.tell(one_character(await _pick(call, typed)))
+
+
+async def _heal_by_name(call: Call, command: c.HealCharacter) -> None:
+    await _heal(call, (await _pick(call, command.sheet)).id, command)
+
+
+@route("heal")
+async def _heal_it_all(call: Call, character: str) -> None:
+    await _heal(call, int(character), c.HealCharacter())
+
+
+async def _heal(call: Call, character: int | None, command: c.HealCharacter) -> None:
+    entry = await call.commit(lambda transaction: transaction.heal_character(character, command))
+    channel = Channel(call.bot, call.channel)
+    channel.heard(call.interaction)
+    await publish(call, channel, healing_card(entry), aside=call.tapped_in_private)
 
 
 async def _export(call: Call, typed: str) -> None:

@@ -13,8 +13,8 @@ from cogs.calls import Call, handle
 from cogs.delivery import carry_out, perform, play
 from cogs.options import options
 from cogs.routes import route
-from cogs.views.post import Post, button
-from cogs.views.text import safe
+from cogs.views.bookends import closing_question
+from cogs.views.post import Post
 from rules import commands as c
 from rules.errors import Refusal
 from rules.names import tidy
@@ -69,9 +69,7 @@ async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
 async def ask_to_close(call: Call, encounter: str | None = None) -> None:
     table = await call.table(Ticket(int(encounter)) if encounter else None)
     require_gm_or_manager(table, call.origin, "encounter close")
-    question = f"Close **{safe(table.name)}**? Wounds go back to the characters, secrets end, and it cannot be undone."
-    buttons = [button("Close encounter", "close", table.id, style="danger"), button("Keep playing", "cancel")]
-    await call.show(Post(question, controls=buttons))
+    await call.show(closing_question(table))
 
 
 @route("close")

@@ -28,7 +28,7 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
         name="What to call them (several are numbered)",
         count="How many (an encounter holds 50 fighters)",
         surprised="No action and no defense until this turn ends",
-        secret="Players see neither the sheet nor the dice. Give a name too, or it gives the sheet away",
+        secret="Players see neither the sheet nor the dice. Without a name, a stock NPC is Stranger",
     )
     async def add(
         self,

@@ -19,7 +19,7 @@ from rules.games import GAMES
 FIRST_PAGE = "start"
 TOPICS: dict[str, dict[str, str]] = tomllib.loads((resources.files("cogs.commands") / "help.toml").read_text("utf-8"))
 _MOVES = [*dict.fromkeys(move for game in GAMES.values() for move in game.moves), "escape", "defend"]
-_GUIDES = [FIRST_PAGE, *GAMES, "encounter", "character", "gm", "post", "dice", "roll", "history"]
+_GUIDES = [FIRST_PAGE, *GAMES, "encounter", "character", "healing", "gm", "post", "dice", "roll", "history"]
 
 
 @suggestions.suggests

@@ -41,6 +41,8 @@ class History(commands.GroupCog, group_name="history", group_description="What h
         encounter=_ENCOUNTER,
         user="Only this member's commands",
         fighter=("Only what involves this fighter", suggestions.past_fighter),
+        only="rulings: only what was changed by hand (corrections, undo, healing, settings, modifiers, edits)",
+        entry="Open at this entry: the number after # on its card",
     )
     async def show(
         self,
@@ -48,8 +50,10 @@ class History(commands.GroupCog, group_name="history", group_description="What h
         encounter: str | None = None,
         user: discord.User | None = None,
         fighter: str | None = None,
+        only: Literal["rulings"] | None = None,
+        entry: int | None = None,
     ) -> None:
-        await handle(interaction, _show, encounter, user.id if user else None, fighter)
+        await handle(interaction, _show, encounter, user.id if user else None, fighter, only is not None, entry)
 
     @app_commands.command(description="Get an encounter as a file: by default the open one, or else the last")
     @options(
@@ -76,40 +80,50 @@ async def _encounter(call: Call, typed: str | None) -> int | None:
     return await call.bot.database.read(encounters.pick, call.channel, typed)
 
 
-async def _show(call: Call, encounter: str | None, user: int | None, fighter: str | None) -> None:
+async def _show(
+    call: Call, encounter: str | None, user: int | None, fighter: str | None, only_rulings: bool, entry: int | None
+) -> None:
     named = await call.bot.database.read(history.pick_fighter, call.channel, fighter) if fighter else None
-    await _page(call, await _encounter(call, encounter), user, named, None, forward=False)
+    wanted = history.Filter(
+        call.channel, await _encounter(call, encounter), user, named.key if named else None, only_rulings
+    )
+    if entry is not None:
+        found = await call.bot.database.read(reading.page, wanted, call.user, entry - 1, 2, forward=True)
+        if not found or found[0].n != entry:
+            last = await call.bot.database.read(history.last_n, call.channel)
+            filtered = " that fits those filters" * (wanted != history.Filter(call.channel))
+            raise Refusal(f"This channel has no entry #{entry}{filtered}." + f" Its latest is #{last}." * bool(last))
+        entry = entry + 1 if len(found) > 1 else None
+    await _page(call, wanted, named, entry, forward=False)
 
 
 @route("history")
 async def _turn_page(call: Call, direction: str, *numbers: str) -> None:
-    cursor, encounter, user, of, fighter = (int(each) if each else None for each in numbers)
-    named = await call.bot.database.read(history.fighter_by_id, call.channel, of, fighter) if of and fighter else None
-    await _page(call, encounter, user, named, cursor, forward=direction == "newer")
+    # A button of the first release has only the first five.
+    cursor, encounter, user, of, fighter, since, rulings = (int(n) if n else None for n in (*numbers, "", "")[:7])
+    named = None
+    if of and fighter:
+        named = await call.bot.database.read(history.fighter_by_id, call.channel, of, fighter, since or 0)
+    wanted = history.Filter(call.channel, encounter, user, named.key if named else None, bool(rulings))
+    await _page(call, wanted, named, cursor, forward=direction == "newer")
 
 
 async def _page(
-    call: Call,
-    encounter: int | None,
-    user: int | None,
-    named: history.Named | None,
-    cursor: int | None,
-    *,
-    forward: bool,
+    call: Call, wanted: history.Filter, named: history.Named | None, cursor: int | None, *, forward: bool
 ) -> None:
-    wanted = history.Filter(call.channel, encounter, user, named.key if named else None)
     found = await call.bot.database.read(reading.page, wanted, call.user, cursor, PAGE + 1, forward=forward)
     if not found:
         raise Refusal("There is nothing like that in this channel's history.")
     blocks = blocks_that_fit(found[:PAGE])
     numbers, more = [entry.n for entry in found[: len(blocks)]], len(found) > len(blocks)
-    filters = (encounter, user, *((named.encounter, named.id) if named else (None, None)))
+    fighter = (named.encounter, named.id, named.since) if named else (None, None, None)
+    filters = (wanted.encounter, wanted.user, *fighter, int(wanted.only_rulings))
     has_newer, has_older = (more, True) if forward else (cursor is not None, more)
     buttons = [
         button("Newer", "history", "newer", max(numbers), *filters, disabled=not has_newer),
         button("Older", "history", "older", min(numbers), *filters, disabled=not has_older),
     ]
-    title = f"History of {safe(named.name)}" if named else "History"
+    title = ("Rulings" if wanted.only_rulings else "History") + (f" of {safe(named.name)}" if named else "")
     embed = post.embed(f"{title}, newest first", "\n\n".join(reversed(blocks) if forward else blocks))
     await call.show(Post(embed=embed, controls=buttons if has_newer or has_older else ()))
 

@@ -4,7 +4,6 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import retention
 from bot.store import erasure
 from bot.transaction import Transaction, require_manager
 from cogs.calls import Call, handle
@@ -15,6 +14,7 @@ from cogs.stage.stage import Stage
 from cogs.views import post
 from cogs.views.post import Post, button
 from cogs.views.text import counted, safe
+from rules.errors import listing
 
 _STORED = (
     "Haymaker stores your characters and house rules, and each channel's fights with their history: who gave which "
@@ -22,6 +22,11 @@ _STORED = (
     "The data is in one file on its host's machine, and goes nowhere else.\n\n"
     f"It is kept until it is erased here, or until {erasure.KEPT_FOR_DAYS} days after its channel is deleted "
     "or the bot leaves the server."
+)
+
+_TRACES = (
+    "Traces of it are still in the host's file, which I cannot clear just now, as when a backup is reading it. "
+    "I will keep trying until they are gone."
 )
 
 
@@ -44,7 +49,7 @@ async def _explain(call: Call) -> None:
 
 
 def _confirmation(question: str, route_name: str) -> Post:
-    text = f"{question} Messages already in Discord stay there. **This cannot be undone.**"
+    text = f"{question}\n\nMessages already in Discord stay there. **This cannot be undone.**"
     return Post(text, controls=[button("Erase for good", route_name, style="danger"), button("Cancel", "cancel")])
 
 
@@ -54,17 +59,23 @@ async def _ask_to_erase_user(call: Call) -> None:
         "Erase your characters and house rules in every server, and your id, name and typed text from every history? "
         "The dice stay. Your fighters in open encounters become nameless NPCs, and you stop being a GM."
     )
+    if tables := await call.bot.database.read(erasure.sole_gm_of, call.user):
+        where = listing((f"{safe(table.name)} in <#{table.channel}>" for table in tables), "and", most=5)
+        question += (
+            f"\n\n**You are the only GM of {where}.** Name another there with /encounter gm, or close it, first. "
+            "Otherwise only a member with Manage Server can do so."
+        )
     await call.show(_confirmation(question, "erase me"))
 
 
 @route("erase me")
 async def _erase_user(call: Call) -> None:
-    changed = await retention.erase_user(call.bot.database, call.user)
+    changed = await call.bot.retention.erase_user(call.user)
     call.took_effect = True
-    stage = Stage.of(call.bot)
-    for table in changed:
-        stage.refresh(stage.scene(table), table)
-    await call.show(Post("Your data is erased."))
+    for result in changed:
+        call.bot.work.start(Stage.of(call.bot).announce(result))
+    gone = await call.bot.retention.remove_traces()
+    await call.show(Post("Your data is erased." if gone else f"Your data is erased from Haymaker. {_TRACES}"))
 
 
 @route("ask erase channel")
@@ -76,8 +87,11 @@ async def _ask_to_erase_channel(call: Call) -> None:
 
 @route("erase channel")
 async def _erase_channel(call: Call) -> None:
-    await call.commit(Transaction.erase_channel)
-    await call.bot.database.empty_log()
+    entry = await call.commit(Transaction.erase_channel)
+    gone = await call.bot.retention.remove_traces()
     channel = Channel(call.bot, call.channel)
     channel.heard(call.interaction)
-    await publish(call, channel, Post(f"{safe(call.display_name)} erased this channel's history."), aside=True)
+    notice = Post(f"{safe(call.display_name)} erased this channel's history.").numbered(entry.n)
+    await publish(call, channel, notice, aside=True)
+    if not gone:
+        await call.tell(Post(_TRACES))

@@ -57,6 +57,7 @@ async def _roll(call: Call, dice: str, secret: bool) -> None:
     if secret:
         await call.tell(result)
         result = Post(f"{safe(call.display_name)} rolls in secret.", controls=[button("Show (GM)", "secret", entry.n)])
+        result = result.numbered(entry.n)
     await publish(call, channel, result)
 
 

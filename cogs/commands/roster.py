@@ -20,6 +20,7 @@ from cogs.views.post import Post, button, option
 from cogs.views.text import safe
 from rules import commands as c
 from rules import offers
+from rules.engine import who
 from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal, quote
 
@@ -32,7 +33,7 @@ class Roster(commands.Cog):
             suggestions.sheet,
         ),
         name="A different name to fight under",
-        fresh="Start unhurt, whatever wounds the character carries (before the fight only)",
+        fresh="Heal all the wounds that the character carries, in the open (before the fight only)",
     )
     async def join(
         self,
@@ -68,6 +69,21 @@ async def _join(call: Call, encounter: str, page: str = "0") -> None:
 @route("join as")
 async def _join_as(call: Call, encounter: str) -> None:
     await perform(call, c.Join(chosen(call)), Ticket(int(encounter)))
+
+
+@route("fresh")
+async def _heal_after_joining(call: Call, encounter: str, fighter_id: str) -> None:
+    table = await call.table(Ticket(int(encounter)))
+    fighter = who.find(table.fight, int(fighter_id))
+    if not fighter.damage and not fighter.dead:
+        raise Refusal(f"{fighter.name} is unhurt already.")
+    if fighter.stock:
+        command = c.Join(fighter.stock, fighter.name, fresh=True)
+    else:
+        command = c.Join(
+            (await call.bot.database.read(characters.by_id, call.owner, fighter.character)).name, fresh=True
+        )
+    await perform(call, command, Ticket(table.id))
 
 
 @route("weapon")

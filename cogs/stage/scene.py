@@ -1,8 +1,10 @@
 """One encounter's messages. Each pass compares what is posted with the latest state, and mends the difference."""
 
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
-from bot import reading
+from bot import attention, reading
 from bot.client import Haymaker
 from bot.records import Posted, Table
 from cogs.stage.channel import Channel
@@ -10,7 +12,8 @@ from cogs.trouble import Trouble, Undelivered
 from cogs.views import card
 from cogs.views.board import board
 from cogs.views.post import Post
-from cogs.views.turn_card import turn_card
+from cogs.views.turn_card import reminder, turn_card
+from rules.model import Exchange
 
 _NEEDS_A_NEW_MESSAGE = (Trouble.NO_MESSAGE, Trouble.TOO_OLD)
 
@@ -31,9 +34,10 @@ class Scene:
         self.claimed: set[int] = set()  # exchanges whose cards are on their way, as replies
         self.pings = set(table.ledger.pings if posted.prompt != table.ledger.prompt else ())
         self.failures = 0
-        self._drawn: dict[
-            int, tuple[int, Post | None]
-        ] = {}  # by message: the revision that it was checked at, and what it shows
+        self.unsaved_cards: set[tuple[int, int]] = set()  # each an entry, and a message that shows it
+        self._undone: dict[int, Post] = {}  # by the message that is to be marked
+        # By message: the revision that it was checked at, and what it shows.
+        self._drawn: dict[int, tuple[int, Post | None]] = {}
 
     def is_up_to_date(self) -> bool:
         ledger, waiting = self.table.ledger, {exchange.id for exchange in self.table.state.exchanges}
@@ -43,8 +47,24 @@ class Scene:
             waiting,
         )
 
-    def card_shown(self, exchange: int, message: int, table: Table, shown: Post) -> None:
-        self.posted.cards[exchange] = message
+    def entry_shown(self, entry: int, message: int | None) -> None:
+        if entry and message:
+            self.unsaved_cards.add((entry, message))
+
+    def mark_undone(self, entry: int, stored_cards: Iterable[int], post: Post) -> None:
+        unsaved = (message for each, message in self.unsaved_cards if each == entry)
+        self._undone |= dict.fromkeys((*stored_cards, *unsaved), post)
+
+    async def remind(self, table: Table, owed: Collection[int]) -> None:
+        fighters = attention.owed(table.fight) if owed else {}
+        if post := reminder(table, {each: fighters[each] for each in owed}):
+            with suppress(Undelivered):
+                await self.channel.post(post)
+
+    def card_shown(self, exchange: Exchange, message: int, table: Table, shown: Post) -> None:
+        if self.posted.cards.get(exchange.id) != message:
+            self.entry_shown(exchange.entry, message)
+        self.posted.cards[exchange.id] = message
         self._drawn[message] = (table.ledger.revision, shown)
 
     def card_settled(self, exchange: int) -> None:
@@ -59,7 +79,7 @@ class Scene:
     async def tend_cards(self) -> None:
         """One card's trouble does not hold back the others."""
         failure = None
-        for step in (self._show_waiting, self._show_turn_card, self._settle_cards):
+        for step in (self._show_waiting, self._show_turn_card, self._mark_undone, self._settle_cards):
             try:
                 await step()
             except Undelivered as error:
@@ -81,7 +101,18 @@ class Scene:
             if not message or (not _look_alike(drawn, post) and not await self._edited(message, post)):
                 message = await self.channel.post_somehow(post)
                 self.card_settled(exchange_id)
-            self.card_shown(exchange_id, message, table, post)
+            self.card_shown(exchange, message, table, post)
+
+    async def _mark_undone(self) -> None:
+        for message, post in list(self._undone.items()):
+            try:
+                await self.channel.edit(message, post)
+            except Undelivered as failure:
+                if failure.trouble is Trouble.PASSING:
+                    raise
+            del self._undone[message]
+            for exchange in [each for each, shown in self.posted.cards.items() if shown == message]:
+                self.card_settled(exchange)
 
     async def _settle_cards(self) -> None:
         for exchange, message in list(self.posted.cards.items()):
@@ -95,7 +126,8 @@ class Scene:
                 if failure.trouble is Trouble.PASSING:
                     raise
                 if entry:
-                    await self.channel.post_somehow(post)
+                    message = await self.channel.post_somehow(post)
+            self.entry_shown(entry.n if entry else 0, message)
             self.card_settled(exchange)
 
     async def _show_turn_card(self) -> None:

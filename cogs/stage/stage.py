@@ -9,16 +9,13 @@ from typing import cast
 from discord.ext import commands
 from msgspec import structs
 
-from bot import attention
 from bot.client import Haymaker
-from bot.records import Outcome, Posted, Table
+from bot.records import Outcome, Posted, Reminder, Table
 from bot.store import encounters
 from bot.store.errors import StoreError
-from bot.transaction import Reminder
 from cogs.stage.scene import Scene
 from cogs.trouble import Trouble, Undelivered
 from cogs.views import card
-from cogs.views.turn_card import reminder
 from rules import codec
 
 # Requests in flight. Under load the rest wait, and are merged with what comes after them; replies never wait.
@@ -42,7 +39,7 @@ class Stage(commands.Cog):
 
     async def cog_load(self) -> None:
         self._posted = await self._bot.database.read(encounters.all_posted)
-        self._bot.tables.on_deadline.append(self._deadline)
+        self._bot.tables.on_deadline.append(self.announce)
         self._bot.work.chore("catch up", self._catch_up)
 
     async def _catch_up(self) -> None:
@@ -103,30 +100,35 @@ class Stage(commands.Cog):
         """All channels in one commit. A board that was only edited is not worth one: at worst it is edited again."""
         changes: dict[int, bytes | None] = {}
         ids: dict[int, bytes] = {}
+        cards: dict[Scene, set[tuple[int, int]]] = {}
         while self._unsaved:
             encounter = self._unsaved.pop()
+            if (scene := self._scenes.get(encounter)) and scene.unsaved_cards:
+                cards[scene] = set(scene.unsaved_cards)
             if (posted := self._posted.get(encounter)) is None:
                 changes[encounter] = None
                 self._stored.pop(encounter, None)
             elif (now := codec.encode(structs.replace(posted, revision=0))) != self._stored.get(encounter):
                 changes[encounter], ids[encounter] = codec.encode(posted), now
+        rows = [(scene.table.id, *card) for scene, shown in cards.items() for card in shown]
         try:
-            if changes:
-                await self._bot.database.write(encounters.save_posted, changes)
-            self._stored |= ids
+            if changes or rows:
+                await self._bot.database.write(encounters.save_posted, changes, rows)
         except StoreError as error:
-            self._unsaved.update(changes)
+            self._unsaved.update(changes, (scene.table.id for scene in cards))
             log.warning("Message ids will be saved later, since the database cannot be used: %s", error)
+            return
+        self._stored |= ids
+        for scene, shown in cards.items():
+            scene.unsaved_cards -= shown
 
-    async def _deadline(self, result: Outcome | Reminder) -> None:
+    async def announce(self, result: Outcome | Reminder) -> None:
+        """Show what no command in the channel brought about."""
         table, scene = result.table, self.scene(result.table)
-        if isinstance(result, Reminder):
-            owed = attention.owed(table.fight)
-            post = reminder(table, {each: owed[each] for each in result.owed}) if result.owed else None
-        else:
-            post = card.summary(result.entry)
         # A new message first: it revives an archived thread, where edits would fail.
-        if post:
+        if isinstance(result, Reminder):
+            await scene.remind(table, result.owed)
+        else:
             with suppress(Undelivered):
-                await scene.channel.post(post)
+                scene.entry_shown(result.entry.n, await scene.channel.post(card.summary(result.entry)))
         self.refresh(scene, table, result.pings if isinstance(result, Outcome) else ())

@@ -11,7 +11,7 @@ from cogs.views.post import Post
 from cogs.views.text import clip, counted, safe
 from rules.errors import listing
 from rules.model import WHOLE
-from rules.overview import FighterView, Overview
+from rules.overview import FighterView, HoldView, Overview
 
 _MOST_ACTIONS_SHOWN = 6
 
@@ -31,15 +31,21 @@ def state_of(fighter: FighterView, seen_from: int | None = None) -> str:
 
 def holds(view: Overview, fighter: FighterView) -> Iterator[str]:
     for hold in fighter.holds:
-        parts = f", {' and '.join(hold.parts)}" if hold.parts else ""
-        yield f"in {safe(view.fighters[hold.by].name)}'s {hold.kind} ({hold.amount}{parts})"
+        yield f"in {safe(view.fighters[hold.by].name)}'s {hold_in_words(hold)}"
+
+
+def hold_in_words(hold: HoldView) -> str:
+    details = ", ".join(filter(None, (str(hold.amount or ""), " and ".join(hold.parts))))
+    return f"{hold.kind} ({details})" if details else hold.kind
 
 
 def _actions(view: Overview, fighter: FighterView) -> str:
     own = [action for action in view.actions if action.fighter == fighter.id and action.left]
     if not own:
         return "done" if fighter.able and view.phase == "fighting" else ""
-    if any(action.initiative is None for action in own) or len(own) > _MOST_ACTIONS_SHOWN:
+    if not fighter.figures:
+        text = "still to act"
+    elif any(action.initiative is None for action in own) or len(own) > _MOST_ACTIONS_SHOWN:
         text = counted(len(own), "action")
     else:
         text = f"acts at {', '.join(str(action.initiative) for action in own)}"

@@ -7,6 +7,7 @@ import discord
 
 from bot.records import Entry, Names, Table
 from cogs.views import post
+from cogs.views.history import name_of
 from cogs.views.narration import RESULT, Voice
 from cogs.views.post import Post, button
 from cogs.views.story import Arranged, arranged, in_order, prose
@@ -59,7 +60,7 @@ def waiting_card(table: Table, exchange: Exchange) -> Post:
         buttons.append(button("Choose…", "choose", *ids))
     buttons.append(button("Take it", "defend", *ids, "none"))
     player = table.player_of(waiting.target.owner)
-    return Post(embed=embed, controls=buttons, pings=[player] if player else [])
+    return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(exchange.entry)
 
 
 def side_effects(entry: Entry) -> str:
@@ -72,7 +73,8 @@ def settled_card(entry: Entry, exchange: int) -> Post:
     """The card of an exchange, with what followed from it but not the GM's command that may have ended it."""
     events = entry.behind(PUBLIC).events
     first = next(index for index, event in enumerate(events) if event.exchange == exchange)
-    return card([event for event in events[first:] if event.exchange in (0, exchange)], entry.names)
+    own = [event for event in events[first:] if event.exchange in (0, exchange)]
+    return card(own, entry.names).numbered(*(each.entry for each in own if isinstance(each, e.Declared)), entry.n)
 
 
 def entry_card(entry: Entry) -> Post:
@@ -82,26 +84,36 @@ def entry_card(entry: Entry) -> Post:
     result = card(own, entry.names)
     others = [event for event in events if event.exchange not in (0, events[0].exchange)]
     extra = prose(in_order(others, Voice(entry.names, brief=True), working=False))
-    return replace(result, text=f"{result.text} {extra}".strip()) if extra else result
+    return replace(result, text=f"{result.text} {extra}".strip()).numbered(entry.n)
+
+
+def _outcome(entry: Entry) -> str:
+    return prose(in_order(entry.behind(PUBLIC).events, Voice(entry.names, brief=True), working=False))
 
 
 def summary(entry: Entry) -> Post:
     """The outcome alone, for when the working goes onto a card further up."""
-    lines = in_order(entry.behind(PUBLIC).events, Voice(entry.names, brief=True), working=False)
-    return Post(clip(prose(lines), post.CONTENT))
+    return Post(_outcome(entry)).numbered(entry.n)
 
 
 def npcs_enter(entry: Entry) -> Post:
     names = [safe(entry.names[event.fighter]) for event in entry.events if isinstance(event, e.Joined)]
     surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in entry.events)
-    return Post(f"{listing(names, 'and', most=8)} enter{'s' * (len(names) == 1)} the encounter{surprised}.")
+    return Post(f"{listing(names, 'and', most=8)} enter{'s' * (len(names) == 1)} the encounter{surprised}.").numbered(
+        entry.n
+    )
 
 
 def withdrawn_card() -> Post:
     return Post("This attack no longer waits: it was undone, or the encounter was closed.")
 
 
-def undo_notice(undone: Entry) -> Post:
-    command = safe(undone.behind(PUBLIC).line.text(undone.names))
+def undo_notice(undone: Entry, undo: Entry) -> Post:
+    command = clip(safe(undone.behind(PUBLIC).line.text(undone.names)), 1500)
     dice = " Its dice are not rolled back: the next ones are new." if undone.rolls else ""
-    return Post(f"Undone: {clip(command, 1500)} (entry {undone.n}).{dice}")
+    return Post(f"Undone: {safe(name_of(undone.by))}'s {command} (#{undone.n}).{dice}").numbered(undo.n)
+
+
+def undone_card(undone: Entry, undo: Entry) -> Post:
+    """What takes the place of a card that no longer counts. The history keeps its working."""
+    return Post(f"**Undone** by {safe(name_of(undo.by))}: ~~{clip(_outcome(undone), 1500)}~~").numbered(undone.n)

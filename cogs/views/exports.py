@@ -76,6 +76,7 @@ class Json:
                 "dice": {
                     "hash": commitment(table.seed),
                     "seed": None if table.is_open else table.seed.hex(),
+                    "digest": table.digest,
                     "count": table.ledger.dice if self._veil.lifted or not table.ledger.has_secrets else None,
                 },
             }
@@ -176,7 +177,7 @@ class Markdown:
     def _entry(entry: Entry) -> str:
         voice, events = Voice(entry.names), entry.events
         command = safe(entry.line.text(entry.names))
-        source = f"*({entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"
+        source = f"*(#{entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"
         if entry.undone_by:
             return f"\n~~{prose(in_order(events, voice))}~~ Undone by {safe(name_of(entry.undone_by))}. {source}\n"
         for index, event in enumerate(events):
@@ -196,6 +197,8 @@ class Markdown:
         lines.append(f"\nThe hash of the dice's seed: `{commitment(table.seed)}`")
         if not table.is_open:
             lines.append(f"\nThe seed: `{table.seed.hex()}`")
+        if table.digest:
+            lines.append(f"\nThe digest of the dice: `{table.digest}`")
         return "\n".join(lines) + "\n"
 
 

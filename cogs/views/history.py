@@ -26,7 +26,7 @@ def _block(entry: Entry) -> str:
         text = clip(prose(in_order(entry.events, Voice(entry.names, brief=True))), _LONGEST_ENTRY)
     if entry.undone_by:
         command = f"~~{command}~~ **undone** by {_who(entry.undone_by)}"
-    return f"**{entry.n}** · {_who(entry.by)} · <t:{int(entry.time)}:R>\n{command}\n> {text}"
+    return f"**#{entry.n}** · {_who(entry.by)} · <t:{int(entry.time)}:R>\n{command}\n> {text}"
 
 
 def blocks_that_fit(entries: Sequence[Entry]) -> list[str]:

@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from bot.records import Names
-from cogs.views.text import counted, safe, sentence
+from cogs.views.text import counted, damage_by_place, safe, sentence
 from rules import events as e
 from rules.engine.exchanges import describe_orders
 from rules.games import GAMES
@@ -80,7 +80,9 @@ def tell(event: e.Event, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: e.Opened, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.text(event.words)} opens, with the rules of {GAMES[event.game].title}")
+    yield Said(
+        STORY, f"{voice.text(event.words) or 'The encounter'} opens, with the rules of {GAMES[event.game].title}"
+    )
 
 
 @tell.register
@@ -95,7 +97,8 @@ def _(event: e.Closed, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: e.GmNamed, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.text(event.words)} is {'no longer' if event.removed else 'now'} a GM")
+    member = voice.text(event.words) or "An erased user"
+    yield Said(STORY, f"{member} is {'no longer' if event.removed else 'now'} a GM")
 
 
 @tell.register
@@ -106,7 +109,7 @@ def _(event: e.SettingChanged, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: e.Undone, voice: Voice) -> Telling:
-    yield Said(STORY, f"Entry {event.entry} is taken back")
+    yield Said(STORY, f"Entry #{event.entry} is taken back")
 
 
 @tell.register
@@ -116,7 +119,8 @@ def _(event: e.HistoryErased, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: e.Joined, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter")
+    hurt = f", hurt ({damage_by_place(event.damage)})" if event.damage else ""
+    yield Said(STORY, f"{voice.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{hurt}")
 
 
 @tell.register
@@ -126,7 +130,12 @@ def _(event: e.Left, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: e.SheetEdited, voice: Voice) -> Telling:
-    yield Said(STORY, f"The GM edits {voice.name(event.fighter)}'s sheet")
+    def shown(value: int | str | None) -> str:
+        return "none" if value is None else voice.text(str(value))
+
+    changes = [*([("Name", *event.renamed)] if event.renamed else []), *event.figures, *event.gear]
+    listed = "; ".join(f"{label} {shown(before)} → {shown(after)}" for label, before, after in changes)
+    yield Said(STORY, f"The GM edits {voice.name(event.fighter)}'s sheet" + (f": {listed}" if listed else ""))
 
 
 @tell.register
@@ -151,7 +160,7 @@ def _(event: e.Passed, voice: Voice) -> Telling:
 
 @tell.register
 def _(event: e.Acted, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)} acts: {voice.text(event.words)}")
+    yield Said(STORY, f"{voice.name(event.fighter)} acts" + (f": {voice.text(event.words)}" if event.words else ""))
 
 
 @tell.register
@@ -221,16 +230,20 @@ def _(event: e.ConditionChanged, voice: Voice) -> Telling:
 @tell.register
 def _(event: e.HoldChanged, voice: Voice) -> Telling:
     hold = f"{voice.name(event.fighter)}'s {event.kind} on {voice.name(event.other)}"
-    way = "tightens to" if event.change > 0 else "loosens to" if event.change else "stays at"
-    goal = f" ({event.working} would leave them helpless)" if event.working else ""
-    now = f"{'starts at' if event.change == event.amount else way} {voice.strong(event.amount)}{goal}"
-    yield Said(RESULT, f"{hold} {now if event.amount else 'ends'}")
+    text = f"{hold} {event.way}"
+    if event.amount:
+        text += f" {'at' if event.way in ('starts', 'stays') else 'to'} {voice.strong(event.amount)}"
+    yield Said(RESULT, text + (f" ({event.working} would leave them helpless)" if event.working else ""))
 
 
 @tell.register
 def _(event: e.Healed, voice: Voice) -> Telling:
-    amount = f" of {event.amount} damage" if event.amount else ""
-    yield Said(STORY, f"The GM heals {voice.name(event.fighter)}{amount}")
+    name = voice.name(event.fighter) if event.fighter else voice.text(event.words) or "A character"
+    start = {"gm": f"The GM heals {name}", "fresh": f"{name} starts fresh, healed", "rest": f"{name} is healed"}
+    text = start[event.how] + (f" of {event.amount} damage" if event.amount else "")
+    text += f" ({damage_by_place(event.healed)})" if event.healed else ""
+    text += ", and is alive again" * event.revived
+    yield Said(STORY, text + (f". Still hurt: {damage_by_place(event.left)}" if event.left else ""))
 
 
 @tell.register

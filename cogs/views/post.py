@@ -10,7 +10,7 @@ import discord
 from cogs.views.text import chunks, clip, mention, safe, size
 
 CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
-_MOST_FIELDS = 25
+_MOST_FIELDS, _ROOM_FOR_NUMBERS = 25, 50
 NEUTRAL, WAITING, HIT, MISS, BACKFIRE = 0x5865F2, 0xF0B232, 0xDA373C, 0x80848E, 0x9B59B6
 
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
@@ -45,6 +45,13 @@ class Post:
 
     def _files(self) -> list[discord.File]:
         return [discord.File(io.BytesIO(self.file[1]), self.file[0], description=self.alt_text)] if self.file else []
+
+    def numbered(self, *entries: int) -> "Post":
+        """With its place in the history, for `/history show entry:`. A card that waited has two."""
+        numbers = " · ".join(f"#{n}" for n in dict.fromkeys(entries) if n)
+        if numbers and self.embed:
+            return replace(self, embed=self.embed.copy().set_footer(text=numbers))
+        return replace(self, text=f"{clip(self.text, CONTENT - _ROOM_FOR_NUMBERS)} `{numbers}`") if numbers else self
 
     def shortened(self) -> "Post":
         """For when Discord refuses the message as it is. The buttons still work."""
@@ -87,7 +94,11 @@ def fits(candidate: discord.Embed) -> bool:
     fields = candidate.fields
     texts = [candidate.title, candidate.description, candidate.footer.text]
     total = sum(size(text or "") for text in texts) + sum(size(f"{each.name}{each.value}") for each in fields)
-    return total <= EMBED and size(candidate.description or "") <= DESCRIPTION and len(fields) <= _MOST_FIELDS
+    return (
+        total <= EMBED - _ROOM_FOR_NUMBERS * (not candidate.footer)
+        and size(candidate.description or "") <= DESCRIPTION
+        and len(fields) <= _MOST_FIELDS
+    )
 
 
 def first_that_fits(layouts: Iterable[Callable[[], discord.Embed]]) -> discord.Embed:

@@ -20,4 +20,4 @@ def roll_card(entry: Entry, roller: str) -> Post:
     barest = Voice({}, markdown=False, brief=True)
     return Post(
         embed=post.first_that_fits((lambda: layout(Voice({})), lambda: layout(brief), lambda: layout(barest, False)))
-    )
+    ).numbered(entry.n)

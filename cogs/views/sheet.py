@@ -1,14 +1,19 @@
 """Saved characters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import discord
 
+from bot.records import Entry
 from cogs.views import post
+from cogs.views.card import entry_card
+from cogs.views.history import name_of
 from cogs.views.post import Post
-from cogs.views.text import as_many_as_fit, clip, counted, safe
+from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.characters import Character, Sheet
+from rules.engine.campaign import wounds_of
 from rules.game import AnyGame
 from rules.games import GAMES
 from rules.sheets.vocabulary import Unused
@@ -29,8 +34,9 @@ def _character_fields(character: Character) -> tuple[list[str], list[str]]:
     game = GAMES[character.game]
     sheet = game.sheets.build(character.values)
     lines = sheet_lines(game, sheet)
-    if hurt := [f"{where} {amount}" for where, amount in character.damage.items()] + ["dead"] * character.dead:
-        lines.append(f"Wounds: {', '.join(hurt)}")
+    if character.damage or character.dead:
+        hurt = (damage_by_place(character.damage), "dead" * wounds_of(character).dead)
+        lines.append(f"Wounds: {', '.join(filter(None, hurt))}")
     return lines, game.sheets.warnings(sheet)
 
 
@@ -57,6 +63,20 @@ def characters_post(title: str, characters: Sequence[Character], unused: Sequenc
     return Post(text, embed=post.first_that_fits(layouts))
 
 
+def one_character(character: Character) -> Post:
+    shown = characters_post("Your character", [character])
+    if not character.damage and not character.dead:
+        return shown
+    hint = "Between fights, heal it all with the button, or a part with /character heal. The channel sees either."
+    return replace(shown, text=hint, controls=[post.button("Heal it all", "heal", character.id, style="success")])
+
+
+def healing_card(entry: Entry) -> Post:
+    shown = entry_card(entry)
+    note = "\n-# Their fighter in an encounter that is open keeps the wounds that it has there."
+    return replace(shown, text=f"{safe(name_of(entry.by))}'s character {shown.text}{note * bool(entry.encounter)}")
+
+
 def character_list(characters: Sequence[Character], page: int, page_size: int = 40) -> Post:
     if not characters:
         return Post("You have no characters in this server. Use /character create or /character import.")
@@ -64,7 +84,7 @@ def character_list(characters: Sequence[Character], page: int, page_size: int = 
     page = min(page, last)
     lines = [
         f"**{safe(each.name)}** · {GAMES[each.game].title}"
-        + (" · dead" if each.dead else " · hurt" * bool(each.damage))
+        + (" · dead" if (each.damage or each.dead) and wounds_of(each).dead else " · hurt" * bool(each.damage))
         for each in characters[page * page_size : (page + 1) * page_size]
     ]
     embed = post.embed(f"You have {counted(len(characters), 'character')}", as_many_as_fit(lines, post.DESCRIPTION))

@@ -27,7 +27,7 @@ def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
     state = [fighter.wound, *fighter.conditions, *board.holds(view, fighter)]
     state += [f"at {fighter.at} m"] * any(other.at for other in view.fighters.values())
     state += [
-        f"has {safe(other.name)} in a {hold.kind} ({hold.amount})"
+        f"has {safe(other.name)} in a {board.hold_in_words(hold)}"
         for other in view.fighters.values()
         for hold in other.holds
         if hold.by == fighter.id

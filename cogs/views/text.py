@@ -1,7 +1,7 @@
 """Making users' text harmless, and making any text fit."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 _MARKUP = re.compile(r"[\\*_~`|<\[\]]|:(?=//)")
 _LINE_MARKUP = re.compile(r"^([0-9]*)([#>+-]|(?<=[0-9])\.)", re.MULTILINE)
@@ -57,6 +57,10 @@ def signed(number: int) -> str:
 
 def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def damage_by_place(damage: Mapping[str, int]) -> str:
+    return ", ".join(f"{where} {amount}" for where, amount in damage.items())
 
 
 def sentence(text: str) -> str:

@@ -68,9 +68,14 @@ def _is_decided(view: Overview) -> bool:
     return len(left) < 2 or sides_left != sides
 
 
-def reminder(table: Table, owed: Mapping[int, Fighter]) -> Post:
+def reminder(table: Table, owed: Mapping[int, Fighter]) -> Post | None:
     """`owed` is by the id of an exchange or an action."""
     exchanges = {exchange.id for exchange in table.state.exchanges}
     debts = (f"{safe(f.name)} ({'a defense' if each in exchanges else 'an action'})" for each, f in owed.items())
     players = dict.fromkeys(filter(None, (table.player_of(fighter.owner) for fighter in owed.values())))
-    return Post(f"The fight is waiting for {listing(debts, 'and', most=8)}.", pings=list(players))
+    lines = [f"The fight is waiting for {listing(debts, 'and', most=8)}."] if owed else []
+    if not table.ledger.gms:
+        lines.append(
+            "This encounter has no GM. A member with Manage Server can name one with /encounter gm, or close it."
+        )
+    return Post(" ".join(lines), pings=list(players)) if lines else None

@@ -102,7 +102,7 @@ def _(event: m.Collided, voice: Voice) -> Telling:
 def _(event: m.Wounded, voice: Voice) -> Telling:
     name, wound = voice.name(event.fighter), event.working
     if wound and wound.absorbed:
-        yield Said(DAMAGE, f"{name}'s {voice.text(event.words)} absorbs {wound.absorbed}", working=True)
+        yield Said(DAMAGE, f"{name}'s {voice.text(event.words) or 'armor'} absorbs {wound.absorbed}", working=True)
     if wound and wound.doubled:
         yield Said(DAMAGE, "Doubled for an NPC's head", working=True)
     if not event.amount:

@@ -99,8 +99,7 @@ def act(fight: AnyFight, command: c.Act) -> None:
     action = turns.take_action(fight, fighter)
     words = clean_name(command.what, "What a fighter does", LONGEST_ACT)
     fight.spend(action, fight.game.act(fight, fight[fighter.id], command))
-    # Not through `emit`: even a secret NPC does this in plain sight.
-    fight.events.append(Acted(fighter=fighter.id, words=words))
+    fight.emit(Acted(fighter=fighter.id, words=words))
 
 
 def check(fight: AnyFight, command: c.Check) -> None:

@@ -2,14 +2,13 @@
 
 from rules import commands as c
 from rules import names
-from rules.engine import turns, who
+from rules.engine import campaign, turns, who
 from rules.engine.actions import position
 from rules.errors import Refusal, listing, quote, within
 from rules.events import Healed, Moved, SettingChanged, SheetEdited, StruckFromOutside
 from rules.fight import AnyFight
-from rules.model import Fighter
+from rules.model import MOST_DAMAGE, Fighter
 
-MOST_DAMAGE = 9999
 HOLD_REACH = 2
 
 
@@ -50,14 +49,9 @@ def hit(fight: AnyFight, command: c.Hit) -> None:
 
 def heal(fight: AnyFight, command: c.Heal) -> None:
     before = who.find(fight, command.target)
-    amount = None if command.amount is None else within("amount", command.amount, 1, MOST_DAMAGE)
-    only = command.location or command.track
-    left = {
-        where: taken - min(taken, amount or taken) if only in (None, where) else taken
-        for where, taken in before.damage.items()
-    }
-    fighter = fight.update(before, damage={where: taken for where, taken in left.items() if taken})
-    fight.emit(Healed(sum(before.damage.values()) - sum(left.values()), fighter=fighter.id))
+    healed, left = campaign.healing(before.damage, command)
+    fighter = fight.update(before, damage=left)
+    fight.emit(Healed(sum(healed.values()), healed, left, fighter=fighter.id))
     implied = fight.game.implied(fighter)
     if fighter.dead and not implied.dead:
         fighter = fight.update(fighter, dead=False)
@@ -67,7 +61,7 @@ def heal(fight: AnyFight, command: c.Heal) -> None:
     if fighter.unconscious and not fighter.dead and fight.game.healing_wakes(fighter):
         fight.wake(fighter)
     if fight[fighter.id] == before:
-        raise Refusal(f"{before.name} has no {f'{only} ' if only else ''}damage to heal.")
+        raise campaign.nothing_to_heal(before.name, command)
 
 
 def set_condition(fight: AnyFight, command: c.SetCondition) -> None:
@@ -116,6 +110,17 @@ def edit(fight: AnyFight, command: c.Edit) -> None:
     if (name, sheet) == (before.name, before.sheet):
         raise Refusal(f"That is {name}'s sheet as it already stands.")
     restraints = fight.game.conditions(fight, before)
-    fight.emit(SheetEdited(fighter=fight.update(before, name=name, sheet=sheet).id))
+    fight.emit(_edited(fight, before, fight.update(before, name=name, sheet=sheet)))
     fight.suffer(before)
     fight.notice_restraint(before, restraints)
+
+
+def _edited(fight: AnyFight, before: Fighter, after: Fighter) -> SheetEdited:
+    old, new = before.sheet.values(), after.sheet.values()
+    changed = [field for field in fight.game.sheets.fields if old.get(field.key) != new.get(field.key)]
+    return SheetEdited(
+        renamed=(before.name, after.name) if before.name != after.name else None,
+        figures=tuple((each.label, old.get(each.key), new.get(each.key)) for each in changed if each.limits),
+        gear=tuple((each.label, old.get(each.key), new.get(each.key)) for each in changed if not each.limits),
+        fighter=after.id,
+    )

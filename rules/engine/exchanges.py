@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import NoDefense, Refusal, listing, within
-from rules.events import Answered, Dropped, Event, OrdersGiven, Verdict
+from rules.events import Answered, Declared, Dropped, Event, OrdersGiven, Verdict
 from rules.fight import AnyFight
 from rules.game import Defense
 from rules.model import Exchange, Fighter, Orders
@@ -42,9 +42,16 @@ def declare(fight: AnyFight, command: c.Attack) -> Any:
         raise Refusal(f"{target.name} is dead. Pick another target.")
     turns.require_no_exchange(fight, target)
     fight.scene = fight.new_id()
-    fight.update(attacker, last_attack=replace(command, target=target.id, actor=None, location=None, by=c.Caller()))
+    repeatable = replace(command, target=target.id, actor=None, location=None, by=c.Caller(), entry=0)
+    fight.update(attacker, last_attack=repeatable)
     begun = Exchange(
-        id=fight.scene, action=action.id, attacker=attacker.id, target=target.id, move=command.move, aimed=command.aimed
+        id=fight.scene,
+        action=action.id,
+        attacker=attacker.id,
+        target=target.id,
+        move=command.move,
+        aimed=command.aimed,
+        entry=command.entry,
     )
     exchange = fight.game.declare(fight, action, begun, command)
     if exchange is None:
@@ -176,7 +183,11 @@ def review(fight: AnyFight) -> None:
 def _recap(fight: AnyFight, exchange: Exchange) -> None:
     fight.scene = exchange.id
     for event in fight.game.opening(fight, exchange):
-        fight.emit(replace(event, recap=True))
+        fight.emit(
+            replace(event, recap=True, entry=exchange.entry)
+            if isinstance(event, Declared)
+            else replace(event, recap=True)
+        )
 
 
 def waiting_events(fight: AnyFight, exchange: Exchange) -> list[Event]:

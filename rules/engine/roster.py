@@ -6,13 +6,15 @@ from typing import Any
 from rules import commands as c
 from rules import names
 from rules.characters import Character, stated
-from rules.engine import exchanges, turns, who
+from rules.engine import campaign, exchanges, turns, who
 from rules.engine.actions import position
 from rules.errors import Refusal, listing, within
-from rules.events import Joined, Left
+from rules.events import Healed, Joined, Left
 from rules.fight import AnyFight
 from rules.game import AnyGame
-from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State
+from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State, Wounds
+
+STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
 
 
 def join(fight: AnyFight, command: c.Join) -> None:
@@ -32,11 +34,15 @@ def join(fight: AnyFight, command: c.Join) -> None:
         return (other.owner, other.stock) == (user, stock) and name.casefold() in (other.name.casefold(), unnumbered)
 
     if present := next(filter(is_the_same, fight.fighters.values()), None):
-        raise Refusal(f"You are already in as {present.name}. For a second fighter, give another sheet: and name:.")
-    wounds: Character | Departure = character
+        if not command.fresh or not (present.damage or present.dead):
+            raise Refusal(f"You are already in as {present.name}. For a second fighter, give another sheet: and name:.")
+        _heal_fresh(fight, present, Wounds(damage=present.damage, dead=present.dead))
+        return
+    came_with: Wounds | None
+    came_with = wounds = campaign.wounds_of(character)
     if returning := next(filter(is_the_same, fight.departed), None):
         fight.departed.remove(returning)
-        wounds = returning
+        came_with, wounds = returning.came_with, Wounds(damage=returning.damage, dead=returning.dead)
     [name] = _free_names(fight, name, 1)
     fighter = _enter(
         fight,
@@ -45,14 +51,25 @@ def join(fight: AnyFight, command: c.Join) -> None:
         owner=user,
         character=character.id,
         stock=stock,
+        came_with=came_with,
+        landed=returning.landed if returning else 0,
         at=position(command.at or 0),
     )
-    fight.emit(Joined(borrowed=stock if borrowed else None, fighter=fighter.id))
-    if not command.fresh:
+    carried = {} if command.fresh else wounds.damage
+    fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id))
+    if command.fresh:
+        _heal_fresh(fight, fighter, wounds)
+    else:
         fight.update(fighter, damage=wounds.damage)
         if wounds.dead:
             fight.kill(fighter)
         fight.suffer(fighter)
+
+
+def _heal_fresh(fight: AnyFight, fighter: Fighter, wounds: Wounds) -> None:
+    fight.update(fighter, damage={}, dead=False, unconscious=False, prone=fighter.prone and not fighter.unconscious)
+    if wounds != Wounds():
+        fight.emit(Healed(sum(wounds.damage.values()), wounds.damage, {}, "fresh", wounds.dead, fighter=fighter.id))
 
 
 def _usable(display_name: str) -> str:
@@ -91,7 +108,8 @@ def add_npcs(fight: AnyFight, command: c.AddNpc) -> None:
     character = pick_sheet(fight.game, command.sheet, command.characters)
     stock = None if character.id else character.name
     sheet = fight.game.sheets.build({**character.values, **stated({"weapon": command.weapon, "armor": command.armor})})
-    name = names.clean_name(command.name or (character.name.title() if stock else character.name))
+    stock_name = STRANGER if command.secret else character.name.title()
+    name = names.clean_name(command.name or (stock_name if stock else character.name))
     count = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
     at = position(command.at or 0)
     for each in _free_names(fight, name, count):
@@ -144,19 +162,27 @@ def _depart(fight: AnyFight, fighter: Fighter, turn: int | None) -> None:
     fight.end_holds(fight.holds_by(fighter) + fight.holds_on(fighter))
     fight.actions = [action for action in fight.actions if action.fighter != fighter.id]
     del fight.fighters[fighter.id]
-    if fighter.owner is not None:
-        fight.departed.append(
-            Departure(
-                owner=fighter.owner,
-                name=fighter.name,
-                character=fighter.character,
-                stock=fighter.stock,
-                damage=fighter.damage,
-                dead=fighter.dead,
-                turn=turn,
-            )
+    if fighter.owner is None and fight.phase != "fighting":
+        return
+    fight.departed.append(
+        Departure(
+            id=fighter.id,
+            owner=fighter.owner,
+            name=fighter.name,
+            character=fighter.character,
+            stock=fighter.stock,
+            came_with=fighter.came_with,
+            damage=fighter.damage,
+            dead=fighter.dead,
+            landed=fighter.landed,
+            turn=turn,
         )
+    )
+    # NPCs are remembered only for the summary, and the state must not grow without end.
+    if len(npcs := [gone for gone in fight.departed if gone.owner is None]) > MOST_FIGHTERS:
+        fight.departed.remove(npcs[0])
 
 
 def wounds_to_write_back(state: State) -> Iterator[Fighter | Departure]:
-    return (each for each in (*state.departed, *state.fighters) if each.character is not None)
+    kept = state.settings.get("wounds") != "practice"
+    return (each for each in (*state.departed, *state.fighters) if kept and each.character is not None)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rules.dice import Die, Tape, by_kind
 from rules.errors import Refusal
 from rules.events import Event
+from rules.names import Keyword
 from rules.notation.parse import MOST_DICE, TOO_MANY_DICE
 from rules.notation.tree import (
     OPERATORS,
@@ -37,14 +38,15 @@ class Shown(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 class Result(Struct, frozen=True, omit_defaults=True):
     total: int
-    reading: str = ""
-    parts: tuple[str | tuple[Shown, ...], ...] = ()  # the expression, with each pool replaced by its dice
+    reading: Keyword = ""
+    parts: tuple[Keyword | tuple[Shown, ...], ...] = ()  # the expression, with each pool replaced by its dice
     successes: bool = False
 
 
 class Rolled(Event, frozen=True):
     """One request of a `/roll`. `words` is its label."""
 
+    public = ()
     working: tuple[Result, ...] | None
 
 

@@ -122,14 +122,14 @@ def resolve(fight: Melee, clash: Clash, defense: Defense) -> None:
     defending = _commit_defense(fight, clash, defense, answer) if answer else None
     attacking = Side(attacker, "attack", _attacker_test(fight, clash, reach(defender, answer) if answer else 0))
     net = oppose(fight, attacking, defending, defender)
-    countering = defense.name == "counter"
+    countering, secret = defense.name == "counter", attacker.secret or defender.secret
     landed = net is not None and net >= 0
     if landed and attack.needs_net and not net:
         landed = False
-        fight.emit(InVain(attack.name, "net"))
+        fight.emit(InVain(attack.name, "net", secret=secret))
     elif landed and attack.name == "throw" and fight.setting("throw") == "counter" and not countering:
         landed = False
-        fight.emit(InVain(attack.name, "counter"))
+        fight.emit(InVain(attack.name, "counter", secret=secret))
     countered = net is not None and net < 0 and countering
     fight.give_verdict(clash, landed=landed, countered=countered)
     if landed:

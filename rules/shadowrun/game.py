@@ -32,7 +32,7 @@ SHADOWRUN = Game(
     defenses=("counter", "parry"),
     maneuvers=maneuvers.MANEUVERS,
     options=dict.fromkeys(("strike", "kick", "attack"), ("aimed", "option", *_COMMON))
-    | dict.fromkeys(("gm damage", "gm heal"), ("track",))
+    | dict.fromkeys(("gm damage", "gm heal", "character heal"), ("track",))
     | {
         "throw": ("aimed", *_COMMON),
         "sweep": _COMMON,
@@ -65,6 +65,7 @@ SHADOWRUN = Game(
     place_of_damage=wounds.place_of_damage,
     hurt=wounds.hurt,
     hit=wounds.outside_hit,
+    spill_over=wounds.spill_over,
     implied=wounds.implied,
     healing_wakes=wounds.healing_wakes,
     health=wounds.health,

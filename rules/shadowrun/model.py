@@ -5,10 +5,11 @@ from msgspec import Struct
 from rules.events import Event
 from rules.fight import Fight
 from rules.model import Exchange, Fighter
+from rules.names import Keyword
 from rules.shadowrun.gear import Code, Weapon
 from rules.shadowrun.sheet import Sheet
 
-Terms = tuple[tuple[str, int], ...]
+Terms = tuple[tuple[Keyword, int], ...]
 BASE_TN, LEAST_TN = 4, 2
 
 
@@ -40,7 +41,8 @@ class TestWorking(Struct, frozen=True, omit_defaults=True):
 
 
 class Tested(Event, frozen=True):
-    purpose: str  # attack, counter, parry, escape, hold, resist, knockdown, stand or check
+    public = ("purpose", "success")
+    purpose: Keyword  # attack, counter, parry, escape, hold, resist, knockdown, stand or check
     success: bool | None  # None while the attack waits
     working: TestWorking | None
 
@@ -54,8 +56,8 @@ class Compared(Event, frozen=True):
 class InVain(Event, frozen=True):
     """A maneuver that won its test, and still does nothing."""
 
-    maneuver: str
-    needs: str  # net, or counter
+    maneuver: Keyword
+    needs: Keyword  # net, or counter
 
 
 class StagingWorking(Struct, frozen=True, omit_defaults=True):
@@ -73,8 +75,9 @@ class Staged(Event, frozen=True):
 class Called(Event, frozen=True):
     """A location, which in this game is only named."""
 
-    location: str
-    how: str
+    public = ("location", "how")
+    location: Keyword
+    how: Keyword
 
 
 class Resisted(Event, frozen=True):
@@ -82,9 +85,10 @@ class Resisted(Event, frozen=True):
 
 
 class BoxesFilled(Event, frozen=True):
-    track: str
+    public = ("track", "boxes", "level")
+    track: Keyword
     boxes: int
-    level: str
+    level: Keyword
     working: tuple[int, int] | None  # both tracks afterwards
 
 

@@ -62,7 +62,7 @@ def make_test(
     kind: Callable[[int], Hashable] = bool,
     secret_tn: bool = False,
 ) -> int:
-    """Roll a test that nobody opposes. `secret_tn` is for a TN that is a secret NPC's figure."""
-    fall = fight.dice.draw(Successes(test, fighter.secret, kind))
+    """Roll a test that nobody opposes. `secret_tn` is for a secret NPC's figure, which the dice would give away."""
+    fall = fight.dice.draw(Successes(test, fighter.secret or secret_tn, kind))
     fight.emit(Tested(purpose, fall.successes > 0, TestWorking(test, fall), fighter=fighter.id, secret=secret_tn))
     return fall.successes

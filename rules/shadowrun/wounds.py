@@ -1,5 +1,7 @@
 """Resisting damage, the two tracks, and knockdown (S17 to S21)."""
 
+from collections.abc import Mapping
+
 from rules.commands import Hit
 from rules.errors import Refusal
 from rules.game import Gauge, Health, Implied
@@ -57,13 +59,16 @@ def place_of_damage(track: str | None) -> str:
     return track or "stun"
 
 
+def spill_over(damage: Mapping[str, int]) -> dict[str, int]:
+    """Stun beyond its track is Physical (S19)."""
+    stun = min(FULL_TRACK, damage.get("stun", 0))
+    return {name: boxes for name, boxes in zip(TRACKS, (stun, sum(damage.values()) - stun), strict=True) if boxes}
+
+
 def hurt(fight: Melee, victim: Runner, track: str, boxes: int) -> None:
     before = fight[victim.id]
-    stun, physical = tracks(before)
-    to_stun = min(boxes, FULL_TRACK - stun) if track == "stun" else 0
-    after = (stun + to_stun, physical + boxes - to_stun)
-    victim = fight.update(victim, damage={name: taken for name, taken in zip(TRACKS, after, strict=True) if taken})
-    fight.emit(BoxesFilled(track, boxes, health(victim).level, after, fighter=victim.id))
+    victim = fight.update(victim, damage=spill_over({**before.damage, track: before.damage.get(track, 0) + boxes}))
+    fight.emit(BoxesFilled(track, boxes, health(victim).level, tracks(victim), fighter=victim.id))
     fight.suffer(before)
 
 

@@ -48,7 +48,7 @@ TWILIGHT = Game(
     never_automatic=("throw",),
     options=dict.fromkeys(("strike", "kick", "attack"), ("aimed", "location", "modifier"))
     | dict.fromkeys(("leapkick", "grapple", "strangle", "throw", "escape", "defend"), ("modifier",))
-    | dict.fromkeys(("gm damage", "gm heal", "gm hit"), ("location",))
+    | dict.fromkeys(("gm damage", "gm heal", "gm hit", "character heal"), ("location",))
     | {"check": ("difficulty", "modifier")},
     instead={"hold": "/grapple", "sweep": "/dive or /leapkick to floor somebody"},
     modifiers={0: "no change"}

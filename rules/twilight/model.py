@@ -5,6 +5,7 @@ from msgspec import Struct
 from rules.events import Event
 from rules.fight import Fight
 from rules.model import Exchange, Fighter
+from rules.names import Keyword
 from rules.notation.roll import Result
 from rules.twilight.gear import Weapon
 from rules.twilight.sheet import Sheet
@@ -16,7 +17,7 @@ EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)
 class Task(Struct, frozen=True, omit_defaults=True):
     """A check before it is rolled. `level` is the difficulty after every shift."""
 
-    trait: str
+    trait: Keyword
     asset: int
     level: int
     untrained: bool = False
@@ -36,7 +37,8 @@ class CheckWorking(Struct, frozen=True, omit_defaults=True):
 
 
 class Checked(Event, frozen=True):
-    purpose: str  # attack, block, avoid, throw, landing, escape, wake, endure or check
+    public = ("purpose", "success", "catastrophic")
+    purpose: Keyword  # attack, block, avoid, throw, landing, escape, wake, endure or check
     success: bool
     working: CheckWorking | None
     catastrophic: bool = False
@@ -45,20 +47,22 @@ class Checked(Event, frozen=True):
 class Unchecked(Event, frozen=True):
     """An attack that needs no check."""
 
+    public = ("surprised",)
     surprised: bool
 
 
 class Located(Event, frozen=True):
-    location: str
-    how: str  # aimed, imposed, or the dice: 1d6, 1d6+4, 1d10
+    public = ("location", "how", "face")
+    location: Keyword
+    how: Keyword  # aimed, imposed, or the dice: 1d6, 1d6+4, 1d10
     face: int | None = None
 
 
 class HarmWorking(Struct, frozen=True, omit_defaults=True):
-    source: str  # UCD, CON, absorbed or dice; or grip, for the UCD that changes a hold
+    source: Keyword  # UCD, CON, absorbed or dice; or grip, for the UCD that changes a hold
     base: int
     total: int
-    times: str = ""
+    times: Keyword = ""
     dice: Result | None = None
     doubled: bool = False
     halved: bool = False
@@ -91,18 +95,20 @@ class WoundWorking(Struct, frozen=True, omit_defaults=True):
 class Wounded(Event, frozen=True):
     """`words` is the armor that absorbed some of it."""
 
-    location: str
+    public = ("location", "amount", "level")
+    location: Keyword
     amount: int
-    level: str
+    level: Keyword
     working: WoundWorking | None
 
 
 class BlockPaid(Event, frozen=True):
-    cost: str  # action, debt or nothing
+    public = ("cost",)
+    cost: Keyword  # action, debt or nothing
 
 
 class Choked(Event, frozen=True):
-    pass
+    public = ()
 
 
 EVENTS = (Checked, Unchecked, Located, Harm, Collided, Wounded, BlockPaid, Choked)

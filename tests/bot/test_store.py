@@ -91,8 +91,9 @@ def test_undo_goes_100_deep_and_keeps_no_more(memory):
         lambda db: reading.page(db, history.Filter(1, user=2), 1, None, 9),
         lambda db: reading.page(db, history.Filter(1, fighter="novice 2"), 1, None, 9),
         lambda db: reading.page(db, history.Filter(1, encounter=history.OUTSIDE_ENCOUNTERS), 1, None, 9),
+        lambda db: reading.page(db, history.Filter(1, only_rulings=True), 1, None, 9),
     ],
-    ids=["a command", "by user", "by fighter", "by encounter"],
+    ids=["a command", "by user", "by fighter", "by encounter", "rulings"],
 )
 def test_work_does_not_grow_with_the_history(memory, read):
     def steps():
@@ -109,7 +110,7 @@ def test_work_does_not_grow_with_the_history(memory, read):
     run(memory, 1, lambda t: t.play(c.AddNpc("novice", count=2)))
     short = steps()
     for at in range(1, 1000):
-        run(memory, 1, lambda t, at=at: t.play(c.Place("Novice 1", at)))
+        run(memory, 1, lambda t, at=at: t.play(c.Move(at, actor="Novice 1")))
     assert steps() < short * 1.5
 
 
@@ -206,14 +207,19 @@ async def test_a_bad_file_is_refused_and_left_as_it_was(tmp_path, spoil, saying)
 
 
 def test_migrations_apply_all_or_nothing(memory, monkeypatch):
+    def add_a_row(db):
+        db.execute("INSERT INTO two VALUES (2)")
+
     first = schema.migrations()
-    monkeypatch.setattr(schema, "migrations", lambda: [*first, "CREATE TABLE two (x);", "NOT SQL;"])
+    monkeypatch.setattr(schema, "migrations", lambda: [*first, "CREATE TABLE two (x);", add_a_row, "NOT SQL;"])
     with pytest.raises(sqlite3.Error):
         schema.migrate(memory, len(first))
     memory.rollback()
-    monkeypatch.setattr(schema, "migrations", lambda: [*first, "CREATE TABLE two (x); -- the end"])
+    monkeypatch.setattr(
+        schema, "migrations", lambda: [*first, "CREATE TABLE two (x DEFAULT ';'); -- the; end", add_a_row]
+    )
     schema.migrate(memory, schema.version_of(memory))
-    assert schema.version_of(memory) == len(first) + 1
+    assert schema.version_of(memory) == len(first) + 2 and memory.execute("SELECT * FROM two").fetchall() == [(2,)]
 
 
 def contains(new, old):
@@ -244,3 +250,17 @@ async def test_a_released_database_opens_whole_and_plays_on(release, tmp_path):
             )
             await table.do(f"{defender}@{channel} [Take it]", *[f"gm@{channel} /undo"] * 4)
             assert [entry["undone"] for entry in (await table.export(channel=channel))["entries"]].count(True) == 4
+
+
+async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_digest(tmp_path):
+    table = Table(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
+    sql("UPDATE characters SET damage = CAST('{\"head\": 2}' AS BLOB) WHERE name = 'Ann'")(table.database)
+    async with table.running():
+        take_seats(table)
+        await table.do("restart", "gm@twilight /gm damage target:Ann amount:4 location:chest")
+        assert "/gm hit" in await table.do("gm@twilight /history show only:rulings") and "/move" not in table.said
+        await table.do("gm@twilight /encounter close", "gm@twilight [Close encounter]")
+        verified = audit.verify((await table.file("ann@twilight /history export format:json")).decode())
+        assert verified.seeded and verified.states_digest and verified.digest in table.said
+        assert "Wounds: chest 4\n" in await table.do("ann /character show") + "\n"
+        assert (await table.export(channel="closed"))["dice"]["digest"] is None

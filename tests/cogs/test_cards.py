@@ -153,7 +153,7 @@ async def test_a_gms_tap_is_written_with_as_only_where_it_was_needed(table):
         ),
         (
             (*DUEL, "gm /npc add sheet:novice secret:True"),
-            "gm /gm hit target:Novice damage:1 | d10 4",
+            "gm /gm hit target:Stranger damage:1 | d10 4",
             "chest (1d10 rolls 4)",
         ),
         (DUEL, "ann /move to:-3", "Ann moves 3 m, to -3 m"),

@@ -10,11 +10,11 @@ import pytest
 from bot.cli import main
 from cogs.commands import history
 from rules.errors import Refusal
-from tests.support.table import DUEL, TWILIGHT, Table
+from tests.support.table import DUEL, TWILIGHT, Table, as_read
 
 
 def numbers(table):
-    return [int(n) for n in re.findall(r"^(\d+) ·", table.said, re.MULTILINE)]
+    return [int(n) for n in re.findall(r"^#(\d+) ·", table.said, re.MULTILINE)]
 
 
 async def test_undo_reopens_a_defense_on_a_new_card_and_keeps_the_record(table):
@@ -22,7 +22,7 @@ async def test_undo_reopens_a_defense_on_a_new_card_and_keeps_the_record(table):
     [first] = table.with_button("Take it")
     await table.do("bob [Take it]")
     await table.refused("ann /undo", "not yours")
-    assert "Undone: /defend defense:none" in await table.do("restart", "gm /undo")
+    assert "Undone: bob's /defend defense:none (#6)" in await table.do("restart", "gm /undo")
     [second] = table.with_button("Take it")
     assert (
         table.pinged == ["bob"]
@@ -161,15 +161,16 @@ async def real_export(tmp_path):
         await table.do("gm /gm hit target:bob damage:2d2", "gm /encounter close", "gm [Close encounter]")
         export = await table.export("ann")
         assert export["dice"]["hash"] == posted and export["dice"]["seed"] in table.said
+        assert f"digest is `{export['dice']['digest']}`" in table.said
     return export
 
 
-def verify(export, tmp_path, capsys):
+def verify(export, tmp_path, capsys, *options):
     (path := tmp_path / "export.json").write_text(
         export if isinstance(export, str) else json.dumps(export), encoding="utf-16"
     )
     try:
-        main(["verify", str(path)])
+        main(["verify", str(path), *options])
     except SystemExit as stop:
         return stop.code, capsys.readouterr().err
     return 0, capsys.readouterr().out
@@ -186,7 +187,8 @@ async def test_verify_accepts_a_real_export_and_so_do_the_manuals_lines(
         r"```python\n(.*?)```", (pytestconfig.rootpath / "docs/dice.md").read_text(encoding="utf-8"), re.DOTALL
     )
     exec(lines, {})  # noqa: S102
-    assert "6 dice" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "6 dice" in said and real_export["dice"]["digest"] in said
 
 
 async def test_verify_names_the_entry_that_was_tampered_with(real_export, tmp_path, capsys):
@@ -211,5 +213,117 @@ async def test_verify_names_the_entry_that_was_tampered_with(real_export, tmp_pa
         tamper(export := json.loads(json.dumps(real_export)))
         code, said = verify(export, tmp_path, capsys)
         assert code == 1 and saying in said and said.count("\n") == 1, said
-    for damaged in (json.dumps(real_export)[:-50], "", "[]", "# Markdown", "[" * 100_000):
+    for damaged in (json.dumps(real_export)[:-50], "", "[]", "[" * 100_000):
         assert "not a whole JSON export" in verify(damaged, tmp_path, capsys)[1]
+
+
+async def test_verify_finds_dice_that_were_given_other_sides(real_export, tmp_path, capsys):
+    posted = real_export["dice"]["digest"]
+    assert posted in verify(real_export, tmp_path, capsys, "--digest", posted.upper())[1]
+    for entry in real_export["entries"]:
+        entry["rolls"] = [roll | {"sides": 1, "value": 1} for roll in entry["rolls"]]
+    code, said = verify(real_export, tmp_path, capsys)
+    assert code == 1 and "not those that were rolled" in said
+    del real_export["dice"]["digest"]
+    code, said = verify(real_export, tmp_path, capsys)
+    assert posted not in said and "sides are not proved" in said
+    assert verify(real_export, tmp_path, capsys, "--digest", posted)[0] == 1
+
+
+@pytest.mark.parametrize(("kind", "name"), [("markdown", "markdown"), ("csv", "CSV")])
+async def test_verify_names_an_export_of_another_format(table, tmp_path, capsys, kind, name):
+    await table.do(*TWILIGHT)
+    code, said = verify((await table.file(f"gm /history export format:{kind}")).decode("utf-8-sig"), tmp_path, capsys)
+    assert code == 1 and f"the {name} export" in said and "format:json" in said
+
+
+async def test_no_digest_is_given_before_closing(table):
+    await table.do(*DUEL, "ann /kick target:Bob | d20 14")
+    assert (await table.export())["dice"]["digest"] is None
+
+
+async def test_every_card_shows_its_entry_and_the_history_opens_there(table):
+    for line, number in [
+        ("ann /move to:1", "#5"),
+        ("ann /kick target:Bob | d20 3", "#6"),
+        ("bob [Take it] | d6 1", "#6 · #7"),
+        ("bob /roll dice:d6 | d6 1", "#8"),
+        ("gm /npc add sheet:novice", "#9"),
+        ("gm /undo", "#10"),
+    ]:
+        assert number in await table.do(*DUEL * (number == "#5"), line)
+    await table.do("eve /history show entry:6")
+    assert numbers(table) == [6, 5, 4, 3, 2, 1]
+    await table.do("eve [Newer]")
+    assert numbers(table) == [10, 9, 8, 7]
+    await table.do("eve /history show entry:10")
+    assert numbers(table)[0] == 10 and table.result.response.components[0]["components"][0]["disabled"]
+    for n in (0, -1, 11):
+        await table.refused(f"eve /history show entry:{n}", "Its latest is #10")
+    await table.refused("eve /history show entry:6 user:bob", "fits those filters")
+
+
+async def test_rulings_are_what_was_changed_by_hand(table):
+    by_hand = [
+        "gm /encounter set setting:knockdown value:on",
+        "gm /gm damage target:Ann amount:1 location:head",
+        "gm /gm heal target:Ann",
+        "gm /undo",
+        "gm /gm place target:Bob at:1",
+        "ann /kick target:Bob modifier:-1 | d20 20",
+        "gm /gm turn",
+        "gm /kick target:Bob location:head as:Ann | d20 14",
+        "gm /npc remove target:Novice",
+    ]
+    await table.do(*DUEL, "gm /npc add sheet:novice", "bob /check what:CON modifier:0 | d20 2", *by_hand, "bob /next")
+    await table.do("eve /history show only:rulings")
+    assert numbers(table) == list(range(15, 7, -1))
+    await table.do("restart", "eve [Older]")
+    assert numbers(table) == [7]
+    await table.do("eve /history show only:rulings fighter:Bob user:ann")
+    assert numbers(table) == [12]
+
+
+async def test_a_secret_modifier_makes_no_ruling_for_players(table):
+    await table.do(*TWILIGHT, "gm /npc add sheet:elite secret:True", "gm /check what:CON modifier:1 | d20 2")
+    await table.refused("ann /history show only:rulings", "nothing like that")
+    assert "modifier:1" in await table.do("gm /history show only:rulings")
+
+
+async def test_an_edit_records_before_and_after_and_a_rename_rewrites_nothing(table):
+    await table.do(*DUEL, "ann /kick target:Bob | d20 14")
+    before = (await table.export())["entries"]
+    await table.do("gm /gm edit target:Bob", r"gm <sheet:Name: Rob\nSTR 9 AGL 5 CON 5 Init 3 Unarmed 4\nWeapon: knife>")
+    assert "Bob's sheet: Name Bob → Rob; STR 6 → 9; Armed 3 → none; Weapon none → knife" in table.said
+    await table.do("bob /move to:1", "gm /undo", "gm /undo", "bob /move to:1")
+    entries = (await table.export())["entries"]
+    assert entries[:5] == before and entries[5]["command"] == "/gm edit target:Bob"
+    assert [entries[n]["text"].split()[0] for n in (6, 9)] == ["Rob", "Bob"]
+    await table.do("eve /history show fighter:Rob")
+    assert numbers(table) == [10, 7, 6, 5, 3]
+
+
+async def test_a_members_new_display_name_rewrites_nothing(table):
+    await table.do(*DUEL, "ann /move to:1", "ann /undo")
+    before = (await table.file("gm /history export format:csv")).decode()
+    table.env.backend.guilds[table.guild.id].members[table.member("ann").id].nick = "Annabel"
+    await table.do("ann /move to:2")
+    after = (await table.file("gm /history export format:csv")).decode()
+    assert after.startswith(before) and "Annabel" in after.removeprefix(before)
+
+
+async def test_undone_cards_are_marked(table):
+    def marked():
+        return [as_read(each.content) for each in table.public() if each.content.startswith("**Undone**")]
+
+    await table.do(*DUEL, "ann /move to:1", "ann /kick target:Bob aimed:head | d20 3", "bob /defend defense:none")
+    await table.do("restart", "gm /undo")
+    assert len(marked()) == 2 and all("by gm: ~~Bob takes it." in each and "#7" in each for each in marked())
+    assert not any(
+        embed.title.startswith("Ann kicks") and not each.components for each in table.public() for embed in each.embeds
+    )
+    await table.do("gm /undo")
+    assert sum("~~Ann kicks Bob" in each for each in marked()) == 2 and not table.with_button("Take it")
+    with table.env.time_context():
+        await next(each for each in table.public() if each.content.startswith("Ann moves")).delete()
+    assert "ann's /move to:1 (#5)" in await table.do("ann /undo") and len(marked()) == 3

@@ -65,7 +65,7 @@ AS_A_PLAYER = [
 ]
 # Hashes, times, ids, entry numbers, and faces that nobody rolled.
 NOISE = r"[0-9a-f]{64}|\d{4}-\d\d-\d\d[T ][\d:]+|\d{15,}|\d+ \w+ 20\d\d|"
-NOISE += r"^\d+ ·|[Ee]ntry \d+|\(\d+: |^\d+,|\"n\": \d+|\d+ history|\d+:\xa00"
+NOISE += r"#\d+|^\d+,|\"n\": \d+|\d+ history|\d+:\xa00"
 
 
 async def seen_by_the_player(table):
@@ -111,8 +111,19 @@ async def test_a_command_that_names_secret_figures_is_not_answered_in_public(tab
 
 async def test_a_secret_roll_is_for_the_roller_and_the_gms_even_after_closing(table):
     assert "777" in await table.do(*TWILIGHT, "ann /roll dice:1d1000 secret:True | d1000 777")
-    assert table.result.ephemeral and table.public()[-1].content == "ann rolls in secret."
+    assert table.result.ephemeral and table.public()[-1].content.startswith("ann rolls in secret.")
     await table.do("gm /encounter close", "gm [Close encounter]")
     await table.refused("bob [Show]", "Only the roller")
     assert "777" in await table.do("gm [Show]") and "777" in await table.do("ann /history show")
     assert "777" not in await table.do("bob /history show") and "d1000" not in await table.do("bob /history dice")
+
+
+async def test_dice_against_a_secret_figure_and_the_amount_of_a_hold_stay_secret(table):
+    await table.do(*SHADOWRUN, "gm /npc add sheet:troll secret:True", "gm [Start] | d6 1 1 1", "gm /gm turn target:Str")
+    await table.do("gm /strike target:Scum pool:0", "scum [Take it] | d6 5 1 1 1 1, d6 6 1 1 1 2, d6 6 1 1 1 3")
+    await table.do("gm /hold target:Scum pool:0", "scum [Take it] | d6 5 5 5 1 1")
+    assert "Stranger's hold on Scum starts" in table.said and "in Stranger's hold (arms)" in table.board()
+    export = await table.export("scum")
+    assert [entry["rolls"] for entry in export["entries"][-4:]] == [[]] * 4
+    assert export["fighters"][1]["holds"] == [{"by": "Stranger", "kind": "hold", "amount": None}]
+    assert (await table.fighter("Scum"))["holds"][0]["amount"] == 3

@@ -55,7 +55,10 @@ async def test_the_menu_says_why_there_is_no_attack_and_offers_the_way_there(tab
 async def test_a_weapon_is_picked_by_tapping_before_the_fight(table):
     await table.do(*TWILIGHT, "bob [Weapon]", "bob {garrote}", "gm [Start]")
     assert (await table.fighter("Bob"))["sheet"]["weapon"] == "garrote"
-    assert [message.content for message in table.public()[-3:-1]] == ["Bob wields the garrote.", "The fight begins."]
+    assert [message.content for message in table.public()[-3:-1]] == [
+        "Bob wields the garrote. `#4`",
+        "The fight begins. `#5`",
+    ]
     await table.refused("bob [Weapon]", "takes an action")
 
 

@@ -4,6 +4,8 @@ import random
 import sqlite3
 from contextlib import closing, suppress
 
+from msgspec import structs
+
 from bot.store import encounters, history
 from rules.dice import Tape
 from rules.engine.apply import apply
@@ -37,7 +39,7 @@ def replayed(db, channel, since):
     n, state = since
     for entry in history.page(db, history.Filter(channel), n, 10**6, forward=True):
         faces = [roll.value for roll in entry.rolls]
-        command = command_of("gm", entry.line.text(entry.names))
+        command = structs.replace(command_of("gm", entry.line.text(entry.names)), entry=entry.n)
         state, _ = apply(state, command, Tape(lambda _, faces=faces: faces.pop(0)))
         assert entry.n == (n := n + 1) and not faces
     return n, state

@@ -167,7 +167,7 @@ def test_a_twilight_throw_is_judged_against_a_hit():
 
 
 def test_refusals():
-    bout = twilight("gm /npc add sheet:novice secret:True", ann={"weapon": "Nuke (short, 0, 500d10000)"})
+    bout = twilight("gm /npc add sheet:novice name:Novice secret:True", ann={"weapon": "Nuke (short, 0, 500d10000)"})
     for action, saying in [
         ("/kick target:Novice", "secret"),
         ("/attack target:Bob", "200 different"),

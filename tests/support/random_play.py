@@ -31,7 +31,7 @@ def random_character(rng, game, name="Odd", id_=None):
     return Character(game.id, name, values, id_)
 
 
-def random_command(rng, state):
+def random_command(rng, state, secret_share=0.3):
     game, fight = GAMES[state.game], fight_of(state)
     ids = list(fight.fighters) or [99]
     wild = rng.random() < 0.1
@@ -61,7 +61,7 @@ def random_command(rng, state):
         player = rng.choice(PLAYERS)
         own = (random_character(rng, game, f"P{player.user}", player.user),)
         stock = rng.choice(list(game.sheets.stock))
-        npc = c.AddNpc(stock, count=maybe([2]), surprised=rng.random() < 0.2, secret=rng.random() < 0.3, by=GM)
+        npc = c.AddNpc(stock, count=maybe([2]), surprised=rng.random() < 0.2, secret=rng.random() < secret_share, by=GM)
         return rng.choice([npc, c.Join(characters=own, by=player), c.Join(stock, by=player)])
     if state.phase == "gathering" and rng.random() < 0.3:
         return c.Start(by=by)
@@ -106,10 +106,10 @@ def random_command(rng, state):
     )
 
 
-def accepted_steps(game, seed, steps):
+def accepted_steps(game, seed, steps, secret_share=0.3):
     rng, state = random.Random(seed), Encounter(game=game)
     for _ in range(steps):
-        command, stored = random_command(rng, state), codec.encode(state)
+        command, stored = random_command(rng, state, secret_share), codec.encode(state)
         tape = Tape(lambda sides: rng.randint(1, sides))
         try:
             after, events = apply(state, command, tape)

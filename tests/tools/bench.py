@@ -128,12 +128,13 @@ def pad_history(host, channel, count):
     """Copies of the channel's last attack, with its rows in every index."""
     with closing(sqlite3.connect(host.database)) as db, db:
         [(last, encounter)] = db.execute("SELECT max(n), encounter FROM entries WHERE channel = ?", (channel,))
+        same = "channel, encounter, participant, time, user_name, dice_so_far, version, line, rolls, events"
         numbers = (
             f"WITH RECURSIVE new(n) AS (SELECT {last + 1} UNION ALL SELECT n + 1 FROM new WHERE n < {last + count})"
         )
         db.execute(
-            f"{numbers} INSERT INTO entries SELECT channel, new.n, encounter, participant, time, ? * 10000000 + new.n,"
-            " NULL, dice_so_far, version, line, rolls, events FROM entries e, new WHERE channel = ? AND e.n = ?",
+            f"{numbers} INSERT INTO entries (n, interaction, {same}) SELECT new.n, ? * 10000000 + new.n, {same}"
+            " FROM entries e, new WHERE channel = ? AND e.n = ?",
             (channel - CHANNEL, channel, last),
         )
         db.execute(
