@@ -1,1 +1,3 @@
-"""The running bot: its configuration, client, table service, store and timers."""
+"""The running bot. The loose modules start it: the command line, its settings, the client and the process."""
+
+import rules  # noqa: F401  (it forwards the import paths of earlier releases)

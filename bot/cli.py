@@ -13,8 +13,8 @@ from bot import config, service
 from bot.config import Failure
 from bot.store import maintenance
 from bot.store.errors import StoreError
-from rules import audit
 from rules.errors import Refusal
+from rules.record import audit
 from rules.sheets.decoding import decode
 
 FAILED = 1

@@ -11,13 +11,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.flood import USUAL_RATE, FloodGate
-from bot.pace import Pace
-from bot.retention import Retention
+from bot.encounters.retention import Retention
+from bot.encounters.service import EncounterService
+from bot.limits.background import BackgroundWork
+from bot.limits.flood import USUAL_RATE, FloodLimit
+from bot.limits.pacing import Pacing
 from bot.store import meta
 from bot.store.database import Database
-from bot.tables import Tables
-from bot.work import Work
 
 EXTENSION = "cogs.extension"
 SHUTDOWN_SECONDS = 15
@@ -49,18 +49,18 @@ class Haymaker(commands.Bot):
             max_messages=None,
         )
         self.database = Database(database)
-        self.work = Work()
-        self.tables = Tables(self.database, self.work, die)
+        self.work = BackgroundWork()
+        self.encounters = EncounterService(self.database, self.work, die)
         self.retention = Retention(self.database, self.work)
-        self.flood_gate = FloodGate(USUAL_RATE)
-        self.pace = Pace()
+        self.flood_limit = FloodLimit(USUAL_RATE)
+        self.pacing = Pacing()
         self.answering: set[int] = set()  # interactions in flight
 
     async def setup_hook(self) -> None:
         await self.database.open()
         await self.load_extension(EXTENSION)
         await self._sync_if_changed()
-        await self.tables.arm_stored_deadlines()
+        await self.encounters.arm_stored_deadlines()
 
     async def close(self) -> None:
         await self.work.finish(SHUTDOWN_SECONDS)

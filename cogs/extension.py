@@ -1,19 +1,19 @@
 """What the client loads by name, so that `bot` imports nothing from here."""
 
 from bot.client import Haymaker
-from cogs import routes
 from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, rolling, roster, taps
 from cogs.housekeeping import Housekeeping
-from cogs.stage.stage import Stage
+from cogs.interaction import routes
+from cogs.messages.keeper import MessageKeeper
 
 __all__ = ["setup", "taps"]  # importing taps registers its routes
 
 
 async def setup(bot: Haymaker) -> None:
     for cog in (
-        Stage(bot),
+        MessageKeeper(bot),
         Housekeeping(bot),
-        encounter.Encounter(),
+        encounter.EncounterCommands(),
         encounter.Undo(),
         roster.Roster(),
         gm.Npc(),

@@ -4,11 +4,11 @@ import discord
 from discord.ext import commands
 
 from bot.client import Haymaker
+from bot.encounters.service import now
 from bot.store import erasure
 from bot.store.errors import StoreError
-from bot.tables import now
-from cogs.stage.stage import Stage
-from cogs.trouble import Trouble, Undelivered, requested
+from cogs.interaction.failures import Cause, Undelivered, requested
+from cogs.messages.keeper import MessageKeeper
 
 SWEEP_EVERY_SECONDS = 86_400
 
@@ -23,7 +23,7 @@ class Housekeeping(commands.Cog):
         guild, channel = interaction.guild_id, interaction.channel_id
         if guild and channel and channel not in self._in_use and not self._bot.work.closing:
             self._in_use.add(channel)
-            self._bot.work.chore(("in use", channel), lambda: self._mark_in_use(guild, channel))
+            self._bot.work.run_merged(("in use", channel), lambda: self._mark_in_use(guild, channel))
 
     async def _mark_in_use(self, guild: int, channel: int) -> None:
         try:
@@ -38,7 +38,7 @@ class Housekeeping(commands.Cog):
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener("on_guild_remove")
     async def _servers_changed(self, _: discord.Guild) -> None:
-        self._bot.work.chore("servers", self._mark_servers)
+        self._bot.work.run_merged("servers", self._mark_servers)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -49,7 +49,7 @@ class Housekeeping(commands.Cog):
         await self._gone(payload.thread_id)
 
     async def _gone(self, channel: int) -> None:
-        Stage.of(self._bot).forget_channel(channel)
+        MessageKeeper.of(self._bot).forget_channel(channel)
         await self._bot.database.write(erasure.mark_channel_gone, channel, now())
 
     async def _mark_servers(self) -> None:
@@ -73,5 +73,5 @@ class Housekeeping(commands.Cog):
                 try:
                     await requested(self._bot.fetch_channel(channel))
                 except Undelivered as failure:
-                    if failure.trouble is Trouble.NO_CHANNEL:
+                    if failure.cause is Cause.NO_CHANNEL:
                         await self._gone(channel)

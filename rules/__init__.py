@@ -1,1 +1,8 @@
-"""The games as pure functions on immutable values: no Discord, SQL, clocks or global randomness."""
+"""The games as pure functions on immutable values: no Discord, SQL, clocks or global randomness.
+
+The loose modules are the vocabulary that every folder shares.
+"""
+
+from rules import forwarding
+
+forwarding.install()

@@ -1,7 +1,7 @@
 """Where the rules meet chance.
 
-The rules never roll a die themselves. They hand a `Trial` to the `Dice` that they were given: a `Tape` rolls it
-and keeps the faces, and `rules.odds` tries each of its outcomes in turn.
+The rules never roll a die themselves. They hand a `Trial` to the `Dice` that they were given: `RecordedDice` roll it
+and keep the faces, and `rules.queries.odds` tries each of its outcomes in turn.
 """
 
 from collections.abc import Callable, Hashable, Iterable
@@ -25,7 +25,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
 
 
 class Trial(Protocol[T_co]):
-    def roll(self, tape: "Tape") -> T_co: ...
+    def roll(self, recorded: "RecordedDice") -> T_co: ...
 
     def chances(self) -> Iterable[tuple[T_co, Fraction]]:
         """One example of each result that the rules tell apart, with the chance of its kind."""
@@ -35,7 +35,7 @@ class Dice(Protocol):
     def draw(self, trial: Trial[T]) -> T: ...
 
 
-class Tape:
+class RecordedDice:
     """Real dice, and the record of how they fell. `drawn` is how many seeded dice came before."""
 
     def __init__(self, die: Die, drawn: int | None = None) -> None:
@@ -80,8 +80,8 @@ class OneDie:
     secret: bool = False
     kind: Callable[[int], Hashable] = int
 
-    def roll(self, tape: Tape) -> int:
-        return tape.face(self.sides, self.secret)
+    def roll(self, recorded: RecordedDice) -> int:
+        return recorded.face(self.sides, self.secret)
 
     def chances(self) -> list[tuple[int, Fraction]]:
         return by_kind(((face, 1) for face in range(1, self.sides + 1)), self.kind)

@@ -8,7 +8,7 @@ from rules.dice import Dice, NoDice
 from rules.errors import Refusal
 from rules.events import ConditionChanged, Event, HoldChanged, Verdict
 from rules.game import Game
-from rules.model import Action, Encounter, F, Hold, X
+from rules.model import Action, EncounterState, F, Hold, X
 
 E = TypeVar("E", bound=Event)
 
@@ -16,7 +16,7 @@ E = TypeVar("E", bound=Event)
 class Fight(Generic[F, X]):
     """Fighters are immutable, so one in hand goes stale after a change: `fight[fighter.id]` is always current."""
 
-    def __init__(self, game: Game[F, X], state: Encounter[F, X], dice: Dice | None = None) -> None:
+    def __init__(self, game: Game[F, X], state: EncounterState[F, X], dice: Dice | None = None) -> None:
         self.game = game
         self.dice: Dice = dice or NoDice()
         self.phase = state.phase
@@ -29,10 +29,10 @@ class Fight(Generic[F, X]):
         self.exchanges = list(state.exchanges)
         self.last_id = state.last_id
         self.events: list[Event] = []
-        self.scene = 0  # the exchange that new events belong to
+        self.current_exchange = 0  # the exchange that new events belong to
 
-    def freeze(self) -> Encounter[F, X]:
-        return Encounter(
+    def freeze(self) -> EncounterState[F, X]:
+        return EncounterState(
             game=self.game.id,
             phase=self.phase,
             turn=self.turn,
@@ -62,7 +62,7 @@ class Fight(Generic[F, X]):
     def stamp(self, event: E) -> E:
         """Mark an event with its exchange, and as secret if it is about a secret NPC."""
         subject = self.fighters.get(event.fighter)
-        return replace(event, exchange=self.scene, secret=event.secret or bool(subject and subject.secret))
+        return replace(event, exchange=self.current_exchange, secret=event.secret or bool(subject and subject.secret))
 
     def emit(self, event: Event) -> None:
         self.events.append(self.stamp(event))

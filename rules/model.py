@@ -108,7 +108,7 @@ F = TypeVar("F", bound=Fighter)
 X = TypeVar("X", bound=Exchange)
 
 
-class Encounter(Value, Generic[F, X], frozen=True, kw_only=True):
+class EncounterState(Value, Generic[F, X], frozen=True, kw_only=True):
     game: str
     phase: Phase = "gathering"
     turn: int = 0
@@ -121,4 +121,4 @@ class Encounter(Value, Generic[F, X], frozen=True, kw_only=True):
     last_id: int = 0
 
 
-State = Encounter[Any, Any]
+State = EncounterState[Any, Any]

@@ -13,8 +13,8 @@ from simcord.backend.errors import BackendError, SetupError
 
 from bot.client import Haymaker, create_bot
 from bot.demo.script import ScriptError, Step, split_options
-from bot.flood import FloodGate, Rate
-from bot.transaction import system_die
+from bot.encounters.transaction import system_die
+from bot.limits.flood import FloodLimit, Rate
 from rules.dice import Die
 from rules.names import keyword
 
@@ -55,7 +55,7 @@ class Server:
 
     def _new_bot(self) -> Haymaker:
         self.bot = create_bot(self.database, die=self._die if self.scripted_dice else None)
-        self.bot.flood_gate = FloodGate(_UNLIMITED)
+        self.bot.flood_limit = FloodLimit(_UNLIMITED)
         return self.bot
 
     def _die(self, sides: int) -> int:

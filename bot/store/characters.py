@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from rules import codec
 from rules.characters import Character
 from rules.engine.campaign import after_encounter
 from rules.errors import Refusal
 from rules.model import Departure, Fighter
 from rules.names import fold
+from rules.record import codec
 
 MOST_CHARACTERS = 200
 _GONE = "That character no longer exists. /character list shows yours."

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 from msgspec import json
 
-from bot.records import Ledger, Origin, Posted, Table
 from bot.store.errors import StoreError
-from rules import codec
+from bot.store.records import Encounter, Origin, Posted, Tracking
 from rules.errors import Refusal, listing, quote
 from rules.model import State
 from rules.names import HINT_SEPARATOR, fold
+from rules.record import codec
 
 UNDO_DEPTH = 100
 NO_ENCOUNTER = "There is no open encounter in this channel. Start one with /encounter open."
-_TABLE = "SELECT id, channel, number, name, seed, ledger, game, version, state FROM encounters"
-_LEDGER, _POSTED = json.Decoder(Ledger), json.Decoder(Posted)
+_SELECT = "SELECT id, channel, number, name, seed, ledger, game, version, state FROM encounters"
+_TRACKING, _POSTED = json.Decoder(Tracking), json.Decoder(Posted)
 
 
 class Listed(NamedTuple):
@@ -31,31 +31,31 @@ def require_readable(version: int) -> None:
         raise StoreError(f"it holds data from a newer release (version {version}), so upgrade Haymaker")
 
 
-def _table(row: tuple[Any, ...]) -> Table:
-    id_, channel, number, name, seed, ledger, game, version, state = row
+def _encounter(row: tuple[Any, ...]) -> Encounter:
+    id_, channel, number, name, seed, tracking, game, version, state = row
     require_readable(version)
-    return Table(id_, channel, number, name, seed, _LEDGER.decode(ledger), codec.decode_state(game, state))
+    return Encounter(id_, channel, number, name, seed, _TRACKING.decode(tracking), codec.decode_state(game, state))
 
 
-def open_table(db: Connection, channel: int) -> Table | None:
-    row = db.execute(f"{_TABLE} WHERE channel = ? AND is_open", (channel,)).fetchone()
-    return _table(row) if row else None
+def open_in(db: Connection, channel: int) -> Encounter | None:
+    row = db.execute(f"{_SELECT} WHERE channel = ? AND is_open", (channel,)).fetchone()
+    return _encounter(row) if row else None
 
 
-def required_table(db: Connection, channel: int) -> Table:
-    if table := open_table(db, channel):
-        return table
+def required_in(db: Connection, channel: int) -> Encounter:
+    if encounter := open_in(db, channel):
+        return encounter
     raise Refusal(NO_ENCOUNTER)
 
 
-def table_by_id(db: Connection, encounter: int) -> Table | None:
-    row = db.execute(f"{_TABLE} WHERE id = ?", (encounter,)).fetchone()
-    return _table(row) if row else None
+def by_id(db: Connection, encounter: int) -> Encounter | None:
+    row = db.execute(f"{_SELECT} WHERE id = ?", (encounter,)).fetchone()
+    return _encounter(row) if row else None
 
 
-def latest_table(db: Connection, channel: int) -> Table | None:
-    row = db.execute(f"{_TABLE} WHERE channel = ? ORDER BY number DESC LIMIT 1", (channel,)).fetchone()
-    return _table(row) if row else None
+def latest_in(db: Connection, channel: int) -> Encounter | None:
+    row = db.execute(f"{_SELECT} WHERE channel = ? ORDER BY number DESC LIMIT 1", (channel,)).fetchone()
+    return _encounter(row) if row else None
 
 
 def named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> list[Listed]:
@@ -82,7 +82,7 @@ def pick(db: Connection, channel: int, typed: str) -> int:
     raise Refusal(f"This channel has had no encounter called {quote(typed)}." + (f" Pick {known}." if known else ""))
 
 
-def create(db: Connection, origin: Origin, opener: int, name: str | None, seed: bytes, state: State) -> Table:
+def create(db: Connection, origin: Origin, opener: int, name: str | None, seed: bytes, state: State) -> Encounter:
     (number,) = db.execute(
         "SELECT coalesce(max(number), 0) + 1 FROM encounters WHERE channel = ?", (origin.channel,)
     ).fetchone()
@@ -93,42 +93,42 @@ def create(db: Connection, origin: Origin, opener: int, name: str | None, seed: 
         (origin.channel, number, name, fold(name), state.game, origin.time, opener, seed),
     ).fetchone()
     db.execute("INSERT INTO messages (encounter, posted) VALUES (?, ?)", (id_, codec.encode(Posted())))
-    return Table(id_, origin.channel, number, name, seed, Ledger(), state)
+    return Encounter(id_, origin.channel, number, name, seed, Tracking(), state)
 
 
-def save(db: Connection, table: Table, due: float | None) -> None:
-    values = (due, codec.VERSION, codec.encode(table.ledger), codec.encode(table.state), table.id)
+def save(db: Connection, encounter: Encounter, due: float | None) -> None:
+    values = (due, codec.VERSION, codec.encode(encounter.tracking), codec.encode(encounter.state), encounter.id)
     db.execute("UPDATE encounters SET due = ?, version = ?, ledger = ?, state = ? WHERE id = ?", values)
-    if not table.is_open:
-        db.execute("UPDATE encounters SET is_open = 0 WHERE id = ?", (table.id,))
-        forget_undo(db, table.id)
+    if not encounter.is_open:
+        db.execute("UPDATE encounters SET is_open = 0 WHERE id = ?", (encounter.id,))
+        forget_undo(db, encounter.id)
 
 
 def deadlines(db: Connection) -> list[tuple[int, float]]:
     return db.execute("SELECT channel, due FROM encounters WHERE is_open AND due IS NOT NULL").fetchall()
 
 
-def push_undo(db: Connection, table: Table, depth: int, entry: int) -> None:
-    values = (table.id, depth % UNDO_DEPTH, depth, entry, codec.VERSION, codec.encode(table.state))
+def push_undo(db: Connection, encounter: Encounter, depth: int, entry: int) -> None:
+    values = (encounter.id, depth % UNDO_DEPTH, depth, entry, codec.VERSION, codec.encode(encounter.state))
     db.execute("REPLACE INTO undo (encounter, slot, depth, entry, version, state) VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
-def pop_undo(db: Connection, table: Table) -> tuple[int, State] | None:
+def pop_undo(db: Connection, encounter: Encounter) -> tuple[int, State] | None:
     """The last entry that changed the encounter, and the state before it."""
-    depth = table.ledger.undo_depth
+    depth = encounter.tracking.undo_depth
     rows = db.execute(
         "DELETE FROM undo WHERE encounter = ? AND slot = ? AND depth = ? RETURNING entry, version, state",
-        (table.id, depth % UNDO_DEPTH, depth),
+        (encounter.id, depth % UNDO_DEPTH, depth),
     ).fetchall()
     for entry, version, state in rows:
         require_readable(version)
-        return entry, codec.decode_state(table.state.game, state)
+        return entry, codec.decode_state(encounter.state.game, state)
     return None
 
 
-def forget_undo(db: Connection, encounter: int) -> None:
-    for table in ("undo", "cards"):
-        db.execute(f"DELETE FROM {table} WHERE encounter = ?", (encounter,))
+def forget_undo(db: Connection, encounter_id: int) -> None:
+    for name in ("undo", "cards"):
+        db.execute(f"DELETE FROM {name} WHERE encounter = ?", (encounter_id,))
 
 
 def _note_cards(db: Connection, cards: Collection[tuple[int, int, int]]) -> None:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from bot.records import Table
 from bot.store import encounters, history, traces
-from rules import codec
-from rules.erasure import anonymous, erased_event, erased_line, erased_state, leaves_words_on_fighter
+from bot.store.records import Encounter
 from rules.events import Acted, Event
 from rules.names import fold
-from rules.transcript import Line
+from rules.record import codec
+from rules.record.erasure import anonymous, erased_event, erased_line, erased_state, leaves_words_on_fighter
+from rules.record.transcript import Line
 
 KEPT_FOR_DAYS = 30
 _KEPT_FOR_SECONDS = KEPT_FOR_DAYS * 86_400
@@ -39,21 +39,21 @@ def stored_about(db: Connection, user: int) -> Stored:
     )
 
 
-def sole_gm_of(db: Connection, user: int) -> list[Table]:
+def sole_gm_of(db: Connection, user: int) -> list[Encounter]:
     """The open encounters that would be left without a GM."""
-    tables = (encounters.open_table(db, channel) for channel in _channels_of(db, user))
-    return [table for table in tables if table and table.ledger.gms == (user,)]
+    found = (encounters.open_in(db, channel) for channel in _channels_of(db, user))
+    return [encounter for encounter in found if encounter and encounter.tracking.gms == (user,)]
 
 
 def _channels_of(db: Connection, user: int) -> list[int]:
     return [channel for (channel,) in db.execute("SELECT channel FROM participants WHERE user = ?", (user,))]
 
 
-def erase_user(db: Connection, user: int) -> list[tuple[Table, Table]]:
+def erase_user(db: Connection, user: int) -> list[tuple[Encounter, Encounter]]:
     """Returns each open encounter that this changed, before and after."""
     changes = db.total_changes
-    for table in _OWNED_BY_USERS:
-        db.execute(f"DELETE FROM {table} WHERE user = ?", (user,))
+    for name in _OWNED_BY_USERS:
+        db.execute(f"DELETE FROM {name} WHERE user = ?", (user,))
     changed = [each for channel in _channels_of(db, user) for each in _erase_from_channel(db, user, channel)]
     if db.total_changes > changes:
         traces.expect(db)
@@ -72,14 +72,14 @@ class _Marked:
         return fighter in self.brought or fighter in self.equipped
 
 
-def _erase_from_channel(db: Connection, user: int, channel: int) -> Iterator[tuple[Table, Table]]:
+def _erase_from_channel(db: Connection, user: int, channel: int) -> Iterator[tuple[Encounter, Encounter]]:
     [(participant,)] = db.execute("SELECT id FROM participants WHERE user = ? AND channel = ?", (user, channel))
     values = {"participant": participant, "channel": channel, "user": user}
     marked: defaultdict[int, _Marked] = defaultdict(_Marked)
     _erase_names(db, values, marked)
     _erase_own_entries(db, values, marked)
-    for encounter, fighters in marked.items():
-        _erase_mentions(db, channel, encounter, fighters)
+    for encounter_id, fighters in marked.items():
+        _erase_mentions(db, channel, encounter_id, fighters)
     db.execute(
         "UPDATE encounters SET name = 'Encounter ' || number, key = 'encounter ' || number"
         " WHERE channel = :channel AND opened_by = :participant",
@@ -87,11 +87,11 @@ def _erase_from_channel(db: Connection, user: int, channel: int) -> Iterator[tup
     )
     db.execute("UPDATE entries SET undone_by_name = NULL WHERE channel = :channel AND undone_by = :participant", values)
     db.execute("UPDATE participants SET user = NULL, name = NULL WHERE id = :participant", values)
-    for encounter, due in db.execute("SELECT id, due FROM encounters WHERE channel = :channel", values).fetchall():
-        table = encounters.table_by_id(db, encounter)
-        if table and (encounter in marked or user in table.ledger.gms + table.ledger.pings):
-            erased = _erase_from_table(db, table, user, marked.get(encounter), due)
-            yield from [(table, erased)] * table.is_open
+    for encounter_id, due in db.execute("SELECT id, due FROM encounters WHERE channel = :channel", values).fetchall():
+        encounter = encounters.by_id(db, encounter_id)
+        if encounter and (encounter_id in marked or user in encounter.tracking.gms + encounter.tracking.pings):
+            erased = _erase_from_encounter(db, encounter, user, marked.get(encounter_id), due)
+            yield from [(encounter, erased)] * encounter.is_open
 
 
 def _erase_names(db: Connection, values: Mapping[str, int], marked: defaultdict[int, _Marked]) -> None:
@@ -154,28 +154,30 @@ def _rewrite(db: Connection, channel: int, n: int, line: Line, events: Iterable[
     )
 
 
-def _erase_from_table(db: Connection, table: Table, user: int, marked: _Marked | None, due: float | None) -> Table:
-    ledger = structs.replace(
-        table.ledger,
-        gms=tuple(each for each in table.ledger.gms if each != user),
-        pings=tuple(each for each in table.ledger.pings if each != user),
-        revision=table.ledger.revision + 1,
+def _erase_from_encounter(
+    db: Connection, encounter: Encounter, user: int, marked: _Marked | None, due: float | None
+) -> Encounter:
+    tracking = structs.replace(
+        encounter.tracking,
+        gms=tuple(each for each in encounter.tracking.gms if each != user),
+        pings=tuple(each for each in encounter.tracking.pings if each != user),
+        revision=encounter.tracking.revision + 1,
     )
-    state = table.state
+    state = encounter.state
     if marked is not None:
         named = [each.id for each in (*state.fighters, *state.departed) if (each.id, each.name) in marked.names]
         state = erased_state(state, user, marked.brought, marked.equipped, named)
-        encounters.forget_undo(db, table.id)
-    table = replace(table, ledger=ledger, state=state)
-    encounters.save(db, table, due)
-    return table
+        encounters.forget_undo(db, encounter.id)
+    encounter = replace(encounter, tracking=tracking, state=state)
+    encounters.save(db, encounter, due)
+    return encounter
 
 
 def erase_channel(db: Connection, channel: int) -> None:
-    for table in ("mentions", "fighters", "undo", "cards", "messages"):
-        db.execute(f"DELETE FROM {table} WHERE encounter IN (SELECT id FROM encounters WHERE channel = ?)", (channel,))
-    for table in ("entries", "encounters", "participants"):
-        db.execute(f"DELETE FROM {table} WHERE channel = ?", (channel,))
+    for name in ("mentions", "fighters", "undo", "cards", "messages"):
+        db.execute(f"DELETE FROM {name} WHERE encounter IN (SELECT id FROM encounters WHERE channel = ?)", (channel,))
+    for name in ("entries", "encounters", "participants"):
+        db.execute(f"DELETE FROM {name} WHERE channel = ?", (channel,))
     db.execute("DELETE FROM channels WHERE id = ?", (channel,))
     traces.expect(db)
 
@@ -222,8 +224,8 @@ def expired_channels(db: Connection, now: float) -> list[int]:
     """Also drops the characters and house rules of expired servers, whose channels it marks as expired."""
     limit = {"limit": now - _KEPT_FOR_SECONDS}
     expired = "SELECT id FROM gone_guilds WHERE since <= :limit"
-    for table in _OWNED_BY_USERS:
-        if db.execute(f"DELETE FROM {table} WHERE guild IN ({expired})", limit).rowcount:
+    for name in _OWNED_BY_USERS:
+        if db.execute(f"DELETE FROM {name} WHERE guild IN ({expired})", limit).rowcount:
             traces.expect(db)
     db.execute(f"UPDATE channels SET gone_since = :limit WHERE guild IN ({expired})", limit)
     db.execute("DELETE FROM gone_guilds WHERE since <= :limit", limit)

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from msgspec import json
 
-from bot.records import AlreadyApplied, Entry, Names, Origin, Person
 from bot.store.encounters import require_readable
-from rules import codec
+from bot.store.records import AlreadyApplied, Entry, Names, Origin, Person
 from rules.dice import Roll
 from rules.errors import Refusal, listing, quote
 from rules.names import HINT_SEPARATOR, fold
-from rules.secrecy import PUBLIC
-from rules.transcript import Line, is_ruling
+from rules.queries.secrecy import PUBLIC
+from rules.record import codec
+from rules.record.transcript import Line, is_ruling
 
 OUTSIDE_ENCOUNTERS = 0
 _COLUMNS = """
@@ -32,7 +32,7 @@ class Filter(NamedTuple):
     user: int | None = None
     fighter: str | None = None  # a folded name
     only_rulings: bool = False
-    guarded: int = 0  # the encounter whose secrets this reader may not learn
+    hidden_encounter: int = 0  # the encounter whose secrets this reader may not learn
 
 
 class Place(NamedTuple):
@@ -127,7 +127,7 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
         tests.append("e.participant = (SELECT id FROM participants WHERE user = :user AND channel = :channel)")
         index = index if wanted.encounter is not None else "entries_by_participant"
     if wanted.only_rulings:
-        tests.append("e.ruling AND (e.ruling = 1 OR e.encounter IS NOT :guarded)")
+        tests.append("e.ruling AND (e.ruling = 1 OR e.encounter IS NOT :hidden_encounter)")
         index = "rulings_in_order"
     values = wanted._asdict() | {"encounter": wanted.encounter or None, "limit": limit}
     values["cursor"] = cursor if cursor is not None else 0 if forward else 2**62

@@ -36,13 +36,13 @@ def check(path: Path) -> str:
             return "is sound, and will be brought up to date at the next start"
         channels = db.execute("SELECT channel FROM encounters WHERE is_open").fetchall()
         try:
-            tables = [encounters.required_table(db, channel) for (channel,) in channels]
+            found = [encounters.required_in(db, channel) for (channel,) in channels]
         except msgspec.DecodeError as error:
             raise StoreError(f"an open encounter is damaged ({error}), and a backup has to be restored") from None
         entries, characters = db.execute(
             "SELECT (SELECT count(*) FROM entries), (SELECT count(*) FROM characters)"
         ).fetchone()
-    return f"is sound (open encounters: {len(tables):,}, history entries: {entries:,}, characters: {characters:,})"
+    return f"is sound (open encounters: {len(found):,}, history entries: {entries:,}, characters: {characters:,})"
 
 
 def backup(path: Path, to: Path) -> None:

@@ -9,12 +9,12 @@ from discord.ui import TextInput
 
 from bot.client import REQUEST_FAILURES
 from bot.store import characters
-from cogs import suggestions
-from cogs.calls import Call, handle
-from cogs.delivery import publish
-from cogs.options import Location, Track, options
-from cogs.routes import answers, route
-from cogs.stage.channel import Channel
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.delivery import publish
+from cogs.interaction.options import Location, Track, options
+from cogs.interaction.routes import answers, route
+from cogs.messages.channel import Channel
 from cogs.views import post
 from cogs.views.exports import file_name
 from cogs.views.post import Post, button
@@ -165,12 +165,12 @@ async def _save(call: Call, sheets: Sequence[Character], unused: Sequence[Unused
     draft = await call.bot.database.write(characters.add, call.owner, sheets)
     if draft is None:
         call.took_effect = True
-        await call.tell(_saved(sheets, unused))
+        await call.reply_privately(_saved(sheets, unused))
         return
     question = f"You already have {listing(map(safe, draft.replaces), 'and')}. Replace? Wounds are kept."
     preview = characters_post("Not saved yet", sheets, unused)
     buttons = [button("Replace", "replace", draft.id, style="danger"), button("Cancel", "keep", draft.id)]
-    await call.tell(Post(question, preview.embed, buttons))
+    await call.reply_privately(Post(question, preview.embed, buttons))
 
 
 def _saved(sheets: Sequence[Character], unused: Sequence[Unused] = ()) -> Post:
@@ -181,18 +181,18 @@ def _saved(sheets: Sequence[Character], unused: Sequence[Unused] = ()) -> Post:
 async def _replace(call: Call, draft: str) -> None:
     sheets = await call.bot.database.write(characters.accept_draft, call.owner, int(draft))
     call.took_effect = True
-    await call.show(_saved(sheets))
+    await call.update_private_reply(_saved(sheets))
 
 
 @route("keep")
 async def _keep(call: Call, draft: str) -> None:
     await call.bot.database.write(characters.discard_draft, call.owner, int(draft))
-    await call.show(Post("Nothing was saved."))
+    await call.update_private_reply(Post("Nothing was saved."))
 
 
 async def _import(call: Call, file: discord.Attachment | None) -> None:
     if file is None:
-        await call.ask(sheet_form("Paste a character sheet", None, "import"))
+        await call.open_form(sheet_form("Paste a character sheet", None, "import"))
         return
     require_small(file.size)
     try:
@@ -243,7 +243,7 @@ async def _pick(call: Call, typed: str | None) -> Character:
 
 async def _open_editor(call: Call, typed: str) -> None:
     character = await _pick(call, typed)
-    await call.ask(sheet_form(f"Edit {character.name}", character, "edit character", character.id))
+    await call.open_form(sheet_form(f"Edit {character.name}", character, "edit character", character.id))
 
 
 @route("edit character")
@@ -251,11 +251,13 @@ async def _edit(call: Call, character: str) -> None:
     edited = await one_sheet(call)
     await call.bot.database.write(characters.rewrite, call.owner, int(character), edited)
     call.took_effect = True
-    await call.tell(characters_post("Saved", [edited], text="An encounter that it is already in keeps the old sheet."))
+    await call.reply_privately(
+        characters_post("Saved", [edited], text="An encounter that it is already in keeps the old sheet.")
+    )
 
 
 async def _show(call: Call, typed: str | None) -> None:
-    await call.tell(one_character(await _pick(call, typed)))
+    await call.reply_privately(one_character(await _pick(call, typed)))
 
 
 async def _heal_by_name(call: Call, command: c.HealCharacter) -> None:
@@ -270,25 +272,27 @@ async def _heal_it_all(call: Call, character: str) -> None:
 async def _heal(call: Call, character: int | None, command: c.HealCharacter) -> None:
     entry = await call.commit(lambda transaction: transaction.heal_character(character, command))
     channel = Channel(call.bot, call.channel)
-    channel.heard(call.interaction)
+    channel.note_interaction(call.interaction)
     await publish(call, channel, healing_card(entry), aside=call.tapped_in_private)
 
 
 async def _export(call: Call, typed: str) -> None:
     character = await _pick(call, typed)
     file = (file_name(character.name, "txt"), write_sheet(character).encode())
-    await call.tell(Post(f"{safe(character.name)}, for /character import.", file=file))
+    await call.reply_privately(Post(f"{safe(character.name)}, for /character import.", file=file))
 
 
 @route("characters")
 async def _list(call: Call, page: str = "0") -> None:
-    await call.show(character_list(await call.bot.database.read(characters.owned, call.owner), int(page)))
+    await call.update_private_reply(
+        character_list(await call.bot.database.read(characters.owned, call.owner), int(page))
+    )
 
 
 async def _ask_to_delete(call: Call, typed: str) -> None:
     character = await _pick(call, typed)
     buttons = [button("Delete character", "delete", character.id, style="danger"), button("Cancel", "cancel")]
-    await call.tell(
+    await call.reply_privately(
         Post(f"Delete **{safe(character.name)}** for good? /character export keeps a copy.", controls=buttons)
     )
 
@@ -297,4 +301,4 @@ async def _ask_to_delete(call: Call, typed: str) -> None:
 async def _delete(call: Call, character: str) -> None:
     name = await call.bot.database.write(characters.delete, call.owner, int(character))
     call.took_effect = True
-    await call.show(Post(f"{safe(name)} is deleted."))
+    await call.update_private_reply(Post(f"{safe(name)} is deleted."))

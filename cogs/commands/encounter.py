@@ -6,13 +6,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.records import Ticket
-from bot.transaction import Transaction, require_gm_or_manager
-from cogs import suggestions
-from cogs.calls import Call, handle
-from cogs.delivery import carry_out, perform, play
-from cogs.options import options
-from cogs.routes import route
+from bot.encounters.transaction import Transaction, require_gm_or_manager
+from bot.store.records import MadeFor
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.delivery import commit_and_show, perform, play
+from cogs.interaction.options import options
+from cogs.interaction.routes import route
 from cogs.views.bookends import closing_question
 from cogs.views.post import Post
 from rules import commands as c
@@ -20,13 +20,13 @@ from rules.errors import Refusal
 from rules.names import tidy
 
 
-class Encounter(commands.GroupCog, group_name="encounter", group_description="Run a fight in this channel"):
+class EncounterCommands(commands.GroupCog, group_name="encounter", group_description="Run a fight in this channel"):
     @app_commands.command(description="Open an encounter in this channel, with you as its GM")
     @options(rules="Which game to play", name="What to call it in the history")
     async def open(
         self, interaction: discord.Interaction, rules: Literal["twilight", "shadowrun"], name: str | None = None
     ) -> None:
-        await handle(interaction, carry_out, lambda transaction: transaction.open(rules, name))
+        await handle(interaction, commit_and_show, lambda transaction: transaction.open(rules, name))
 
     @app_commands.command(description="GM: begin turn 1")
     async def start(self, interaction: discord.Interaction) -> None:
@@ -54,34 +54,34 @@ class Encounter(commands.GroupCog, group_name="encounter", group_description="Ru
 class Undo(commands.Cog):
     @app_commands.command(description="Take back the last command: a GM any, a player their own if it rolled nothing")
     async def undo(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, carry_out, Transaction.undo)
+        await handle(interaction, commit_and_show, Transaction.undo)
 
 
 async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
     if user.bot:
         raise Refusal("A bot cannot be a GM. Pick a member.")
-    await carry_out(
+    await commit_and_show(
         call, lambda transaction: transaction.name_gm(user.id, tidy(user.display_name) or "A member", remove)
     )
 
 
 @route("end")
-async def ask_to_close(call: Call, encounter: str | None = None) -> None:
-    table = await call.table(Ticket(int(encounter)) if encounter else None)
-    require_gm_or_manager(table, call.origin, "encounter close")
-    await call.show(closing_question(table))
+async def ask_to_close(call: Call, encounter_id: str | None = None) -> None:
+    encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
+    require_gm_or_manager(encounter, call.origin, "encounter close")
+    await call.update_private_reply(closing_question(encounter))
 
 
 @route("close")
-async def _close(call: Call, encounter: str) -> None:
-    await carry_out(call, lambda transaction: transaction.close(Ticket(int(encounter))))
+async def _close(call: Call, encounter_id: str) -> None:
+    await commit_and_show(call, lambda transaction: transaction.close(MadeFor(int(encounter_id))))
 
 
 @route("cancel")
 async def _cancel(call: Call) -> None:
-    await call.show(Post("Nothing was changed."))
+    await call.update_private_reply(Post("Nothing was changed."))
 
 
 @route("start")
-async def _start(call: Call, encounter: str) -> None:
-    await perform(call, c.Start(), Ticket(int(encounter)))
+async def _start(call: Call, encounter_id: str) -> None:
+    await perform(call, c.Start(), MadeFor(int(encounter_id)))

@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs import suggestions
-from cogs.delivery import play
-from cogs.options import Location, Maneuver, Option, Part, options
+from cogs.interaction import suggestions
+from cogs.interaction.delivery import play
+from cogs.interaction.options import Location, Maneuver, Option, Part, options
 from rules import commands as c
 
 

@@ -6,13 +6,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.records import Ticket
-from cogs import suggestions
-from cogs.calls import Call, handle
+from bot.store.records import MadeFor
 from cogs.commands.characters import one_sheet, sheet_form
-from cogs.delivery import perform, play
-from cogs.options import Location, Track, options
-from cogs.routes import route
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.delivery import perform, play
+from cogs.interaction.options import Location, Track, options
+from cogs.interaction.routes import route
 from rules import commands as c
 from rules.characters import Character
 from rules.engine import who
@@ -130,13 +130,13 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
 
 
 async def _open_editor(call: Call, target: str) -> None:
-    table = await call.table()
-    require_gm(table.caller(call.user), c.Edit.slash)
-    fighter = who.find(table.fight, target)
-    character = Character(table.state.game, fighter.name, fighter.sheet.values())
-    await call.ask(sheet_form(f"Edit {fighter.name}", character, "edit fighter", table.id, fighter.id))
+    encounter = await call.encounter()
+    require_gm(encounter.caller(call.user), c.Edit.slash)
+    fighter = who.find(encounter.fight, target)
+    character = Character(encounter.state.game, fighter.name, fighter.sheet.values())
+    await call.open_form(sheet_form(f"Edit {fighter.name}", character, "edit fighter", encounter.id, fighter.id))
 
 
 @route("edit fighter")
-async def _edit(call: Call, encounter: str, fighter: str) -> None:
-    await perform(call, c.Edit(int(fighter), await one_sheet(call)), Ticket(int(encounter)))
+async def _edit(call: Call, encounter_id: str, fighter: str) -> None:
+    await perform(call, c.Edit(int(fighter), await one_sheet(call)), MadeFor(int(encounter_id)))

@@ -7,10 +7,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs import suggestions
-from cogs.calls import Call, handle
-from cogs.options import options
-from cogs.routes import chosen, route
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.options import options
+from cogs.interaction.routes import chosen, route
 from cogs.views import post
 from cogs.views.post import Post, option
 from rules import names
@@ -48,7 +48,7 @@ async def _show(call: Call, typed: str) -> None:
         post.select(placeholder, [option(TOPICS[name]["title"], name) for name in topics], "help", index)
         for index, (placeholder, topics) in enumerate((("Games and guides", _GUIDES), ("Moves", _MOVES)))
     ]
-    await call.show(Post(embed=post.embed(page["title"], page["text"].strip(), fields), controls=menus))
+    await call.update_private_reply(Post(embed=post.embed(page["title"], page["text"].strip(), fields), controls=menus))
 
 
 @route("help")

@@ -12,12 +12,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import reading
+from bot.encounters import reading
 from bot.store import encounters, history
-from cogs import suggestions
-from cogs.calls import Call, handle
-from cogs.options import options
-from cogs.routes import route
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.options import options
+from cogs.interaction.routes import route
 from cogs.views import post
 from cogs.views.dice_report import dice_report
 from cogs.views.exports import FORMATS, OUTSIDE, Format, file_name
@@ -26,7 +26,7 @@ from cogs.views.post import Post, button
 from cogs.views.text import safe
 from rules.errors import Refusal
 from rules.names import fold
-from rules.secrecy import PUBLIC
+from rules.queries.secrecy import PUBLIC
 
 PAGE = 8
 # Long jobs go a slice at a time, and each slice takes about as long as a command does.
@@ -125,19 +125,19 @@ async def _page(
     ]
     title = ("Rulings" if wanted.only_rulings else "History") + (f" of {safe(named.name)}" if named else "")
     embed = post.embed(f"{title}, newest first", "\n\n".join(reversed(blocks) if forward else blocks))
-    await call.show(Post(embed=embed, controls=buttons if has_newer or has_older else ()))
+    await call.update_private_reply(Post(embed=embed, controls=buttons if has_newer or has_older else ()))
 
 
 async def _export(call: Call, typed: str | None, kind: type[Format]) -> None:
-    table, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, typed))
-    wanted = history.Filter(call.channel, table.id if table else history.OUTSIDE_ENCOUNTERS)
-    if table is None and not await call.bot.database.read(history.page, wanted, None, 1):
+    encounter, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, typed))
+    wanted = history.Filter(call.channel, encounter.id if encounter else history.OUTSIDE_ENCOUNTERS)
+    if encounter is None and not await call.bot.database.read(history.page, wanted, None, 1):
         raise Refusal("This channel has no history to export yet.")
-    writer = kind(table, table.veil(call.user) if table else PUBLIC)
-    title = table.name if table else OUTSIDE
+    writer = kind(encounter, encounter.secrecy(call.user) if encounter else PUBLIC)
+    title = encounter.name if encounter else OUTSIDE
     async with call.bot.work.turn_of(call.user), aclosing(_pieces(call, writer, wanted, last)) as pieces:
         file = await _packed(pieces, file_name(title, kind.suffix), call.interaction.filesize_limit)
-    await call.tell(Post(f"The history of **{safe(title)}**.", file=file))
+    await call.reply_privately(Post(f"The history of **{safe(title)}**.", file=file))
 
 
 async def _give_way(call: Call) -> None:
@@ -187,4 +187,4 @@ async def _dice(call: Call) -> None:
             for (sides, face), count in counts.items():
                 faces[sides][face] += count
             await _give_way(call)
-    await call.tell(dice_report(faces))
+    await call.reply_privately(dice_report(faces))

@@ -7,10 +7,10 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec import structs
 
-from cogs import suggestions
-from cogs.calls import Call, handle
-from cogs.options import Location, Option, Part, options
-from cogs.stage.stage import Stage
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.options import Location, Option, Part, options
+from cogs.messages.keeper import MessageKeeper
 from cogs.views.board import board
 from cogs.views.games import PICTURES
 from cogs.views.odds import odds_post
@@ -18,7 +18,7 @@ from cogs.views.status import status
 from rules import commands as c
 from rules.engine import who
 from rules.errors import Refusal
-from rules.odds import forecast
+from rules.queries.odds import forecast
 
 Move = Literal[
     "strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold", "escape"
@@ -61,32 +61,34 @@ class Looking(commands.Cog):
 
 
 async def _board(call: Call) -> None:
-    table, stage = await call.table(), Stage.of(call.bot)
-    scene = stage.scene(table)
-    await call.tell(board(table))
-    scene.channel.heard(call.interaction)
-    scene.check_everything()
-    stage.refresh(scene, table)
+    encounter, keeper = await call.encounter(), MessageKeeper.of(call.bot)
+    messages = keeper.messages_of(encounter)
+    await call.reply_privately(board(encounter))
+    messages.channel.note_interaction(call.interaction)
+    messages.check_everything()
+    keeper.refresh(messages, encounter)
 
 
 async def _status(call: Call, target: str | None) -> None:
-    table = await call.table()
-    fight, caller = table.fight, table.caller(call.user)
+    encounter = await call.encounter()
+    fight, caller = encounter.fight, encounter.caller(call.user)
     if target is None:
         own = [fighter for fighter in fight.fighters.values() if who.belongs_to(fighter, caller)]
         up = who.up(fight)
         candidates = [each.id for each in own if each.id in up] or [each.id for each in own] or up
         if len(candidates) != 1:
             raise Refusal("Say which fighter, with target:.")
-    view = table.veil(call.user).overview(fight)
+    view = encounter.secrecy(call.user).overview(fight)
     fighter = view.fighters[candidates[0] if target is None else who.find(fight, target).id]
     figures, draw = fighter.figures, PICTURES[view.game.id]
     picture = await call.bot.work.offload(call.user, lambda: draw(figures.health)) if figures else None
-    await call.tell(status(view, fighter, picture))
+    await call.reply_privately(status(view, fighter, picture))
 
 
 async def _odds(call: Call, asked: c.Attack) -> None:
-    table = await call.table()
-    command = structs.replace(asked, by=table.caller(call.user))
-    result = await call.bot.work.offload(call.user, lambda: forecast(table.state, command, table.veil(call.user)))
-    await call.tell(odds_post(result))
+    encounter = await call.encounter()
+    command = structs.replace(asked, by=encounter.caller(call.user))
+    result = await call.bot.work.offload(
+        call.user, lambda: forecast(encounter.state, command, encounter.secrecy(call.user))
+    )
+    await call.reply_privately(odds_post(result))

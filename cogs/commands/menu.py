@@ -2,40 +2,40 @@
 
 from dataclasses import replace
 
-from bot.records import Table, Ticket
-from cogs.calls import Call
+from bot.store.records import Encounter, MadeFor
 from cogs.commands.encounter import ask_to_close
-from cogs.delivery import perform
-from cogs.routes import chosen, route
+from cogs.interaction.call import Call
+from cogs.interaction.delivery import perform
+from cogs.interaction.routes import chosen, route
 from cogs.views.menu import END, MORE, Draft, menu
 from rules import commands as c
-from rules import offers
 from rules.engine import who
+from rules.queries import offers
 
 
-async def open_menu(call: Call, table: Table, verb: str = "") -> None:
-    await _show(call, table, Draft(table.id, table.ledger.prompt, verb=verb))
+async def open_menu(call: Call, encounter: Encounter, verb: str = "") -> None:
+    await _show(call, encounter, Draft(encounter.id, encounter.tracking.prompt, verb=verb))
 
 
-async def _show(call: Call, table: Table, draft: Draft) -> None:
-    await call.show(await call.bot.work.offload(call.user, lambda: menu(table, call.user, draft)))
+async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
+    await call.update_private_reply(await call.bot.work.offload(call.user, lambda: menu(encounter, call.user, draft)))
 
 
 @route("menu")
 async def _change(call: Call, part: str, *fields: str) -> None:
     draft = Draft.decode(fields)
-    table = await call.table(ticket := Ticket(draft.encounter, draft.prompt))
+    encounter = await call.encounter(made_for := MadeFor(draft.encounter, draft.prompt))
     if part == "go":
-        await perform(call, draft.command(), ticket)
+        await perform(call, draft.command(), made_for)
         return
     value = "" if part == "full" else chosen(call)
     if value == MORE:
-        await _show(call, table, replace(draft, page=draft.page + 1))
+        await _show(call, encounter, replace(draft, page=draft.page + 1))
     elif value == END:
         await ask_to_close(call)
     elif part == "actor" and draft.verb == "next":
-        await perform(call, c.Next(actor=int(value)), ticket)
+        await perform(call, c.Next(actor=int(value)), made_for)
     elif part == "actor" and draft.verb == "again":
-        await perform(call, offers.again(who.find(table.fight, int(value))), ticket)
+        await perform(call, offers.again(who.find(encounter.fight, int(value))), made_for)
     else:
-        await _show(call, table, draft.changed(part, value))
+        await _show(call, encounter, draft.changed(part, value))

@@ -4,13 +4,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.encounters.transaction import Transaction, require_manager
 from bot.store import erasure
-from bot.transaction import Transaction, require_manager
-from cogs.calls import Call, handle
-from cogs.delivery import publish
-from cogs.routes import route
-from cogs.stage.channel import Channel
-from cogs.stage.stage import Stage
+from cogs.interaction.call import Call, handle
+from cogs.interaction.delivery import publish
+from cogs.interaction.routes import route
+from cogs.messages.channel import Channel
+from cogs.messages.keeper import MessageKeeper
 from cogs.views import post
 from cogs.views.post import Post, button
 from cogs.views.text import counted, safe
@@ -45,7 +45,9 @@ async def _explain(call: Call) -> None:
     buttons = [button("Erase my data…", "ask erase me")]
     if call.origin.manages_server:
         buttons.append(button("Erase this channel's history…", "ask erase channel"))
-    await call.tell(Post(embed=post.embed("Privacy", _STORED, {"Yours, in all servers": [yours]}), controls=buttons))
+    await call.reply_privately(
+        Post(embed=post.embed("Privacy", _STORED, {"Yours, in all servers": [yours]}), controls=buttons)
+    )
 
 
 def _confirmation(question: str, route_name: str) -> Post:
@@ -59,13 +61,13 @@ async def _ask_to_erase_user(call: Call) -> None:
         "Erase your characters and house rules in every server, and your id, name and typed text from every history? "
         "The dice stay. Your fighters in open encounters become nameless NPCs, and you stop being a GM."
     )
-    if tables := await call.bot.database.read(erasure.sole_gm_of, call.user):
-        where = listing((f"{safe(table.name)} in <#{table.channel}>" for table in tables), "and", most=5)
+    if found := await call.bot.database.read(erasure.sole_gm_of, call.user):
+        where = listing((f"{safe(encounter.name)} in <#{encounter.channel}>" for encounter in found), "and", most=5)
         question += (
             f"\n\n**You are the only GM of {where}.** Name another there with /encounter gm, or close it, first. "
             "Otherwise only a member with Manage Server can do so."
         )
-    await call.show(_confirmation(question, "erase me"))
+    await call.update_private_reply(_confirmation(question, "erase me"))
 
 
 @route("erase me")
@@ -73,16 +75,18 @@ async def _erase_user(call: Call) -> None:
     changed = await call.bot.retention.erase_user(call.user)
     call.took_effect = True
     for result in changed:
-        call.bot.work.start(Stage.of(call.bot).announce(result))
+        call.bot.work.start(MessageKeeper.of(call.bot).announce(result))
     gone = await call.bot.retention.remove_traces()
-    await call.show(Post("Your data is erased." if gone else f"Your data is erased from Haymaker. {_TRACES}"))
+    await call.update_private_reply(
+        Post("Your data is erased." if gone else f"Your data is erased from Haymaker. {_TRACES}")
+    )
 
 
 @route("ask erase channel")
 async def _ask_to_erase_channel(call: Call) -> None:
     require_manager(call.origin)
     question = "Erase every encounter and roll of this channel? A line that says you did it will be left."
-    await call.show(_confirmation(question, "erase channel"))
+    await call.update_private_reply(_confirmation(question, "erase channel"))
 
 
 @route("erase channel")
@@ -90,8 +94,8 @@ async def _erase_channel(call: Call) -> None:
     entry = await call.commit(Transaction.erase_channel)
     gone = await call.bot.retention.remove_traces()
     channel = Channel(call.bot, call.channel)
-    channel.heard(call.interaction)
+    channel.note_interaction(call.interaction)
     notice = Post(f"{safe(call.display_name)} erased this channel's history.").numbered(entry.n)
     await publish(call, channel, notice, aside=True)
     if not gone:
-        await call.tell(Post(_TRACES))
+        await call.reply_privately(Post(_TRACES))

@@ -6,13 +6,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import reading
-from cogs import suggestions
-from cogs.calls import Call, handle
-from cogs.delivery import play, publish
-from cogs.options import options
-from cogs.routes import route
-from cogs.stage.channel import Channel
+from bot.encounters import reading
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call, handle
+from cogs.interaction.delivery import play, publish
+from cogs.interaction.options import options
+from cogs.interaction.routes import route
+from cogs.messages.channel import Channel
 from cogs.views.history import name_of
 from cogs.views.post import Post, button
 from cogs.views.roll import roll_card
@@ -53,9 +53,9 @@ class Rolling(commands.Cog):
 async def _roll(call: Call, dice: str, secret: bool) -> None:
     entry = await call.commit(lambda transaction: transaction.roll(dice, secret))
     channel, result = Channel(call.bot, call.channel), roll_card(entry, call.display_name)
-    channel.heard(call.interaction)
+    channel.note_interaction(call.interaction)
     if secret:
-        await call.tell(result)
+        await call.reply_privately(result)
         result = Post(f"{safe(call.display_name)} rolls in secret.", controls=[button("Show (GM)", "secret", entry.n)])
         result = result.numbered(entry.n)
     await publish(call, channel, result)
@@ -68,4 +68,4 @@ async def _show_secret_roll(call: Call, n: str) -> None:
         raise Refusal("That roll has been erased from the history.")
     if not all(isinstance(event, Rolled) and event.working for event in entry.events):
         raise Refusal("Only the roller and the encounter's GMs can see a secret roll.")
-    await call.tell(roll_card(entry, name_of(entry.by)))
+    await call.reply_privately(roll_card(entry, name_of(entry.by)))

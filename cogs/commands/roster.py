@@ -8,21 +8,21 @@ from discord import app_commands
 from discord.ext import commands
 from discord.ui import Select, TextInput
 
-from bot.records import Ticket
 from bot.store import characters
-from cogs import suggestions
-from cogs.calls import Call
-from cogs.delivery import perform, play
-from cogs.options import options
-from cogs.routes import answers, chosen, route
+from bot.store.records import MadeFor
+from cogs.interaction import suggestions
+from cogs.interaction.call import Call
+from cogs.interaction.delivery import perform, play
+from cogs.interaction.options import options
+from cogs.interaction.routes import answers, chosen, route
 from cogs.views import post
 from cogs.views.post import Post, button, option
 from cogs.views.text import safe
 from rules import commands as c
-from rules import offers
 from rules.engine import who
 from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal, quote
+from rules.queries import offers
 
 
 class Roster(commands.Cog):
@@ -52,29 +52,31 @@ class Roster(commands.Cog):
 
 
 @route("join")
-async def _join(call: Call, encounter: str, page: str = "0") -> None:
-    table = await call.table(Ticket(int(encounter)))
-    own = [each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == table.state.game]
+async def _join(call: Call, encounter_id: str, page: str = "0") -> None:
+    encounter = await call.encounter(MadeFor(int(encounter_id)))
+    own = [
+        each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == encounter.state.game
+    ]
     if len(own) < 2:
-        await perform(call, c.Join(display_name=call.display_name), Ticket(table.id))
+        await perform(call, c.Join(display_name=call.display_name), MadeFor(encounter.id))
         return
     first = int(page) % math.ceil(len(own) / post.MOST_OPTIONS) * post.MOST_OPTIONS
     choices = [option(each.name, each.name) for each in own[first : first + post.MOST_OPTIONS]]
-    more = [button("More characters", "join", encounter, int(page) + 1)] if len(own) > post.MOST_OPTIONS else []
-    await call.show(
-        Post("Join as whom?", controls=[post.select("Your characters", choices, "join as", encounter), *more])
+    more = [button("More characters", "join", encounter_id, int(page) + 1)] if len(own) > post.MOST_OPTIONS else []
+    await call.update_private_reply(
+        Post("Join as whom?", controls=[post.select("Your characters", choices, "join as", encounter_id), *more])
     )
 
 
 @route("join as")
-async def _join_as(call: Call, encounter: str) -> None:
-    await perform(call, c.Join(chosen(call)), Ticket(int(encounter)))
+async def _join_as(call: Call, encounter_id: str) -> None:
+    await perform(call, c.Join(chosen(call)), MadeFor(int(encounter_id)))
 
 
 @route("fresh")
-async def _heal_after_joining(call: Call, encounter: str, fighter_id: str) -> None:
-    table = await call.table(Ticket(int(encounter)))
-    fighter = who.find(table.fight, int(fighter_id))
+async def _heal_after_joining(call: Call, encounter_id: str, fighter_id: str) -> None:
+    encounter = await call.encounter(MadeFor(int(encounter_id)))
+    fighter = who.find(encounter.fight, int(fighter_id))
     if not fighter.damage and not fighter.dead:
         raise Refusal(f"{fighter.name} is unhurt already.")
     if fighter.stock:
@@ -83,38 +85,38 @@ async def _heal_after_joining(call: Call, encounter: str, fighter_id: str) -> No
         command = c.Join(
             (await call.bot.database.read(characters.by_id, call.owner, fighter.character)).name, fresh=True
         )
-    await perform(call, command, Ticket(table.id))
+    await perform(call, command, MadeFor(encounter.id))
 
 
 @route("weapon")
-async def _offer_weapons(call: Call, encounter: str) -> None:
-    table = await call.table(Ticket(int(encounter)))
-    fight, caller = table.fight, table.caller(call.user)
+async def _offer_weapons(call: Call, encounter_id: str) -> None:
+    encounter = await call.encounter(MadeFor(int(encounter_id)))
+    fight, caller = encounter.fight, encounter.caller(call.user)
     own = [each for each in fight.fighters.values() if each.owner == call.user]
     if len(own) != 1:
         raise Refusal("This is for a player with one fighter. Tap Join first, or use /wield with as:.")
     [fighter] = own
-    if not (weapons := offers.legal_weapons(table.state, caller, fighter.id)):
+    if not (weapons := offers.legal_weapons(encounter.state, caller, fighter.id)):
         raise Refusal("In a fight, changing weapons takes an action: tap Act… when you are up.")
     stock = fight.game.sheets.by_key["weapon"].stock
     choices = [option(name, name, stock.get(name, "")) for name in weapons]
-    menu = post.select("Pick a weapon", choices, "wield", encounter, fighter.id)
-    await call.show(
+    menu = post.select("Pick a weapon", choices, "wield", encounter_id, fighter.id)
+    await call.update_private_reply(
         Post(f"What does **{safe(fighter.name)}** wield? For one of your own, use /wield.", controls=[menu])
     )
 
 
 @route("wield")
-async def _wield(call: Call, encounter: str, fighter: str) -> None:
-    await perform(call, c.Wield(chosen(call), actor=int(fighter)), Ticket(int(encounter)))
+async def _wield(call: Call, encounter_id: str, fighter: str) -> None:
+    await perform(call, c.Wield(chosen(call), actor=int(fighter)), MadeFor(int(encounter_id)))
 
 
 @route("npcs")
-async def _ask_for_npcs(call: Call, encounter: str) -> None:
-    table = await call.table(Ticket(int(encounter)))
-    if not table.caller(call.user).gm:
+async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
+    encounter = await call.encounter(MadeFor(int(encounter_id)))
+    if not encounter.caller(call.user).gm:
         raise Refusal("Only a GM adds NPCs. To fight, tap Join.")
-    game = table.fight.game
+    game = encounter.fight.game
     offered = sheets_on_offer(game, await call.bot.database.read(characters.owned, call.owner))
     sheets = [
         option(each.name, each.name, suggestions.stock_hint(game, each))
@@ -132,11 +134,11 @@ async def _ask_for_npcs(call: Call, encounter: str) -> None:
         "Weapon": Select(custom_id="weapon", options=[option("none", "none"), *weapons], required=False, min_values=0),
         "Also": Select(custom_id="marks", options=marks, required=False, min_values=0, max_values=2),
     }
-    await call.ask(post.form("Add NPCs", inputs, "add npcs", encounter))
+    await call.open_form(post.form("Add NPCs", inputs, "add npcs", encounter_id))
 
 
 @route("add npcs")
-async def _add_npcs(call: Call, encounter: str) -> None:
+async def _add_npcs(call: Call, encounter_id: str) -> None:
     given = answers(call)
     count, marks = given.get("count", "1").strip(), given.get("marks", "")
     if not count.isdecimal():
@@ -149,4 +151,4 @@ async def _add_npcs(call: Call, encounter: str) -> None:
         surprised="surprised" in marks,
         secret="secret" in marks,
     )
-    await perform(call, command, Ticket(int(encounter)))
+    await perform(call, command, MadeFor(int(encounter_id)))

@@ -5,31 +5,33 @@ from typing import Any
 import discord
 from discord.ui import Select, TextInput
 
-from bot.records import Table, Ticket
-from cogs.calls import Call
+from bot.store.records import Encounter, MadeFor
 from cogs.commands.menu import open_menu
-from cogs.delivery import perform
-from cogs.routes import answers, route
+from cogs.interaction.call import Call
+from cogs.interaction.delivery import perform
+from cogs.interaction.routes import answers, route
 from cogs.views import post
 from cogs.views.post import option
 from rules import commands as c
-from rules import offers
 from rules.engine import turns
 from rules.engine.exchanges import exchange_to_answer
 from rules.errors import Refusal, quote
 from rules.model import Fighter
+from rules.queries import offers
 
 
 @route("defend")
-async def _defend(call: Call, encounter: str, exchange: str, defense: str) -> None:
-    await perform(call, c.Defend(defense, exchange=int(exchange)), Ticket(int(encounter)))
+async def _defend(call: Call, encounter_id: str, exchange: str, defense: str) -> None:
+    await perform(call, c.Defend(defense, exchange=int(exchange)), MadeFor(int(encounter_id)))
 
 
 @route("choose")
-async def _ask_how_to_defend(call: Call, encounter: str, exchange: str) -> None:
-    table = await call.table(Ticket(int(encounter)))
-    waiting = exchange_to_answer(table.fight, c.Defend("none", exchange=int(exchange), by=table.caller(call.user)))
-    choices = offers.defense_choices(table.state, waiting)
+async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> None:
+    encounter = await call.encounter(MadeFor(int(encounter_id)))
+    waiting = exchange_to_answer(
+        encounter.fight, c.Defend("none", exchange=int(exchange), by=encounter.caller(call.user))
+    )
+    choices = offers.defense_choices(encounter.state, waiting)
     ways = [
         option(
             f"{defense.name.title()}: {defense.rolls}" + (f", taking the {defense.part}" if defense.part else ""),
@@ -50,57 +52,59 @@ async def _ask_how_to_defend(call: Call, encounter: str, exchange: str) -> None:
         inputs["Pool dice"] = Select(
             custom_id="pool", options=pools, required=False, min_values=0, placeholder="The usual number"
         )
-    await call.ask(post.form(f"{table.fight[waiting.target].name} defends", inputs, "chosen", encounter, exchange))
+    await call.open_form(
+        post.form(f"{encounter.fight[waiting.target].name} defends", inputs, "chosen", encounter_id, exchange)
+    )
 
 
 @route("chosen")
-async def _defend_as_chosen(call: Call, encounter: str, exchange: str) -> None:
+async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str) -> None:
     given = answers(call)
     defense, maneuver, part = given["way"].split("/")
     pool = given.get("pool", "").strip()
     if pool and not pool.isdecimal():
         raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
     command = c.Defend(defense, maneuver, part or None, int(pool) if pool else None, exchange=int(exchange))
-    await perform(call, command, Ticket(int(encounter)))
+    await perform(call, command, MadeFor(int(encounter_id)))
 
 
-async def _current(call: Call, encounter: str, prompt: str) -> tuple[Table, Ticket]:
-    ticket = Ticket(int(encounter), int(prompt))
-    return await call.table(ticket), ticket
+async def _current(call: Call, encounter_id: str, prompt: str) -> tuple[Encounter, MadeFor]:
+    made_for = MadeFor(int(encounter_id), int(prompt))
+    return await call.encounter(made_for), made_for
 
 
-async def _only_fighter(call: Call, table: Table, verb: str = "") -> Fighter | None:
+async def _only_fighter(call: Call, encounter: Encounter, verb: str = "") -> Fighter | None:
     """Whom the tap is for. With several, the menu asks, and there is none."""
-    fighters = offers.fighters_to_play(table.fight, table.caller(call.user))
+    fighters = offers.fighters_to_play(encounter.fight, encounter.caller(call.user))
     if len(fighters) > 1:
-        await open_menu(call, table, verb)
+        await open_menu(call, encounter, verb)
     return fighters[0] if len(fighters) == 1 else None
 
 
 @route("act")
-async def _act(call: Call, encounter: str, prompt: str) -> None:
-    table, _ = await _current(call, encounter, prompt)
-    await open_menu(call, table)
+async def _act(call: Call, encounter_id: str, prompt: str) -> None:
+    encounter, _ = await _current(call, encounter_id, prompt)
+    await open_menu(call, encounter)
 
 
 @route("again")
-async def _again(call: Call, encounter: str, prompt: str) -> None:
-    table, ticket = await _current(call, encounter, prompt)
-    if fighter := await _only_fighter(call, table, "again"):
-        await perform(call, offers.again(fighter), ticket)
+async def _again(call: Call, encounter_id: str, prompt: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, prompt)
+    if fighter := await _only_fighter(call, encounter, "again"):
+        await perform(call, offers.again(fighter), made_for)
 
 
 @route("wait")
-async def _wait(call: Call, encounter: str, prompt: str) -> None:
-    table, ticket = await _current(call, encounter, prompt)
-    if fighter := await _only_fighter(call, table):
-        await perform(call, c.Wait(actor=fighter.id), ticket)
+async def _wait(call: Call, encounter_id: str, prompt: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, prompt)
+    if fighter := await _only_fighter(call, encounter):
+        await perform(call, c.Wait(actor=fighter.id), made_for)
 
 
 @route("pass")
-async def _pass(call: Call, encounter: str, prompt: str) -> None:
-    table, ticket = await _current(call, encounter, prompt)
-    if not turns.is_live(table.fight):
-        await perform(call, c.Next(), ticket)
-    elif fighter := await _only_fighter(call, table, "next"):
-        await perform(call, c.Next(actor=fighter.id), ticket)
+async def _pass(call: Call, encounter_id: str, prompt: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, prompt)
+    if not turns.is_live(encounter.fight):
+        await perform(call, c.Next(), made_for)
+    elif fighter := await _only_fighter(call, encounter, "next"):
+        await perform(call, c.Next(actor=fighter.id), made_for)

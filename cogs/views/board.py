@@ -5,13 +5,13 @@ from functools import partial
 
 import discord
 
-from bot.records import Table
+from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import clip, counted, safe
 from rules.errors import listing
 from rules.model import WHOLE
-from rules.overview import FighterView, HoldView, Overview
+from rules.queries.overview import FighterView, HoldView, Overview
 
 _MOST_ACTIONS_SHOWN = 6
 
@@ -91,16 +91,16 @@ def _owing(view: Overview) -> list[str]:
     return lines
 
 
-def _board(table: Table, view: Overview, detail: int) -> discord.Embed:
+def _board(encounter: Encounter, view: Overview, detail: int) -> discord.Embed:
     moment = {"gathering": "gathering", "fighting": f"turn {view.turn}", "closed": "closed"}[view.phase]
     up = f", {safe(view.up.name)} is up" if view.up else ""
     lines = [_line(view, fighter, detail) for fighter in _in_turn_order(view)] or ["Nobody has joined yet."]
     settings = [f"{name}: {value}" for name, value in view.settings.items()]
     footer = " · ".join([view.game.title, *(settings or ["usual settings"])])
-    title = f"{clip(safe(table.name), 100)}: {moment}{up}"
+    title = f"{clip(safe(encounter.name), 100)}: {moment}{up}"
     return post.embed(title, "\n".join(lines), {"Waiting for": _owing(view)}, footer=footer)
 
 
-def board(table: Table) -> Post:
-    view = table.veil(None).overview(table.fight)
-    return Post(embed=post.first_that_fits(partial(_board, table, view, detail) for detail in (2, 1, 0)))
+def board(encounter: Encounter) -> Post:
+    view = encounter.secrecy(None).overview(encounter.fight)
+    return Post(embed=post.first_that_fits(partial(_board, encounter, view, detail) for detail in (2, 1, 0)))

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import discord
 
-from bot.records import Entry, Names, Table
+from bot.store.records import Encounter, Entry, Names
 from cogs.views import post
 from cogs.views.history import name_of
-from cogs.views.narration import RESULT, Voice
+from cogs.views.narration import RESULT, Wording
 from cogs.views.post import Post, button
 from cogs.views.story import Arranged, arranged, in_order, prose
 from cogs.views.text import clip, safe, size
 from rules import events as e
 from rules.errors import listing
 from rules.model import Exchange
-from rules.secrecy import PUBLIC
+from rules.queries.secrecy import PUBLIC
 
 _SHORT_ENOUGH_FOR_TEXT = 1500
 
@@ -34,7 +34,7 @@ def _embed(events: Sequence[e.Event], told: Arranged) -> discord.Embed:
 
 def card(events: Sequence[e.Event], names: Names) -> Post:
     """Where there is no working to lay out, a line of text is quieter than an embed."""
-    told, brief = arranged(events, Voice(names)), Voice(names, brief=True)
+    told, brief = arranged(events, Wording(names)), Wording(names, brief=True)
     if not events[0].exchange and told.fields.keys() <= {RESULT}:
         text = prose(told.story + told.fields.get(RESULT, []))
         if size(text) <= _SHORT_ENOUGH_FOR_TEXT:
@@ -47,31 +47,31 @@ def card(events: Sequence[e.Event], names: Names) -> Post:
     return Post(embed=post.first_that_fits(layouts))
 
 
-def waiting_card(table: Table, exchange: Exchange) -> Post:
-    waiting = PUBLIC.waiting(table.fight, exchange)
-    embed = _embed(waiting.events, arranged(waiting.events, Voice(table.names)))
+def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
+    waiting = PUBLIC.waiting(encounter.fight, exchange)
+    embed = _embed(waiting.events, arranged(waiting.events, Wording(encounter.names)))
     embed.description, embed.color = f"Waiting for {safe(waiting.target.name)} to defend.", post.WAITING
-    ids = (table.id, exchange.id)
+    ids = (encounter.id, exchange.id)
     buttons = [
         button(f"{name.title()}: {rolls}" if rolls else name.title(), "defend", *ids, name, style="primary")
         for name, rolls, *_ in waiting.defenses
     ]
-    if table.fight.game.maneuvers:
+    if encounter.fight.game.maneuvers:
         buttons.append(button("Choose…", "choose", *ids))
     buttons.append(button("Take it", "defend", *ids, "none"))
-    player = table.player_of(waiting.target.owner)
+    player = encounter.player_of(waiting.target.owner)
     return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(exchange.entry)
 
 
 def side_effects(entry: Entry) -> str:
     """What declaring an attack did besides, such as ending a hold."""
-    events = [each for each in entry.behind(PUBLIC).events if isinstance(each, e.HoldChanged | e.ConditionChanged)]
-    return prose(in_order(events, Voice(entry.names)))
+    events = [each for each in entry.under(PUBLIC).events if isinstance(each, e.HoldChanged | e.ConditionChanged)]
+    return prose(in_order(events, Wording(entry.names)))
 
 
 def settled_card(entry: Entry, exchange: int) -> Post:
     """The card of an exchange, with what followed from it but not the GM's command that may have ended it."""
-    events = entry.behind(PUBLIC).events
+    events = entry.under(PUBLIC).events
     first = next(index for index, event in enumerate(events) if event.exchange == exchange)
     own = [event for event in events[first:] if event.exchange in (0, exchange)]
     return card(own, entry.names).numbered(*(each.entry for each in own if isinstance(each, e.Declared)), entry.n)
@@ -79,16 +79,16 @@ def settled_card(entry: Entry, exchange: int) -> Post:
 
 def entry_card(entry: Entry) -> Post:
     """A GM's command that ends a waiting exchange only says how: the exchange has a card of its own."""
-    events = entry.behind(PUBLIC).events
+    events = entry.under(PUBLIC).events
     own = [event for event in events if event.exchange in (0, events[0].exchange)]
     result = card(own, entry.names)
     others = [event for event in events if event.exchange not in (0, events[0].exchange)]
-    extra = prose(in_order(others, Voice(entry.names, brief=True), working=False))
+    extra = prose(in_order(others, Wording(entry.names, brief=True), working=False))
     return replace(result, text=f"{result.text} {extra}".strip()).numbered(entry.n)
 
 
 def _outcome(entry: Entry) -> str:
-    return prose(in_order(entry.behind(PUBLIC).events, Voice(entry.names, brief=True), working=False))
+    return prose(in_order(entry.under(PUBLIC).events, Wording(entry.names, brief=True), working=False))
 
 
 def summary(entry: Entry) -> Post:
@@ -109,7 +109,7 @@ def withdrawn_card() -> Post:
 
 
 def undo_notice(undone: Entry, undo: Entry) -> Post:
-    command = clip(safe(undone.behind(PUBLIC).line.text(undone.names)), 1500)
+    command = clip(safe(undone.under(PUBLIC).line.text(undone.names)), 1500)
     dice = " Its dice are not rolled back: the next ones are new." if undone.rolls else ""
     return Post(f"Undone: {safe(name_of(undone.by))}'s {command} (#{undone.n}).{dice}").numbered(undo.n)
 

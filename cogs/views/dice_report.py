@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import counted
-from rules.fairness import ROLLS_A_FACE, chance_of_as_uneven
+from rules.record.fairness import ROLLS_A_FACE, chance_of_as_uneven
 
 _LARGEST_DIE_BY_FACE = 100
 

@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
-from bot.records import Entry, Table
+from bot.store.records import Encounter, Entry
 from cogs.views import board
 from cogs.views.history import name_of
-from cogs.views.narration import Voice
+from cogs.views.narration import Wording
 from cogs.views.story import in_order, prose
 from cogs.views.text import counted, safe
-from rules.audit import EXPORT_FORMAT
 from rules.events import TurnBegan
-from rules.fairness import commitment
 from rules.names import fold
-from rules.overview import FighterView, Overview
-from rules.secrecy import Veil
+from rules.queries.overview import FighterView, Overview
+from rules.queries.secrecy import Secrecy
+from rules.record.audit import EXPORT_FORMAT
+from rules.record.fairness import commitment
 
 OUTSIDE = "Rolls outside encounters"
 
@@ -27,7 +27,7 @@ OUTSIDE = "Rolls outside encounters"
 class Format(Protocol):
     suffix: str
 
-    def __init__(self, table: Table | None, veil: Veil) -> None: ...
+    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None: ...
 
     def head(self) -> str: ...
 
@@ -45,7 +45,7 @@ def _time(entry: Entry) -> datetime:
 
 
 def _text(entry: Entry) -> str:
-    return prose(in_order(entry.events, Voice(entry.names, markdown=False)))
+    return prose(in_order(entry.events, Wording(entry.names, markdown=False)))
 
 
 def _user_id(entry: Entry) -> str | None:
@@ -55,17 +55,17 @@ def _user_id(entry: Entry) -> str | None:
 class Json:
     suffix = "json"
 
-    def __init__(self, table: Table | None, veil: Veil) -> None:
-        self._table, self._veil = table, veil
+    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
+        self._encounter, self._secrecy = encounter, secrecy
         self._separator = "\n"
 
     def head(self) -> str:
         facts: dict[str, Any] = {"format": EXPORT_FORMAT, "name": OUTSIDE, "rules": None, "state": None, "turn": 0}
         facts |= {"up": None, "waiting": [], "fighters": [], "dice": None}
-        if table := self._table:
-            view = self._veil.overview(table.fight)
+        if encounter := self._encounter:
+            view = self._secrecy.overview(encounter.fight)
             facts |= {
-                "name": table.name,
+                "name": encounter.name,
                 "rules": view.game.id,
                 "state": view.phase,
                 "turn": view.turn,
@@ -74,10 +74,12 @@ class Json:
                 "fighters": [self._fighter(view, fighter) for fighter in view.fighters.values()],
                 "settings": {name: view.settings.get(name, each.default) for name, each in view.game.settings.items()},
                 "dice": {
-                    "hash": commitment(table.seed),
-                    "seed": None if table.is_open else table.seed.hex(),
-                    "digest": table.digest,
-                    "count": table.ledger.dice if self._veil.lifted or not table.ledger.has_secrets else None,
+                    "hash": commitment(encounter.seed),
+                    "seed": None if encounter.is_open else encounter.seed.hex(),
+                    "digest": encounter.digest,
+                    "count": encounter.tracking.dice
+                    if self._secrecy.lifted or not encounter.tracking.has_secrets
+                    else None,
                 },
             }
         return json.dumps(facts, ensure_ascii=False, indent=1).removesuffix("\n}") + ',\n "entries": ['
@@ -124,7 +126,7 @@ class Json:
 class Csv:
     suffix = "csv"
 
-    def __init__(self, table: Table | None, veil: Veil) -> None:
+    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
         pass
 
     def head(self) -> str:
@@ -162,43 +164,43 @@ class Csv:
 class Markdown:
     suffix = "md"
 
-    def __init__(self, table: Table | None, veil: Veil) -> None:
-        self._table, self._veil = table, veil
+    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
+        self._encounter, self._secrecy = encounter, secrecy
 
     def head(self) -> str:
-        if self._table is None:
+        if self._encounter is None:
             return f"# {OUTSIDE}\n"
-        return f"# {safe(self._table.name)}\n\nA {self._table.fight.game.title} melee.\n\n## Before the fight\n"
+        return f"# {safe(self._encounter.name)}\n\nA {self._encounter.fight.game.title} melee.\n\n## Before the fight\n"
 
     def entries(self, entries: Sequence[Entry]) -> str:
         return "".join(map(self._entry, entries))
 
     @staticmethod
     def _entry(entry: Entry) -> str:
-        voice, events = Voice(entry.names), entry.events
+        wording, events = Wording(entry.names), entry.events
         command = safe(entry.line.text(entry.names))
         source = f"*(#{entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"
         if entry.undone_by:
-            return f"\n~~{prose(in_order(events, voice))}~~ Undone by {safe(name_of(entry.undone_by))}. {source}\n"
+            return f"\n~~{prose(in_order(events, wording))}~~ Undone by {safe(name_of(entry.undone_by))}. {source}\n"
         for index, event in enumerate(events):
             if isinstance(event, TurnBegan):
-                before, after = (prose(in_order(part, voice)) for part in (events[:index], events[index + 1 :]))
+                before, after = (prose(in_order(part, wording)) for part in (events[:index], events[index + 1 :]))
                 return f"\n{before} {source}\n\n## Turn {event.turn}\n" + (f"\n{after}\n" if after else "")
-        return f"\n{prose(in_order(events, voice))} {source}\n"
+        return f"\n{prose(in_order(events, wording))} {source}\n"
 
     def tail(self) -> str:
-        if (table := self._table) is None:
+        if (encounter := self._encounter) is None:
             return ""
-        view = self._veil.overview(table.fight)
-        lines = [f"\n## {'As it stands' if table.is_open else 'The end'}, after {counted(view.turn, 'turn')}\n"]
+        view = self._secrecy.overview(encounter.fight)
+        lines = [f"\n## {'As it stands' if encounter.is_open else 'The end'}, after {counted(view.turn, 'turn')}\n"]
         for fighter in view.fighters.values():
             state = [board.wounds(fighter), *fighter.conditions, *board.holds(view, fighter)]
             lines.append(f"- **{safe(fighter.name)}**: {', '.join(state)}")
-        lines.append(f"\nThe hash of the dice's seed: `{commitment(table.seed)}`")
-        if not table.is_open:
-            lines.append(f"\nThe seed: `{table.seed.hex()}`")
-        if table.digest:
-            lines.append(f"\nThe digest of the dice: `{table.digest}`")
+        lines.append(f"\nThe hash of the dice's seed: `{commitment(encounter.seed)}`")
+        if not encounter.is_open:
+            lines.append(f"\nThe seed: `{encounter.seed.hex()}`")
+        if encounter.digest:
+            lines.append(f"\nThe digest of the dice: `{encounter.digest}`")
         return "\n".join(lines) + "\n"
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.records import Entry, Person
+from bot.store.records import Entry, Person
 from cogs.views import post
-from cogs.views.narration import Voice
+from cogs.views.narration import Wording
 from cogs.views.story import in_order, prose
 from cogs.views.text import clip, mention, safe, size
 
@@ -21,9 +21,9 @@ def _who(person: Person | None) -> str:
 
 def _block(entry: Entry) -> str:
     command = clip(safe(entry.line.text(entry.names)), 300)
-    text = prose(in_order(entry.events, Voice(entry.names)))
+    text = prose(in_order(entry.events, Wording(entry.names)))
     if size(text) > _LONGEST_ENTRY:
-        text = clip(prose(in_order(entry.events, Voice(entry.names, brief=True))), _LONGEST_ENTRY)
+        text = clip(prose(in_order(entry.events, Wording(entry.names, brief=True))), _LONGEST_ENTRY)
     if entry.undone_by:
         command = f"~~{command}~~ **undone** by {_who(entry.undone_by)}"
     return f"**#{entry.n}** · {_who(entry.by)} · <t:{int(entry.time)}:R>\n{command}\n> {text}"

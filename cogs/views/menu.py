@@ -9,17 +9,17 @@ from typing import Any, Self
 import discord
 from msgspec import structs
 
-from bot.records import Table
+from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.board import state_of
 from cogs.views.odds import odds_in_brief, percent
 from cogs.views.post import Control, Post, option
 from cogs.views.text import safe
 from rules import commands as c
-from rules import offers
 from rules.engine.apply import objection
 from rules.errors import Refusal
-from rules.odds import Forecast, forecast
+from rules.queries import offers
+from rules.queries.odds import Forecast, forecast
 
 MORE, END, USUAL = "+more", "+end", "-"
 _NAMES = {
@@ -82,15 +82,15 @@ class Draft:
         return c.Attack(self.verb, self.target, aimed, part=part, option=option_, pool=pool, actor=self.actor)
 
 
-def menu(table: Table, user: int, draft: Draft) -> Post:
-    return _Menu(table, user, draft).post()
+def menu(encounter: Encounter, user: int, draft: Draft) -> Post:
+    return _Menu(encounter, user, draft).post()
 
 
 class _Menu:
-    def __init__(self, table: Table, user: int, draft: Draft) -> None:
-        self._state, self._fight = table.state, table.fight
-        self._by, self._veil = table.caller(user), table.veil(user)
-        self._fighters = self._veil.overview(self._fight).fighters
+    def __init__(self, encounter: Encounter, user: int, draft: Draft) -> None:
+        self._state, self._fight = encounter.state, encounter.fight
+        self._by, self._secrecy = encounter.caller(user), encounter.secrecy(user)
+        self._fighters = self._secrecy.overview(self._fight).fighters
         self._draft = draft
 
     def post(self) -> Post:
@@ -144,7 +144,7 @@ class _Menu:
         """None for a move without odds, and where they are secret."""
         with suppress(Refusal):
             if isinstance(command, c.Attack | c.Escape):
-                return forecast(self._state, command, self._veil, only_auto=only_auto)
+                return forecast(self._state, command, self._secrecy, only_auto=only_auto)
         return None
 
     def _move_select(self, moves: dict[str, c.FighterCommand]) -> Control:

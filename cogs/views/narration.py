@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import NamedTuple
 
-from bot.records import Names
+from bot.store.records import Names
 from cogs.views.text import counted, damage_by_place, safe, sentence
 from rules import events as e
 from rules.engine.exchanges import describe_orders
@@ -15,14 +15,14 @@ from rules.notation.roll import Result, Rolled, Shown
 STORY, DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT = "", "Difficulty", "Roll", "Location", "Damage", "Result"
 
 
-class Said(NamedTuple):
+class Phrase(NamedTuple):
     section: str
     text: str
     working: bool = False  # a detail, which a summary leaves out
 
 
 @dataclass(frozen=True)
-class Voice:
+class Wording:
     names: Names
     markdown: bool = True
     brief: bool = False  # totals without their dice
@@ -40,7 +40,7 @@ class Voice:
         return f"~~{text}~~" if self.markdown else f"({text} dropped)"
 
 
-Telling = Iterator[Said]
+Phrases = Iterator[Phrase]
 
 _ATTACKS = {
     "strike": "strikes",
@@ -74,199 +74,201 @@ _CONDITIONS = {
 
 
 @singledispatch
-def tell(event: e.Event, voice: Voice) -> Telling:
+def describe(event: e.Event, wording: Wording) -> Phrases:
     raise TypeError(f"nothing tells {type(event).__name__}")
 
 
-@tell.register
-def _(event: e.Opened, voice: Voice) -> Telling:
-    yield Said(
-        STORY, f"{voice.text(event.words) or 'The encounter'} opens, with the rules of {GAMES[event.game].title}"
+@describe.register
+def _(event: e.Opened, wording: Wording) -> Phrases:
+    yield Phrase(
+        STORY, f"{wording.text(event.words) or 'The encounter'} opens, with the rules of {GAMES[event.game].title}"
     )
 
 
-@tell.register
-def _(event: e.Started, voice: Voice) -> Telling:
-    yield Said(STORY, "The fight begins")
+@describe.register
+def _(event: e.Started, wording: Wording) -> Phrases:
+    yield Phrase(STORY, "The fight begins")
 
 
-@tell.register
-def _(event: e.Closed, voice: Voice) -> Telling:
-    yield Said(STORY, "The encounter is closed")
+@describe.register
+def _(event: e.Closed, wording: Wording) -> Phrases:
+    yield Phrase(STORY, "The encounter is closed")
 
 
-@tell.register
-def _(event: e.GmNamed, voice: Voice) -> Telling:
-    member = voice.text(event.words) or "An erased user"
-    yield Said(STORY, f"{member} is {'no longer' if event.removed else 'now'} a GM")
+@describe.register
+def _(event: e.GmNamed, wording: Wording) -> Phrases:
+    member = wording.text(event.words) or "An erased user"
+    yield Phrase(STORY, f"{member} is {'no longer' if event.removed else 'now'} a GM")
 
 
-@tell.register
-def _(event: e.SettingChanged, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.SettingChanged, wording: Wording) -> Phrases:
     saved = ", here and in this GM's future encounters" if event.saved else ""
-    yield Said(STORY, f"The setting {event.setting} is now {voice.strong(event.value)}{saved}")
+    yield Phrase(STORY, f"The setting {event.setting} is now {wording.strong(event.value)}{saved}")
 
 
-@tell.register
-def _(event: e.Undone, voice: Voice) -> Telling:
-    yield Said(STORY, f"Entry #{event.entry} is taken back")
+@describe.register
+def _(event: e.Undone, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"Entry #{event.entry} is taken back")
 
 
-@tell.register
-def _(event: e.HistoryErased, voice: Voice) -> Telling:
-    yield Said(STORY, "The history of this channel up to here was erased")
+@describe.register
+def _(event: e.HistoryErased, wording: Wording) -> Phrases:
+    yield Phrase(STORY, "The history of this channel up to here was erased")
 
 
-@tell.register
-def _(event: e.Joined, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.Joined, wording: Wording) -> Phrases:
     hurt = f", hurt ({damage_by_place(event.damage)})" if event.damage else ""
-    yield Said(STORY, f"{voice.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{hurt}")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{hurt}")
 
 
-@tell.register
-def _(event: e.Left, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)} leaves the encounter")
+@describe.register
+def _(event: e.Left, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)} leaves the encounter")
 
 
-@tell.register
-def _(event: e.SheetEdited, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.SheetEdited, wording: Wording) -> Phrases:
     def shown(value: int | str | None) -> str:
-        return "none" if value is None else voice.text(str(value))
+        return "none" if value is None else wording.text(str(value))
 
     changes = [*([("Name", *event.renamed)] if event.renamed else []), *event.figures, *event.gear]
     listed = "; ".join(f"{label} {shown(before)} → {shown(after)}" for label, before, after in changes)
-    yield Said(STORY, f"The GM edits {voice.name(event.fighter)}'s sheet" + (f": {listed}" if listed else ""))
+    yield Phrase(STORY, f"The GM edits {wording.name(event.fighter)}'s sheet" + (f": {listed}" if listed else ""))
 
 
-@tell.register
-def _(event: e.TurnEnded | e.TurnBegan, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.TurnEnded | e.TurnBegan, wording: Wording) -> Phrases:
     yield from ()  # these are headings: see `cogs.views.card`
 
 
-@tell.register
-def _(event: e.ActionGiven, voice: Voice) -> Telling:
-    yield Said(STORY, f"The GM gives {voice.name(event.fighter)} an extra action")
+@describe.register
+def _(event: e.ActionGiven, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"The GM gives {wording.name(event.fighter)} an extra action")
 
 
-@tell.register
-def _(event: e.Waited, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)} waits until the end of the turn")
+@describe.register
+def _(event: e.Waited, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)} waits until the end of the turn")
 
 
-@tell.register
-def _(event: e.Passed, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)} passes")
+@describe.register
+def _(event: e.Passed, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)} passes")
 
 
-@tell.register
-def _(event: e.Acted, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)} acts" + (f": {voice.text(event.words)}" if event.words else ""))
+@describe.register
+def _(event: e.Acted, wording: Wording) -> Phrases:
+    yield Phrase(
+        STORY, f"{wording.name(event.fighter)} acts" + (f": {wording.text(event.words)}" if event.words else "")
+    )
 
 
-@tell.register
-def _(event: e.Wielded, voice: Voice) -> Telling:
-    does = f"wields {_weapon(event, voice) or 'a weapon'}" if event.armed else "puts their weapon away"
-    yield Said(STORY, f"{voice.name(event.fighter)} {does}")
+@describe.register
+def _(event: e.Wielded, wording: Wording) -> Phrases:
+    does = f"wields {_weapon(event, wording) or 'a weapon'}" if event.armed else "puts their weapon away"
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {does}")
 
 
-def _weapon(event: e.Event, voice: Voice) -> str:
-    return f"the {voice.text(event.words)}" if event.words else ""
+def _weapon(event: e.Event, wording: Wording) -> str:
+    return f"the {wording.text(event.words)}" if event.words else ""
 
 
-@tell.register
-def _(event: e.Moved, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.Moved, wording: Wording) -> Phrases:
     does = "is placed at" if event.placed else f"moves {abs(event.to - event.start)} m, to"
-    yield Said(STORY, f"{voice.name(event.fighter)} {does} {event.to} m")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {does} {event.to} m")
 
 
-@tell.register
-def _(event: e.OrdersGiven, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.OrdersGiven, wording: Wording) -> Phrases:
     orders = f": {describe_orders(event.working)}" if event.working else ""
-    yield Said(STORY, f"{voice.name(event.fighter)} has new standing orders{orders}")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} has new standing orders{orders}")
 
 
-@tell.register
-def _(event: e.Attempted, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.Attempted, wording: Wording) -> Phrases:
     does = "tries to stand up" if event.what == "stand" else f"checks {event.what}"
     if event.what == "escape":
-        does = f"tries to escape from {voice.name(event.other)}"
-    yield Said(STORY, f"{voice.name(event.fighter)} {does}")
+        does = f"tries to escape from {wording.name(event.other)}"
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {does}")
 
 
-@tell.register
-def _(event: e.Declared, voice: Voice) -> Telling:
-    text = f"{voice.name(event.fighter)} {_ATTACKS[event.move]} {voice.name(event.other)}"
-    text += f" with {weapon}" if (weapon := _weapon(event, voice)) else ""
+@describe.register
+def _(event: e.Declared, wording: Wording) -> Phrases:
+    text = f"{wording.name(event.fighter)} {_ATTACKS[event.move]} {wording.name(event.other)}"
+    text += f" with {weapon}" if (weapon := _weapon(event, wording)) else ""
     text += f", aimed at the {event.aimed}" if event.aimed else ""
-    yield Said(STORY, text + (" (Full Attack)" if event.full else ""))
+    yield Phrase(STORY, text + (" (Full Attack)" if event.full else ""))
 
 
-@tell.register
-def _(event: e.Answered, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.Answered, wording: Wording) -> Phrases:
     does = "has no defense" if event.how == "forced" else _DEFENSES[event.defense]
     maneuver = f" with a {event.maneuver}" if event.maneuver else ""
     why = event.working or _HOW.get(event.how)
-    yield Said(STORY, f"{voice.name(event.fighter)} {does}{maneuver}{f' ({why})' if why else ''}")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {does}{maneuver}{f' ({why})' if why else ''}")
 
 
-@tell.register
-def _(event: e.Verdict, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.Verdict, wording: Wording) -> Phrases:
     landed = "lands, badly for both" if event.backfired else "lands"
     end = landed if event.landed else "backfires" if event.backfired else "fails"
-    yield Said(STORY, f"{voice.name(event.fighter)}'s attack {voice.strong(end)}")
+    yield Phrase(STORY, f"{wording.name(event.fighter)}'s attack {wording.strong(end)}")
 
 
-@tell.register
-def _(event: e.Dropped, voice: Voice) -> Telling:
-    yield Said(STORY, f"{voice.name(event.fighter)}'s attack on {voice.name(event.other)} is dropped")
+@describe.register
+def _(event: e.Dropped, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)}'s attack on {wording.name(event.other)} is dropped")
 
 
-@tell.register
-def _(event: e.ConditionChanged, voice: Voice) -> Telling:
+@describe.register
+def _(event: e.ConditionChanged, wording: Wording) -> Phrases:
     usual = f"is {event.condition}" if event.gained else f"is no longer {event.condition}"
-    yield Said(RESULT, f"{voice.name(event.fighter)} {_CONDITIONS.get((event.condition, event.gained), usual)}")
+    yield Phrase(RESULT, f"{wording.name(event.fighter)} {_CONDITIONS.get((event.condition, event.gained), usual)}")
 
 
-@tell.register
-def _(event: e.HoldChanged, voice: Voice) -> Telling:
-    hold = f"{voice.name(event.fighter)}'s {event.kind} on {voice.name(event.other)}"
+@describe.register
+def _(event: e.HoldChanged, wording: Wording) -> Phrases:
+    hold = f"{wording.name(event.fighter)}'s {event.kind} on {wording.name(event.other)}"
     text = f"{hold} {event.way}"
     if event.amount:
-        text += f" {'at' if event.way in ('starts', 'stays') else 'to'} {voice.strong(event.amount)}"
-    yield Said(RESULT, text + (f" ({event.working} would leave them helpless)" if event.working else ""))
+        text += f" {'at' if event.way in ('starts', 'stays') else 'to'} {wording.strong(event.amount)}"
+    yield Phrase(RESULT, text + (f" ({event.working} would leave them helpless)" if event.working else ""))
 
 
-@tell.register
-def _(event: e.Healed, voice: Voice) -> Telling:
-    name = voice.name(event.fighter) if event.fighter else voice.text(event.words) or "A character"
+@describe.register
+def _(event: e.Healed, wording: Wording) -> Phrases:
+    name = wording.name(event.fighter) if event.fighter else wording.text(event.words) or "A character"
     start = {"gm": f"The GM heals {name}", "fresh": f"{name} starts fresh, healed", "rest": f"{name} is healed"}
     text = start[event.how] + (f" of {event.amount} damage" if event.amount else "")
     text += f" ({damage_by_place(event.healed)})" if event.healed else ""
     text += ", and is alive again" * event.revived
-    yield Said(STORY, text + (f". Still hurt: {damage_by_place(event.left)}" if event.left else ""))
+    yield Phrase(STORY, text + (f". Still hurt: {damage_by_place(event.left)}" if event.left else ""))
 
 
-@tell.register
-def _(event: e.StruckFromOutside, voice: Voice) -> Telling:
-    name = voice.name(event.fighter)
-    yield Said(STORY, f"{name} is hit" if event.through_armor else f"The GM deals damage to {name}")
+@describe.register
+def _(event: e.StruckFromOutside, wording: Wording) -> Phrases:
+    name = wording.name(event.fighter)
+    yield Phrase(STORY, f"{name} is hit" if event.through_armor else f"The GM deals damage to {name}")
 
 
-@tell.register
-def _(event: Rolled, voice: Voice) -> Telling:
+@describe.register
+def _(event: Rolled, wording: Wording) -> Phrases:
     if event.working is None:
-        yield Said(STORY, "A secret roll")
+        yield Phrase(STORY, "A secret roll")
         return
-    label = f" ({voice.text(event.words)})" if event.words else ""
-    yield Said(STORY, sentence(f"rolling {event.working[0].reading}{label}"))
+    label = f" ({wording.text(event.words)})" if event.words else ""
+    yield Phrase(STORY, sentence(f"rolling {event.working[0].reading}{label}"))
     for result in event.working:
-        total = voice.strong(counted(result.total, "success", "successes") if result.successes else result.total)
-        yield Said(ROLL, total if voice.brief else f"{dice_of(result, voice)} = {total}")
+        total = wording.strong(counted(result.total, "success", "successes") if result.successes else result.total)
+        yield Phrase(ROLL, total if wording.brief else f"{dice_of(result, wording)} = {total}")
 
 
-def dice_of(result: Result, voice: Voice) -> str:
+def dice_of(result: Result, wording: Wording) -> str:
     def shown(die: Shown) -> str:
         faces = "+".join(map(str, die.faces))
-        return voice.struck(faces) if die.dropped else voice.strong(f"{faces}✓") if die.success else faces
+        return wording.struck(faces) if die.dropped else wording.strong(f"{faces}✓") if die.success else faces
 
     return "".join(part if isinstance(part, str) else f"[{', '.join(map(shown, part))}]" for part in result.parts)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import safe
-from rules.odds import Forecast, Odds
+from rules.queries.odds import Forecast, Odds
 
 
 def one_decimal(value: Fraction) -> str:

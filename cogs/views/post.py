@@ -66,7 +66,7 @@ class Post:
         view = discord.ui.View(timeout=None)
         for control in self.controls:
             view.add_item(control)
-        view.stop()  # so that discord.py keeps nothing in memory: `cogs.routes` answers every tap
+        view.stop()  # so that discord.py keeps nothing in memory: `cogs.interaction.routes` answers every tap
         return view
 
 

@@ -2,22 +2,22 @@
 
 import discord
 
-from bot.records import Entry
+from bot.store.records import Entry
 from cogs.views import post
-from cogs.views.narration import Voice
+from cogs.views.narration import Wording
 from cogs.views.post import Post
 from cogs.views.story import in_order
 from cogs.views.text import safe
 
 
 def roll_card(entry: Entry, roller: str) -> Post:
-    def layout(voice: Voice, echo: bool = True) -> discord.Embed:
-        told = [in_order([event], voice) for event in entry.events]
+    def layout(wording: Wording, echo: bool = True) -> discord.Embed:
+        told = [in_order([event], wording) for event in entry.events]
         lines = (line for reading, *results in told for line in ([reading] if echo else []) + results)
         return post.embed(f"{safe(roller)} rolls", "\n".join(lines))
 
-    brief = Voice({}, brief=True)
-    barest = Voice({}, markdown=False, brief=True)
+    brief = Wording({}, brief=True)
+    barest = Wording({}, markdown=False, brief=True)
     return Post(
-        embed=post.first_that_fits((lambda: layout(Voice({})), lambda: layout(brief), lambda: layout(barest, False)))
+        embed=post.first_that_fits((lambda: layout(Wording({})), lambda: layout(brief), lambda: layout(barest, False)))
     ).numbered(entry.n)

@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from bot.records import Entry
+from bot.store.records import Entry
 from cogs.views import post
 from cogs.views.card import entry_card
 from cogs.views.history import name_of

@@ -8,7 +8,7 @@ from cogs.views.sheet import sheet_lines
 from cogs.views.text import clip, counted, safe
 from rules.engine.exchanges import describe_orders
 from rules.game import Gauge, Health
-from rules.overview import FighterView, Overview
+from rules.queries.overview import FighterView, Overview
 
 PICTURE = "wounds.png"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import cogs.views.games  # noqa: F401
-from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, STORY, Said, Voice, tell
+from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, STORY, Phrase, Wording, describe
 from rules import events as e
 
 _FIELD_ORDER = (DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT)
@@ -15,7 +15,7 @@ class Arranged(NamedTuple):
     fields: dict[str, list[str]]
 
 
-def _told(events: Iterable[e.Event], voice: Voice) -> Iterator[tuple[str | None, Said]]:
+def _told(events: Iterable[e.Event], wording: Wording) -> Iterator[tuple[str | None, Phrase]]:
     """Each line, with the heading of the change of turn that it belongs to, if any."""
     heading = None
     for event in events:
@@ -23,14 +23,14 @@ def _told(events: Iterable[e.Event], voice: Voice) -> Iterator[tuple[str | None,
             heading = f"End of turn {event.turn}"
         elif isinstance(event, e.TurnBegan):
             heading = f"Turn {event.turn}"
-        for said in tell(event, voice):
+        for said in describe(event, wording):
             yield heading, said
 
 
-def arranged(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -> Arranged:
+def arranged(events: Sequence[e.Event], wording: Wording, *, working: bool = True) -> Arranged:
     result = Arranged([], {name: [] for name in _FIELD_ORDER})
-    for heading, said in _told(events, voice):
-        if said.working and (not working or (heading and voice.brief)):
+    for heading, said in _told(events, wording):
+        if said.working and (not working or (heading and wording.brief)):
             continue
         section = heading or said.section
         (result.story if section == STORY else result.fields.setdefault(section, [])).append(said.text)
@@ -41,7 +41,7 @@ def arranged(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -
     return Arranged(result.story, {name: lines for name, lines in result.fields.items() if lines})
 
 
-def in_order(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -> list[str]:
+def in_order(events: Sequence[e.Event], wording: Wording, *, working: bool = True) -> list[str]:
     """What an entry adds to the story: it does not repeat the attack that it answers."""
     lines = []
     for event in events:
@@ -50,7 +50,7 @@ def in_order(events: Sequence[e.Event], voice: Voice, *, working: bool = True) -
         elif isinstance(event, e.TurnBegan):
             lines.append(f"Turn {event.turn} begins")
         elif not event.recap:
-            lines += [said.text for said in tell(event, voice) if working or not said.working]
+            lines += [said.text for said in describe(event, wording) if working or not said.working]
     return lines
 
 

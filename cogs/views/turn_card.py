@@ -2,34 +2,34 @@
 
 from collections.abc import Mapping
 
-from bot.records import Table
+from bot.store.records import Encounter
 from cogs.views.bookends import gathering_buttons
 from cogs.views.post import Post, button
 from cogs.views.text import counted, safe
 from rules.errors import listing
 from rules.model import WHOLE, Fighter
-from rules.overview import FighterView, Overview
-from rules.secrecy import PUBLIC
+from rules.queries.overview import FighterView, Overview
+from rules.queries.secrecy import PUBLIC
 
 
-def turn_card(table: Table) -> Post | None:
+def turn_card(encounter: Encounter) -> Post | None:
     """None while the channel needs none, as when an attack's own card is what everybody waits on."""
-    view = PUBLIC.overview(table.fight)
+    view = PUBLIC.overview(encounter.fight)
     if view.phase == "gathering" and view.fighters:
         ready = f"{counted(len(view.fighters), 'fighter')} so far: {_names(list(view.fighters.values()))}."
-        return Post(ready, controls=gathering_buttons(table))
+        return Post(ready, controls=gathering_buttons(encounter))
     if view.phase != "fighting" or (view.attacks and not view.free_turns):
         return None
-    ids = (table.id, table.ledger.prompt)
+    ids = (encounter.id, encounter.tracking.prompt)
     if not view.actions:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]
     else:
         text = _free(view) if view.free_turns else _ordered(view)
-        buttons = [button("Act…", "act", *ids, style="primary"), button(_again(table, view), "again", *ids)]
+        buttons = [button("Act…", "act", *ids, style="primary"), button(_again(encounter, view), "again", *ids)]
         buttons += [] if view.free_turns else [button("Wait", "wait", *ids)]
         buttons.append(button("Pass", "pass", *ids))
     if _is_decided(view):
-        buttons.append(button("End fight…", "end", table.id, style="danger"))
+        buttons.append(button("End fight…", "end", encounter.id, style="danger"))
     return Post(f"**Turn {view.turn}** · {text}", controls=buttons)
 
 
@@ -54,8 +54,8 @@ def _free(view: Overview) -> str:
     return f"In any order: {_names([view.fighters[action.fighter] for action in view.ready])}."
 
 
-def _again(table: Table, view: Overview) -> str:
-    last = view.up and table.fight[view.up.id].last_attack
+def _again(encounter: Encounter, view: Overview) -> str:
+    last = view.up and encounter.fight[view.up.id].last_attack
     if not last or last.target not in view.fighters:
         return "Again"
     return f"Again: {last.move} {view.fighters[last.target].name}"
@@ -68,13 +68,13 @@ def _is_decided(view: Overview) -> bool:
     return len(left) < 2 or sides_left != sides
 
 
-def reminder(table: Table, owed: Mapping[int, Fighter]) -> Post | None:
+def reminder(encounter: Encounter, owed: Mapping[int, Fighter]) -> Post | None:
     """`owed` is by the id of an exchange or an action."""
-    exchanges = {exchange.id for exchange in table.state.exchanges}
+    exchanges = {exchange.id for exchange in encounter.state.exchanges}
     debts = (f"{safe(f.name)} ({'a defense' if each in exchanges else 'an action'})" for each, f in owed.items())
-    players = dict.fromkeys(filter(None, (table.player_of(fighter.owner) for fighter in owed.values())))
+    players = dict.fromkeys(filter(None, (encounter.player_of(fighter.owner) for fighter in owed.values())))
     lines = [f"The fight is waiting for {listing(debts, 'and', most=8)}."] if owed else []
-    if not table.ledger.gms:
+    if not encounter.tracking.gms:
         lines.append(
             "This encounter has no GM. A member with Manage Server can name one with /encounter gm, or close it."
         )

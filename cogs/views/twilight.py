@@ -1,6 +1,6 @@
 """Twilight's events in words."""
 
-from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, Said, Telling, Voice, dice_of, tell
+from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, Phrase, Phrases, Wording, describe, dice_of
 from cogs.views.text import signed
 from rules.twilight import model as m
 
@@ -24,99 +24,99 @@ _BLOCK_COSTS = {
 }
 
 
-@tell.register
-def _(event: m.Checked, voice: Voice) -> Telling:
-    name, working = voice.name(event.fighter), event.working
+@describe.register
+def _(event: m.Checked, wording: Wording) -> Phrases:
+    name, working = wording.name(event.fighter), event.working
     purpose, passed, failed = _PURPOSES[event.purpose]
     verdict = passed if event.success else failed
     if working is None:
-        yield Said(DIFFICULTY, f"{name}{purpose}: secret", working=True)
-        yield Said(ROLL, f"{name} rolls in secret: {verdict}{', catastrophically' if event.catastrophic else ''}")
+        yield Phrase(DIFFICULTY, f"{name}{purpose}: secret", working=True)
+        yield Phrase(ROLL, f"{name} rolls in secret: {verdict}{', catastrophically' if event.catastrophic else ''}")
         return
-    yield Said(DIFFICULTY, f"{name}{purpose}: {_difficulty(working.task, voice)}", working=True)
-    text = f"{name} rolls {voice.strong(working.roll)}: {verdict}"
+    yield Phrase(DIFFICULTY, f"{name}{purpose}: {_difficulty(working.task, wording)}", working=True)
+    text = f"{name} rolls {wording.strong(working.roll)}: {verdict}"
     if working.outstanding:
         text += ", outstanding"
     elif (working.roll <= working.task.target) != event.success:
         text += f" (a {working.roll} always {'succeeds' if event.success else 'fails'})"
     if working.second_roll is not None:
-        end = voice.strong("catastrophic") + ", for the GM to narrate" if event.catastrophic else "nothing worse"
+        end = wording.strong("catastrophic") + ", for the GM to narrate" if event.catastrophic else "nothing worse"
         text += f". Off by 10 or more, so rolls again, {working.second_roll}: {end}"
-    yield Said(ROLL, text)
+    yield Phrase(ROLL, text)
 
 
-def _difficulty(task: m.Task, voice: Voice) -> str:
+def _difficulty(task: m.Task, wording: Wording) -> str:
     shifts = ["untrained"] * task.untrained + [f"modifier {signed(task.modifier)}"] * bool(task.modifier)
-    level = voice.strong(m.DIFFICULTIES[task.level]) + (f" ({', '.join(shifts)})" if shifts else "")
+    level = wording.strong(m.DIFFICULTIES[task.level]) + (f" ({', '.join(shifts)})" if shifts else "")
     weapon = f" (with weapon {signed(task.weapon_modifier)})" if task.weapon_modifier else ""
     target = f"{_ARITHMETIC[task.level]} = {task.target}" if _ARITHMETIC[task.level] else ""
     return f"{level}, {task.trait} {task.asset}{weapon}{target} or less"
 
 
-@tell.register
-def _(event: m.Unchecked, voice: Voice) -> Telling:
-    why = f"{voice.name(event.other)} is caught off guard" if event.surprised else "a diving blow needs none"
-    yield Said(DIFFICULTY, f"No check to hit: {why}", working=True)
+@describe.register
+def _(event: m.Unchecked, wording: Wording) -> Phrases:
+    why = f"{wording.name(event.other)} is caught off guard" if event.surprised else "a diving blow needs none"
+    yield Phrase(DIFFICULTY, f"No check to hit: {why}", working=True)
 
 
-@tell.register
-def _(event: m.Located, voice: Voice) -> Telling:
+@describe.register
+def _(event: m.Located, wording: Wording) -> Phrases:
     if event.face is None:
         how = "aimed" if event.how == "aimed" else "the GM's choice"
     else:
         die, _, bonus = event.how.partition("+")
         how = f"{die} rolls {event.face}" + (f", + {bonus} = {event.face + int(bonus)}" if bonus else "")
-    yield Said(LOCATION, f"{voice.name(event.fighter)}'s {voice.strong(event.location)} ({how})", working=True)
+    yield Phrase(LOCATION, f"{wording.name(event.fighter)}'s {wording.strong(event.location)} ({how})", working=True)
 
 
-@tell.register
-def _(event: m.Harm, voice: Voice) -> Telling:
+@describe.register
+def _(event: m.Harm, wording: Wording) -> Phrases:
     if (harm := event.working) is None:
         return
     if harm.source == "absorbed":
-        yield Said(DAMAGE, f"Hitting armor hurts: {harm.base} ÷ 2 = {harm.total}", working=True)
+        yield Phrase(DAMAGE, f"Hitting armor hurts: {harm.base} ÷ 2 = {harm.total}", working=True)
         return
     if harm.source == "grip":
         doubled = f" × {harm.times} for the garrote = {harm.total}" if harm.times else ""
-        yield Said(RESULT, f"{voice.name(event.fighter)}'s UCD is {harm.base}{doubled}", working=True)
+        yield Phrase(RESULT, f"{wording.name(event.fighter)}'s UCD is {harm.base}{doubled}", working=True)
         return
     if harm.dice:
-        text = f"{harm.dice.reading}: {dice_of(harm.dice, voice) if not voice.brief else 'rolled'} = {harm.base}"
+        text = f"{harm.dice.reading}: {dice_of(harm.dice, wording) if not wording.brief else 'rolled'} = {harm.base}"
     else:
-        owner = f"{voice.name(event.fighter)}'s " if harm.source == "CON" else ""
+        owner = f"{wording.name(event.fighter)}'s " if harm.source == "CON" else ""
         text = f"{f'{harm.times} × ' if harm.times else ''}{owner}{harm.source} {harm.base}"
     text += ", doubled for an outstanding hit" * harm.doubled + ", halved" * harm.halved
-    yield Said(DAMAGE, text + (f" = {harm.total}" if harm.total != harm.base or harm.times else ""), working=True)
+    yield Phrase(DAMAGE, text + (f" = {harm.total}" if harm.total != harm.base or harm.times else ""), working=True)
 
 
-@tell.register
-def _(event: m.Collided, voice: Voice) -> Telling:
+@describe.register
+def _(event: m.Collided, wording: Wording) -> Phrases:
     if dive := event.working:
         braced = f"STR {dive.target_str} + " if dive.target_str else ""
         force, resistance = dive.roll + 2 * dive.attacker_con, dive.target_str + dive.target_con
         against = f"against {braced}CON {dive.target_con} = {resistance}"
-        yield Said(DAMAGE, f"1d6 [{dive.roll}] + 2 × CON {dive.attacker_con} = {force}, {against}", working=True)
+        yield Phrase(DAMAGE, f"1d6 [{dive.roll}] + 2 × CON {dive.attacker_con} = {force}, {against}", working=True)
 
 
-@tell.register
-def _(event: m.Wounded, voice: Voice) -> Telling:
-    name, wound = voice.name(event.fighter), event.working
+@describe.register
+def _(event: m.Wounded, wording: Wording) -> Phrases:
+    name, wound = wording.name(event.fighter), event.working
     if wound and wound.absorbed:
-        yield Said(DAMAGE, f"{name}'s {voice.text(event.words) or 'armor'} absorbs {wound.absorbed}", working=True)
+        yield Phrase(DAMAGE, f"{name}'s {wording.text(event.words) or 'armor'} absorbs {wound.absorbed}", working=True)
     if wound and wound.doubled:
-        yield Said(DAMAGE, "Doubled for an NPC's head", working=True)
+        yield Phrase(DAMAGE, "Doubled for an NPC's head", working=True)
     if not event.amount:
-        yield Said(DAMAGE, f"{name} takes {voice.strong(0)} on the {event.location}")
+        yield Phrase(DAMAGE, f"{name} takes {wording.strong(0)} on the {event.location}")
         return
     state = f"{wound.total}/{wound.capacity}, {event.level}" if wound else event.level
-    yield Said(DAMAGE, f"{name} takes {voice.strong(event.amount)} on the {event.location} ({state})")
+    yield Phrase(DAMAGE, f"{name} takes {wording.strong(event.amount)} on the {event.location} ({state})")
 
 
-@tell.register
-def _(event: m.BlockPaid, voice: Voice) -> Telling:
-    yield Said(RESULT, _BLOCK_COSTS[event.cost].format(voice.name(event.fighter)))
+@describe.register
+def _(event: m.BlockPaid, wording: Wording) -> Phrases:
+    yield Phrase(RESULT, _BLOCK_COSTS[event.cost].format(wording.name(event.fighter)))
 
 
-@tell.register
-def _(event: m.Choked, voice: Voice) -> Telling:
-    yield Said(RESULT, f"{voice.name(event.fighter)} goes on strangling {voice.name(event.other)}")
+@describe.register
+def _(event: m.Choked, wording: Wording) -> Phrases:
+    yield Phrase(RESULT, f"{wording.name(event.fighter)} goes on strangling {wording.name(event.other)}")

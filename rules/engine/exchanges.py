@@ -26,7 +26,7 @@ def attack(fight: AnyFight, command: c.Attack) -> None:
             resolve(fight, exchange, TAKE_IT, "forced")
         elif orders != "ask":
             resolve(fight, exchange, by_orders(fight, exchange, orders), "orders")
-    fight.scene = 0
+    fight.current_exchange = 0
 
 
 def declare(fight: AnyFight, command: c.Attack) -> Any:
@@ -41,11 +41,11 @@ def declare(fight: AnyFight, command: c.Attack) -> Any:
     if target.dead:
         raise Refusal(f"{target.name} is dead. Pick another target.")
     turns.require_no_exchange(fight, target)
-    fight.scene = fight.new_id()
+    fight.current_exchange = fight.new_id()
     repeatable = replace(command, target=target.id, actor=None, location=None, by=c.Caller(), entry=0)
     fight.update(attacker, last_attack=repeatable)
     begun = Exchange(
-        id=fight.scene,
+        id=fight.current_exchange,
         action=action.id,
         attacker=attacker.id,
         target=target.id,
@@ -151,19 +151,19 @@ def by_orders(fight: AnyFight, exchange: Exchange, orders: str) -> Defense:
 
 
 def resolve(fight: AnyFight, exchange: Exchange, defense: Defense, how: str) -> None:
-    fight.scene = exchange.id
+    fight.current_exchange = exchange.id
     why = _why_defenseless(fight, exchange) if how == "forced" else None
     fight.exchanges.remove(exchange)
     fight.emit(Answered(defense.name, how, defense.maneuver, why, fighter=exchange.target, other=exchange.attacker))
     fight.game.resolve(fight, exchange, defense)
-    fight.scene = 0
+    fight.current_exchange = 0
 
 
 def drop(fight: AnyFight, exchange: Exchange) -> None:
     _recap(fight, exchange)
     fight.exchanges.remove(exchange)
     fight.emit(Dropped(fighter=exchange.attacker, other=exchange.target))
-    fight.scene = 0
+    fight.current_exchange = 0
 
 
 def review(fight: AnyFight) -> None:
@@ -181,7 +181,7 @@ def review(fight: AnyFight) -> None:
 
 
 def _recap(fight: AnyFight, exchange: Exchange) -> None:
-    fight.scene = exchange.id
+    fight.current_exchange = exchange.id
     for event in fight.game.opening(fight, exchange):
         fight.emit(
             replace(event, recap=True, entry=exchange.entry)

@@ -7,7 +7,7 @@ from itertools import product
 
 from msgspec import Struct
 
-from rules.dice import Die, Tape, by_kind
+from rules.dice import Die, RecordedDice, by_kind
 from rules.errors import Refusal
 from rules.events import Event
 from rules.names import Keyword
@@ -50,13 +50,13 @@ class Rolled(Event, frozen=True):
     working: tuple[Result, ...] | None
 
 
-def roll_requests(requests: list[Request], tape: Tape, *, secret: bool) -> list[Rolled]:
-    """This can be refused half way, so the tape must not hold seeded dice."""
+def roll_requests(requests: list[Request], recorded: RecordedDice, *, secret: bool) -> list[Rolled]:
+    """This can be refused half way, so the dice must not be the seeded ones."""
 
     def die(sides: int) -> int:
-        if len(tape.rolls) >= MOST_DICE:
+        if len(recorded.rolls) >= MOST_DICE:
             raise Refusal(TOO_MANY_DICE)
-        return tape.face(sides, secret)
+        return recorded.face(sides, secret)
 
     return [
         Rolled(tuple(evaluate(each.expression, die) for _ in range(each.times)), words=each.label, secret=secret)
@@ -134,8 +134,8 @@ class Amount:
     strength: int = 0
     secret: bool = field(default=False, kw_only=True)
 
-    def roll(self, tape: Tape) -> Result:
-        return evaluate(self.expression, lambda sides: tape.face(sides, self.secret), self.strength)
+    def roll(self, recorded: RecordedDice) -> Result:
+        return evaluate(self.expression, lambda sides: recorded.face(sides, self.secret), self.strength)
 
     def chances(self) -> list[tuple[Result, Fraction]]:
         totals = self._weights(self.expression).items()

@@ -12,13 +12,22 @@ from rules.model import WHOLE, Action, Exchange
 from rules.shadowrun import maneuvers, wounds
 from rules.shadowrun.gear import UNARMED_MANEUVERS
 from rules.shadowrun.maneuvers import Maneuver, maneuver_of
-from rules.shadowrun.model import Called, Clash, InVain, Melee, Runner, Test, Tested, TestWorking
+from rules.shadowrun.model import (
+    Called,
+    InVain,
+    ShadowrunExchange,
+    ShadowrunFight,
+    ShadowrunFighter,
+    Test,
+    Tested,
+    TestWorking,
+)
 from rules.shadowrun.opposed import Side, oppose, reach, test_against
 
 MOST_FRIENDS = 4
 
 
-def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> Clash:
+def declare(fight: ShadowrunFight, action: Action, begun: Exchange, command: Attack) -> ShadowrunExchange:
     attacker, target = fight[begun.attacker], fight[begun.target]
     weapon = attacker.sheet.weapon if command.move == "attack" else None
     maneuver, full = maneuver_of(command.move, weapon), command.option == "full"
@@ -27,7 +36,7 @@ def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> C
         raise Refusal(f"{attacker.name} is prone, and cannot make a Full Attack. Leave out option:, or /stand.")
     fight.require_within(attacker, target, 1 + reach(attacker, maneuver))
     fight.spend(action, maneuver.cost)
-    clash = Clash(
+    exchange = ShadowrunExchange(
         **asdict(begun),
         weapon=weapon,
         part=command.part,
@@ -38,51 +47,53 @@ def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> C
         second_target=action.last_target not in (None, target.id),
     )
     fight.update_action(action.id, last_target=target.id)
-    maneuvers.spend_pool(fight, attacker, clash.pool)
-    for event in opening(fight, clash):
+    maneuvers.spend_pool(fight, attacker, exchange.pool)
+    for event in opening(fight, exchange):
         fight.emit(event)
     if full and not attacker.off_balance:
         fight.announce(fight.update(attacker, off_balance=True), "off-balance")
     fight.release(attacker, sparing=target.id)
-    return clash
+    return exchange
 
 
-def opening(fight: Melee, clash: Clash) -> list[Event]:
-    weapon = clash.weapon.name if clash.weapon else ""
-    declared = Declared(clash.move, clash.aimed, clash.full, fighter=clash.attacker, other=clash.target, words=weapon)
-    return [declared, Called(clash.aimed, "called shot", fighter=clash.target)] if clash.aimed else [declared]
+def opening(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
+    weapon = exchange.weapon.name if exchange.weapon else ""
+    declared = Declared(
+        exchange.move, exchange.aimed, exchange.full, fighter=exchange.attacker, other=exchange.target, words=weapon
+    )
+    return [declared, Called(exchange.aimed, "called shot", fighter=exchange.target)] if exchange.aimed else [declared]
 
 
-def preview(fight: Melee, clash: Clash) -> list[Event]:
-    return [Tested("attack", None, TestWorking(_attacker_test(fight, clash, 0)), fighter=clash.attacker)]
+def preview(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
+    return [Tested("attack", None, TestWorking(_attacker_test(fight, exchange, 0)), fighter=exchange.attacker)]
 
 
-def _attacker_test(fight: Melee, clash: Clash, defender_reach: int) -> Test:
-    attacker, maneuver = fight[clash.attacker], maneuver_of(clash.move, clash.weapon)
+def _attacker_test(fight: ShadowrunFight, exchange: ShadowrunExchange, defender_reach: int) -> Test:
+    attacker, maneuver = fight[exchange.attacker], maneuver_of(exchange.move, exchange.weapon)
     return test_against(
         fight,
         attacker,
-        fight[clash.target],
+        fight[exchange.target],
         maneuver,
-        clash.pool,
+        exchange.pool,
         ("reach", defender_reach - reach(attacker, maneuver)),
-        ("second target", 2 if clash.second_target else 0),
-        ("called shot", 4 if clash.aimed else 0),
-        ("friends", -clash.friends),
-        ("modifier", clash.modifier),
+        ("second target", 2 if exchange.second_target else 0),
+        ("called shot", 4 if exchange.aimed else 0),
+        ("friends", -exchange.friends),
+        ("modifier", exchange.modifier),
     )
 
 
-def defense(fight: Melee, clash: Clash, command: Defend) -> Defense:
-    defender, parry = fight[clash.target], command.defense == "parry"
+def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend) -> Defense:
+    defender, parry = fight[exchange.target], command.defense == "parry"
     if defender.off_balance and not parry:
         raise Refusal(f"{defender.name} is off-balance, and can only parry.")
-    legal = _legal_maneuvers(fight, clash, parry)
+    legal = _legal_maneuvers(fight, exchange, parry)
     if not legal:
         raise NoDefense(defender.name, "no maneuver left against this action")
     name = command.maneuver or ("hold" if command.part else legal[0])
     try:
-        maneuver = _defensive_maneuver(fight, clash, name, parry)
+        maneuver = _defensive_maneuver(fight, exchange, name, parry)
     except Refusal as refusal:
         raise Refusal(f"{refusal} The {command.defense} can be made with {listing(legal)}.") from None
     if command.part and name != "hold":
@@ -93,34 +104,34 @@ def defense(fight: Melee, clash: Clash, command: Defend) -> Defense:
     return Defense(command.defense, rolls, name, command.part, pool, command.modifier or 0)
 
 
-def _legal_maneuvers(fight: Melee, clash: Clash, parry: bool) -> list[str]:
+def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> list[str]:
     """In the order in which a defense that names none tries them."""
-    defender = fight[clash.target]
+    defender = fight[exchange.target]
     unarmed = sorted(UNARMED_MANEUVERS, key=lambda name: -maneuvers.style_dice(defender, name))
     legal = []
     for name in dict.fromkeys(filter(None, (defender.orders.maneuver, "weapon", *unarmed))):
         with suppress(Refusal):
-            legal.append(_defensive_maneuver(fight, clash, name, parry).name)
+            legal.append(_defensive_maneuver(fight, exchange, name, parry).name)
     return legal
 
 
-def _defensive_maneuver(fight: Melee, clash: Clash, name: str, parry: bool) -> Maneuver:
-    defender = fight[clash.target]
+def _defensive_maneuver(fight: ShadowrunFight, exchange: ShadowrunExchange, name: str, parry: bool) -> Maneuver:
+    defender = fight[exchange.target]
     maneuver = maneuver_of(name, defender.sheet.weapon)
     if parry and not maneuver.all_options:
         raise Refusal(f"A {name} cannot parry.")
-    if fight.action(clash.action).defended.get(defender.id, 0) + maneuver.cost > WHOLE:
+    if fight.action(exchange.action).defended.get(defender.id, 0) + maneuver.cost > WHOLE:
         raise Refusal(f"{defender.name} has only a simple maneuver left against this action.")
     maneuvers.require_possible(fight, defender, maneuver)
     return maneuver
 
 
-def resolve(fight: Melee, clash: Clash, defense: Defense) -> None:
-    attacker, defender = fight[clash.attacker], fight[clash.target]
-    attack = maneuver_of(clash.move, clash.weapon)
+def resolve(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense) -> None:
+    attacker, defender = fight[exchange.attacker], fight[exchange.target]
+    attack = maneuver_of(exchange.move, exchange.weapon)
     answer = maneuver_of(defense.maneuver, defender.sheet.weapon) if defense.maneuver else None
-    defending = _commit_defense(fight, clash, defense, answer) if answer else None
-    attacking = Side(attacker, "attack", _attacker_test(fight, clash, reach(defender, answer) if answer else 0))
+    defending = _commit_defense(fight, exchange, defense, answer) if answer else None
+    attacking = Side(attacker, "attack", _attacker_test(fight, exchange, reach(defender, answer) if answer else 0))
     net = oppose(fight, attacking, defending, defender)
     countering, secret = defense.name == "counter", attacker.secret or defender.secret
     landed = net is not None and net >= 0
@@ -131,17 +142,17 @@ def resolve(fight: Melee, clash: Clash, defense: Defense) -> None:
         landed = False
         fight.emit(InVain(attack.name, "counter", secret=secret))
     countered = net is not None and net < 0 and countering
-    fight.give_verdict(clash, landed=landed, countered=countered)
+    fight.give_verdict(exchange, landed=landed, countered=countered)
     if landed:
-        _take_effect(fight, attacker, defender, attack, net or 0, clash.part, clash)
+        _take_effect(fight, attacker, defender, attack, net or 0, exchange.part, exchange)
     elif countered and answer:
         _take_effect(fight, defender, attacker, answer, -(net or 0), defense.part, None)
 
 
-def _commit_defense(fight: Melee, clash: Clash, defense: Defense, maneuver: Maneuver) -> Side:
-    attacker, defender = fight[clash.attacker], maneuvers.spend_pool(fight, fight[clash.target], defense.pool)
-    spent = fight.action(clash.action).defended
-    fight.update_action(clash.action, defended={**spent, defender.id: spent.get(defender.id, 0) + maneuver.cost})
+def _commit_defense(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense, maneuver: Maneuver) -> Side:
+    attacker, defender = fight[exchange.attacker], maneuvers.spend_pool(fight, fight[exchange.target], defense.pool)
+    spent = fight.action(exchange.action).defended
+    fight.update_action(exchange.action, defended={**spent, defender.id: spent.get(defender.id, 0) + maneuver.cost})
     if defense.name == "counter":
         fight.release(defender, sparing=attacker.id)
     test = test_against(
@@ -150,16 +161,22 @@ def _commit_defense(fight: Melee, clash: Clash, defense: Defense, maneuver: Mane
         attacker,
         maneuver,
         defense.pool,
-        ("reach", reach(attacker, maneuver_of(clash.move, clash.weapon)) - reach(defender, maneuver)),
+        ("reach", reach(attacker, maneuver_of(exchange.move, exchange.weapon)) - reach(defender, maneuver)),
         ("parry", -1 if defense.name == "parry" else 0),
-        ("friends", clash.friends),
+        ("friends", exchange.friends),
         ("modifier", defense.modifier),
     )
     return Side(defender, defense.name, test)
 
 
 def _take_effect(
-    fight: Melee, winner: Runner, loser: Runner, maneuver: Maneuver, net: int, part: str | None, attack: Clash | None
+    fight: ShadowrunFight,
+    winner: ShadowrunFighter,
+    loser: ShadowrunFighter,
+    maneuver: Maneuver,
+    net: int,
+    part: str | None,
+    attack: ShadowrunExchange | None,
 ) -> None:
     if maneuver.floors:
         fight.floor(loser)

@@ -3,7 +3,7 @@
 from rules.game import Game
 from rules.settings import Setting
 from rules.shadowrun import exchange, maneuvers, opposed, turn, wounds
-from rules.shadowrun.model import EVENTS, Clash, Runner
+from rules.shadowrun.model import EVENTS, ShadowrunExchange, ShadowrunFighter
 from rules.shadowrun.sheet import SHEETS
 
 _SETTINGS = (
@@ -24,8 +24,8 @@ SHADOWRUN = Game(
     id="shadowrun",
     title="Shadowrun",
     sheets=SHEETS,
-    fighter_type=Runner,
-    exchange_type=Clash,
+    fighter_type=ShadowrunFighter,
+    exchange_type=ShadowrunExchange,
     event_types=EVENTS,
     own_settings=_SETTINGS,
     moves=("strike", "kick", "attack", "throw", "sweep", "hold"),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rules.errors import Refusal
 from rules.model import HALF, WHOLE
 from rules.shadowrun.gear import UNARMED_MANEUVERS, Code, Weapon
-from rules.shadowrun.model import Melee, Runner, Terms
+from rules.shadowrun.model import ShadowrunFight, ShadowrunFighter, Terms
 
 MANEUVERS = (*UNARMED_MANEUVERS, "weapon")
 UNSKILLED_TN = 4
@@ -53,18 +53,18 @@ def maneuver_of(name: str, weapon: Weapon | None) -> Maneuver:
     return Maneuver("weapon", cost, weapon.reach, weapon.damage, limbs="arms", implant=weapon.implant)
 
 
-def require_limbs(fight: Melee, fighter: Runner, limbs: str | None) -> None:
+def require_limbs(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: str | None) -> None:
     if any(limbs in hold.parts for hold in fight.holds_on(fighter)):
         raise Refusal(f"{fighter.name}'s {limbs} are held. A strike is always possible, and so is /escape.")
 
 
-def require_possible(fight: Melee, fighter: Runner, maneuver: Maneuver) -> None:
+def require_possible(fight: ShadowrunFight, fighter: ShadowrunFighter, maneuver: Maneuver) -> None:
     require_limbs(fight, fighter, maneuver.limbs)
     if maneuver.name == "throw" and fighter.prone:
         raise Refusal(f"{fighter.name} is prone, and cannot throw.")
 
 
-def rating(fighter: Runner, maneuver: Maneuver) -> tuple[str, int]:
+def rating(fighter: ShadowrunFighter, maneuver: Maneuver) -> tuple[str, int]:
     sheet = fighter.sheet
     if maneuver.name != "weapon":
         return "Martial art" if sheet.style else "Unarmed", sheet.unarmed_rating
@@ -73,12 +73,12 @@ def rating(fighter: Runner, maneuver: Maneuver) -> tuple[str, int]:
     return ("Implants", sheet.implants) if sheet.implants else ("Unarmed", sheet.unarmed or 0)
 
 
-def style_dice(fighter: Runner, name: str) -> int:
+def style_dice(fighter: ShadowrunFighter, name: str) -> int:
     style = fighter.sheet.style
     return style.dice[UNARMED_MANEUVERS.index(name)] if style and name in UNARMED_MANEUVERS else 0
 
 
-def dice_terms(fighter: Runner, maneuver: Maneuver, pool: int) -> Terms:
+def dice_terms(fighter: ShadowrunFighter, maneuver: Maneuver, pool: int) -> Terms:
     skill, level = rating(fighter, maneuver)
     if not level:
         return (("Strength", fighter.sheet.strength),)
@@ -86,7 +86,7 @@ def dice_terms(fighter: Runner, maneuver: Maneuver, pool: int) -> Terms:
     return ((skill, level), *(term for term in extras if term[1]))
 
 
-def pool_for(fighter: Runner, maneuver: Maneuver, asked: int | None, *, uncapped: bool) -> int:
+def pool_for(fighter: ShadowrunFighter, maneuver: Maneuver, asked: int | None, *, uncapped: bool) -> int:
     """The pool dice that go into a test: those asked for, or else the usual number."""
     level = rating(fighter, maneuver)[1]
     most = fighter.pool if uncapped and level else min(fighter.pool, level)
@@ -97,12 +97,12 @@ def pool_for(fighter: Runner, maneuver: Maneuver, asked: int | None, *, uncapped
     return require_pool(fighter, asked, most)
 
 
-def require_pool(fighter: Runner, asked: int, most: int) -> int:
+def require_pool(fighter: ShadowrunFighter, asked: int, most: int) -> int:
     if not 0 <= asked <= most:
         why = "that is all that is left" if most == fighter.pool else "only a Full Attack or a Parry passes the rating"
         raise Refusal(f"{fighter.name} can add from 0 to {most} pool dice, not {asked}: {why}.")
     return asked
 
 
-def spend_pool(fight: Melee, fighter: Runner, dice: int) -> Runner:
+def spend_pool(fight: ShadowrunFight, fighter: ShadowrunFighter, dice: int) -> ShadowrunFighter:
     return fight.update(fighter, pool_spent=fight[fighter.id].pool_spent + dice)

@@ -110,7 +110,7 @@ class PoolSpent(Event, frozen=True):
 EVENTS = (Tested, Compared, InVain, Staged, Called, Resisted, BoxesFilled, InitiativeRolled, PoolSpent)
 
 
-class Runner(Fighter, frozen=True, kw_only=True):
+class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
     sheet: Sheet
     pool_spent: int = 0
     off_balance: bool = False
@@ -120,7 +120,7 @@ class Runner(Fighter, frozen=True, kw_only=True):
         return max(0, self.sheet.full_pool - self.pool_spent)
 
 
-class Clash(Exchange, frozen=True, kw_only=True):
+class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     weapon: Weapon | None = None
     part: str | None = None
     full: bool = False
@@ -130,4 +130,4 @@ class Clash(Exchange, frozen=True, kw_only=True):
     second_target: bool = False
 
 
-Melee = Fight[Runner, Clash]
+ShadowrunFight = Fight[ShadowrunFighter, ShadowrunExchange]

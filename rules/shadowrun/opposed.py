@@ -7,7 +7,7 @@ from rules.model import HALF, Hold
 from rules.shadowrun import maneuvers
 from rules.shadowrun.gear import LEVELS
 from rules.shadowrun.maneuvers import UNSKILLED_TN, Maneuver
-from rules.shadowrun.model import BASE_TN, Compared, Melee, Runner, Test, Tested, TestWorking
+from rules.shadowrun.model import BASE_TN, Compared, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
 from rules.shadowrun.trials import Opposed, Successes
 from rules.shadowrun.wounds import SUCCESSES_A_LEVEL, named, wound_modifier
 
@@ -15,17 +15,22 @@ _NET_FROM_LIGHT_TO_DEADLY = SUCCESSES_A_LEVEL * (len(LEVELS) - 1)
 
 
 class Side(NamedTuple):
-    fighter: Runner
+    fighter: ShadowrunFighter
     purpose: str
     test: Test
 
 
-def reach(fighter: Runner, maneuver: Maneuver) -> int:
+def reach(fighter: ShadowrunFighter, maneuver: Maneuver) -> int:
     return maneuver.reach + (fighter.sheet.reach or 0)
 
 
 def test_against(
-    fight: Melee, fighter: Runner, opponent: Runner, maneuver: Maneuver, pool: int, *causes: tuple[str, int]
+    fight: ShadowrunFight,
+    fighter: ShadowrunFighter,
+    opponent: ShadowrunFighter,
+    maneuver: Maneuver,
+    pool: int,
+    *causes: tuple[str, int],
 ) -> Test:
     return Test(
         maneuvers.dice_terms(fighter, maneuver, pool),
@@ -41,7 +46,7 @@ def test_against(
     )
 
 
-def oppose(fight: Melee, first: Side, second: Side | None, opponent: Runner) -> int | None:
+def oppose(fight: ShadowrunFight, first: Side, second: Side | None, opponent: ShadowrunFighter) -> int | None:
     """Roll both sides. Returns the first side's net, which is below 0 if they lost, and None if nobody won."""
     falls = fight.dice.draw(
         Opposed(
@@ -62,7 +67,7 @@ def oppose(fight: Melee, first: Side, second: Side | None, opponent: Runner) -> 
     return net
 
 
-def escape(fight: Melee, fighter: Runner, hold: Hold, command: Escape) -> int:
+def escape(fight: ShadowrunFight, fighter: ShadowrunFighter, hold: Hold, command: Escape) -> int:
     holder, grip = fight[hold.by], maneuvers.maneuver_of("hold", None)
     pool = maneuvers.pool_for(fighter, grip, command.pool, uncapped=False)
     maneuvers.spend_pool(fight, fighter, pool)

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
-from rules.dice import Tape, by_kind
+from rules.dice import RecordedDice, by_kind
 from rules.notation.roll import roll_pool
 from rules.notation.tree import Pool
-from rules.shadowrun.model import Fall, Melee, Runner, Test, Tested, TestWorking
+from rules.shadowrun.model import Fall, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
 
 
 @lru_cache(maxsize=128)
@@ -26,9 +26,9 @@ class Successes:
     secret: bool
     kind: Callable[[int], Hashable] = bool
 
-    def roll(self, tape: Tape) -> Fall:
+    def roll(self, recorded: RecordedDice) -> Fall:
         pool = Pool(self.test.dice, 6, explode="compound", at_least=self.test.tn)
-        dice = roll_pool(pool, lambda sides: tape.face(sides, self.secret))
+        dice = roll_pool(pool, lambda sides: recorded.face(sides, self.secret))
         return Fall(sum(die.success for die in dice), tuple(die.faces for die in dice))
 
     def chances(self) -> list[tuple[Fall, Fraction]]:
@@ -42,8 +42,8 @@ class Opposed:
     second: Successes | None
     widest_net: int  # beyond this, a wider margin changes no outcome that odds are given for
 
-    def roll(self, tape: Tape) -> tuple[Fall, Fall]:
-        return self.first.roll(tape), self.second.roll(tape) if self.second else Fall(0)
+    def roll(self, recorded: RecordedDice) -> tuple[Fall, Fall]:
+        return self.first.roll(recorded), self.second.roll(recorded) if self.second else Fall(0)
 
     def chances(self) -> list[tuple[tuple[Fall, Fall], Fraction]]:
         first = _weights(self.first.test.dice, self.first.test.tn)
@@ -54,8 +54,8 @@ class Opposed:
 
 
 def make_test(
-    fight: Melee,
-    fighter: Runner,
+    fight: ShadowrunFight,
+    fighter: ShadowrunFighter,
     purpose: str,
     test: Test,
     *,

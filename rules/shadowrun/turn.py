@@ -11,9 +11,9 @@ from rules.shadowrun.model import (
     LEAST_TN,
     InitiativeRolled,
     InitiativeWorking,
-    Melee,
     PoolSpent,
-    Runner,
+    ShadowrunFight,
+    ShadowrunFighter,
     Test,
 )
 from rules.shadowrun.trials import make_test
@@ -25,7 +25,7 @@ _ACTION_EVERY = 10
 _RUNNING = 3
 
 
-def draw_up(fight: Melee) -> list[Action]:
+def draw_up(fight: ShadowrunFight) -> list[Action]:
     actions: list[Action] = []
     for fighter in filter(fight.can_act, list(fight.fighters.values())):
         reaction, wounds = fighter.sheet.current_reaction, wound_modifier(fighter)
@@ -41,18 +41,18 @@ def draw_up(fight: Melee) -> list[Action]:
     )
 
 
-def refresh(fight: Melee, fighter: Runner) -> None:
+def refresh(fight: ShadowrunFight, fighter: ShadowrunFighter) -> None:
     fight.update(fighter, pool_spent=0, off_balance=False)
 
 
-def conditions(fight: Melee, fighter: Runner) -> set[str]:
+def conditions(fight: ShadowrunFight, fighter: ShadowrunFighter) -> set[str]:
     found = {"off-balance"} if fighter.off_balance else set()
     if sum(hold.amount for hold in fight.holds_on(fighter)) >= fighter.sheet.quickness:
         found.add("immobilized")
     return found
 
 
-def move_cost(fight: Melee, fighter: Runner, meters: int) -> int:
+def move_cost(fight: ShadowrunFight, fighter: ShadowrunFighter, meters: int) -> int:
     walk = fighter.sheet.quickness
     if fighter.prone:
         raise Refusal(f"{fighter.name} is prone, and cannot move. Use /stand first.")
@@ -64,12 +64,12 @@ def move_cost(fight: Melee, fighter: Runner, meters: int) -> int:
     return WHOLE if meters > walk else 0
 
 
-def wield_cost(fight: Melee, fighter: Runner) -> int:
+def wield_cost(fight: ShadowrunFight, fighter: ShadowrunFighter) -> int:
     maneuvers.require_limbs(fight, fighter, "arms")
     return HALF
 
 
-def stand(fight: Melee, fighter: Runner) -> int:
+def stand(fight: ShadowrunFight, fighter: ShadowrunFighter) -> int:
     if fight.holds_on(fighter):
         raise Refusal(f"{fighter.name} is held, and cannot stand up. Try /escape.")
     wounds = wound_modifier(fighter)
@@ -81,14 +81,14 @@ def stand(fight: Melee, fighter: Runner) -> int:
     return HALF
 
 
-def act(fight: Melee, fighter: Runner, command: Act) -> int:
+def act(fight: ShadowrunFight, fighter: ShadowrunFighter, command: Act) -> int:
     if command.pool:
         maneuvers.spend_pool(fight, fighter, maneuvers.require_pool(fighter, command.pool, fighter.pool))
         fight.emit(PoolSpent(command.pool, fighter=fighter.id))
     return HALF if command.simple else WHOLE
 
 
-def free_check(fight: Melee, fighter: Runner, command: Check) -> None:
+def free_check(fight: ShadowrunFight, fighter: ShadowrunFighter, command: Check) -> None:
     sheet, trait = fighter.sheet, command.what
     level: int = sheet.current_reaction if trait == "Reaction" else getattr(sheet, trait.lower()) or 0
     tn = within("tn", BASE_TN if command.tn is None else command.tn, LEAST_TN, HIGHEST_TN)

@@ -6,7 +6,17 @@ from rules.commands import Hit
 from rules.errors import Refusal
 from rules.game import Gauge, Health, Implied
 from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, impact, read_code
-from rules.shadowrun.model import BoxesFilled, Called, Melee, Resisted, Runner, Staged, StagingWorking, Terms, Test
+from rules.shadowrun.model import (
+    BoxesFilled,
+    Called,
+    Resisted,
+    ShadowrunFight,
+    ShadowrunFighter,
+    Staged,
+    StagingWorking,
+    Terms,
+    Test,
+)
 from rules.shadowrun.trials import make_test
 
 TRACKS = ("stun", "physical")
@@ -16,7 +26,7 @@ LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
 SUCCESSES_A_LEVEL = 2
 
 
-def tracks(fighter: Runner) -> tuple[int, int]:
+def tracks(fighter: ShadowrunFighter) -> tuple[int, int]:
     return fighter.damage.get("stun", 0), fighter.damage.get("physical", 0)
 
 
@@ -24,7 +34,7 @@ def _severity(boxes: int) -> int:
     return sum(boxes >= threshold for threshold in BOXES)
 
 
-def wound_modifier(fighter: Runner) -> int:
+def wound_modifier(fighter: ShadowrunFighter) -> int:
     return sum(min(3, _severity(boxes)) for boxes in fighter.damage.values())
 
 
@@ -33,18 +43,18 @@ def named(*terms: tuple[str, int]) -> Terms:
     return (terms[0], *(term for term in terms[1:] if term[1]))
 
 
-def implied(fighter: Runner) -> Implied:
+def implied(fighter: ShadowrunFighter) -> Implied:
     stun, physical = tracks(fighter)
     return Implied(
         max(stun, physical) >= FULL_TRACK, physical >= FULL_TRACK, physical > FULL_TRACK + fighter.sheet.body
     )
 
 
-def healing_wakes(fighter: Runner) -> bool:
+def healing_wakes(fighter: ShadowrunFighter) -> bool:
     return not implied(fighter).unconscious
 
 
-def health(fighter: Runner) -> Health:
+def health(fighter: ShadowrunFighter) -> Health:
     armor = impact(fighter.sheet.armor)
     gauges = tuple(
         Gauge(track, boxes, FULL_TRACK, LEVEL_NAMES[_severity(boxes)], armor)
@@ -65,14 +75,16 @@ def spill_over(damage: Mapping[str, int]) -> dict[str, int]:
     return {name: boxes for name, boxes in zip(TRACKS, (stun, sum(damage.values()) - stun), strict=True) if boxes}
 
 
-def hurt(fight: Melee, victim: Runner, track: str, boxes: int) -> None:
+def hurt(fight: ShadowrunFight, victim: ShadowrunFighter, track: str, boxes: int) -> None:
     before = fight[victim.id]
     victim = fight.update(victim, damage=spill_over({**before.damage, track: before.damage.get(track, 0) + boxes}))
     fight.emit(BoxesFilled(track, boxes, health(victim).level, tracks(victim), fighter=victim.id))
     fight.suffer(before)
 
 
-def resist(fight: Melee, victim: Runner, code: Code, armor: tuple[Armor, ...], *, secret_power: bool = False) -> int:
+def resist(
+    fight: ShadowrunFight, victim: ShadowrunFighter, code: Code, armor: tuple[Armor, ...], *, secret_power: bool = False
+) -> int:
     """Roll Body against a staged code, and fill the boxes that are left. Returns how many."""
 
     def level_left(successes: int) -> int:
@@ -86,7 +98,16 @@ def resist(fight: Melee, victim: Runner, code: Code, armor: tuple[Armor, ...], *
     return boxes
 
 
-def deal(fight: Melee, dealer: Runner, victim: Runner, code: Code, net: int, *, full: bool, aimed: bool) -> None:
+def deal(
+    fight: ShadowrunFight,
+    dealer: ShadowrunFighter,
+    victim: ShadowrunFighter,
+    code: Code,
+    net: int,
+    *,
+    full: bool,
+    aimed: bool,
+) -> None:
     power = code.power + (dealer.sheet.strength if code.adds_strength else 0) + (2 if full else 0)
     level = min(len(LEVELS) - 1, code.level + net // SUCCESSES_A_LEVEL + aimed)
     staging = StagingWorking(Code(power, code.level, code.stun), level, net, full, aimed)
@@ -98,7 +119,7 @@ def deal(fight: Melee, dealer: Runner, victim: Runner, code: Code, net: int, *, 
             fight.floor(victim)
 
 
-def outside_hit(fight: Melee, victim: Runner, command: Hit) -> None:
+def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -> None:
     code = read_code(command.damage)
     if code.adds_strength:
         raise Refusal("A blow from outside has no Strength behind it. Type its Power, as in 9M.")

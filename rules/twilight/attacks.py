@@ -9,16 +9,25 @@ from rules.model import Action, Exchange
 from rules.twilight import holds
 from rules.twilight.checks import roll_check, task
 from rules.twilight.gear import Weapon
-from rules.twilight.model import AVERAGE, DIFFICULT, FORMIDABLE, Blow, Melee, Soldier, Task, Unchecked
+from rules.twilight.model import (
+    AVERAGE,
+    DIFFICULT,
+    FORMIDABLE,
+    Task,
+    TwilightExchange,
+    TwilightFight,
+    TwilightFighter,
+    Unchecked,
+)
 
 SHORT_REACH, LONG_REACH = 2, 3
 
 
-def off_guard(fighter: Soldier) -> bool:
+def off_guard(fighter: TwilightFighter) -> bool:
     return fighter.surprised or fighter.unconscious
 
 
-def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> Blow | None:
+def declare(fight: TwilightFight, action: Action, begun: Exchange, command: Attack) -> TwilightExchange | None:
     attacker, target = fight[begun.attacker], fight[begun.target]
     weapon = _weapon(attacker) if command.move == "attack" else None
     _require_allowed(fight, attacker, target, command)
@@ -28,22 +37,23 @@ def declare(fight: Melee, action: Action, begun: Exchange, command: Attack) -> B
         fight.update(attacker, attacked_unarmed=True)
     needed = _task(attacker, target, command, weapon)
     check = roll_check(fight, attacker, "attack", needed) if needed else None
-    blow = Blow(**asdict(begun), imposed=command.location, weapon=weapon, check=check)
-    for event in opening(fight, blow):
+    exchange = TwilightExchange(**asdict(begun), imposed=command.location, weapon=weapon, check=check)
+    for event in opening(fight, exchange):
         fight.emit(event)
     fight.release(attacker, sparing=target.id)
-    return None if check and not check.success and command.move != "leapkick" else blow
+    return None if check and not check.success and command.move != "leapkick" else exchange
 
 
-def opening(fight: Melee, blow: Blow) -> list[Event]:
-    weapon = blow.weapon.name if blow.weapon else ""
+def opening(fight: TwilightFight, exchange: TwilightExchange) -> list[Event]:
+    weapon = exchange.weapon.name if exchange.weapon else ""
     return [
-        Declared(blow.move, blow.aimed, fighter=blow.attacker, other=blow.target, words=weapon),
-        blow.check or Unchecked(surprised=blow.move != "dive", fighter=blow.attacker, other=blow.target),
+        Declared(exchange.move, exchange.aimed, fighter=exchange.attacker, other=exchange.target, words=weapon),
+        exchange.check
+        or Unchecked(surprised=exchange.move != "dive", fighter=exchange.attacker, other=exchange.target),
     ]
 
 
-def _weapon(attacker: Soldier) -> Weapon:
+def _weapon(attacker: TwilightFighter) -> Weapon:
     weapon = attacker.sheet.weapon
     if weapon is None:
         raise Refusal(f"{attacker.name} wields no weapon. Use /wield, or /strike or /kick.")
@@ -52,7 +62,7 @@ def _weapon(attacker: Soldier) -> Weapon:
     return weapon
 
 
-def _require_allowed(fight: Melee, attacker: Soldier, target: Soldier, command: Attack) -> None:
+def _require_allowed(fight: TwilightFight, attacker: TwilightFighter, target: TwilightFighter, command: Attack) -> None:
     if command.location and not command.by.gm:
         raise Refusal("Only a GM imposes a location. To choose one yourself, use aimed:.")
     if command.location and command.aimed:
@@ -69,7 +79,9 @@ def _is_long(weapon: Weapon | None) -> bool:
     return weapon is not None and weapon.range == "long"
 
 
-def _require_in_range(fight: Melee, attacker: Soldier, target: Soldier, weapon: Weapon | None) -> None:
+def _require_in_range(
+    fight: TwilightFight, attacker: TwilightFighter, target: TwilightFighter, weapon: Weapon | None
+) -> None:
     fight.require_within(attacker, target, LONG_REACH if _is_long(weapon) else SHORT_REACH)
     if _is_long(weapon) or not _is_long(target.sheet.weapon) or off_guard(target) or holds.controllers(fight, target):
         return
@@ -80,7 +92,7 @@ def _require_in_range(fight: Melee, attacker: Soldier, target: Soldier, weapon: 
         )
 
 
-def _task(attacker: Soldier, target: Soldier, command: Attack, weapon: Weapon | None) -> Task | None:
+def _task(attacker: TwilightFighter, target: TwilightFighter, command: Attack, weapon: Weapon | None) -> Task | None:
     if command.move == "leapkick":
         return task(attacker, "Agility", DIFFICULT, command.modifier)
     if command.move in ("grapple", "strangle"):

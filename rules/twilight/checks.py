@@ -10,9 +10,9 @@ from rules.twilight.model import (
     IMPOSSIBLE,
     Checked,
     CheckWorking,
-    Melee,
-    Soldier,
     Task,
+    TwilightFight,
+    TwilightFighter,
 )
 from rules.twilight.wounds import strength
 
@@ -21,7 +21,7 @@ MARGIN = 10  # of an outstanding success, and of a miss that may be catastrophic
 _MAY_BE_CATASTROPHIC = ("attack", "escape", "check")
 
 
-def task(fighter: Soldier, trait: str, level: int, modifier: int | None = 0, weapon_modifier: int = 0) -> Task:
+def task(fighter: TwilightFighter, trait: str, level: int, modifier: int | None = 0, weapon_modifier: int = 0) -> Task:
     """`trait` is Unarmed, Armed, Agility, STR or CON."""
     sheet = fighter.sheet
     untrained = False
@@ -36,7 +36,7 @@ def task(fighter: Soldier, trait: str, level: int, modifier: int | None = 0, wea
     return Task(trait, asset, level, untrained, modifier or 0, weapon_modifier)
 
 
-def roll_check(fight: Melee, fighter: Soldier, purpose: str, task: Task) -> Checked:
+def roll_check(fight: TwilightFight, fighter: TwilightFighter, purpose: str, task: Task) -> Checked:
     target = task.target
 
     def succeeds(face: int) -> bool:
@@ -54,7 +54,7 @@ def roll_check(fight: Melee, fighter: Soldier, purpose: str, task: Task) -> Chec
     return Checked(purpose, success, working, second is not None and not succeeds(second), fighter=fighter.id)
 
 
-def make_check(fight: Melee, fighter: Soldier, purpose: str, task: Task) -> Checked:
+def make_check(fight: TwilightFight, fighter: TwilightFighter, purpose: str, task: Task) -> Checked:
     checked = roll_check(fight, fighter, purpose, task)
     fight.emit(checked)
     return checked
@@ -64,7 +64,7 @@ def is_outstanding(checked: Checked | None) -> bool:
     return bool(checked and checked.working and checked.working.outstanding)
 
 
-def free_check(fight: Melee, fighter: Soldier, command: Check) -> None:
+def free_check(fight: TwilightFight, fighter: TwilightFighter, command: Check) -> None:
     difficulty = keyword(command.difficulty or "Difficult", DIFFICULTIES)
     if difficulty is None:
         raise Refusal(f"The difficulty can be {listing(DIFFICULTIES)}.")

@@ -5,7 +5,16 @@ from rules.errors import NoDefense, Refusal
 from rules.game import Defense
 from rules.twilight import holds
 from rules.twilight.checks import is_outstanding, make_check, task
-from rules.twilight.model import AVERAGE, DIFFICULT, FORMIDABLE, BlockPaid, Blow, Melee, Soldier, Task
+from rules.twilight.model import (
+    AVERAGE,
+    DIFFICULT,
+    FORMIDABLE,
+    BlockPaid,
+    Task,
+    TwilightExchange,
+    TwilightFight,
+    TwilightFighter,
+)
 
 _OPEN_AGAINST = {
     "strike": ("block", "throw"),
@@ -24,26 +33,26 @@ _FIRST_CHECK = {
 }
 
 
-def first_task(defender: Soldier, blow: Blow, modifier: int | None) -> Task:
+def first_task(defender: TwilightFighter, exchange: TwilightExchange, modifier: int | None) -> Task:
     """The check to avoid or block."""
-    return task(defender, *_FIRST_CHECK.get(blow.move, ("Unarmed", FORMIDABLE)), modifier)
+    return task(defender, *_FIRST_CHECK.get(exchange.move, ("Unarmed", FORMIDABLE)), modifier)
 
 
-def throw_task(defender: Soldier, modifier: int | None) -> Task:
+def throw_task(defender: TwilightFighter, modifier: int | None) -> Task:
     return task(defender, "Unarmed", FORMIDABLE, modifier)
 
 
-def defense(fight: Melee, blow: Blow, command: Defend) -> Defense:
-    defender, name = fight[blow.target], command.defense
+def defense(fight: TwilightFight, exchange: TwilightExchange, command: Defend) -> Defense:
+    defender, name = fight[exchange.target], command.defense
     if holds.controllers(fight, defender):
         raise NoDefense(defender.name, "controlled")
-    if name not in _OPEN_AGAINST[blow.move]:
+    if name not in _OPEN_AGAINST[exchange.move]:
         raise Refusal(f"You cannot {name} against that attack.")
     if name != "avoid" and not _can_pay(fight, defender):
         raise NoDefense(defender.name, "no action left to block with")
-    if blow.move == "attack" and not (defender.sheet.weapon and defender.sheet.weapon.range):
+    if exchange.move == "attack" and not (defender.sheet.weapon and defender.sheet.weapon.range):
         raise NoDefense(defender.name, "no weapon to block with")
-    rolls = f"{_needs(first_task(defender, blow, command.modifier))} or less"
+    rolls = f"{_needs(first_task(defender, exchange, command.modifier))} or less"
     if name == "throw":
         if defender.attacked_unarmed:
             raise NoDefense(defender.name, "a throw would be a second unarmed attack this turn")
@@ -57,13 +66,13 @@ def _needs(task: Task) -> int:
     return min(19, max(1, task.target))
 
 
-def _can_pay(fight: Melee, defender: Soldier) -> bool:
+def _can_pay(fight: TwilightFight, defender: TwilightFighter) -> bool:
     return fight.next_action(defender) is not None or (fight.setting("late-block") == "on" and not defender.owes_action)
 
 
-def block(fight: Melee, blow: Blow, modifier: int) -> bool:
-    defender = fight[blow.target]
-    checked = make_check(fight, defender, "block", first_task(defender, blow, modifier))
+def block(fight: TwilightFight, exchange: TwilightExchange, modifier: int) -> bool:
+    defender = fight[exchange.target]
+    checked = make_check(fight, defender, "block", first_task(defender, exchange, modifier))
     if not checked.success:
         return False
     if is_outstanding(checked):

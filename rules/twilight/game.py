@@ -3,7 +3,7 @@
 from rules.game import Game
 from rules.settings import Setting
 from rules.twilight import attacks, checks, defenses, holds, resolution, turn, wounds
-from rules.twilight.model import EVENTS, Blow, Soldier
+from rules.twilight.model import EVENTS, TwilightExchange, TwilightFighter
 from rules.twilight.sheet import SHEETS
 
 _SETTINGS = (
@@ -39,8 +39,8 @@ TWILIGHT = Game(
     id="twilight",
     title="Twilight: 2000",
     sheets=SHEETS,
-    fighter_type=Soldier,
-    exchange_type=Blow,
+    fighter_type=TwilightFighter,
+    exchange_type=TwilightExchange,
     event_types=EVENTS,
     own_settings=_SETTINGS,
     moves=("strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle"),

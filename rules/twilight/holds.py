@@ -5,19 +5,19 @@ from rules.errors import Refusal
 from rules.model import WHOLE, Hold
 from rules.twilight.checks import make_check, task
 from rules.twilight.gear import GARROTE
-from rules.twilight.model import AVERAGE, Choked, Harm, HarmWorking, Melee, Soldier
-from rules.twilight.wounds import strength, strike_home, ucd
+from rules.twilight.model import AVERAGE, Choked, Harm, HarmWorking, TwilightFight, TwilightFighter
+from rules.twilight.wounds import hit_through_armor, strength, ucd
 
 
-def controllers(fight: Melee, fighter: Soldier) -> list[int]:
+def controllers(fight: TwilightFight, fighter: TwilightFighter) -> list[int]:
     return [hold.by for hold in fight.holds if hold.on == fighter.id and hold.controls]
 
 
-def conditions(fight: Melee, fighter: Soldier) -> set[str]:
+def conditions(fight: TwilightFight, fighter: TwilightFighter) -> set[str]:
     return {"controlled"} if controllers(fight, fighter) else set()
 
 
-def require_free(fight: Melee, fighter: Soldier) -> None:
+def require_free(fight: TwilightFight, fighter: TwilightFighter) -> None:
     if controllers(fight, fighter):
         raise Refusal(
             f"{fighter.name} is controlled, and can only /escape, /grapple whoever controls them, "
@@ -25,11 +25,11 @@ def require_free(fight: Melee, fighter: Soldier) -> None:
         )
 
 
-def _hits_to_control(fight: Melee, held: Soldier) -> int:
+def _hits_to_control(fight: TwilightFight, held: TwilightFighter) -> int:
     return strength(held) + (fight.setting("control") == "exceed")
 
 
-def _grip(fight: Melee, holder: Soldier, kind: str, source: str = "grip") -> int:
+def _grip(fight: TwilightFight, holder: TwilightFighter, kind: str, source: str = "grip") -> int:
     base = ucd(holder)
     garrote = kind == "strangle" and holder.sheet.weapon == GARROTE
     working = HarmWorking(source, base, base * (2 if garrote else 1), times="2" if garrote else "")
@@ -37,7 +37,7 @@ def _grip(fight: Melee, holder: Soldier, kind: str, source: str = "grip") -> int
     return working.total
 
 
-def tighten(fight: Melee, holder: Soldier, held: Soldier, kind: str) -> None:
+def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: str) -> None:
     hold = fight.hold_between(holder, held, kind)
     hits = _grip(fight, holder, kind)
     enough = _hits_to_control(fight, held)
@@ -49,7 +49,7 @@ def tighten(fight: Melee, holder: Soldier, held: Soldier, kind: str) -> None:
         fight.knock_out(held)
 
 
-def escape(fight: Melee, fighter: Soldier, hold: Hold, command: Escape) -> int:
+def escape(fight: TwilightFight, fighter: TwilightFighter, hold: Hold, command: Escape) -> int:
     if make_check(fight, fighter, "escape", task(fighter, "Agility", AVERAGE, command.modifier)).success:
         removed = _grip(fight, fighter, "escape")
         controls = hold.controls and hold.amount - removed >= _hits_to_control(fight, fighter)
@@ -57,10 +57,10 @@ def escape(fight: Melee, fighter: Soldier, hold: Hold, command: Escape) -> int:
     return WHOLE
 
 
-def choke(fight: Melee, victim: Soldier) -> bool:
+def choke(fight: TwilightFight, victim: TwilightFighter) -> bool:
     """At the end of a turn: whether the victim lies strangled. From the turn after it began, that does damage."""
     chokes = [(hold.by, hold.choking_since) for hold in fight.holds_on(victim) if hold.choking_since is not None]
     if strangler := next((by for by, since in chokes if since < fight.turn), None):
         fight.emit(Choked(fighter=strangler, other=victim.id))
-        strike_home(fight, victim, "head", _grip(fight, fight[strangler], "strangle", "UCD"), ())
+        hit_through_armor(fight, victim, "head", _grip(fight, fight[strangler], "strangle", "UCD"), ())
     return bool(chokes)

@@ -114,7 +114,7 @@ class Choked(Event, frozen=True):
 EVENTS = (Checked, Unchecked, Located, Harm, Collided, Wounded, BlockPaid, Choked)
 
 
-class Soldier(Fighter, frozen=True, kw_only=True):
+class TwilightFighter(Fighter, frozen=True, kw_only=True):
     sheet: Sheet
     attacked_unarmed: bool = False
     owes_action: bool = False
@@ -126,10 +126,10 @@ class Soldier(Fighter, frozen=True, kw_only=True):
         return self.owner is None and self.stock is not None
 
 
-class Blow(Exchange, frozen=True, kw_only=True):
+class TwilightExchange(Exchange, frozen=True, kw_only=True):
     imposed: str | None = None
     weapon: Weapon | None = None
     check: Checked | None = None
 
 
-Melee = Fight[Soldier, Blow]
+TwilightFight = Fight[TwilightFighter, TwilightExchange]

@@ -9,98 +9,100 @@ from rules.twilight.checks import is_outstanding, make_check, task
 from rules.twilight.gear import damage_dice
 from rules.twilight.model import (
     DIFFICULT,
-    Blow,
     Collided,
     CollisionWorking,
     Harm,
     HarmWorking,
     Located,
-    Melee,
-    Soldier,
+    TwilightExchange,
+    TwilightFight,
+    TwilightFighter,
 )
-from rules.twilight.wounds import hurt, roll_location, rolled_harm, strength, strike_home, ucd
+from rules.twilight.wounds import hit_through_armor, hurt, roll_location, rolled_harm, strength, ucd
 
 _LOCATION_DICE = {"strike": "1d6", "kick": "1d6+4", "attack": "1d10"}
 
 
-def resolve(fight: Melee, blow: Blow, defense: Defense) -> None:
-    attacker, target = fight[blow.attacker], fight[blow.target]
-    if blow.move in ("leapkick", "dive"):
-        avoiding = defenses.first_task(target, blow, defense.modifier)
+def resolve(fight: TwilightFight, exchange: TwilightExchange, defense: Defense) -> None:
+    attacker, target = fight[exchange.attacker], fight[exchange.target]
+    if exchange.move in ("leapkick", "dive"):
+        avoiding = defenses.first_task(target, exchange, defense.modifier)
         avoided = defense.name == "avoid" and make_check(fight, target, "avoid", avoiding).success
-        (_leap if blow.move == "leapkick" else _dive)(fight, blow, avoided)
+        (_leap if exchange.move == "leapkick" else _dive)(fight, exchange, avoided)
         return
-    blocked = defense.name != "none" and defenses.block(fight, blow, defense.modifier)
+    blocked = defense.name != "none" and defenses.block(fight, exchange, defense.modifier)
     if blocked and defense.name == "throw":
         fight.update(target, attacked_unarmed=True)
         if make_check(fight, target, "throw", defenses.throw_task(target, defense.modifier)).success:
-            fight.give_verdict(blow, landed=False, countered=True)
+            fight.give_verdict(exchange, landed=False, countered=True)
             _throw(fight, attacker)
             return
-    landed = not blocked or blow.move == "grapple"
-    fight.give_verdict(blow, landed=landed)
-    if landed and blow.move in ("grapple", "strangle"):
-        holds.tighten(fight, attacker, target, blow.move)
+    landed = not blocked or exchange.move == "grapple"
+    fight.give_verdict(exchange, landed=landed)
+    if landed and exchange.move in ("grapple", "strangle"):
+        holds.tighten(fight, attacker, target, exchange.move)
     elif landed:
-        _hit(fight, blow)
+        _hit(fight, exchange)
 
 
-def _hit(fight: Melee, blow: Blow) -> None:
-    attacker, target = fight[blow.attacker], fight[blow.target]
-    if location := blow.aimed or blow.imposed:
-        fight.emit(Located(location, "aimed" if blow.aimed else "imposed", fighter=target.id))
+def _hit(fight: TwilightFight, exchange: TwilightExchange) -> None:
+    attacker, target = fight[exchange.attacker], fight[exchange.target]
+    if location := exchange.aimed or exchange.imposed:
+        fight.emit(Located(location, "aimed" if exchange.aimed else "imposed", fighter=target.id))
     else:
-        location = roll_location(fight, target, _LOCATION_DICE[blow.move])
-    doubled = fight.setting("outstanding-damage") == "on" and is_outstanding(blow.check)
-    if blow.weapon:
-        dice = Amount(damage_dice(blow.weapon.damage), strength(attacker), secret=attacker.secret)
+        location = roll_location(fight, target, _LOCATION_DICE[exchange.move])
+    doubled = fight.setting("outstanding-damage") == "on" and is_outstanding(exchange.check)
+    if exchange.weapon:
+        dice = Amount(damage_dice(exchange.weapon.damage), strength(attacker), secret=attacker.secret)
         harm = rolled_harm(fight.dice.draw(dice), doubled)
     else:
-        base, kick = ucd(attacker), blow.move == "kick"
+        base, kick = ucd(attacker), exchange.move == "kick"
         total = (base * 3 // 2 if kick else base) * (2 if doubled else 1)
         harm = HarmWorking("UCD", base, total, times="1.5" if kick else "", doubled=doubled)
     fight.emit(Harm(harm, fighter=attacker.id))
-    absorbed = strike_home(fight, target, location, harm.total, target.sheet.armor)
-    if not blow.weapon:
-        _recoil(fight, blow, absorbed)
+    absorbed = hit_through_armor(fight, target, location, harm.total, target.sheet.armor)
+    if not exchange.weapon:
+        _recoil(fight, exchange, absorbed)
 
 
-def _recoil(fight: Melee, blow: Blow, absorbed: int) -> None:
+def _recoil(fight: TwilightFight, exchange: TwilightExchange, absorbed: int) -> None:
     if recoil := absorbed // 2:
-        fight.emit(Harm(HarmWorking("absorbed", absorbed, recoil), fighter=blow.target))
-        hurt(fight, fight[blow.attacker], "right arm" if blow.move == "strike" else "right leg", recoil)
+        fight.emit(Harm(HarmWorking("absorbed", absorbed, recoil), fighter=exchange.target))
+        hurt(fight, fight[exchange.attacker], "right arm" if exchange.move == "strike" else "right leg", recoil)
 
 
-def _fall(fight: Melee, victim: Soldier, source: Soldier, times: int, halved: bool = False) -> int:
+def _fall(
+    fight: TwilightFight, victim: TwilightFighter, source: TwilightFighter, times: int, halved: bool = False
+) -> int:
     """Floor the victim, for a multiple of `source`'s CON. Returns what armor absorbed."""
     location = roll_location(fight, victim)
     con = source.sheet.constitution
     harm = HarmWorking("CON", con, con * times // (2 if halved else 1), "2" if times == 2 else "", halved=halved)
     fight.emit(Harm(harm, fighter=source.id))
     fight.floor(victim)
-    return strike_home(fight, victim, location, harm.total, victim.sheet.armor)
+    return hit_through_armor(fight, victim, location, harm.total, victim.sheet.armor)
 
 
-def _throw(fight: Melee, thrown: Soldier) -> None:
+def _throw(fight: TwilightFight, thrown: TwilightFighter) -> None:
     rolls_with_it = make_check(fight, thrown, "landing", task(thrown, "Agility", DIFFICULT)).success
     _fall(fight, thrown, thrown, 2, halved=rolls_with_it)
     fight.release(thrown)
 
 
-def _leap(fight: Melee, blow: Blow, avoided: bool) -> None:
-    attacker, target = fight[blow.attacker], fight[blow.target]
-    made = blow.check is not None and blow.check.success
-    fight.give_verdict(blow, landed=not avoided, backfired=not made)
+def _leap(fight: TwilightFight, exchange: TwilightExchange, avoided: bool) -> None:
+    attacker, target = fight[exchange.attacker], fight[exchange.target]
+    made = exchange.check is not None and exchange.check.success
+    fight.give_verdict(exchange, landed=not avoided, backfired=not made)
     if made and not avoided:
         source = attacker if fight.setting("leapkick-con") == "attacker" else target
-        _recoil(fight, blow, _fall(fight, target, source, 2))
+        _recoil(fight, exchange, _fall(fight, target, source, 2))
     elif not made:
         for faller in [attacker] if avoided else [target, attacker]:
             _fall(fight, faller, faller, 1)
 
 
-def _dive(fight: Melee, blow: Blow, avoided: bool) -> None:
-    attacker, target = fight[blow.attacker], fight[blow.target]
+def _dive(fight: TwilightFight, exchange: TwilightExchange, avoided: bool) -> None:
+    attacker, target = fight[exchange.attacker], fight[exchange.target]
     margin = 0
     if not avoided:
         roll = fight.dice.draw(OneDie(6, attacker.secret))
@@ -108,8 +110,8 @@ def _dive(fight: Melee, blow: Blow, avoided: bool) -> None:
         working = CollisionWorking(roll, attacker.sheet.constitution, braced, target.sheet.constitution)
         fight.emit(Collided(working, fighter=attacker.id, other=target.id, secret=target.secret))
         margin = roll + 2 * working.attacker_con - braced - working.target_con
-    fight.give_verdict(blow, landed=margin > 0, backfired=margin <= 0)
+    fight.give_verdict(exchange, landed=margin > 0, backfired=margin <= 0)
     loser = target if margin > 0 else attacker
     fight.floor(loser)
     if margin:
-        strike_home(fight, loser, roll_location(fight, loser), abs(margin), ())
+        hit_through_armor(fight, loser, roll_location(fight, loser), abs(margin), ())

@@ -5,13 +5,13 @@ from rules.errors import Refusal
 from rules.model import WHOLE, Action
 from rules.twilight import holds, wounds
 from rules.twilight.checks import make_check, task
-from rules.twilight.model import DIFFICULT, FORMIDABLE, Melee, Soldier
+from rules.twilight.model import DIFFICULT, FORMIDABLE, TwilightFight, TwilightFighter
 
 SECOND_ACTION_FROM = 6
 CRAWL, WALK, RUN = 2, 20, 30
 
 
-def draw_up(fight: Melee) -> list[Action]:
+def draw_up(fight: TwilightFight) -> list[Action]:
     actions: list[Action] = []
     for fighter in list(fight.fighters.values()):
         if fight.can_act(fighter):
@@ -23,7 +23,7 @@ def draw_up(fight: Melee) -> list[Action]:
     return sorted(actions, key=lambda action: (-(action.initiative or 0), -fight[action.fighter].sheet.agility))
 
 
-def end_turn(fight: Melee) -> None:
+def end_turn(fight: TwilightFight) -> None:
     for fighter_id in list(fight.fighters):
         fighter = fight.update(fight[fighter_id], was_at=fight[fighter_id].at)
         if fighter.dead or holds.choke(fight, fighter):
@@ -38,7 +38,7 @@ def end_turn(fight: Melee) -> None:
                 fight.knock_out(fighter)
 
 
-def move_cost(fight: Melee, fighter: Soldier, meters: int) -> int:
+def move_cost(fight: TwilightFight, fighter: TwilightFighter, meters: int) -> int:
     if fighter.prone and meters > CRAWL:
         raise Refusal(f"{fighter.name} is prone, and can crawl {CRAWL} m, not {meters}. Use /stand first.")
     if meters > RUN:
@@ -46,16 +46,16 @@ def move_cost(fight: Melee, fighter: Soldier, meters: int) -> int:
     return WHOLE if fighter.prone or meters > WALK else 0
 
 
-def wield_cost(fight: Melee, fighter: Soldier) -> int:
+def wield_cost(fight: TwilightFight, fighter: TwilightFighter) -> int:
     holds.require_free(fight, fighter)
     return WHOLE
 
 
-def stand(fight: Melee, fighter: Soldier) -> int:
+def stand(fight: TwilightFight, fighter: TwilightFighter) -> int:
     holds.require_free(fight, fighter)
     fight.announce(fight.update(fighter, prone=False), "prone", gained=False)
     return WHOLE
 
 
-def act(fight: Melee, fighter: Soldier, command: Act) -> int:
+def act(fight: TwilightFight, fighter: TwilightFighter, command: Act) -> int:
     return WHOLE

@@ -7,7 +7,7 @@ from rules.game import Gauge, Health, Implied
 from rules.notation.roll import Amount, Result
 from rules.notation.tree import Strength, walk
 from rules.twilight.gear import ARMOR, Armor, best_armor, damage_dice
-from rules.twilight.model import Harm, HarmWorking, Located, Melee, Soldier, Wounded, WoundWorking
+from rules.twilight.model import Harm, HarmWorking, Located, TwilightFight, TwilightFighter, Wounded, WoundWorking
 
 LEVELS = ("unhurt", "scratch", "slight", "serious", "critical")
 UNHURT, SCRATCH, SLIGHT, SERIOUS, CRITICAL = range(5)
@@ -17,7 +17,7 @@ _LOCATION_TABLE = ("head", "right arm", "left arm", "chest", *["abdomen"] * 2, *
 _LOCATION_DICE = {"1d6": (6, 0), "1d6+4": (6, 4), "1d10": (10, 0)}
 
 
-def level_at(fighter: Soldier, location: str) -> int:
+def level_at(fighter: TwilightFighter, location: str) -> int:
     if fighter.graded:
         total = sum(fighter.damage.values())
         return UNHURT if not total else SLIGHT + (total >= _GRADED_SERIOUS) + (total >= _GRADED_DYING)
@@ -25,33 +25,33 @@ def level_at(fighter: Soldier, location: str) -> int:
     return sum(damage > limit for limit in (0, capacity // 2, capacity, capacity * 2))
 
 
-def worst(fighter: Soldier) -> int:
+def worst(fighter: TwilightFighter) -> int:
     return max((level_at(fighter, location) for location in fighter.damage), default=UNHURT)
 
 
-def strength(fighter: Soldier) -> int:
+def strength(fighter: TwilightFighter) -> int:
     return fighter.sheet.current_strength(worst(fighter) >= SERIOUS)
 
 
-def ucd(fighter: Soldier) -> int:
+def ucd(fighter: TwilightFighter) -> int:
     return fighter.sheet.current_ucd(worst(fighter) >= SERIOUS)
 
 
-def initiative(fighter: Soldier) -> int:
+def initiative(fighter: TwilightFighter) -> int:
     return max(1, fighter.sheet.initiative - _INITIATIVE_PENALTY[worst(fighter)])
 
 
-def implied(fighter: Soldier) -> Implied:
+def implied(fighter: TwilightFighter) -> Implied:
     dying = worst(fighter) == CRITICAL
     dead = sum(fighter.damage.values()) >= _GRADED_DEAD if fighter.graded else level_at(fighter, "head") == CRITICAL
     return Implied(unconscious=dying, dying=dying, dead=dead)
 
 
-def healing_wakes(fighter: Soldier) -> bool:
+def healing_wakes(fighter: TwilightFighter) -> bool:
     return not fighter.damage
 
 
-def _gauge(fighter: Soldier, location: str) -> Gauge:
+def _gauge(fighter: TwilightFighter, location: str) -> Gauge:
     """A graded NPC's locations all draw on its one track."""
     armor = best_armor(fighter.sheet.armor, location)
     damage = fighter.damage.get(location, 0)
@@ -60,7 +60,7 @@ def _gauge(fighter: Soldier, location: str) -> Gauge:
     return Gauge(location, damage, capacity, LEVELS[level], armor.value if armor else 0)
 
 
-def health(fighter: Soldier) -> Health:
+def health(fighter: TwilightFighter) -> Health:
     level = LEVELS[worst(fighter)]
     one_track = Gauge("in all", sum(fighter.damage.values()), _GRADED_DYING, level) if fighter.graded else None
     words = level if level in ("unhurt", "scratch") else f"{level} wound"
@@ -76,7 +76,7 @@ def place_of_damage(location: str | None) -> str:
     return location
 
 
-def roll_location(fight: Melee, victim: Soldier, dice: str = "1d10") -> str:
+def roll_location(fight: TwilightFight, victim: TwilightFighter, dice: str = "1d10") -> str:
     sides, bonus = _LOCATION_DICE[dice]
 
     def location(face: int) -> str:
@@ -88,7 +88,9 @@ def roll_location(fight: Melee, victim: Soldier, dice: str = "1d10") -> str:
     return location(face)
 
 
-def strike_home(fight: Melee, victim: Soldier, location: str, damage: int, armor: tuple[Armor, ...]) -> int:
+def hit_through_armor(
+    fight: TwilightFight, victim: TwilightFighter, location: str, damage: int, armor: tuple[Armor, ...]
+) -> int:
     """Damage that meets `armor` first. Returns what the armor absorbed."""
     piece = best_armor(armor, location)
     absorbed = min(damage, piece.value * 2) if piece else 0
@@ -98,12 +100,14 @@ def strike_home(fight: Melee, victim: Soldier, location: str, damage: int, armor
     return absorbed
 
 
-def hurt(fight: Melee, victim: Soldier, location: str, amount: int) -> None:
+def hurt(fight: TwilightFight, victim: TwilightFighter, location: str, amount: int) -> None:
     """Damage as it is, with no armor and no doubling."""
     _wound(fight, victim, location, amount, 0, False, "")
 
 
-def _wound(fight: Melee, victim: Soldier, location: str, amount: int, absorbed: int, doubled: bool, armor: str) -> None:
+def _wound(
+    fight: TwilightFight, victim: TwilightFighter, location: str, amount: int, absorbed: int, doubled: bool, armor: str
+) -> None:
     before = victim = fight[victim.id]
     if amount:
         damage = {**victim.damage, location: victim.damage.get(location, 0) + amount}
@@ -126,7 +130,7 @@ def rolled_harm(dice: Result, doubled: bool = False) -> HarmWorking:
     return HarmWorking("dice", base, base * (2 if doubled else 1), dice=dice, doubled=doubled)
 
 
-def outside_hit(fight: Melee, victim: Soldier, command: Hit) -> None:
+def outside_hit(fight: TwilightFight, victim: TwilightFighter, command: Hit) -> None:
     expression = damage_dice(command.damage)
     if any(isinstance(node, Strength) for node in walk(expression)):
         raise Refusal("A blow from outside has no STR behind it. Type the number, as in 1d6+3.")
@@ -136,4 +140,4 @@ def outside_hit(fight: Melee, victim: Soldier, command: Hit) -> None:
     location = command.location or roll_location(fight, victim)
     harm = rolled_harm(fight.dice.draw(Amount(expression)))
     fight.emit(Harm(harm))
-    strike_home(fight, victim, location, harm.total, armor)
+    hit_through_armor(fight, victim, location, harm.total, armor)

@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from bot import reading
-from bot.records import Origin
+from bot.encounters import reading
+from bot.encounters.transaction import Transaction
 from bot.store import database, encounters, history, schema
 from bot.store.database import Database
 from bot.store.errors import StoreError
-from bot.transaction import Transaction
-from rules import audit
+from bot.store.records import Origin
 from rules import commands as c
 from rules.errors import Refusal
 from rules.games import GAMES
+from rules.record import audit
 from tests.support.random_play import GM, SEEDS, random_command
 from tests.support.table import Table
 from tests.tools.release_fixture import take_seats
@@ -47,30 +47,30 @@ def without_ids(state):
 @pytest.mark.parametrize("game", GAMES)
 def test_any_command_followed_by_undo_restores_the_fight(memory, game, seed, monkeypatch):
     monkeypatch.setattr("secrets.token_bytes", random.Random(seed).randbytes)
-    rng, table = random.Random(seed), run(memory, GM.user, lambda t: t.open(game, None)).table
+    rng, table = random.Random(seed), run(memory, GM.user, lambda t: t.open(game, None)).encounter
     stack, undone, settled = [], 0, set()
     for _ in range(500):
         command, changes = random_command(rng, table.state), memory.total_changes
         try:
-            after = run(memory, command.by.user, lambda t, command=command: t.play(command)).table
+            after = run(memory, command.by.user, lambda t, command=command: t.play(command)).encounter
         except Refusal:
-            assert encounters.open_table(memory, 1) == table and memory.total_changes <= changes + 1
+            assert encounters.open_in(memory, 1) == table and memory.total_changes <= changes + 1
             continue
         stack += [table.state] * (after.state != table.state)
         while True:
             settled |= {each.id for each in table.state.exchanges} - {each.id for each in after.state.exchanges}
             assert not settled & {each.id for each in after.state.exchanges}
-            assert after.ledger.dice >= table.ledger.dice and after.state.last_id >= table.state.last_id
-            assert encounters.open_table(memory, 1) == (table := after)
+            assert after.tracking.dice >= table.tracking.dice and after.state.last_id >= table.state.last_id
+            assert encounters.open_in(memory, 1) == (table := after)
             if not stack or rng.random() > 0.3:
                 break
-            after = run(memory, GM.user, Transaction.undo).table
+            after = run(memory, GM.user, Transaction.undo).encounter
             assert without_ids(after.state) == without_ids(stack.pop())
             undone += 1
     numbers = [
         roll.n for entry in history.page(memory, history.Filter(1), None, 9999, forward=True) for roll in entry.rolls
     ]
-    assert undone > 30 and numbers == list(range(1, table.ledger.dice + 1))
+    assert undone > 30 and numbers == list(range(1, table.tracking.dice + 1))
 
 
 def test_undo_goes_100_deep_and_keeps_no_more(memory):
@@ -79,7 +79,9 @@ def test_undo_goes_100_deep_and_keeps_no_more(memory):
     for at in range(1, 131):
         run(memory, 1, lambda t, at=at: t.play(c.Place("Novice", at)))
     assert memory.execute("SELECT count(*) FROM undo").fetchone() == (100,)
-    assert [run(memory, 1, Transaction.undo).table.state.fighters[0].at for _ in range(100)] == list(range(129, 29, -1))
+    assert [run(memory, 1, Transaction.undo).encounter.state.fighters[0].at for _ in range(100)] == list(
+        range(129, 29, -1)
+    )
     with pytest.raises(Refusal, match="nothing left"):
         run(memory, 1, Transaction.undo)
 

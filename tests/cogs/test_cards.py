@@ -1,15 +1,14 @@
 import pytest
 
-from bot.records import Entry, Ledger
-from bot.records import Table as Stored
+from bot.store.records import Encounter, Entry, Tracking
 from cogs.views import board, bookends, card, post
 from cogs.views.history import blocks_that_fit
-from cogs.views.narration import tell
+from cogs.views.narration import describe
 from cogs.views.text import clip, safe
 from cogs.views.turn_card import turn_card
 from rules import events
 from rules.games import GAMES, fight_of
-from rules.transcript import transcribe
+from rules.record.transcript import transcribe
 from tests.support.random_play import accepted_steps
 from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, labels
 
@@ -212,7 +211,7 @@ async def test_fifty_hurt_fighters_with_the_worst_names_fit_every_view(table, se
 
 def test_every_event_can_be_told():
     kinds = {*events.SHARED_EVENTS, *(each for game in GAMES.values() for each in game.event_types)}
-    assert [kind for kind in kinds if tell.dispatch(kind) is tell.dispatch(object)] == []
+    assert [kind for kind in kinds if describe.dispatch(kind) is describe.dispatch(object)] == []
 
 
 @pytest.mark.property
@@ -222,7 +221,7 @@ def test_whatever_happens_can_be_drawn(game):
     for before, command, state, happened, rolls in accepted_steps(game, 1, 1500):
         names |= {fighter.id: fighter.name for fighter in state.fighters}
         entry = Entry(1, 1, 0, None, transcribe(fight_of(before), command, happened), tuple(rolls), happened, names)
-        stored = Stored(1, 1, 1, "Fight", b"seed", Ledger(gms=(1,)), state)
+        stored = Encounter(1, 1, 1, "Fight", b"seed", Tracking(gms=(1,)), state)
         posts = [
             card.entry_card(entry),
             card.summary(entry),

@@ -1,6 +1,6 @@
 """What simcord can show of things going wrong. tests/process has the rest."""
 
-from bot.flood import FloodGate, Rate
+from bot.limits.flood import FloodLimit, Rate
 from cogs.views import card
 from rules.engine import turns
 from tests.support.table import DUEL, TWILIGHT
@@ -47,7 +47,7 @@ async def test_a_passing_failure_is_tried_again_by_itself(table):
 
 async def test_a_flood_is_slowed_for_that_user_alone(table):
     await table.do(*TWILIGHT)
-    table.bot.flood_gate = FloodGate(Rate(burst=3, per_second=0.5))
+    table.bot.flood_limit = FloodLimit(Rate(burst=3, per_second=0.5))
     await table.do(*["ann /board"] * 3)
     assert "After a burst of 3 commands, I take 0.5 a second" in await table.do("ann /leave")
     assert table.result.ephemeral and "Slow down" not in await table.do("bob /board")

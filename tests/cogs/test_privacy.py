@@ -8,11 +8,11 @@ import pytest
 
 from bot.store import encounters
 from bot.store.errors import StoreError
-from rules.erasure import erased_event, erased_line
 from rules.events import Event
 from rules.games import GAMES
 from rules.names import Keyword
-from rules.transcript import Line
+from rules.record.erasure import erased_event, erased_line
+from rules.record.transcript import Line
 from tests.support.random_play import SEEDS
 from tests.support.table import DUEL, SHADOWRUN, TWILIGHT
 

@@ -5,24 +5,24 @@ import random
 import pytest
 from msgspec import structs
 
-from bot.records import Entry, Ledger, Table
+from bot.store.records import Encounter, Entry, Tracking
 from cogs.views import board, card, status
 from cogs.views.exports import FORMATS
 from cogs.views.history import blocks_that_fit
 from cogs.views.turn_card import turn_card
 from rules import commands as c
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.engine import exchanges, who
 from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.events import Event
 from rules.games import GAMES, fight_of
-from rules.secrecy import PUBLIC
-from rules.transcript import Line, transcribe
+from rules.queries.secrecy import PUBLIC
+from rules.record.transcript import Line, transcribe
 from tests.support.random_play import SEEDS, accepted_steps
 
 
-class TwinDice(Tape):
+class TwinDice(RecordedDice):
     """Each trial has its own runs of faces, so that a secret test of another size leaves the others' alone."""
 
     def __init__(self, seed):
@@ -92,8 +92,8 @@ def outcome(state, events):
 def seen_by_a_player(before, command, state, events, rolls):
     names = {each.id: each.name for each in (*state.fighters, *before.fighters)}
     entry = Entry(1, 1, 0, None, transcribe(fight_of(before), command, events), tuple(rolls), events, names)
-    table = Table(1, 1, 1, "Fight", b"seed", Ledger(gms=(1,), has_secrets=True, dice=len(rolls)), state)
-    view = table.veil(2).overview(table.fight)
+    table = Encounter(1, 1, 1, "Fight", b"seed", Tracking(gms=(1,), has_secrets=True, dice=len(rolls)), state)
+    view = table.secrecy(2).overview(table.fight)
     posts = [
         card.entry_card(entry),
         card.summary(entry),
@@ -108,9 +108,9 @@ def seen_by_a_player(before, command, state, events, rolls):
     posts += [card.settled_card(entry, each) for each in sorted({event.exchange for event in events if event.recap})]
     posts += [card.waiting_card(table, exchange) for exchange in state.exchanges]
     seen = [(p.text, p.embed and p.embed.to_dict(), [each.label for each in p.controls]) for p in posts if p]
-    writers = [kind(table, table.veil(2)) for kind in FORMATS.values()]
-    seen += [each.head() + each.entries([entry.behind(PUBLIC)]) + each.tail() for each in writers]
-    return [*seen, blocks_that_fit([entry.behind(PUBLIC)]), card.side_effects(entry)]
+    writers = [kind(table, table.secrecy(2)) for kind in FORMATS.values()]
+    seen += [each.head() + each.entries([entry.under(PUBLIC)]) + each.tail() for each in writers]
+    return [*seen, blocks_that_fit([entry.under(PUBLIC)]), card.side_effects(entry)]
 
 
 @pytest.mark.property

@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from msgspec import structs
 
 from bot.store import encounters, history
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.engine.apply import apply
-from rules.model import Encounter
+from rules.model import EncounterState
 from tests.support.bout import command_of
 from tests.support.process import CHANNEL, GM, buttons, is_private
 
@@ -40,7 +40,7 @@ def replayed(db, channel, since):
     for entry in history.page(db, history.Filter(channel), n, 10**6, forward=True):
         faces = [roll.value for roll in entry.rolls]
         command = structs.replace(command_of("gm", entry.line.text(entry.names)), entry=entry.n)
-        state, _ = apply(state, command, Tape(lambda _, faces=faces: faces.pop(0)))
+        state, _ = apply(state, command, RecordedDice(lambda _, faces=faces: faces.pop(0)))
         assert entry.n == (n := n + 1) and not faces
     return n, state
 
@@ -54,7 +54,7 @@ async def test_kill_9_under_load_loses_nothing(host):
         for name in ("Troll 1", "Troll 2"):
             await fake.slash(channel, GM, "orders", {"defense": "ask", "as": name})
         await fake.slash(channel, GM, "encounter start")
-    histories = dict.fromkeys(CHANNELS, (1, Encounter(game="shadowrun")))
+    histories = dict.fromkeys(CHANNELS, (1, EncounterState(game="shadowrun")))
     for _ in range(KILLS):
         players = [asyncio.create_task(keep_playing(fake, channel, answered)) for channel in CHANNELS]
         goal = len(answered) + rng.randint(10, 120)
@@ -64,7 +64,7 @@ async def test_kill_9_under_load_loses_nothing(host):
         with closing(sqlite3.connect(host.database)) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
             assert answered <= {each for (each,) in db.execute("SELECT interaction FROM entries")}
-            tables = [encounters.open_table(db, channel) for channel in CHANNELS]
+            tables = [encounters.open_in(db, channel) for channel in CHANNELS]
             for table in tables:
                 histories[table.channel] = replayed(db, table.channel, histories[table.channel])
                 assert histories[table.channel][1] == table.state

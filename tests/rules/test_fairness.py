@@ -3,7 +3,7 @@ import hmac
 
 import pytest
 
-from rules import fairness
+from rules.record import fairness
 
 SEED = bytes(range(32))
 

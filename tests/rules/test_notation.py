@@ -4,20 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.records import Entry
+from bot.store.records import Entry
 from cogs.views import post
 from cogs.views.roll import roll_card
-from rules import codec
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.errors import Refusal
 from rules.notation.parse import parse
 from rules.notation.roll import roll_requests
-from rules.transcript import Line
+from rules.record import codec
+from rules.record.transcript import Line
 
 
 def rolled(text, faces):
     faces = list(map(int, faces.split()))
-    events = roll_requests(parse(text), Tape(lambda sides: faces.pop(0)), secret=False)
+    events = roll_requests(parse(text), RecordedDice(lambda sides: faces.pop(0)), secret=False)
     assert not faces
     return events
 
@@ -115,7 +115,7 @@ def test_what_is_refused(text, saying):
 
 def test_what_can_be_refused_only_while_rolling():
     with pytest.raises(Refusal, match="more than 500"):
-        roll_requests(parse("1d2!"), Tape(lambda sides: 2), secret=False)
+        roll_requests(parse("1d2!"), RecordedDice(lambda sides: 2), secret=False)
     with pytest.raises(Refusal, match="division by zero"):
         rolled("6/(1d2-1)", "1")
 
@@ -134,7 +134,7 @@ def test_the_card_echoes_the_reading_and_strikes_out_dropped_dice():
     "text", ["500d10000k1", "20x 25d10000dl24", "20x d9999*" + "9" * 190, ";".join(["25d99>9"] * 20)]
 )
 def test_the_largest_rolls_fit_and_show_their_totals(text):
-    events = roll_requests(parse(text), Tape(lambda sides: sides), secret=False)
+    events = roll_requests(parse(text), RecordedDice(lambda sides: sides), secret=False)
     embed = card_of(events)
     assert post.fits(embed) and not embed.description.endswith("…")
     assert str(events[-1].working[-1].total) in embed.description.rpartition("\n")[2].replace(",", "")
@@ -162,7 +162,7 @@ PIECES = [
 @given(st.text(max_size=210) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.integers(0, 99))
 def test_any_text_is_rolled_or_refused(text, seed):
     rng = random.Random(seed)
-    tape = Tape(lambda sides: rng.randint(1, sides))
+    tape = RecordedDice(lambda sides: rng.randint(1, sides))
     try:
         events = roll_requests(parse(text), tape, secret=False)
     except Refusal as refusal:

@@ -5,13 +5,13 @@ import pytest
 from msgspec import structs
 
 from rules import commands as c
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.events import HoldChanged, Verdict
 from rules.games import fight_of
-from rules.odds import forecast
-from rules.secrecy import PUBLIC
+from rules.queries.odds import forecast
+from rules.queries.secrecy import PUBLIC
 from tests.support.bout import CAT, SCUM, caller, command_of, shadowrun, twilight
 
 
@@ -32,7 +32,7 @@ def every_sequence(state, command):
             return face
 
         try:
-            yield *apply(state, command, Tape(die)), chance
+            yield *apply(state, command, RecordedDice(die)), chance
         except NeedsDie as need:
             [sides] = need.args
             prefixes += [((*faces, face), chance / sides) for face in range(1, sides + 1)]

@@ -3,14 +3,15 @@ import random
 import pytest
 from msgspec import structs
 
-from rules import codec, offers
 from rules import commands as c
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.engine import turns, who
 from rules.engine.apply import apply, objection
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
-from rules.transcript import transcribe
+from rules.queries import offers
+from rules.record import codec
+from rules.record.transcript import transcribe
 from tests.support.bout import command_of
 from tests.support.random_play import GM, SEEDS, accepted_steps
 
@@ -53,7 +54,7 @@ def test_the_history_writes_what_one_could_type(game, seed):
         text = transcribe(fight, command, events).text({each.id: each.name for each in before.fighters})
         faces = iter([roll.value for roll in rolls])
         typed = structs.replace(command_of("gm", text), by=command.by)
-        assert apply(before, typed, Tape(lambda _, faces=faces: next(faces)))[0] == state, text
+        assert apply(before, typed, RecordedDice(lambda _, faces=faces: next(faces)))[0] == state, text
 
 
 def test_the_turn_card_offers_a_move_exactly_when_the_rules_accept_it(game, seed):
@@ -71,7 +72,7 @@ def test_the_turn_card_offers_a_move_exactly_when_the_rules_accept_it(game, seed
         for verb, options in typed.items():
             command = command_of("gm", f"/{verb} {options} as:{fight[actor].name}")
             try:
-                apply(state, command, Tape(lambda sides: rng.randint(1, sides)))
+                apply(state, command, RecordedDice(lambda sides: rng.randint(1, sides)))
                 accepted = verb not in fight.game.defenses  # Twilight's throw is on the attack's card instead
             except Refusal:
                 accepted = False

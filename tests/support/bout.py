@@ -6,12 +6,12 @@ from msgspec import structs
 from bot.demo.script import read_step, split_options
 from rules import commands as c
 from rules.characters import Character
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.engine import exchanges, who
 from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
-from rules.model import Encounter
+from rules.model import EncounterState
 
 COMMANDS = {each.slash: each for each in vars(c).values() if isinstance(each, type) and "slash" in vars(each)}
 NUMBERS = {"amount", "at", "count", "friends", "modifier", "pool", "tn", "to"}
@@ -44,7 +44,7 @@ def command_of(user, action):
 
 class Bout:
     def __init__(self, game, **sheets):
-        self.state = Encounter(game=game)
+        self.state = EncounterState(game=game)
         self.events = ()
         self.characters = {}
         for number, (name, values) in enumerate(sheets.items(), 1):
@@ -68,7 +68,7 @@ class Bout:
 
         if isinstance(command, c.Join | c.AddNpc) and user in self.characters:
             command = structs.replace(command, characters=(self.characters[user],))
-        self.state, self.events = apply(self.state, command, Tape(die))
+        self.state, self.events = apply(self.state, command, RecordedDice(die))
         assert not any(faces.values()), f"{command} left {faces}"
 
     def refuses(self, line, saying):

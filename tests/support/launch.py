@@ -7,7 +7,7 @@ import sys
 import discord
 
 from bot import cli, client
-from bot.flood import Rate
+from bot.limits.flood import Rate
 from bot.store import schema
 from tests.support.fake_discord import point_at
 

@@ -3,15 +3,15 @@
 import os
 import random
 
-from rules import codec
 from rules import commands as c
 from rules.characters import Character
-from rules.dice import Tape
+from rules.dice import RecordedDice
 from rules.engine import who
 from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
-from rules.model import Encounter
+from rules.model import EncounterState
+from rules.record import codec
 
 GM = c.Caller(1, gm=True)
 PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
@@ -107,10 +107,10 @@ def random_command(rng, state, secret_share=0.3):
 
 
 def accepted_steps(game, seed, steps, secret_share=0.3):
-    rng, state = random.Random(seed), Encounter(game=game)
+    rng, state = random.Random(seed), EncounterState(game=game)
     for _ in range(steps):
         command, stored = random_command(rng, state, secret_share), codec.encode(state)
-        tape = Tape(lambda sides: rng.randint(1, sides))
+        tape = RecordedDice(lambda sides: rng.randint(1, sides))
         try:
             after, events = apply(state, command, tape)
         except Refusal:

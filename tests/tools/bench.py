@@ -12,8 +12,8 @@ from contextlib import AsyncExitStack, closing, suppress
 from pathlib import Path
 
 from rules.errors import Refusal
-from rules.odds import forecast
-from rules.secrecy import PUBLIC
+from rules.queries.odds import forecast
+from rules.queries.secrecy import PUBLIC
 from rules.sheets.importer import read_sheets
 from tests.support.bout import command_of, shadowrun
 from tests.support.fake_discord import DEFER

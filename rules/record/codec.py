@@ -8,7 +8,7 @@ from msgspec import json
 
 from rules.events import SHARED_EVENTS, Event
 from rules.games import GAMES
-from rules.model import Encounter, State
+from rules.model import EncounterState, State
 from rules.notation.roll import Rolled
 
 # Written beside every stored state and entry. Raise it when old data would no longer decode to the same meaning.
@@ -16,7 +16,7 @@ VERSION = 2
 
 _EVENT_TYPES = (*SHARED_EVENTS, Rolled, *(each for game in GAMES.values() for each in game.event_types))
 _tuple: Any = tuple
-_encounter: Any = Encounter
+_encounter: Any = EncounterState
 _EVENTS = json.Decoder(_tuple[reduce(operator.or_, _EVENT_TYPES), ...])
 _STATES = {game.id: json.Decoder(_encounter[game.fighter_type, game.exchange_type]) for game in GAMES.values()}
 

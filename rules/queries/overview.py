@@ -1,4 +1,4 @@
-"""An encounter as views read it. They get it through `rules.secrecy`, never from the state itself."""
+"""An encounter as views read it. They get it through `secrecy`, never from the state itself."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rules.errors import Refusal
-from rules.fairness import DIGEST_DIGITS, FIRST_DIE, SEED_BYTES, chained, commitment, seeded_face
+from rules.record.fairness import DIGEST_DIGITS, FIRST_DIE, SEED_BYTES, chained, commitment, seeded_face
 
 EXPORT_FORMAT = 1
 _OTHER_EXPORTS = {"markdown": re.compile(r"\s*# "), "CSV": re.compile(r'\s*"?n"?[,;\t]')}
@@ -48,7 +48,7 @@ class Verified(NamedTuple):
     seeded: int
     unseeded: int
     digest: str = ""
-    states_digest: bool = False  # format 1 of the database posted none at closing
+    states_digest: bool = False  # the first release posted none at closing
 
 
 def verify(text: str) -> Verified:

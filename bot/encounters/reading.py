@@ -8,45 +8,45 @@ from sqlite3 import Connection
 
 from msgspec import structs
 
-from bot.records import Entry, Table
 from bot.store import encounters, history
+from bot.store.records import Encounter, Entry
 from rules.events import Answered, Dropped
-from rules.secrecy import Veil
+from rules.queries.secrecy import Secrecy
 
 
-def _guarded(db: Connection, channel: int, user: int) -> int:
+def _hidden_encounter(db: Connection, channel: int, user: int) -> int:
     """The encounter that keeps secrets from this user, or 0."""
-    current = encounters.open_table(db, channel)
-    return current.id if current and current.ledger.has_secrets and not current.veil(user).lifted else 0
+    current = encounters.open_in(db, channel)
+    return current.id if current and current.tracking.has_secrets and not current.secrecy(user).lifted else 0
 
 
 def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]) -> list[Entry]:
-    guarded = _guarded(db, channel, user)
+    hidden_encounter = _hidden_encounter(db, channel, user)
 
     @cache
-    def is_gm_of(encounter: int | None) -> bool:
-        table = encounters.table_by_id(db, encounter or 0)
-        return table is not None and user in table.ledger.gms
+    def is_gm_of(encounter_id: int | None) -> bool:
+        encounter = encounters.by_id(db, encounter_id or 0)
+        return encounter is not None and user in encounter.tracking.gms
 
-    def veiled(entry: Entry) -> Entry:
+    def as_seen(entry: Entry) -> Entry:
         if entry.line.verb == "roll":  # a secret roll stays secret when the encounter closes
             may_see = not entry.line.secret or (entry.by and entry.by.user == user) or is_gm_of(entry.encounter)
         else:
-            may_see = entry.encounter != guarded
-        entry = entry if may_see else entry.behind(Veil(lifted=False))
-        if entry.encounter != guarded:
+            may_see = entry.encounter != hidden_encounter
+        entry = entry if may_see else entry.under(Secrecy(lifted=False))
+        if entry.encounter != hidden_encounter:
             return entry
         # Gaps in the dice's numbers would tell how many a secret NPC rolls.
         return replace(entry, rolls=tuple(structs.replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
 
-    return [veiled(entry) for entry in entries]
+    return [as_seen(entry) for entry in entries]
 
 
 def page(
     db: Connection, wanted: history.Filter, user: int, cursor: int | None, limit: int, *, forward: bool = False
 ) -> list[Entry]:
     if wanted.only_rulings:
-        wanted = wanted._replace(guarded=_guarded(db, wanted.channel, user))
+        wanted = wanted._replace(hidden_encounter=_hidden_encounter(db, wanted.channel, user))
     return for_reader(db, wanted.channel, user, history.page(db, wanted, cursor, limit, forward=forward))
 
 
@@ -55,25 +55,25 @@ def one_entry(db: Connection, channel: int, user: int, n: int) -> Entry | None:
     return entry and for_reader(db, channel, user, [entry])[0]
 
 
-def settling_entry(db: Connection, table: Table, exchange: int) -> Entry | None:
+def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry | None:
     """The recent entry that resolved or dropped an exchange. There is none if it was undone."""
     for depth in (2, 200):
-        for entry in history.page(db, history.Filter(table.channel, table.id), None, depth):
+        for entry in history.page(db, history.Filter(encounter.channel, encounter.id), None, depth):
             if any(event.exchange == exchange and isinstance(event, Answered | Dropped) for event in entry.events):
                 return entry
     return None
 
 
-def to_export(db: Connection, channel: int, encounter: int | None) -> tuple[Table | None, int]:
+def to_export(db: Connection, channel: int, encounter_id: int | None) -> tuple[Encounter | None, int]:
     """The encounter (by default the latest), and the number of the last entry that goes with that state of it."""
-    table = encounters.latest_table(db, channel) if encounter is None else encounters.table_by_id(db, encounter)
-    return table, history.last_n(db, channel)
+    encounter = encounters.latest_in(db, channel) if encounter_id is None else encounters.by_id(db, encounter_id)
+    return encounter, history.last_n(db, channel)
 
 
 def tally(db: Connection, channel: int, after: int, limit: int) -> tuple[Counter[tuple[int, int]], int | None]:
     """How often each face of each die came up in the next entries, and the last of those. Secret dice are left out."""
     rows = history.rolls_after(db, channel, after, limit)
-    current = encounters.open_table(db, channel)
+    current = encounters.open_in(db, channel)
     faces = Counter(
         (roll.sides, roll.value)
         for _, encounter, rolls in rows

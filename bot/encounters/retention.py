@@ -3,12 +3,12 @@
 import logging
 import time
 
-from bot import attention
-from bot.records import Reminder
+from bot.encounters.waiting import handed_over
+from bot.limits.background import BackgroundWork
 from bot.store import erasure
 from bot.store.database import Database
 from bot.store.errors import StoreError
-from bot.work import Work
+from bot.store.records import Reminder
 
 RETRY_SECONDS = 30
 # Rebuilding the file holds up every table. Beyond a moment, it may take only this share of the time.
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Retention:
-    def __init__(self, database: Database, work: Work) -> None:
+    def __init__(self, database: Database, work: BackgroundWork) -> None:
         self._database = database
         self._work = work
         self._rest_until = 0.0
@@ -25,7 +25,7 @@ class Retention:
     async def erase_user(self, user: int) -> list[Reminder]:
         """In one commit. Returns the open encounters that changed, with what has passed to somebody else."""
         changed = await self._database.write(erasure.erase_user, user)
-        return [Reminder(after, attention.handed_over(before, after)) for before, after in changed]
+        return [Reminder(after, handed_over(before, after)) for before, after in changed]
 
     async def sweep(self, now: float) -> None:
         expired = await self._database.write(erasure.expired_channels, now)

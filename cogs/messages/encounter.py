@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from bot import attention, reading
 from bot.client import Haymaker
-from bot.records import Posted, Table
-from cogs.stage.channel import Channel
-from cogs.trouble import Trouble, Undelivered
+from bot.encounters import reading
+from bot.encounters.waiting import owed
+from bot.store.records import Encounter, Posted
+from cogs.interaction.failures import Cause, Undelivered
+from cogs.messages.channel import Channel
 from cogs.views import card
 from cogs.views.board import board
 from cogs.views.post import Post
 from cogs.views.turn_card import reminder, turn_card
 from rules.model import Exchange
 
-_NEEDS_A_NEW_MESSAGE = (Trouble.NO_MESSAGE, Trouble.TOO_OLD)
+_NEEDS_A_NEW_MESSAGE = (Cause.NO_MESSAGE, Cause.TOO_OLD)
 
 
 def _look_alike(first: Post | None, second: Post) -> bool:
@@ -25,14 +26,14 @@ def _look_alike(first: Post | None, second: Post) -> bool:
     return first is not None and looks(first) == looks(second)
 
 
-class Scene:
-    def __init__(self, bot: Haymaker, table: Table, posted: Posted) -> None:
+class EncounterMessages:
+    def __init__(self, bot: Haymaker, encounter: Encounter, posted: Posted) -> None:
         self._bot = bot
-        self.table = table
+        self.encounter = encounter
         self.posted = posted
-        self.channel = Channel(bot, table.channel)
+        self.channel = Channel(bot, encounter.channel)
         self.claimed: set[int] = set()  # exchanges whose cards are on their way, as replies
-        self.pings = set(table.ledger.pings if posted.prompt != table.ledger.prompt else ())
+        self.pings = set(encounter.tracking.pings if posted.prompt != encounter.tracking.prompt else ())
         self.failures = 0
         self.unsaved_cards: set[tuple[int, int]] = set()  # each an entry, and a message that shows it
         self._undone: dict[int, Post] = {}  # by the message that is to be marked
@@ -40,10 +41,10 @@ class Scene:
         self._drawn: dict[int, tuple[int, Post | None]] = {}
 
     def is_up_to_date(self) -> bool:
-        ledger, waiting = self.table.ledger, {exchange.id for exchange in self.table.state.exchanges}
+        tracking, waiting = self.encounter.tracking, {exchange.id for exchange in self.encounter.state.exchanges}
         return (self.posted.revision, self.posted.prompt, set(self.posted.cards)) == (
-            ledger.revision,
-            ledger.prompt,
+            tracking.revision,
+            tracking.prompt,
             waiting,
         )
 
@@ -55,17 +56,17 @@ class Scene:
         unsaved = (message for each, message in self.unsaved_cards if each == entry)
         self._undone |= dict.fromkeys((*stored_cards, *unsaved), post)
 
-    async def remind(self, table: Table, owed: Collection[int]) -> None:
-        fighters = attention.owed(table.fight) if owed else {}
-        if post := reminder(table, {each: fighters[each] for each in owed}):
+    async def remind(self, encounter: Encounter, debts: Collection[int]) -> None:
+        fighters = owed(encounter.fight) if debts else {}
+        if post := reminder(encounter, {each: fighters[each] for each in debts}):
             with suppress(Undelivered):
                 await self.channel.post(post)
 
-    def card_shown(self, exchange: Exchange, message: int, table: Table, shown: Post) -> None:
+    def card_shown(self, exchange: Exchange, message: int, encounter: Encounter, shown: Post) -> None:
         if self.posted.cards.get(exchange.id) != message:
             self.entry_shown(exchange.entry, message)
         self.posted.cards[exchange.id] = message
-        self._drawn[message] = (table.ledger.revision, shown)
+        self._drawn[message] = (encounter.tracking.revision, shown)
 
     def card_settled(self, exchange: int) -> None:
         self._drawn.pop(self.posted.cards.pop(exchange, 0), None)
@@ -76,8 +77,8 @@ class Scene:
         self._drawn = dict.fromkeys(self.posted.cards.values(), (0, None))
         self.posted.revision, self.posted.prompt = 0, -1
 
-    async def tend_cards(self) -> None:
-        """One card's trouble does not hold back the others."""
+    async def update_cards(self) -> None:
+        """One card's failure does not hold back the others."""
         failure = None
         for step in (self._show_waiting, self._show_turn_card, self._mark_undone, self._settle_cards):
             try:
@@ -88,27 +89,27 @@ class Scene:
             raise failure
 
     async def _show_waiting(self) -> None:
-        for exchange_id in [each.id for each in self.table.state.exchanges]:
-            table = self.table
-            exchange = next((each for each in table.state.exchanges if each.id == exchange_id), None)
+        for exchange_id in [each.id for each in self.encounter.state.exchanges]:
+            encounter = self.encounter
+            exchange = next((each for each in encounter.state.exchanges if each.id == exchange_id), None)
             if exchange is None or exchange_id in self.claimed:
                 continue
             message = self.posted.cards.get(exchange_id)
             revision, drawn = self._drawn.get(message or 0, (0, None))
-            if message and revision == table.ledger.revision:
+            if message and revision == encounter.tracking.revision:
                 continue
-            post = card.waiting_card(table, exchange)
+            post = card.waiting_card(encounter, exchange)
             if not message or (not _look_alike(drawn, post) and not await self._edited(message, post)):
                 message = await self.channel.post_somehow(post)
                 self.card_settled(exchange_id)
-            self.card_shown(exchange, message, table, post)
+            self.card_shown(exchange, message, encounter, post)
 
     async def _mark_undone(self) -> None:
         for message, post in list(self._undone.items()):
             try:
                 await self.channel.edit(message, post)
             except Undelivered as failure:
-                if failure.trouble is Trouble.PASSING:
+                if failure.cause is Cause.PASSING:
                     raise
             del self._undone[message]
             for exchange in [each for each, shown in self.posted.cards.items() if shown == message]:
@@ -116,14 +117,14 @@ class Scene:
 
     async def _settle_cards(self) -> None:
         for exchange, message in list(self.posted.cards.items()):
-            if exchange not in self.posted.cards or any(each.id == exchange for each in self.table.state.exchanges):
+            if exchange not in self.posted.cards or any(each.id == exchange for each in self.encounter.state.exchanges):
                 continue
-            entry = await self._bot.database.read(reading.settling_entry, self.table, exchange)
+            entry = await self._bot.database.read(reading.settling_entry, self.encounter, exchange)
             post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
             try:
                 await self.channel.edit(message, post)
             except Undelivered as failure:
-                if failure.trouble is Trouble.PASSING:
+                if failure.cause is Cause.PASSING:
                     raise
                 if entry:
                     message = await self.channel.post_somehow(post)
@@ -131,44 +132,44 @@ class Scene:
             self.card_settled(exchange)
 
     async def _show_turn_card(self) -> None:
-        table, old = self.table, self.posted.turn_card
-        post = turn_card(table)
-        if post and old and self.posted.prompt == table.ledger.prompt:
+        encounter, old = self.encounter, self.posted.turn_card
+        post = turn_card(encounter)
+        if post and old and self.posted.prompt == encounter.tracking.prompt:
             unchanged = _look_alike(self._drawn.get(old, (0, None))[1], post)
-            if unchanged or await self._edited(old, replace(post, pings=table.ledger.pings)):
-                self._drawn[old] = (table.ledger.revision, post)
+            if unchanged or await self._edited(old, replace(post, pings=encounter.tracking.pings)):
+                self._drawn[old] = (encounter.tracking.revision, post)
                 return
         owed_pings, new = set(self.pings), None
         if post:
-            owing = {table.player_of(table.fight[action.fighter].owner) for action in table.state.actions}
+            owing = {encounter.player_of(encounter.fight[action.fighter].owner) for action in encounter.state.actions}
             new = await self.channel.post_somehow(replace(post, pings=sorted(owed_pings & owing)))
-            self._drawn[new] = (table.ledger.revision, post)
+            self._drawn[new] = (encounter.tracking.revision, post)
         self.pings -= owed_pings
-        self.posted.turn_card, self.posted.prompt = new, table.ledger.prompt
+        self.posted.turn_card, self.posted.prompt = new, encounter.tracking.prompt
         if old:
             self._drawn.pop(old, None)
             await self.channel.delete(old)
 
-    async def tend_board(self) -> None:
-        table, old = self.table, self.posted.board
-        if self.posted.revision == table.ledger.revision:
+    async def update_board(self) -> None:
+        encounter, old = self.encounter, self.posted.board
+        if self.posted.revision == encounter.tracking.revision:
             return
-        post = board(table)
+        post = board(encounter)
         if old and await self._edited(old, post):
-            if not table.is_open:
+            if not encounter.is_open:
                 await self.channel.pin(old, pinned=False)
-        elif table.is_open:
+        elif encounter.is_open:
             self.posted.board = await self.channel.post(post)
             if old:
                 await self.channel.delete(old)
             await self.channel.pin(self.posted.board)
-        self.posted.revision = table.ledger.revision
+        self.posted.revision = encounter.tracking.revision
 
     async def _edited(self, message: int, post: Post) -> bool:
         try:
             await self.channel.edit(message, post)
         except Undelivered as failure:
-            if failure.trouble not in _NEEDS_A_NEW_MESSAGE:
+            if failure.cause not in _NEEDS_A_NEW_MESSAGE:
                 raise
             return False
         return True

@@ -12,13 +12,13 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Work:
-    """Keeps track of commands and chores in flight, so that a shutdown can wait for them."""
+class BackgroundWork:
+    """Keeps track of commands and jobs in flight, so that a shutdown can wait for them."""
 
     def __init__(self) -> None:
         self.closing = False
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._chores: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
+        self._merged: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._computing = asyncio.Lock()
@@ -39,23 +39,23 @@ class Work:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def chore(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
+    def run_merged(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
         """Run a job, one at a time for each key. Any number of requests while it runs make one more run."""
-        running = key in self._chores
-        self._chores[key] = job
+        running = key in self._merged
+        self._merged[key] = job
         if not running:
-            self.start(self._do_chores(key))
+            self.start(self._run_until_done(key))
 
-    async def _do_chores(self, key: Hashable) -> None:
+    async def _run_until_done(self, key: Hashable) -> None:
         try:
-            while job := self._chores[key]:
-                self._chores[key] = None
+            while job := self._merged[key]:
+                self._merged[key] = None
                 try:
                     await job()
                 except Exception:
                     log.exception("Background work failed: %s", key)
         finally:
-            del self._chores[key]
+            del self._merged[key]
 
     def turn_of(self, user: int) -> asyncio.Lock:
         """Held during a user's slow work, so that one who asks for much of it waits only behind themself."""
@@ -67,15 +67,15 @@ class Work:
             return await asyncio.to_thread(compute)
 
     def later(self, key: Hashable, seconds: float | None, job: Callable[[], Awaitable[object]]) -> None:
-        """Make `job` a chore after a delay, in place of any that waits under this key. None only cancels."""
+        """`run_merged` after a delay, in place of any that waits under this key. None only cancels."""
         if timer := self._timers.pop(key, None):
             timer.cancel()
         if seconds is not None and not self.closing:
-            self._timers[key] = asyncio.get_running_loop().call_later(max(0, seconds), self._ring, key, job)
+            self._timers[key] = asyncio.get_running_loop().call_later(max(0, seconds), self._time_is_up, key, job)
 
-    def _ring(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
+    def _time_is_up(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
         del self._timers[key]
-        self.chore(key, job)
+        self.run_merged(key, job)
 
     async def finish(self, patience: float) -> None:
         self.closing = True

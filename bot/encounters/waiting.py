@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.records import Ledger, Table
+from bot.store.records import Encounter, Tracking
 from rules.commands import Caller
 from rules.engine import who
 from rules.fight import AnyFight
@@ -18,7 +18,7 @@ def owed(fight: AnyFight) -> dict[int, Fighter]:
     return defenses | {action.id: fight[action.fighter] for action in who.ready(fight)}
 
 
-def handed_over(before: Table, after: Table) -> list[int]:
+def handed_over(before: Encounter, after: Encounter) -> list[int]:
     """What the fight waits on that is now up to another user, who has not been pinged for it."""
     was = {each: before.player_of(fighter.owner) for each, fighter in owed(before.fight).items()}
     now = {each: after.player_of(fighter.owner) for each, fighter in owed(after.fight).items()}
@@ -34,42 +34,44 @@ def _moment(fight: AnyFight) -> object:
     return fight.turn, [(action.id, action.left, action.moved) for action in who.ready(fight)]
 
 
-def noticed(before: AnyFight, table: Table, by: Caller, now: float, *, afresh: bool) -> tuple[Ledger, tuple[int, ...]]:
-    """The ledger after a change, and the users whom the change brought up. `afresh` restarts every deadline."""
-    fight, ledger = table.fight, table.ledger
+def tracked(
+    before: AnyFight, encounter: Encounter, by: Caller, now: float, *, afresh: bool
+) -> tuple[Tracking, tuple[int, ...]]:
+    """The tracking after a change, and the users whom the change brought up. `afresh` restarts every deadline."""
+    fight, tracking = encounter.fight, encounter.tracking
     was_ready = {action.id for action in who.ready(before)}
     came_up = [action for action in who.ready(fight) if action.id not in was_ready]
     if fight.free_turns and fight.turn > before.turn:
         came_up = fight.actions
     fighters = (fight[action.fighter] for action in came_up)
-    players = (table.player_of(each.owner) for each in fighters if not (by.user and who.belongs_to(each, by)))
+    players = (encounter.player_of(each.owner) for each in fighters if not (by.user and who.belongs_to(each, by)))
     pings = tuple(dict.fromkeys(user for user in players if user is not None and user != by.user))
     if pings or _moment(fight) != _moment(before):
-        ledger = replace(ledger, prompt=ledger.prompt + 1, pings=pings)
-    since = {} if afresh else ledger.owed_since
-    timed = owed(fight) if _wait(table, "timeout") or _wait(table, "remind") else {}
+        tracking = replace(tracking, prompt=tracking.prompt + 1, pings=pings)
+    since = {} if afresh else tracking.owed_since
+    timed = owed(fight) if _wait(encounter, "timeout") or _wait(encounter, "remind") else {}
     return replace(
-        ledger,
+        tracking,
         owed_since={each: since.get(each, now) for each in timed},
-        reminded=tuple(each for each in ledger.reminded if each in since and each in timed),
+        reminded=tuple(each for each in tracking.reminded if each in since and each in timed),
     ), pings
 
 
-def _wait(table: Table, setting: str) -> int:
-    return seconds(table.state.settings.get(setting, "off"))
+def _wait(encounter: Encounter, setting: str) -> int:
+    return seconds(encounter.state.settings.get(setting, "off"))
 
 
-def timeouts(table: Table) -> Iterator[tuple[float, int]]:
+def timeouts(encounter: Encounter) -> Iterator[tuple[float, int]]:
     """When each waiting exchange is resolved by the bot."""
-    if wait := _wait(table, "timeout"):
-        yield from ((table.ledger.owed_since[each.id] + wait, each.id) for each in table.state.exchanges)
+    if wait := _wait(encounter, "timeout"):
+        yield from ((encounter.tracking.owed_since[each.id] + wait, each.id) for each in encounter.state.exchanges)
 
 
-def reminders(table: Table) -> Iterator[tuple[float, int]]:
-    if wait := _wait(table, "remind"):
-        since = table.ledger.owed_since
-        yield from ((since[each] + wait, each) for each in since if each not in table.ledger.reminded)
+def reminders(encounter: Encounter) -> Iterator[tuple[float, int]]:
+    if wait := _wait(encounter, "remind"):
+        since = encounter.tracking.owed_since
+        yield from ((since[each] + wait, each) for each in since if each not in encounter.tracking.reminded)
 
 
-def next_deadline(table: Table) -> float | None:
-    return min((due for due, _ in (*timeouts(table), *reminders(table))), default=None)
+def next_deadline(encounter: Encounter) -> float | None:
+    return min((due for due, _ in (*timeouts(encounter), *reminders(encounter))), default=None)

@@ -14,7 +14,7 @@ class Rate(NamedTuple):
 USUAL_RATE = Rate(burst=200, per_second=2)
 
 
-class FloodGate:
+class FloodLimit:
     """A token bucket for each user, kept as the time at which it will be full again."""
 
     def __init__(self, rate: Rate) -> None:

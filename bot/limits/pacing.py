@@ -7,7 +7,7 @@ from collections import deque
 REQUESTS_A_SECOND = 48
 
 
-class Pace:
+class Pacing:
     """Waiting here, rather than being told to by Discord, lets edits merge meanwhile and leaves the CPU to replies."""
 
     def __init__(self) -> None:

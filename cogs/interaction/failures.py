@@ -14,7 +14,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Trouble(Enum):
+class Cause(Enum):
     EXPIRED = (10062, 10015, 50027)
     ALREADY_ANSWERED = (40060,)
     NO_MESSAGE = (10008,)
@@ -28,30 +28,30 @@ class Trouble(Enum):
     PASSING = ()  # a 5xx, a 429 that outlasted discord.py's retries, or a broken connection
 
 
-def trouble_of(error: Exception) -> Trouble:
+def cause_of(error: Exception) -> Cause:
     if not isinstance(error, discord.HTTPException):
-        return Trouble.PASSING
-    by_status = {403: Trouble.FORBIDDEN, 400: Trouble.INVALID, 413: Trouble.INVALID}.get(error.status, Trouble.PASSING)
-    return next((trouble for trouble in Trouble if error.code in trouble.value), by_status)
+        return Cause.PASSING
+    by_status = {403: Cause.FORBIDDEN, 400: Cause.INVALID, 413: Cause.INVALID}.get(error.status, Cause.PASSING)
+    return next((cause for cause in Cause if error.code in cause.value), by_status)
 
 
 class Undelivered(Exception):
-    def __init__(self, trouble: Trouble) -> None:
-        super().__init__(trouble.name)
-        self.trouble = trouble
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause.name)
+        self.cause = cause
 
 
 async def requested(request: Awaitable[T]) -> T:
     try:
         return await request
     except REQUEST_FAILURES as error:
-        trouble = trouble_of(error)
+        cause = cause_of(error)
         # Only the kind and the code: a connection error's text can hold an interaction's token.
         detail = (
             f"{error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else type(error).__name__
         )
-        log.warning("A request to Discord failed: %s (%s)", trouble.name.lower().replace("_", " "), detail)
-        raise Undelivered(trouble) from None
+        log.warning("A request to Discord failed: %s (%s)", cause.name.lower().replace("_", " "), detail)
+        raise Undelivered(cause) from None
 
 
 async def delivered(send: Callable[[Post], Awaitable[T]], post: Post) -> T:
@@ -59,6 +59,6 @@ async def delivered(send: Callable[[Post], Awaitable[T]], post: Post) -> T:
     try:
         return await requested(send(post))
     except Undelivered as failure:
-        if failure.trouble is not Trouble.INVALID:
+        if failure.cause is not Cause.INVALID:
             raise
     return await requested(send(post.shortened()))

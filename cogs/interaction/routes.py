@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar
 
 import discord
 
-from cogs.calls import Call, custom_id_of, handle
+from cogs.interaction.call import Call, custom_id_of, handle
 from rules.errors import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])

@@ -11,7 +11,7 @@ from rules.games import GAMES
 from rules.gear import without_own_names
 from rules.model import Exchange, Fighter, State
 from rules.options import option
-from rules.transcript import Line
+from rules.record.transcript import Line
 
 ERASED = "(erased)"
 

@@ -9,12 +9,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import discord
 
 from bot.client import Haymaker
-from bot.records import AlreadyApplied, Origin, Table, Ticket
+from bot.encounters.service import now
+from bot.encounters.transaction import Transaction, require_current
 from bot.store.characters import Owner
 from bot.store.errors import StoreError
-from bot.tables import now
-from bot.transaction import Transaction, require_current
-from cogs.trouble import Trouble, Undelivered, delivered, requested
+from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin
+from cogs.interaction.failures import Cause, Undelivered, delivered, requested
 from cogs.views.post import Post, plain
 from rules.errors import Refusal
 from rules.names import tidy
@@ -64,14 +64,14 @@ class Call:
         return self.interaction.message is not None and self.interaction.message.flags.ephemeral
 
     async def commit(self, step: Callable[[Transaction], T]) -> T:
-        result = await self.bot.tables.run(self.origin, step)
+        result = await self.bot.encounters.run(self.origin, step)
         self.took_effect = True
         return result
 
-    async def table(self, ticket: Ticket | None = None) -> Table:
-        table = await self.bot.tables.required_in(self.channel)
-        require_current(table, ticket)
-        return table
+    async def encounter(self, made_for: MadeFor | None = None) -> Encounter:
+        encounter = await self.bot.encounters.required_in(self.channel)
+        require_current(encounter, made_for)
+        return encounter
 
     def _start_deferral(self) -> None:
         self._deferral = self.bot.work.start(self._defer())
@@ -90,7 +90,7 @@ class Call:
         free, self._answered = not self._answered and self._deferral is None, True
         return free
 
-    async def tell(self, post: Post) -> None:
+    async def reply_privately(self, post: Post) -> None:
         """Answer privately."""
         response = self.interaction.response
         first = await self.take_first_response()
@@ -103,12 +103,12 @@ class Call:
             else:
                 await delivered(lambda p: self.interaction.followup.send(**p.to_send(), ephemeral=True), post)
 
-    async def show(self, post: Post) -> None:
+    async def update_private_reply(self, post: Post) -> None:
         """Answer privately, in place of the private message that was tapped, if one was."""
         if not (self.tapped_in_private and await self.replace_tapped(post)):
-            await self.tell(post)
+            await self.reply_privately(post)
 
-    async def ask(self, form: discord.ui.Modal) -> None:
+    async def open_form(self, form: discord.ui.Modal) -> None:
         if not await self.take_first_response():
             raise Refusal("I was too slow to open the form. Please try again.")
         with suppress(Undelivered):
@@ -121,15 +121,15 @@ class Call:
                 return True
         return False
 
-    async def respond(self, post: Post) -> int | None:
+    async def reply_in_public(self, post: Post) -> int | None:
         """Answer in public. Returns the message, or None if it has to reach the channel in another way."""
         if not await self.take_first_response():
             return None
         try:
             return (await delivered(lambda p: self.interaction.response.send_message(**p.to_send()), post)).message_id
         except Undelivered as failure:
-            if failure.trouble is Trouble.AUTOMOD:
-                await self.tell(Post(BLOCKED_BY_AUTOMOD))
+            if failure.cause is Cause.AUTOMOD:
+                await self.reply_privately(Post(BLOCKED_BY_AUTOMOD))
             return None
 
     async def acknowledge(self) -> None:
@@ -142,7 +142,7 @@ class Call:
             return
         first = await self.take_first_response()
         if first or self._thinking:
-            await self.tell(Post("Done. The result is in the channel."))
+            await self.reply_privately(Post("Done. The result is in the channel."))
 
     def stop_waiting(self) -> None:
         self._timer.cancel()
@@ -166,7 +166,7 @@ async def handle(
                 _admit(call)
                 await handler(call, *args, **kwargs)
             except Exception as error:
-                await call.tell(plain(_explanation(call, error)))
+                await call.reply_privately(plain(_explanation(call, error)))
     finally:
         call.stop_waiting()
         bot.answering.discard(interaction.id)
@@ -182,7 +182,7 @@ def _admit(call: Call) -> None:
         raise Refusal("Haymaker works only in servers.")
     if call.bot.work.closing:
         raise Refusal("Haymaker is shutting down, so nothing was done. Try again when it is back.")
-    if not (gate := call.bot.flood_gate).admits(call.user):
+    if not (gate := call.bot.flood_limit).admits(call.user):
         raise Refusal(
             f"Slow down: that was not done. After a burst of {gate.rate.burst} commands, "
             f"I take {gate.rate.per_second:g} a second from each user."

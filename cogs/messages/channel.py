@@ -8,9 +8,9 @@ from typing import TypeVar
 import discord
 
 from bot.client import Haymaker
+from bot.encounters.service import now
 from bot.store import erasure
-from bot.tables import now
-from cogs.trouble import Trouble, Undelivered, delivered, requested
+from cogs.interaction.failures import Cause, Undelivered, delivered, requested
 from cogs.views.post import Post
 
 T = TypeVar("T")
@@ -35,14 +35,14 @@ class Channel:
         self._explained: set[str] = set()
         self._permissions: discord.Permissions | None = None
         self._webhook: discord.Webhook | None = None
-        self._heard_at = 0.0
+        self._interaction_at = 0.0
 
-    def heard(self, interaction: discord.Interaction) -> None:
+    def note_interaction(self, interaction: discord.Interaction) -> None:
         if self._permissions not in (None, interaction.app_permissions):
             self.ask_again()
         self._is_gone = False
         self._permissions, self._webhook = interaction.app_permissions, interaction.followup
-        self._heard_at = time.monotonic()
+        self._interaction_at = time.monotonic()
 
     def ask_again(self) -> None:
         self._forbidden.clear()
@@ -55,7 +55,7 @@ class Channel:
         try:
             return await self.post(post)
         except Undelivered as failure:
-            if failure.trouble in (Trouble.AUTOMOD, Trouble.NO_CHANNEL) or not (webhook := self._followup()):
+            if failure.cause in (Cause.AUTOMOD, Cause.NO_CHANNEL) or not (webhook := self._followup()):
                 raise
         message: discord.WebhookMessage = await delivered(lambda p: webhook.send(**p.to_send(), wait=True), post)
         return message.id
@@ -74,27 +74,27 @@ class Channel:
             await self._request("pin", lambda: requested(target.pin() if pinned else target.unpin()))
 
     def _followup(self) -> discord.Webhook | None:
-        return self._webhook if time.monotonic() - self._heard_at < _TOKEN_SECONDS else None
+        return self._webhook if time.monotonic() - self._interaction_at < _TOKEN_SECONDS else None
 
     async def _request(self, kind: str, request: Callable[[], Awaitable[T]]) -> T:
         if self._is_gone:
-            raise Undelivered(Trouble.NO_CHANNEL)
+            raise Undelivered(Cause.NO_CHANNEL)
         if kind in self._forbidden and time.monotonic() < self._forbidden[kind]:
-            raise Undelivered(Trouble.FORBIDDEN)
-        await self._bot.pace.wait()
+            raise Undelivered(Cause.FORBIDDEN)
+        await self._bot.pacing.wait()
         try:
             return await request()
         except Undelivered as failure:
-            if failure.trouble is Trouble.NO_CHANNEL:
+            if failure.cause is Cause.NO_CHANNEL:
                 self._is_gone = True
                 await self._bot.database.write(erasure.mark_channel_gone, self._place.id, now())
-            elif failure.trouble is Trouble.FORBIDDEN:
+            elif failure.cause is Cause.FORBIDDEN:
                 self._forbidden[kind] = time.monotonic() + ASK_AGAIN_SECONDS
                 await self._explain(
                     f"I may not {kind} my messages here, so I carry on without. For that I need {_NEEDS[kind]}, "
                     "and a thread must not be locked. Once that is mended, use /board."
                 )
-            elif failure.trouble is Trouble.AUTOMOD:
+            elif failure.cause is Cause.AUTOMOD:
                 await self._explain("This server's AutoMod blocks my messages, perhaps for a fighter's name.")
             raise
 

@@ -16,8 +16,8 @@ from rules.fight import AnyFight
 from rules.game import Defense
 from rules.games import fight_of
 from rules.model import Exchange, Fighter, State
-from rules.offers import targets_for
-from rules.secrecy import Veil
+from rules.queries.offers import targets_for
+from rules.queries.secrecy import Secrecy
 
 T = TypeVar("T")
 _Choice = tuple[Any, Fraction]
@@ -71,7 +71,7 @@ def _outcomes(state: State, play: Callable[[AnyFight], object]) -> Iterator[tupl
         yield fight, path.chance
 
 
-def forecast(state: State, command: c.Attack | c.Escape, veil: Veil, *, only_auto: bool = False) -> Forecast:
+def forecast(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, only_auto: bool = False) -> Forecast:
     """The odds of a move against each legal defense, or only against the one that `auto` orders would choose."""
     fight = fight_of(state, _Path([]))
     if isinstance(command, c.Attack) and command.move == c.Escape.slash:
@@ -82,10 +82,10 @@ def forecast(state: State, command: c.Attack | c.Escape, veil: Veil, *, only_aut
     command = replace(command, actor=actor.id)
     if isinstance(command, c.Escape):
         _bring_up(fight, actor)
-        return _escape(fight.freeze(), command, veil)
+        return _escape(fight.freeze(), command, secrecy)
     target = who.find(fight, command.target or next(iter(targets_for(fight, actor)), actor.id))
     command = replace(command, target=target.id)
-    veil.forbid_odds(actor, target)
+    secrecy.forbid_odds(actor, target)
     if command.move not in fight.game.moves:
         return _as_a_defense(fight, actor, target, command)
     _bring_up(fight, actor)
@@ -152,11 +152,11 @@ def _as_a_defense(fight: AnyFight, defender: Fighter, attacker: Fighter, command
     return Forecast(f"{move}, once it has hit", attacker.name, defender.name, [row])
 
 
-def _escape(state: State, command: c.Escape, veil: Veil) -> Forecast:
+def _escape(state: State, command: c.Escape, secrecy: Secrecy) -> Forecast:
     loosens = Fraction(0)
     for fight, chance in _outcomes(state, lambda fight: actions.escape(fight, command)):
         escaper, holder = fight[fight.events[0].fighter], fight[fight.events[0].other]
-        veil.forbid_odds(escaper, holder)
+        secrecy.forbid_odds(escaper, holder)
         loosens += chance * any(
             isinstance(event, HoldChanged) and event.way in ("loosens", "ends") for event in fight.events
         )

@@ -1,24 +1,24 @@
-"""The one place where secrets are removed (C24). Whatever a view shows has been through a `Veil`."""
+"""The one place where secrets are removed (C24). Whatever a view shows has been through a `Secrecy`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from rules import overview
 from rules.dice import Roll
 from rules.errors import Refusal
 from rules.events import Event
 from rules.fight import AnyFight
 from rules.model import Action, Exchange, Fighter
 from rules.options import is_public
-from rules.overview import FighterView, Overview, Waiting
-from rules.transcript import Line
+from rules.queries import overview
+from rules.queries.overview import FighterView, Overview, Waiting
+from rules.record.transcript import Line
 
 
 @dataclass(frozen=True)
-class Veil:
-    lifted: bool
+class Secrecy:
+    lifted: bool  # for a GM, and for everybody once the encounter has closed
 
     def events(self, events: Iterable[Event]) -> list[Event]:
         return [
@@ -74,4 +74,4 @@ class Veil:
         return replace(fighter, holds=holds, figures=None if self.hides(fighter) else fighter.figures)
 
 
-PUBLIC = Veil(lifted=False)
+PUBLIC = Secrecy(lifted=False)

@@ -1,4 +1,4 @@
-"""The values that pass between the store, the table service and the cogs."""
+"""The values that pass between the store, transactions and the cogs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,12 +9,12 @@ from msgspec import Struct
 from rules.commands import Caller
 from rules.dice import Roll
 from rules.events import Event
-from rules.fairness import DIGEST_DIGITS
 from rules.fight import AnyFight
 from rules.games import fight_of
 from rules.model import State
-from rules.secrecy import Veil
-from rules.transcript import Line
+from rules.queries.secrecy import Secrecy
+from rules.record.fairness import DIGEST_DIGITS
+from rules.record.transcript import Line
 
 Names = Mapping[int, str]
 
@@ -33,14 +33,14 @@ class Origin:
     interaction: int | None = None
 
 
-class Ticket(NamedTuple):
+class MadeFor(NamedTuple):
     """What a button was made for. It is refused once that has passed."""
 
     encounter: int
     prompt: int | None = None
 
 
-class Ledger(Struct, frozen=True, omit_defaults=True):
+class Tracking(Struct, frozen=True, omit_defaults=True):
     """The part of an encounter that `/undo` leaves alone."""
 
     gms: tuple[int, ...] = ()
@@ -56,7 +56,7 @@ class Ledger(Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Encounter:
     """An encounter in its channel."""
 
     id: int
@@ -64,7 +64,7 @@ class Table:
     number: int
     name: str
     seed: bytes = field(repr=False)
-    ledger: Ledger
+    tracking: Tracking
     state: State
 
     @property
@@ -82,18 +82,18 @@ class Table:
     @property
     def digest(self) -> str | None:
         """As it is posted at closing. Any sooner, it would let players work out secret dice."""
-        return None if self.is_open or self.ledger.digest is None else self.ledger.digest[:DIGEST_DIGITS]
+        return None if self.is_open or self.tracking.digest is None else self.tracking.digest[:DIGEST_DIGITS]
 
     def caller(self, user: int | None) -> Caller:
-        return Caller(gm=True) if user is None else Caller(user, user in self.ledger.gms)
+        return Caller(gm=True) if user is None else Caller(user, user in self.tracking.gms)
 
-    def veil(self, user: int | None) -> Veil:
+    def secrecy(self, user: int | None) -> Secrecy:
         """What this user may see; None is the channel at large."""
-        return Veil(lifted=not self.is_open or user in self.ledger.gms)
+        return Secrecy(lifted=not self.is_open or user in self.tracking.gms)
 
     def player_of(self, owner: int | None) -> int | None:
         """Whom to ping for a fighter with this owner."""
-        return next(iter(self.ledger.gms), None) if owner is None else owner
+        return next(iter(self.tracking.gms), None) if owner is None else owner
 
 
 class Person(NamedTuple):
@@ -116,8 +116,8 @@ class Entry:
     dice_so_far: int | None = None
     undone_by: Person | None = None
 
-    def behind(self, veil: Veil) -> "Entry":
-        line, rolls, events = veil.line(self.line), veil.rolls(self.rolls), veil.events(self.events)
+    def under(self, secrecy: Secrecy) -> "Entry":
+        line, rolls, events = secrecy.line(self.line), secrecy.rolls(self.rolls), secrecy.events(self.events)
         return replace(self, line=line, rolls=tuple(rolls), events=tuple(events))
 
 
@@ -125,7 +125,7 @@ class Entry:
 class Outcome:
     """A committed command."""
 
-    table: Table
+    encounter: Encounter
     entry: Entry
     pings: tuple[int, ...] = ()  # those whom it brought up
     undone: Entry | None = None
@@ -134,7 +134,7 @@ class Outcome:
 
 
 class Reminder(NamedTuple):
-    table: Table
+    encounter: Encounter
     owed: list[int]  # exchanges and actions
 
 

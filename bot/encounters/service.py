@@ -1,4 +1,4 @@
-"""The table service: commands go in, committed outcomes come out, and deadlines are kept."""
+"""Commands go in, committed outcomes come out, and deadlines are kept."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from discord.utils import utcnow
 
-from bot import attention
-from bot.records import Origin, Outcome, Reminder, Table
+from bot.encounters.transaction import Transaction
+from bot.encounters.waiting import next_deadline
+from bot.limits.background import BackgroundWork
 from bot.store import encounters
 from bot.store.database import Database
 from bot.store.errors import StoreError
-from bot.transaction import Transaction
-from bot.work import Work
+from bot.store.records import Encounter, Origin, Outcome, Reminder
 from rules.dice import Die
 
 T = TypeVar("T")
@@ -25,8 +25,8 @@ def now() -> float:
     return utcnow().timestamp()
 
 
-class Tables:
-    def __init__(self, database: Database, work: Work, die: Die | None) -> None:
+class EncounterService:
+    def __init__(self, database: Database, work: BackgroundWork, die: Die | None) -> None:
         self._database = database
         self._work = work
         self._die = die
@@ -36,11 +36,11 @@ class Tables:
         """Returns only once the step is on the disk."""
         result = await self._database.write(lambda db: step(Transaction(db, origin, self._die)))
         if isinstance(result, Outcome | Reminder):
-            self._arm(origin.channel, attention.next_deadline(result.table))
+            self._arm(origin.channel, next_deadline(result.encounter))
         return result
 
-    async def required_in(self, channel: int) -> Table:
-        return await self._database.read(encounters.required_table, channel)
+    async def required_in(self, channel: int) -> Encounter:
+        return await self._database.read(encounters.required_in, channel)
 
     async def arm_stored_deadlines(self) -> None:
         for channel, due in await self._database.read(encounters.deadlines):

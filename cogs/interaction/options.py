@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeVar
 
 from discord import app_commands
 
-from cogs import suggestions
-from cogs.suggestions import Suggest
+from cogs.interaction import suggestions
+from cogs.interaction.suggestions import Suggest
 
 Callback = TypeVar("Callback", bound=Callable[..., Any])
 

@@ -11,9 +11,9 @@ import discord
 from discord.app_commands import Choice
 
 from bot.client import Haymaker
-from bot.records import Table
 from bot.store import characters, encounters, history
 from bot.store.errors import StoreError
+from bot.store.records import Encounter
 from cogs.views.board import state_of
 from cogs.views.exports import OUTSIDE
 from cogs.views.post import MOST_OPTIONS, OPTION
@@ -26,7 +26,7 @@ from rules.errors import Refusal
 from rules.game import AnyGame
 from rules.games import GAMES
 from rules.names import HINT_SEPARATOR, fold, keyword
-from rules.offers import targets_for
+from rules.queries.offers import targets_for
 
 Suggested = Iterable[tuple[Any, str]]  # each value, with a hint that is shown beside it
 Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
@@ -46,13 +46,13 @@ class Typing:
         value = getattr(self.interaction.namespace, name, None)
         return str(value) if value else None
 
-    async def table(self) -> Table:
-        return await self.bot.tables.required_in(self.channel)
+    async def encounter(self) -> Encounter:
+        return await self.bot.encounters.required_in(self.channel)
 
     async def game(self) -> AnyGame:
         """That of `/character create <game>`, or else of the channel."""
         command = self.interaction.command
-        return GAMES.get(command.name if command else "") or GAMES[(await self.table()).state.game]
+        return GAMES.get(command.name if command else "") or GAMES[(await self.encounter()).state.game]
 
     async def characters(self) -> tuple[Character, ...]:
         owner = characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
@@ -80,9 +80,9 @@ def suggests(source: Callable[[Typing], Awaitable[Suggested]], *, filtered: bool
 
 
 async def _fighters(typing: Typing, *, as_targets: bool = False, only_own: bool = False) -> Suggested:
-    table = await typing.table()
-    fight, caller = table.fight, table.caller(typing.interaction.user.id)
-    view = table.veil(caller.user).overview(fight)
+    encounter = await typing.encounter()
+    fight, caller = encounter.fight, encounter.caller(typing.interaction.user.id)
+    view = encounter.secrecy(caller.user).overview(fight)
     ids, at = list(view.fighters), None
     if as_targets:
         with suppress(Refusal):
@@ -166,7 +166,7 @@ async def trait(typing: Typing) -> Suggested:
 
 @suggests
 async def setting(typing: Typing) -> Suggested:
-    fight = (await typing.table()).fight
+    fight = (await typing.encounter()).fight
     return [(name, f"{each.about} (now {fight.setting(name)})") for name, each in fight.game.settings.items()]
 
 

@@ -1,0 +1,1 @@
+"""One interaction, from its arrival to its answer: routes, options, suggestions, delivery and failures."""
