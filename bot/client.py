@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.encounters.retention import Retention
+from bot.encounters.retention import Traces
 from bot.encounters.service import EncounterService
 from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
@@ -51,7 +51,7 @@ class Haymaker(commands.Bot):
         self.database = Database(database)
         self.work = BackgroundWork()
         self.encounters = EncounterService(self.database, self.work, die)
-        self.retention = Retention(self.database, self.work)
+        self.traces = Traces(self.database, self.work)
         self.flood_limit = FloodLimit(USUAL_RATE)
         self.pacing = Pacing()
         self.answering: set[int] = set()  # interactions in flight

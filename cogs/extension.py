@@ -2,6 +2,7 @@
 
 from bot.client import Haymaker
 from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, rolling, roster, taps
+from cogs.commands.attacks import attack_commands
 from cogs.housekeeping import Housekeeping
 from cogs.interaction import routes
 from cogs.messages.keeper import MessageKeeper
@@ -27,5 +28,7 @@ async def setup(bot: Haymaker) -> None:
         privacy.Privacy(),
     ):
         await bot.add_cog(cog)
+    for command in attack_commands():
+        bot.tree.add_command(command)
     bot.add_dynamic_items(routes.Tap)
     bot.add_listener(routes.on_interaction)

@@ -4,6 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.client import Haymaker
+from bot.encounters import retention
 from bot.encounters.service import now
 from bot.store import erasure
 from bot.store.errors import StoreError
@@ -63,7 +64,8 @@ class Housekeeping(commands.Cog):
         if self._bot.is_ready():
             await self._mark_servers()
             await self._find_deleted_channels()
-            await self._bot.retention.sweep(now())
+            await retention.sweep(self._bot.database, now())
+            await self._bot.traces.remove()
 
     async def _find_deleted_channels(self) -> None:
         """Those deleted while the bot was down. Only Discord's word counts: a gap in the cache proves nothing."""

@@ -7,21 +7,37 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from rules.errors import Refusal, listing, within
+from rules.terms import (
+    GameId,
+    Place,
+)
 
 # A sheet as it is typed, saved and exported: keyed by the options of `/character create`.
 Values = Mapping[str, int | str]
 
 
 class Character(Struct, frozen=True, omit_defaults=True):
-    game: str
+    game: GameId
     name: str
     values: Values
     id: int | None = None
-    damage: Mapping[str, int] = {}
+    damage: Mapping[Place, int] = {}
     dead: bool = False
 
 
+class Item(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def figures(self) -> str:
+        """What the brackets after its name hold."""
+
+
 class Sheet(Protocol):
+    @property
+    def weapon(self) -> Item | None: ...
+
     def values(self) -> Values: ...
 
 

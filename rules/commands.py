@@ -1,18 +1,28 @@
 """What people ask of an encounter: a class for each slash command, with its options in their shown order."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec import Struct
 
 from rules.characters import Character
+from rules.terms import (
+    AttackOption,
+    DefenseOrder,
+    Difficulty,
+    GameId,
+    Location,
+    ManeuverName,
+    MoveName,
+    Part,
+    SettableCondition,
+    Track,
+)
 
 # A fighter: the id from a button, or the name as it was typed.
 Ref = int | str
 
 FIGHTER_OPTIONS = ("target", "toward", "as")
-LOCATIONS = ("head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg")
-SETTABLE_CONDITIONS = ("surprised", "prone", "unconscious", "dead")
 
 
 class Caller(Struct, frozen=True, omit_defaults=True):
@@ -32,7 +42,7 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def verb(self) -> str:
         return self.slash
 
-    def options(self) -> Iterator[tuple[str, Any]]:
+    def options(self) -> Iterator[tuple[str, int | str]]:
         """The options that were given, under their slash names."""
         for field in sorted(self.__struct_fields__, key="actor".__eq__):
             value = getattr(self, field)
@@ -48,6 +58,28 @@ class FighterCommand(Command, frozen=True, kw_only=True):
     """Done by one fighter: `actor`, or by default the caller's (C5)."""
 
     actor: Ref | None = None
+
+
+class Open(Command, frozen=True):
+    slash = "encounter open"
+    rules: GameId
+    name: str | None = None
+
+
+class NameGm(Command, frozen=True):
+    slash = "encounter gm"
+    unspoken = ("name",)
+    user: int
+    name: str
+    remove: bool = False
+
+
+class Close(Command, frozen=True):
+    slash = "encounter close"
+
+
+class Undo(Command, frozen=True):
+    slash = "undo"
 
 
 class Start(GmCommand, frozen=True):
@@ -99,15 +131,15 @@ class Damage(GmCommand, frozen=True):
     slash = "gm damage"
     target: Ref
     amount: int
-    location: str | None = None
-    track: str | None = None
+    location: Location | None = None
+    track: Track | None = None
 
 
 class Hit(GmCommand, frozen=True):
     slash = "gm hit"
     target: Ref
     damage: str
-    location: str | None = None
+    location: Location | None = None
     armor: str | None = None
 
 
@@ -115,22 +147,22 @@ class Heal(GmCommand, frozen=True):
     slash = "gm heal"
     target: Ref
     amount: int | None = None
-    location: str | None = None
-    track: str | None = None
+    location: Location | None = None
+    track: Track | None = None
 
 
 class HealCharacter(Command, frozen=True):
     slash = "character heal"
     sheet: str | None = None
     amount: int | None = None
-    location: str | None = None
-    track: str | None = None
+    location: Location | None = None
+    track: Track | None = None
 
 
 class SetCondition(GmCommand, frozen=True):
     slash = "gm condition"
     target: Ref
-    condition: str
+    condition: SettableCondition
     remove: bool = False
 
 
@@ -154,12 +186,12 @@ class Edit(GmCommand, frozen=True):
 
 class Attack(FighterCommand, frozen=True):
     unspoken = ("move",)
-    move: str
+    move: MoveName
     target: Ref | None = None
-    aimed: str | None = None
-    location: str | None = None
-    part: str | None = None
-    option: str | None = None
+    aimed: Location | None = None
+    location: Location | None = None
+    part: Part | None = None
+    option: AttackOption | None = None
     pool: int | None = None
     friends: int | None = None
     modifier: int | None = None
@@ -172,9 +204,9 @@ class Attack(FighterCommand, frozen=True):
 class Defend(FighterCommand, frozen=True):
     slash = "defend"
     unspoken = ("exchange", "timed_out")
-    defense: str
-    maneuver: str | None = None
-    part: str | None = None
+    defense: DefenseOrder  # `auto` only when it has timed out
+    maneuver: ManeuverName | None = None
+    part: Part | None = None
     pool: int | None = None
     modifier: int | None = None
     exchange: int | None = None  # a button answers its own attack and no other
@@ -190,8 +222,8 @@ class Escape(FighterCommand, frozen=True):
 
 class GiveOrders(FighterCommand, frozen=True):
     slash = "orders"
-    defense: str | None = None
-    maneuver: str | None = None
+    defense: DefenseOrder | None = None
+    maneuver: ManeuverName | None = None
     pool: int | None = None
     reset: bool = False
 
@@ -206,7 +238,7 @@ class Act(FighterCommand, frozen=True):
 class Check(FighterCommand, frozen=True):
     slash = "check"
     what: str
-    difficulty: str | None = None
+    difficulty: Difficulty | None = None
     tn: int | None = None
     modifier: int | None = None
     pool: int | None = None
@@ -237,3 +269,11 @@ class Wait(FighterCommand, frozen=True):
 
 class Next(FighterCommand, frozen=True):
     slash = "next"
+
+
+def _descendants(kind: type[Command]) -> Iterator[type[Command]]:
+    for child in kind.__subclasses__():
+        yield from (child, *_descendants(child))
+
+
+BY_SLASH = {kind.slash: kind for kind in _descendants(Command) if "slash" in vars(kind)}

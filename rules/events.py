@@ -8,6 +8,17 @@ from msgspec import NODEFAULT, Struct, structs
 
 from rules.model import Orders
 from rules.names import Keyword
+from rules.terms import (
+    Condition,
+    DefenseName,
+    GameId,
+    HoldKind,
+    HowAnswered,
+    Location,
+    ManeuverName,
+    MoveName,
+    Place,
+)
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
@@ -37,7 +48,7 @@ def _blanks(kind: type[Event]) -> list[tuple[str, object]]:
 
 
 class Opened(Event, frozen=True):
-    game: Keyword
+    game: GameId
 
 
 class Started(Event, frozen=True):
@@ -72,7 +83,7 @@ class Joined(Event, frozen=True):
     public = ("npc",)
     npc: bool = False
     borrowed: Keyword | None = None  # the stock sheet given to a player who has no character (C23)
-    damage: Mapping[Keyword, int] = {}
+    damage: Mapping[Place, int] = {}
 
 
 class Left(Event, frozen=True):
@@ -142,17 +153,17 @@ class Declared(Event, frozen=True):
     """`words` is the weapon."""
 
     public = ("move", "aimed", "full", "entry")
-    move: Keyword
-    aimed: Keyword | None = None
+    move: MoveName
+    aimed: Location | None = None
     full: bool = False
     entry: int = 0  # in a recap: the entry that it repeats
 
 
 class Answered(Event, frozen=True):
     public = ("defense", "how", "maneuver")
-    defense: Keyword
-    how: Keyword  # chosen, orders, timeout or forced
-    maneuver: Keyword | None = None
+    defense: DefenseName
+    how: HowAnswered
+    maneuver: ManeuverName | None = None
     working: Keyword | None = None  # why there was no choice
 
 
@@ -168,7 +179,7 @@ class Dropped(Event, frozen=True):
 
 class ConditionChanged(Event, frozen=True):
     public = ("condition", "gained")
-    condition: Keyword
+    condition: Condition
     gained: bool
 
 
@@ -176,7 +187,7 @@ class HoldChanged(Event, frozen=True):
     """The hold of `fighter` on `other`; at 0 it is over."""
 
     public = ("kind", "way")
-    kind: Keyword
+    kind: HoldKind
     change: int | None
     amount: int | None
     working: int | None = None  # the amount at which it would leave the held fighter helpless, if it does not yet
@@ -195,8 +206,8 @@ class Healed(Event, frozen=True):
 
     public = ("amount", "healed", "left", "how")
     amount: int
-    healed: Mapping[Keyword, int] = {}
-    left: Mapping[Keyword, int] = {}
+    healed: Mapping[Place, int] = {}
+    left: Mapping[Place, int] = {}
     how: Literal["gm", "fresh", "rest"] = "gm"
     revived: bool = False
 

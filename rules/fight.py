@@ -1,22 +1,80 @@
 """A working copy of an encounter, which one command changes and then freezes."""
 
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Generic, NamedTuple, Protocol, TypedDict, TypeVar, Unpack
 
-from msgspec.structs import replace
+from msgspec import structs
 
+from rules.characters import Sheet
+from rules.commands import Attack
 from rules.dice import Dice, NoDice
 from rules.errors import Refusal
 from rules.events import ConditionChanged, Event, HoldChanged, Verdict
-from rules.game import Game
-from rules.model import Action, EncounterState, F, Hold, X
+from rules.frozen import replace
+from rules.model import Action, EncounterState, F, Hold, Orders, X
+from rules.settings import Setting
+from rules.terms import SETTABLE_CONDITIONS, Condition, GameId, HoldKind, Part, Place
 
 E = TypeVar("E", bound=Event)
+
+
+class Implied(NamedTuple):
+    """The conditions that a fighter's wounds force on them."""
+
+    unconscious: bool
+    dying: bool
+    dead: bool
+
+
+class GameBasics(Protocol[F, X]):
+    """All that a fight has to know of its game, to keep its fighters' conditions right."""
+
+    @property
+    def id(self) -> GameId: ...
+
+    @property
+    def settings(self) -> Mapping[str, Setting]: ...
+
+    @property
+    def implied(self) -> Callable[[F], Implied]: ...
+
+    @property
+    def conditions(self) -> Callable[["Fight[F, X]", F], set[Condition]]: ...
+
+
+class FighterChanges(TypedDict, total=False):
+    name: str
+    sheet: Sheet
+    at: int
+    damage: Mapping[Place, int]
+    prone: bool
+    surprised: bool
+    unconscious: bool
+    dead: bool
+    orders: Orders
+    landed: int
+    last_attack: Attack
+
+
+class ActionChanges(TypedDict, total=False):
+    left: int
+    begun: bool
+    moved: bool
+    waited: bool
+    last_target: int
+    defended: Mapping[int, int]
+
+
+class HoldChanges(TypedDict, total=False):
+    controls: bool
+    choking_since: int | None
+    parts: tuple[Part, ...]
 
 
 class Fight(Generic[F, X]):
     """Fighters are immutable, so one in hand goes stale after a change: `fight[fighter.id]` is always current."""
 
-    def __init__(self, game: Game[F, X], state: EncounterState[F, X], dice: Dice | None = None) -> None:
+    def __init__(self, game: GameBasics[F, X], state: EncounterState[F, X], dice: Dice | None = None) -> None:
         self.game = game
         self.dice: Dice = dice or NoDice()
         self.phase = state.phase
@@ -67,18 +125,22 @@ class Fight(Generic[F, X]):
     def emit(self, event: Event) -> None:
         self.events.append(self.stamp(event))
 
-    def update(self, fighter: F, **changes: Any) -> F:
-        self.fighters[fighter.id] = replace(self[fighter.id], **changes)
-        return self[fighter.id]
+    def put(self, fighter: F) -> F:
+        self.fighters[fighter.id] = fighter
+        return fighter
+
+    def update(self, fighter: F, **changes: Unpack[FighterChanges]) -> F:
+        """For what every game knows of a fighter. A game changes its own fields with `put`."""
+        return self.put(structs.replace(self[fighter.id], **changes))
 
     # Actions
 
     def action(self, action_id: int) -> Action:
         return next(action for action in self.actions if action.id == action_id)
 
-    def update_action(self, action_id: int, **changes: Any) -> Action:
+    def update_action(self, action_id: int, **changes: Unpack[ActionChanges]) -> Action:
         action = self.action(action_id)
-        self.actions[self.actions.index(action)] = changed = replace(action, **changes)
+        self.actions[self.actions.index(action)] = changed = structs.replace(action, **changes)
         return changed
 
     def spend(self, action: Action, cost: int) -> None:
@@ -109,28 +171,27 @@ class Fight(Generic[F, X]):
 
     # Conditions
 
-    def conditions(self, fighter: F) -> list[str]:
+    def conditions(self, fighter: F) -> list[Condition]:
         fighter = self[fighter.id]
         if fighter.dead:
             return ["dead"]
         found = self.game.conditions(self, fighter)
-        found.update(name for name in ("prone", "surprised", "unconscious") if getattr(fighter, name))
+        found.update(name for name in SETTABLE_CONDITIONS if getattr(fighter, name))
         if fighter.unconscious and self.game.implied(fighter).dying:
             found.add("dying")
         return sorted(found)
 
-    def incapacity(self, fighter: F) -> str | None:
+    def incapacity(self, fighter: F) -> Condition | None:
         """Why a fighter has no action and no defense, if that is so."""
         fighter = self[fighter.id]
-        for name in ("dead", "unconscious", "surprised"):
-            if getattr(fighter, name):
-                return name
+        if fighter.dead or fighter.unconscious or fighter.surprised:
+            return "dead" if fighter.dead else "unconscious" if fighter.unconscious else "surprised"
         return "immobilized" if self.holds and "immobilized" in self.game.conditions(self, fighter) else None
 
     def can_act(self, fighter: F) -> bool:
         return self.incapacity(fighter) is None
 
-    def announce(self, fighter: F, condition: str, gained: bool = True) -> None:
+    def announce(self, fighter: F, condition: Condition, gained: bool = True) -> None:
         self.emit(ConditionChanged(condition, gained, fighter=fighter.id))
 
     def floor(self, fighter: F) -> None:
@@ -171,16 +232,16 @@ class Fight(Generic[F, X]):
     def holds_by(self, fighter: F) -> list[Hold]:
         return [hold for hold in self.holds if hold.by == fighter.id]
 
-    def hold_between(self, holder: F, held: F, kind: str) -> Hold:
+    def hold_between(self, holder: F, held: F, kind: HoldKind) -> Hold:
         """The hold as it stands, or an empty one."""
         existing = (hold for hold in self.holds_on(held) if (hold.by, hold.kind) == (holder.id, kind))
         return next(existing, None) or Hold(by=holder.id, on=held.id, kind=kind)
 
-    def change_hold(self, hold: Hold, change: int, enough: int = 0, **more: Any) -> None:
+    def change_hold(self, hold: Hold, change: int, enough: int = 0, **more: Unpack[HoldChanges]) -> None:
         """Add to a hold or take from it. Whoever it leaves helpless lets go of their own holds (C16)."""
         held = self[hold.on]
         before = self.game.conditions(self, held)
-        changed = replace(hold, amount=max(0, hold.amount + change), **more)
+        changed = structs.replace(hold, amount=max(0, hold.amount + change), **more)
         place = self.holds.index(hold) if hold.amount else len(self.holds)
         self.holds[place : place + 1] = [changed] if changed.amount else []
         goal = enough if 0 < changed.amount < enough else None
@@ -188,7 +249,7 @@ class Fight(Generic[F, X]):
         self.emit(HoldChanged(*facts, fighter=hold.by, other=hold.on, secret=held.secret))
         self.notice_restraint(held, before)
 
-    def notice_restraint(self, fighter: F, before: set[str]) -> None:
+    def notice_restraint(self, fighter: F, before: set[Condition]) -> None:
         after = self.game.conditions(self, self[fighter.id])
         if not self[fighter.id].dead:
             for condition in sorted(before ^ after):
@@ -202,6 +263,3 @@ class Fight(Generic[F, X]):
 
     def release(self, fighter: F, sparing: int | None = None) -> None:
         self.end_holds([hold for hold in self.holds_by(fighter) if hold.on != sparing])
-
-
-AnyFight = Fight[Any, Any]

@@ -2,9 +2,11 @@
 
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from operator import attrgetter
 from types import ModuleType
+from typing import cast
 
 # An old module, or an old module's name, and where that is now. A name without a module has stayed in its own.
 MOVED = {
@@ -25,6 +27,7 @@ MOVED = {
     "cogs.stage.channel": "cogs.messages.channel",
     "cogs.stage.scene": "cogs.messages.encounter",
     "cogs.stage.stage": "cogs.messages.keeper",
+    "cogs.views.bookends": "cogs.views.opening",
     "rules.dice:Tape": "RecordedDice",
     "rules.model:Encounter": "EncounterState",
     "rules.secrecy:Veil": "Secrecy",
@@ -35,6 +38,22 @@ MOVED = {
     "rules.twilight.model:Melee": "TwilightFight",
     "rules.twilight.model:Soldier": "TwilightFighter",
     "rules.twilight.wounds:strike_home": "hit_through_armor",
+    "rules.fight:AnyFight": "rules.game:GameFight",
+    "rules.game:AnyGame": "Game",
+    "rules.game:GAME_OPTIONS": "rules.options:GAME_OPTIONS",
+    "rules.gear:Item": "rules.characters:Item",
+    "rules.offers:PARTS": "rules.terms:PARTS",
+    **{f"rules.commands:{name}": f"rules.terms:{name}" for name in ("LOCATIONS", "SETTABLE_CONDITIONS")},
+    "rules.shadowrun.maneuvers:MANEUVERS": "rules.terms:MANEUVER_NAMES",
+    "rules.shadowrun.maneuvers:maneuver_of": "rules.shadowrun.moves:maneuver_of",
+    "rules.twilight.model:DIFFICULTIES": "rules.terms:DIFFICULTIES",
+    **{f"bot.transaction:{name}": f"bot.encounters.lifecycle:{name}" for name in ("LONGEST_TITLE", "MOST_GMS")},
+    **{
+        f"bot.transaction:{name}": f"bot.encounters.permissions:{name}"
+        for name in ("require_gm_or_manager", "require_manager")
+    },
+    "bot.transaction:Reminder": "bot.store.records:Reminder",
+    "cogs.views.bookends:closing": "cogs.views.closing:closing",
     "bot.attention:noticed": "tracked",
     "bot.flood:FloodGate": "FloodLimit",
     "bot.pace:Pace": "Pacing",
@@ -59,6 +78,21 @@ MOVED = {
 }
 # A class of today, and its members' old names: each is another member now, or a function that takes the object.
 MEMBERS: dict[str, dict[str, str]] = {
+    "bot.encounters.transaction:Transaction": {
+        "open": "bot.encounters.lifecycle:open_encounter",
+        "deadline": "bot.encounters.deadlines:settle_overdue",
+        **{name: f"bot.encounters.lifecycle:{name}" for name in ("name_gm", "close")},
+        **{name: f"bot.encounters.playing:{name}" for name in ("play", "undo")},
+        **{name: f"bot.encounters.outside:{name}" for name in ("roll", "erase_channel")},
+    },
+    "cogs.interaction.call:Call": {
+        "tell": "reply_privately",
+        "show": "update_private_reply",
+        "respond": "reply_in_public",
+        "ask": "open_form",
+        "table": "encounter",
+    },
+    "bot.client:Haymaker": {"tables": "encounters", "pace": "pacing", "flood_gate": "flood_limit"},
     "bot.store.records:Encounter": {"ledger": "tracking", "veil": "secrecy"},
     "bot.store.records:Entry": {"behind": "under"},
     "bot.store.records:Outcome": {"table": "encounter"},
@@ -91,10 +125,11 @@ def _forward(module: ModuleType) -> None:
             setattr(vars(module)[owner.partition(":")[2]], name, _member(now))
 
 
-def _member(now: str) -> property:
-    if ":" in now:
-        return property(lambda self: _find(now, "").__get__(self))  # type: ignore[attr-defined]
-    return property(lambda self: getattr(self, now))
+def _member(now: str) -> object:
+    def method(*arguments: object, **keywords: object) -> object:
+        return cast(Callable[..., object], _find(now, ""))(*arguments, **keywords)
+
+    return method if ":" in now else property(attrgetter(now), lambda self, value: setattr(self, now, value))
 
 
 class _Loader(SourceFileLoader):

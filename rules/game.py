@@ -1,38 +1,48 @@
 """What a game must supply. Everything else (roster, turns, exchanges, holds, orders) is the engine's."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, NamedTuple
 
-from rules.characters import SheetRules
+from rules.characters import S, Sheet, SheetRules
 from rules.commands import Act, Attack, Check, Defend, Escape, Hit
 from rules.events import Event
-from rules.model import Action, Exchange, F, Hold, X
+from rules.fight import Fight, Implied
+from rules.model import Action, Exchange, F, Fighter, Hold, X
+from rules.options import options_in
 from rules.settings import COMMON_SETTINGS, Setting
+from rules.terms import (
+    Condition,
+    DefenseName,
+    GameId,
+    ManeuverName,
+    MoveName,
+    Part,
+    Place,
+)
 
-if TYPE_CHECKING:
-    from rules.fight import Fight
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """A row of a game's table of moves. Each game adds what it needs to play one."""
+
+    name: MoveName
+    title: str  # as a menu lists it
+    does: str  # as a card says it: "Ann … Bob"
+    options: tuple[str, ...]
+    nearest: str = ""  # what to use instead, in a game that lacks it
 
 
 class Defense(NamedTuple):
     """One legal answer to an attack, with nothing left open."""
 
-    name: str
+    name: DefenseName
     rolls: str = ""  # what will be rolled, in a few words
-    maneuver: str | None = None
-    part: str | None = None
+    maneuver: ManeuverName | None = None
+    part: Part | None = None
     pool: int = 0
     modifier: int = 0
-
-
-class Implied(NamedTuple):
-    """The conditions that a fighter's wounds force on them."""
-
-    unconscious: bool
-    dying: bool
-    dead: bool
 
 
 class Gauge(NamedTuple):
@@ -54,21 +64,23 @@ class Health(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game(Generic[F, X]):
-    id: str
+class GameOf(Generic[F, X, S]):
+    """A game, in terms of its own kinds of fighter, exchange and sheet."""
+
+    id: GameId
     title: str
-    sheets: SheetRules[Any]
+    sheets: SheetRules[S]
     fighter_type: type[F]
     exchange_type: type[X]
     event_types: tuple[type[Event], ...]
     own_settings: tuple[Setting, ...]
 
-    moves: tuple[str, ...]
-    defenses: tuple[str, ...]  # the first that is legal is what `auto` orders choose
-    never_automatic: tuple[str, ...] = ()
-    maneuvers: tuple[str, ...] = ()
-    options: Mapping[str, tuple[str, ...]]  # by command: those of `GAME_OPTIONS` that it takes here
-    instead: Mapping[str, str]  # for a move that this game lacks, its nearest
+    moves: Mapping[MoveName, Move]  # the plainest first
+    defenses: tuple[DefenseName, ...]  # the first that is legal is what `auto` orders choose
+    never_automatic: tuple[DefenseName, ...] = ()
+    maneuvers: tuple[ManeuverName, ...] = ()
+    # By command: the options that it takes here, where `rules.options` alone does not say.
+    own_options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     modifiers: Mapping[int, str]  # every value of `modifier:`, in words
     traits: tuple[str, ...]  # what `/check` can test
 
@@ -76,7 +88,7 @@ class Game(Generic[F, X]):
     draw_up: Callable[[Fight[F, X]], Iterable[Action]]
     refresh: Callable[[Fight[F, X], F], None] | None = None  # as the fight starts, and as an action comes up
     end_turn: Callable[[Fight[F, X]], None] | None = None
-    conditions: Callable[[Fight[F, X], F], set[str]]  # this game's own; `immobilized` stops a fighter acting
+    conditions: Callable[[Fight[F, X], F], set[Condition]]  # this game's own; `immobilized` stops a fighter acting
 
     # An exchange. `declare` returns None if the attack has already failed.
     declare: Callable[[Fight[F, X], Action, Exchange, Attack], X | None]
@@ -94,20 +106,30 @@ class Game(Generic[F, X]):
     check: Callable[[Fight[F, X], F, Check], None]
 
     # Wounds
-    place_of_damage: Callable[[str | None], str]
-    hurt: Callable[[Fight[F, X], F, str, int], None]
+    place_of_damage: Callable[[Place | None], Place]
+    hurt: Callable[[Fight[F, X], F, Place, int], None]
     hit: Callable[[Fight[F, X], F, Hit], None]
-    spill_over: Callable[[Mapping[str, int]], Mapping[str, int]] = dict  # for damage that was added up outside a fight
+    spill_over: Callable[[Mapping[Place, int]], Mapping[Place, int]] = dict  # for damage added up outside a fight
     implied: Callable[[F], Implied]
     healing_wakes: Callable[[F], bool]
     health: Callable[[F], Health]
 
-    @property
+    @cached_property
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in COMMON_SETTINGS + self.own_settings}
 
+    @cached_property
+    def options(self) -> dict[str, tuple[str, ...]]:
+        """By command: those of `GAME_OPTIONS` that it takes here."""
+        moves: dict[str, tuple[str, ...]] = {name: move.options for name, move in self.moves.items()}
+        return options_in(self.id) | moves | dict(self.own_options)
 
-GAME_OPTIONS = frozenset(
-    "aimed location part option pool friends modifier maneuver simple track difficulty tn".split()  # noqa: SIM905
-)
-AnyGame = Game[Any, Any]
+
+# A game as the engine sees it, knowing only what all fighters and exchanges share.
+Game = GameOf[Fighter, Exchange, Sheet]
+
+
+class GameFight(Fight[Fighter, Exchange]):
+    """A fight with the whole of its game at hand, for the engine. The games themselves need only a `Fight`."""
+
+    game: Game

@@ -3,21 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
-from rules.characters import Field
+from rules.characters import Field, Item
 from rules.errors import Refusal, listing, quote
 from rules.names import HINT_SEPARATOR, clean_name, fold, squash, tidy
-
-
-class Item(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def figures(self) -> str:
-        """What the brackets after its name hold."""
-
 
 T = TypeVar("T", bound=Item)
 

@@ -1,14 +1,23 @@
 """The state of an encounter. These values are stored, so a change to them needs a migration (docs/architecture.md)."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, Literal, TypeVar
+from typing import Generic, Self, TypeVar
 
 from msgspec import Struct
 
+from rules.characters import Sheet
 from rules.commands import Attack
-from rules.names import Keyword
-
-Phase = Literal["gathering", "fighting", "closed"]
+from rules.terms import (
+    DefenseOrder,
+    GameId,
+    HoldKind,
+    Location,
+    ManeuverName,
+    MoveName,
+    Part,
+    Phase,
+    Place,
+)
 
 MOST_FIGHTERS = 50
 FARTHEST = 1000
@@ -22,13 +31,13 @@ class Value(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Orders(Value, frozen=True, kw_only=True):
-    defense: Keyword = "ask"
-    maneuver: Keyword | None = None
+    defense: DefenseOrder = "ask"
+    maneuver: ManeuverName | None = None
     pool: int | None = None
 
 
 class Wounds(Value, frozen=True, kw_only=True):
-    damage: Mapping[str, int] = {}
+    damage: Mapping[Place, int] = {}
     dead: bool = False
 
 
@@ -37,14 +46,14 @@ class Fighter(Value, frozen=True, kw_only=True):
 
     id: int
     name: str
-    sheet: Any
+    sheet: Sheet
     owner: int | None = None  # None for an NPC
     character: int | None = None  # the saved character that gets the wounds back
     stock: str | None = None  # or the stock sheet that this fighter was made from
     came_with: Wounds | None = None  # None in an encounter of format 1, whose closing replaces the character's wounds
     secret: bool = False
     at: int = 0
-    damage: Mapping[str, int] = {}
+    damage: Mapping[Place, int] = {}
     prone: bool = False
     surprised: bool = False
     unconscious: bool = False
@@ -63,7 +72,7 @@ class Departure(Value, frozen=True, kw_only=True):
     character: int | None
     stock: str | None
     came_with: Wounds | None = None
-    damage: Mapping[str, int]
+    damage: Mapping[Place, int]
     dead: bool
     landed: int = 0
     turn: int | None  # when they walked out; None if a GM removed them
@@ -85,11 +94,11 @@ class Action(Value, frozen=True, kw_only=True):
 class Hold(Value, frozen=True, kw_only=True):
     by: int
     on: int
-    kind: str
+    kind: HoldKind
     amount: int = 0
     controls: bool = False
     choking_since: int | None = None
-    parts: tuple[str, ...] = ()
+    parts: tuple[Part, ...] = ()
 
 
 class Exchange(Value, frozen=True, kw_only=True):
@@ -99,9 +108,13 @@ class Exchange(Value, frozen=True, kw_only=True):
     action: int
     attacker: int
     target: int
-    move: str
-    aimed: str | None = None
+    move: MoveName
+    aimed: Location | None = None
     entry: int = 0  # of the history, in which it was declared
+
+    def without_own_names(self) -> Self:
+        """For erasure. A game whose exchanges hold gear overrides this."""
+        return self
 
 
 F = TypeVar("F", bound=Fighter)
@@ -109,7 +122,7 @@ X = TypeVar("X", bound=Exchange)
 
 
 class EncounterState(Value, Generic[F, X], frozen=True, kw_only=True):
-    game: str
+    game: GameId
     phase: Phase = "gathering"
     turn: int = 0
     settings: Mapping[str, str] = {}
@@ -121,4 +134,4 @@ class EncounterState(Value, Generic[F, X], frozen=True, kw_only=True):
     last_id: int = 0
 
 
-State = EncounterState[Any, Any]
+State = EncounterState[Fighter, Exchange]

@@ -11,6 +11,7 @@ from msgspec import Meta
 from rules.errors import Refusal, listing, quote
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 # Text that is the rules' own, and never a user's. Erasure blanks any other text in an event.
 Keyword = Annotated[str, Meta(extra={"keyword": True})]
 
@@ -86,7 +87,7 @@ def pick(typed: str, items: Collection[T], name_of: Callable[[T], str], kind: st
     raise Refusal(f"There is no {kind} called {quote(typed)}. {known}")
 
 
-def keyword(typed: str, words: Iterable[str]) -> str | None:
+def keyword(typed: str, words: Iterable[Word]) -> Word | None:
     """The word of a fixed set that was typed, whatever its case and spacing."""
     wanted = squash(typed.partition(HINT_SEPARATOR)[0])
     return next((word for word in words if squash(word) == wanted), None)

@@ -1,26 +1,79 @@
-"""What is known about each option of a command. One that is not listed is hidden, and erased."""
+"""Each option that a command can have, declared once. Its type is that of its field in `rules.commands`.
+
+An option is private by default: hidden from players where it is about a secret NPC, and blanked by erasure.
+"""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from rules import commands as c
+from rules.terms import GameId
+
+Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Option:
+    about: str = ""  # its description, unless a command gives its own
+    games: tuple[GameId, ...] = ()  # for one that is a game's own. A move takes only those of its row
+    suggestions: Suggestions | None = None
     public: bool = False  # players may see it in a command that is about a secret NPC
     kept: bool = False  # it holds no words of a user's, so erasure leaves it
     ruling: bool = False  # it bends the rules by hand, for `/history show only:rulings`
 
 
-_HARMLESS = Option(public=True, kept=True)
+_TWILIGHT: tuple[GameId, ...] = ("twilight",)
+_SHADOWRUN: tuple[GameId, ...] = ("shadowrun",)
+_BOTH = _TWILIGHT + _SHADOWRUN
 
 OPTIONS = {
-    **dict.fromkeys(("target", "toward", "as", "at", "to", "count", "surprised", "secret"), _HARMLESS),
-    **dict.fromkeys(("aimed", "part", "option", "defense", "maneuver", "simple"), _HARMLESS),
-    **dict.fromkeys(("amount", "track", "condition", "remove"), _HARMLESS),
-    **dict.fromkeys(("location", "friends"), Option(public=True, kept=True, ruling=True)),
+    "as": Option(
+        "The fighter to act for, if you have several or are a GM", suggestions="actor", public=True, kept=True
+    ),
+    "target": Option("Whom to attack", suggestions="target", public=True, kept=True),
+    "aimed": Option("Aim for this location: harder to hit", _BOTH, public=True, kept=True),
+    "location": Option(
+        "Twilight, GM only: impose this location, at no penalty", _TWILIGHT, public=True, kept=True, ruling=True
+    ),
+    "part": Option("Shadowrun: what a hold takes (usually the arms)", _SHADOWRUN, public=True, kept=True),
+    "option": Option(
+        "Shadowrun: full allows any pool and adds 2 Power, but then you can only parry",
+        _SHADOWRUN,
+        public=True,
+        kept=True,
+    ),
+    "pool": Option("Shadowrun: Combat Pool dice to add (usually half of what is left)", _SHADOWRUN, kept=True),
+    "friends": Option(
+        "Shadowrun: how many more friends you have in this melee than they have (-4 to 4)",
+        _SHADOWRUN,
+        public=True,
+        kept=True,
+        ruling=True,
+    ),
+    "modifier": Option(
+        "Harder when positive: up to 4 levels in Twilight, 20 TN in Shadowrun",
+        _BOTH,
+        suggestions="modifier",
+        kept=True,
+        ruling=True,
+    ),
+    "maneuver": Option("Shadowrun: the maneuver to defend with", _SHADOWRUN, public=True, kept=True),
+    "simple": Option("Shadowrun: it is a simple maneuver, half an action", _SHADOWRUN, public=True, kept=True),
+    "track": Option("Shadowrun: only this track", _SHADOWRUN, public=True, kept=True),
+    "difficulty": Option("Twilight: how hard (usually Difficult)", _TWILIGHT, kept=True),
+    "tn": Option("Shadowrun: the target number (2 to 40; usually 4)", _SHADOWRUN, kept=True),
+    "at": Option("A position on the line, in meters (-1000 to 1000; usually 0)", public=True, kept=True),
+    "weapon": Option("A stock weapon, none, or your own with its figures in brackets", suggestions="weapon"),
+    "armor": Option("Stock armor or your own, several pieces separated by ;", suggestions="armor"),
+    "style": Option("A martial arts style, or your own: Sumo (strike -1, throw +2)", suggestions="style"),
+    # These mean something else in each command that has them, and are described there.
+    **dict.fromkeys(("toward", "to", "count", "surprised", "secret"), Option(public=True, kept=True)),
+    **dict.fromkeys(("defense", "amount", "condition", "remove"), Option(public=True, kept=True)),
     **dict.fromkeys(("name", "what", "damage"), Option(public=True)),
-    **dict.fromkeys(("pool", "tn", "difficulty", "reset", "fresh", "save", "rules"), Option(kept=True)),
-    "modifier": Option(kept=True, ruling=True),
+    **dict.fromkeys(("reset", "fresh", "save", "rules"), Option(kept=True)),
+    **dict.fromkeys(("sheet", "setting", "value", "dice", "user"), Option()),
 }
+GAME_OPTIONS = frozenset(name for name, each in OPTIONS.items() if each.games)
 
 
 def option(name: str) -> Option:
@@ -29,4 +82,12 @@ def option(name: str) -> Option:
 
 def is_public(verb: str, name: str) -> bool:
     """Orders name a defense before anybody has seen it made."""
-    return option(name).public and verb != "orders"
+    return option(name).public and verb != c.GiveOrders.slash
+
+
+def options_in(game: GameId) -> dict[str, tuple[str, ...]]:
+    """For each command but the moves: those of `GAME_OPTIONS` that it takes in this game."""
+    return {
+        verb: tuple(name for name in kind.__struct_fields__ if game in option(name).games)
+        for verb, kind in c.BY_SLASH.items()
+    }

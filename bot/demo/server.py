@@ -9,6 +9,7 @@ from typing import Any
 import discord
 import simcord
 from discord import AppCommandOptionType as Kind
+from simcord import ChannelHandle, InteractionResult, MemberActor
 from simcord.backend.errors import BackendError, SetupError
 
 from bot.client import Haymaker, create_bot
@@ -31,9 +32,9 @@ class Server:
         self.faces: dict[int, list[int]] = {}
         self.unscripted: list[int] = []  # the dice that the last step drew beyond its faces
         self.unscripted_die: Die = system_die
-        self.members: dict[str, Any] = {}
-        self.channels: dict[str, Any] = {}
-        self._forms: dict[str, Any] = {}
+        self.members: dict[str, MemberActor] = {}
+        self.channels: dict[str, ChannelHandle] = {}
+        self._forms: dict[str, InteractionResult] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -64,17 +65,17 @@ class Server:
         self.unscripted.append(sides)
         return self.unscripted_die(sides)
 
-    def member(self, name: str) -> Any:
+    def member(self, name: str) -> MemberActor:
         if name not in self.members:
             self.members[name] = self.guild.add_member(self.env.create_user(name))
         return self.members[name]
 
-    def channel(self, name: str = "arena") -> Any:
+    def channel(self, name: str = "arena") -> ChannelHandle:
         if name not in self.channels:
             self.channels[name] = self.guild.create_text_channel(name)
         return self.channels[name]
 
-    async def play(self, step: Step) -> Any:
+    async def play(self, step: Step) -> InteractionResult:
         self.faces, self.unscripted = step.faces, []
         member, channel, inner = self.member(step.user), self.channel(step.channel), step.action[1:-1]
         try:
@@ -93,7 +94,7 @@ class Server:
             self._forms[step.user] = result
         return result
 
-    async def _type(self, member: Any, channel: Any, text: str) -> Any:
+    async def _type(self, member: MemberActor, channel: ChannelHandle, text: str) -> InteractionResult:
         options: list[Any] = [command.to_dict(self.bot.tree) for command in self.bot.tree.get_commands()]
         path: list[str] = []
         while not path or any(Kind(each["type"]) in (Kind.subcommand, Kind.subcommand_group) for each in options):
@@ -107,7 +108,7 @@ class Server:
         values = {name: self._value(specs[name], typed) for name, typed in split_options(text, list(specs)).items()}
         return await member.slash(channel, " ".join(path), **values)
 
-    def _value(self, spec: Any, typed: str) -> Any:
+    def _value(self, spec: Any, typed: str) -> object:
         try:
             match Kind(spec["type"]):
                 case Kind.integer:
@@ -124,29 +125,32 @@ class Server:
         return choice or re.sub(r"<@([a-z]\w*)>", lambda mention: str(self.member(mention[1]).mention), typed)
 
     @staticmethod
-    def controls(member: Any, channel: Any) -> Iterator[tuple[discord.Message, Any]]:
+    def controls(
+        member: MemberActor, channel: ChannelHandle
+    ) -> Iterator[tuple[discord.Message, discord.Button | discord.SelectMenu]]:
         """Those that this member can see, newest first."""
         for message in reversed(channel.history(viewer=member)):
-            yield from ((message, child) for row in message.components for child in row.children if not child.disabled)
+            children = (child for row in message.components for child in getattr(row, "children", ()))
+            yield from ((message, child) for child in children if not child.disabled)
 
-    async def _press(self, member: Any, channel: Any, label: str) -> Any:
+    async def _press(self, member: MemberActor, channel: ChannelHandle, label: str) -> InteractionResult:
         for message, control in self.controls(member, channel):
             if isinstance(control, discord.Button) and _begins(control.label, label):
                 return await member.click(message, custom_id=control.custom_id)
         raise ScriptError(f"there is no button {label!r}")
 
-    async def _choose(self, member: Any, channel: Any, label: str) -> Any:
+    async def _choose(self, member: MemberActor, channel: ChannelHandle, label: str) -> InteractionResult:
         for message, control in self.controls(member, channel):
             for option in getattr(control, "options", ()):
                 if _begins(option.label, label):
                     return await member.select(message, [option.value], custom_id=control.custom_id)
         raise ScriptError(f"no menu offers {label!r}")
 
-    async def _submit(self, member: Any, text: str) -> Any:
-        if (shown := self._forms.pop(member.name, None)) is None:
+    async def _submit(self, member: MemberActor, text: str) -> InteractionResult:
+        if (shown := self._forms.pop(member.name, None)) is None or shown.modal is None:
             raise ScriptError(f"{member.name} has no form open")
         inputs = {each["component"]["custom_id"]: each["component"] for each in shown.modal["components"]}
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         for name, typed in split_options(text, list(inputs)).items():
             options = inputs[name].get("options")
             picks = (

@@ -1,7 +1,6 @@
 """Discord messages, drawn in a terminal."""
 
 import re
-from typing import Any
 
 import discord
 from rich.console import Console, Group, RenderableType
@@ -9,6 +8,7 @@ from rich.padding import Padding
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
+from simcord import ChannelHandle, InteractionResult, MemberActor
 
 from bot.demo.server import Server
 
@@ -32,7 +32,7 @@ class Terminal:
         self.console.print()
         self.console.print(Text.assemble((user, "bold green"), " ", (action, "green")))
 
-    def show_changes(self, member: Any, channel: Any, result: Any) -> None:
+    def show_changes(self, member: MemberActor, channel: ChannelHandle, result: InteractionResult) -> None:
         """New messages, and edited ones. The board changes with every command, so it is shown only when posted."""
         for message in channel.history(viewer=member):
             looks = (message.content, [embed.to_dict() for embed in message.embeds], repr(message.components))

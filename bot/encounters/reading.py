@@ -6,10 +6,9 @@ from dataclasses import replace
 from functools import cache
 from sqlite3 import Connection
 
-from msgspec import structs
-
 from bot.store import encounters, history
 from bot.store.records import Encounter, Entry
+from rules import frozen
 from rules.events import Answered, Dropped
 from rules.queries.secrecy import Secrecy
 
@@ -26,7 +25,7 @@ def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]
     @cache
     def is_gm_of(encounter_id: int | None) -> bool:
         encounter = encounters.by_id(db, encounter_id or 0)
-        return encounter is not None and user in encounter.tracking.gms
+        return encounter is not None and encounter.is_gm(user)
 
     def as_seen(entry: Entry) -> Entry:
         if entry.line.verb == "roll":  # a secret roll stays secret when the encounter closes
@@ -37,7 +36,7 @@ def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]
         if entry.encounter != hidden_encounter:
             return entry
         # Gaps in the dice's numbers would tell how many a secret NPC rolls.
-        return replace(entry, rolls=tuple(structs.replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
+        return replace(entry, rolls=tuple(frozen.replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
 
     return [as_seen(entry) for entry in entries]
 

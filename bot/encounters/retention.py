@@ -16,24 +16,25 @@ _A_MOMENT, _LARGEST_SHARE = 0.25, 0.01
 log = logging.getLogger(__name__)
 
 
-class Retention:
+async def erase_user(database: Database, user: int) -> list[Reminder]:
+    """In one commit. Returns the open encounters that changed, with what has passed to somebody else."""
+    changed = await database.write(erasure.erase_user, user)
+    return [Reminder(after, handed_over(before, after)) for before, after in changed]
+
+
+async def sweep(database: Database, now: float) -> None:
+    expired = await database.write(erasure.expired_channels, now)
+    if count := sum([await database.write(erasure.erase_if_expired, channel, now) for channel in expired]):
+        log.info("Erased the history of %d channels that have been gone for %d days", count, erasure.KEPT_FOR_DAYS)
+
+
+class Traces:
     def __init__(self, database: Database, work: BackgroundWork) -> None:
         self._database = database
         self._work = work
         self._rest_until = 0.0
 
-    async def erase_user(self, user: int) -> list[Reminder]:
-        """In one commit. Returns the open encounters that changed, with what has passed to somebody else."""
-        changed = await self._database.write(erasure.erase_user, user)
-        return [Reminder(after, handed_over(before, after)) for before, after in changed]
-
-    async def sweep(self, now: float) -> None:
-        expired = await self._database.write(erasure.expired_channels, now)
-        if count := sum([await self._database.write(erasure.erase_if_expired, channel, now) for channel in expired]):
-            log.info("Erased the history of %d channels that have been gone for %d days", count, erasure.KEPT_FOR_DAYS)
-        await self.remove_traces()
-
-    async def remove_traces(self) -> bool:
+    async def remove(self) -> bool:
         """Whether erased data has left the file's bytes. If not, this goes on trying."""
         start, gone = time.monotonic(), False
         if start >= self._rest_until:
@@ -43,5 +44,5 @@ class Retention:
                 log.warning("Erased data will be cleared from the file later, since it cannot be used: %s", error)
             self._rest_until = start + (time.monotonic() - start - _A_MOMENT) / _LARGEST_SHARE
         if not gone:
-            self._work.later("traces", RETRY_SECONDS, self.remove_traces)
+            self._work.later("traces", RETRY_SECONDS, self.remove)
         return gone

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from discord.utils import utcnow
 
+from bot.encounters.deadlines import settle_overdue
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import next_deadline
 from bot.limits.background import BackgroundWork
@@ -51,7 +52,7 @@ class EncounterService:
 
     async def _deadline(self, channel: int) -> None:
         try:
-            result = await self.run(Origin(guild=0, channel=channel, time=now()), Transaction.deadline)
+            result = await self.run(Origin(guild=0, channel=channel, time=now()), settle_overdue)
         except StoreError as error:
             log.error("A deadline in channel %s has to wait, since the database cannot be used: %s", channel, error)
             self._arm(channel, now() + RETRY_SECONDS)

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from bot.store.records import Encounter, Tracking
 from rules.commands import Caller
 from rules.engine import who
-from rules.fight import AnyFight
+from rules.frozen import replace
+from rules.game import GameFight
 from rules.model import Fighter
-from rules.settings import seconds
+from rules.settings import COMMON_SETTINGS, seconds
 
 
-def owed(fight: AnyFight) -> dict[int, Fighter]:
+def owed(fight: GameFight) -> dict[int, Fighter]:
     """Each exchange and action that the fight waits on, with the fighter who owes it."""
     defenses = {exchange.id: fight[exchange.target] for exchange in fight.exchanges}
     return defenses | {action.id: fight[action.fighter] for action in who.ready(fight)}
@@ -25,7 +24,7 @@ def handed_over(before: Encounter, after: Encounter) -> list[int]:
     return [each for each, player in now.items() if player not in (None, was.get(each, player))]
 
 
-def _moment(fight: AnyFight) -> object:
+def _moment(fight: GameFight) -> object:
     """When this changes, the turn card is out of date."""
     if fight.phase != "fighting":
         return fight.phase, len(fight.fighters)
@@ -35,7 +34,7 @@ def _moment(fight: AnyFight) -> object:
 
 
 def tracked(
-    before: AnyFight, encounter: Encounter, by: Caller, now: float, *, afresh: bool
+    before: GameFight, encounter: Encounter, by: Caller, now: float, *, afresh: bool
 ) -> tuple[Tracking, tuple[int, ...]]:
     """The tracking after a change, and the users whom the change brought up. `afresh` restarts every deadline."""
     fight, tracking = encounter.fight, encounter.tracking
@@ -49,12 +48,17 @@ def tracked(
     if pings or _moment(fight) != _moment(before):
         tracking = replace(tracking, prompt=tracking.prompt + 1, pings=pings)
     since = {} if afresh else tracking.owed_since
-    timed = owed(fight) if _wait(encounter, "timeout") or _wait(encounter, "remind") else {}
+    timed = owed(fight) if any(waits(encounter)) else {}
     return replace(
         tracking,
         owed_since={each: since.get(each, now) for each in timed},
         reminded=tuple(each for each in tracking.reminded if each in since and each in timed),
     ), pings
+
+
+def waits(encounter: Encounter) -> list[int]:
+    """The length of each timed setting."""
+    return [_wait(encounter, each.name) for each in COMMON_SETTINGS if each.timed]
 
 
 def _wait(encounter: Encounter, setting: str) -> int:

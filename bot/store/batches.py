@@ -4,30 +4,32 @@ import asyncio
 import sqlite3
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 from bot.store.errors import StoreError, explained
 
 T = TypeVar("T")
-Job = Callable[[sqlite3.Connection], Any]
-Result = tuple[Any, Exception | None]
+Job = Callable[[sqlite3.Connection], object]
+Result = tuple[object, Exception | None]
 
 LARGEST_BATCH = 50
 
 
 class Batches:
-    def __init__(self, transact: Callable[[Job], Awaitable[Any]]) -> None:
+    def __init__(
+        self, transact: Callable[[Callable[[sqlite3.Connection], list[Result]]], Awaitable[list[Result]]]
+    ) -> None:
         self._transact = transact
-        self._waiting: deque[tuple[Job, asyncio.Future[Any]]] = deque()
+        self._waiting: deque[tuple[Job, asyncio.Future[object]]] = deque()
         self._worker: asyncio.Task[None] | None = None
 
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         """Jobs run in the order of their arrival, and their callers resume in that order, after the commit."""
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[object] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
-        return await future
+        return cast(T, await future)
 
     async def finish(self) -> None:
         if self._worker:
@@ -37,8 +39,7 @@ class Batches:
         while self._waiting:
             await self._commit([self._waiting.popleft() for _ in range(min(LARGEST_BATCH, len(self._waiting)))])
 
-    async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
-        results: list[Result]
+    async def _commit(self, batch: list[tuple[Job, asyncio.Future[object]]]) -> None:
         try:
             results = await self._transact(lambda db: [_attempt(db, job) for job, _ in batch])
         except Exception as error:

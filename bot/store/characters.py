@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from rules.model import Departure, Fighter
 from rules.names import fold
 from rules.record import codec
+from rules.terms import GameId
 
 MOST_CHARACTERS = 200
 _GONE = "That character no longer exists. /character list shows yours."
@@ -111,11 +112,11 @@ def save_wounds(db: Connection, character: Character) -> None:
     db.execute("UPDATE characters SET damage = ?, dead = ? WHERE id = ?", values)
 
 
-def house_rules(db: Connection, owner: Owner, game: str) -> Mapping[str, str]:
+def house_rules(db: Connection, owner: Owner, game: GameId) -> Mapping[str, str]:
     query = "SELECT setting, value FROM house_rules WHERE user = ? AND guild = ? AND game = ?"
     return dict(db.execute(query, (*owner, game)))
 
 
-def save_house_rule(db: Connection, owner: Owner, game: str, setting: str, value: str) -> None:
+def save_house_rule(db: Connection, owner: Owner, game: GameId, setting: str, value: str) -> None:
     query = "REPLACE INTO house_rules (user, guild, game, setting, value) VALUES (?, ?, ?, ?, ?)"
     db.execute(query, (*owner, game, setting, value))

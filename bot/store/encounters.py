@@ -63,7 +63,10 @@ def named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> lis
     query = "SELECT id, number, name, opened_at FROM encounters WHERE channel = ? AND {} ORDER BY number DESC LIMIT ?"
     key = fold(typed)
     number = key.partition(HINT_SEPARATOR)[0].removeprefix("#")
-    tests: list[tuple[str, tuple[Any, ...]]] = [("key = ?", (key,)), ("key BETWEEN ? AND ?", (key, f"{key}\U0010ffff"))]
+    tests: list[tuple[str, tuple[int | str, ...]]] = [
+        ("key = ?", (key,)),
+        ("key BETWEEN ? AND ?", (key, f"{key}\U0010ffff")),
+    ]
     if number.isascii() and number.isdigit() and len(number) < 10:
         tests.insert(0 if key.startswith("#") else 1, ("number = ?", (int(number),)))
     for test, values in tests if key else [("1", ())]:

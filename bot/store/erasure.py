@@ -1,15 +1,14 @@
 """Erasing a user, a channel, or what belonged to a server that is gone."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from msgspec import structs
-
 from bot.store import encounters, history, traces
 from bot.store.records import Encounter
+from rules import frozen
 from rules.events import Acted, Event
 from rules.names import fold
 from rules.record import codec
@@ -51,13 +50,21 @@ def _channels_of(db: Connection, user: int) -> list[int]:
 
 def erase_user(db: Connection, user: int) -> list[tuple[Encounter, Encounter]]:
     """Returns each open encounter that this changed, before and after."""
-    changes = db.total_changes
-    for name in _OWNED_BY_USERS:
-        db.execute(f"DELETE FROM {name} WHERE user = ?", (user,))
-    changed = [each for channel in _channels_of(db, user) for each in _erase_from_channel(db, user, channel)]
+    changes, changed = db.total_changes, []
+    for channel in erase_belongings(db, user):
+        before, after = encounters.open_in(db, channel), erase_from_channel(db, user, channel)
+        if before and after:
+            changed.append((before, after))
     if db.total_changes > changes:
         traces.expect(db)
     return changed
+
+
+def erase_belongings(db: Connection, user: int) -> list[int]:
+    """Returns the channels whose history still names the user."""
+    for name in _OWNED_BY_USERS:
+        db.execute(f"DELETE FROM {name} WHERE user = ?", (user,))
+    return _channels_of(db, user)
 
 
 @dataclass
@@ -72,9 +79,12 @@ class _Marked:
         return fighter in self.brought or fighter in self.equipped
 
 
-def _erase_from_channel(db: Connection, user: int, channel: int) -> Iterator[tuple[Encounter, Encounter]]:
-    [(participant,)] = db.execute("SELECT id FROM participants WHERE user = ? AND channel = ?", (user, channel))
-    values = {"participant": participant, "channel": channel, "user": user}
+def erase_from_channel(db: Connection, user: int, channel: int) -> Encounter | None:
+    """Returns the channel's open encounter, if this changed it."""
+    row = db.execute("SELECT id FROM participants WHERE user = ? AND channel = ?", (user, channel)).fetchone()
+    if row is None:
+        return None
+    values = {"participant": row[0], "channel": channel, "user": user}
     marked: defaultdict[int, _Marked] = defaultdict(_Marked)
     _erase_names(db, values, marked)
     _erase_own_entries(db, values, marked)
@@ -87,11 +97,13 @@ def _erase_from_channel(db: Connection, user: int, channel: int) -> Iterator[tup
     )
     db.execute("UPDATE entries SET undone_by_name = NULL WHERE channel = :channel AND undone_by = :participant", values)
     db.execute("UPDATE participants SET user = NULL, name = NULL WHERE id = :participant", values)
+    changed = None
     for encounter_id, due in db.execute("SELECT id, due FROM encounters WHERE channel = :channel", values).fetchall():
         encounter = encounters.by_id(db, encounter_id)
         if encounter and (encounter_id in marked or user in encounter.tracking.gms + encounter.tracking.pings):
             erased = _erase_from_encounter(db, encounter, user, marked.get(encounter_id), due)
-            yield from [(encounter, erased)] * encounter.is_open
+            changed = erased if erased.is_open else changed
+    return changed
 
 
 def _erase_names(db: Connection, values: Mapping[str, int], marked: defaultdict[int, _Marked]) -> None:
@@ -141,10 +153,14 @@ def _erase_mentions(db: Connection, channel: int, encounter: int, marked: _Marke
     for n, stored_line, stored_events in rows:
         line, events = history.LINE.decode(stored_line), codec.decode_events(stored_events)
         # What a player says of their own fighter is theirs, whoever has edited that fighter.
-        theirs = [event.fighter in (marked.brought if isinstance(event, Acted) else marked) for event in events]
-        erased = tuple(erased_event(event) if erase else event for event, erase in zip(events, theirs, strict=True))
-        if erased != events or events[0].fighter in marked.brought:
-            _rewrite(db, channel, n, erased_line(line) if theirs[0] else line, erased)
+        erased = tuple(
+            erased_event(event) if event.fighter in (marked.brought if isinstance(event, Acted) else marked) else event
+            for event in events
+        )
+        names_them = any(isinstance(value, int) and value in marked for _, value in line.options)
+        if names_them or erased != events:
+            left_words = any(leaves_words_on_fighter(event) and event.fighter in marked for event in events)
+            _rewrite(db, channel, n, erased_line(line) if names_them or left_words else line, erased)
 
 
 def _rewrite(db: Connection, channel: int, n: int, line: Line, events: Iterable[Event]) -> None:
@@ -157,7 +173,7 @@ def _rewrite(db: Connection, channel: int, n: int, line: Line, events: Iterable[
 def _erase_from_encounter(
     db: Connection, encounter: Encounter, user: int, marked: _Marked | None, due: float | None
 ) -> Encounter:
-    tracking = structs.replace(
+    tracking = frozen.replace(
         encounter.tracking,
         gms=tuple(each for each in encounter.tracking.gms if each != user),
         pings=tuple(each for each in encounter.tracking.pings if each != user),
@@ -165,7 +181,8 @@ def _erase_from_encounter(
     )
     state = encounter.state
     if marked is not None:
-        named = [each.id for each in (*state.fighters, *state.departed) if (each.id, each.name) in marked.names]
+        borne = encounter.names | {gone.id: gone.name for gone in state.departed}
+        named = [fighter for fighter, name in marked.names if borne.get(fighter) == name]
         state = erased_state(state, user, marked.brought, marked.equipped, named)
         encounters.forget_undo(db, encounter.id)
     encounter = replace(encounter, tracking=tracking, state=state)

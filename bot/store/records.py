@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from rules.commands import Caller
+from rules.commands import Caller, Command
 from rules.dice import Roll
 from rules.events import Event
-from rules.fight import AnyFight
+from rules.game import GameFight
 from rules.games import fight_of
 from rules.model import State
 from rules.queries.secrecy import Secrecy
@@ -68,7 +68,7 @@ class Encounter:
     state: State
 
     @property
-    def fight(self) -> AnyFight:
+    def fight(self) -> GameFight:
         return fight_of(self.state)
 
     @property
@@ -84,12 +84,15 @@ class Encounter:
         """As it is posted at closing. Any sooner, it would let players work out secret dice."""
         return None if self.is_open or self.tracking.digest is None else self.tracking.digest[:DIGEST_DIGITS]
 
+    def is_gm(self, user: int | None) -> bool:
+        return user in self.tracking.gms
+
     def caller(self, user: int | None) -> Caller:
-        return Caller(gm=True) if user is None else Caller(user, user in self.tracking.gms)
+        return Caller(gm=True) if user is None else Caller(user, self.is_gm(user))
 
     def secrecy(self, user: int | None) -> Secrecy:
         """What this user may see; None is the channel at large."""
-        return Secrecy(lifted=not self.is_open or user in self.tracking.gms)
+        return Secrecy(lifted=not self.is_open or self.is_gm(user))
 
     def player_of(self, owner: int | None) -> int | None:
         """Whom to ping for a fighter with this owner."""
@@ -127,6 +130,7 @@ class Outcome:
 
     encounter: Encounter
     entry: Entry
+    command: Command
     pings: tuple[int, ...] = ()  # those whom it brought up
     undone: Entry | None = None
     undone_cards: tuple[int, ...] = ()  # the messages that show the undone entry, as far as they are stored
@@ -146,6 +150,10 @@ class Posted(Struct, omit_defaults=True):
     turn_card: int | None = None
     prompt: int = 0
     cards: dict[int, int] = {}  # by exchange
+
+    def is_up_to_date(self, encounter: Encounter) -> bool:
+        tracking, waiting = encounter.tracking, {exchange.id for exchange in encounter.state.exchanges}
+        return (self.revision, self.prompt, set(self.cards)) == (tracking.revision, tracking.prompt, waiting)
 
 
 class AlreadyApplied(Exception):

@@ -8,13 +8,13 @@ from discord.ext import commands
 from discord.ui import TextInput
 
 from bot.client import REQUEST_FAILURES
+from bot.encounters import outside
 from bot.store import characters
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import publish
-from cogs.interaction.options import Location, Track, options
+from cogs.interaction.delivery import channel_of, publish
+from cogs.interaction.options import options
 from cogs.interaction.routes import answers, route
-from cogs.messages.channel import Channel
 from cogs.views import post
 from cogs.views.exports import file_name
 from cogs.views.post import Post, button
@@ -28,6 +28,11 @@ from rules.games import GAMES
 from rules.sheets.importer import read_file, read_sheets, require_small
 from rules.sheets.vocabulary import Unused
 from rules.sheets.writer import write_sheet
+from rules.terms import (
+    GameId,
+    Location,
+    Track,
+)
 
 _OWN = ("One of your characters", suggestions.own_character)
 _NAME = "The character's name (up to 32 characters)"
@@ -76,7 +81,6 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         willpower="Willpower (1 to 30)",
         unarmed="Unarmed Combat (0 to 20)",
         armed="Armed Combat (0 to 20)",
-        style="A martial arts style, or your own: Sumo (strike -1, throw +2)",
         style_rating="The style's rating, if it is not the Unarmed skill (0 to 20)",
         implants="Cyber-Implant Weapons (0 to 20)",
         reaction="Reaction, if it is not (Quickness + Intelligence) ÷ 2 (1 to 60)",
@@ -127,7 +131,6 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         sheet=("One of your characters (not needed if you have only one)", suggestions.own_character),
         amount="How much, from each location or track (usually all of it)",
         location="Twilight: only here",
-        track="Shadowrun: only this track",
     )
     async def heal(
         self,
@@ -154,7 +157,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         await handle(interaction, _ask_to_delete, sheet)
 
 
-async def _create(call: Call, game: str) -> None:
+async def _create(call: Call, game: GameId) -> None:
     """The command's options are named as the sheet's keys are."""
     values = stated(dict(iter(call.interaction.namespace)))
     name = names.clean_name(str(values.pop("name", "")))
@@ -270,10 +273,8 @@ async def _heal_it_all(call: Call, character: str) -> None:
 
 
 async def _heal(call: Call, character: int | None, command: c.HealCharacter) -> None:
-    entry = await call.commit(lambda transaction: transaction.heal_character(character, command))
-    channel = Channel(call.bot, call.channel)
-    channel.note_interaction(call.interaction)
-    await publish(call, channel, healing_card(entry), aside=call.tapped_in_private)
+    entry = await call.commit(lambda transaction: outside.heal_character(transaction, character, command))
+    await publish(call, channel_of(call), healing_card(entry), aside=call.tapped_in_private)
 
 
 async def _export(call: Call, typed: str) -> None:

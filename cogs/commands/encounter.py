@@ -1,32 +1,32 @@
 """`/encounter`: opening one, its settings and GMs, and closing it."""
 
-from typing import Literal
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.encounters.transaction import Transaction, require_gm_or_manager
+from bot.encounters import lifecycle, playing
+from bot.encounters.permissions import require_gm_or_manager
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import commit_and_show, perform, play
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
-from cogs.views.bookends import closing_question
+from cogs.views.closing import closing_question
 from cogs.views.post import Post
 from rules import commands as c
 from rules.errors import Refusal
 from rules.names import tidy
+from rules.terms import GameId
 
 
 class EncounterCommands(commands.GroupCog, group_name="encounter", group_description="Run a fight in this channel"):
     @app_commands.command(description="Open an encounter in this channel, with you as its GM")
     @options(rules="Which game to play", name="What to call it in the history")
-    async def open(
-        self, interaction: discord.Interaction, rules: Literal["twilight", "shadowrun"], name: str | None = None
-    ) -> None:
-        await handle(interaction, commit_and_show, lambda transaction: transaction.open(rules, name))
+    async def open(self, interaction: discord.Interaction, rules: GameId, name: str | None = None) -> None:
+        await handle(
+            interaction, commit_and_show, lambda transaction: lifecycle.open_encounter(transaction, rules, name)
+        )
 
     @app_commands.command(description="GM: begin turn 1")
     async def start(self, interaction: discord.Interaction) -> None:
@@ -54,27 +54,27 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
 class Undo(commands.Cog):
     @app_commands.command(description="Take back the last command: a GM any, a player their own if it rolled nothing")
     async def undo(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, commit_and_show, Transaction.undo)
+        await handle(interaction, commit_and_show, playing.undo)
 
 
 async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
     if user.bot:
         raise Refusal("A bot cannot be a GM. Pick a member.")
     await commit_and_show(
-        call, lambda transaction: transaction.name_gm(user.id, tidy(user.display_name) or "A member", remove)
+        call, lambda transaction: lifecycle.name_gm(transaction, user.id, tidy(user.display_name) or "A member", remove)
     )
 
 
 @route("end")
 async def ask_to_close(call: Call, encounter_id: str | None = None) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
-    require_gm_or_manager(encounter, call.origin, "encounter close")
+    require_gm_or_manager(encounter, call.origin, c.Close.slash)
     await call.update_private_reply(closing_question(encounter))
 
 
 @route("close")
 async def _close(call: Call, encounter_id: str) -> None:
-    await commit_and_show(call, lambda transaction: transaction.close(MadeFor(int(encounter_id))))
+    await commit_and_show(call, lambda transaction: lifecycle.close(transaction, MadeFor(int(encounter_id))))
 
 
 @route("cancel")

@@ -1,6 +1,4 @@
-"""Attacks, defenses, and the other uses of an action."""
-
-from typing import Literal
+"""Defenses, and the uses of an action that are no attack."""
 
 import discord
 from discord import app_commands
@@ -8,176 +6,17 @@ from discord.ext import commands
 
 from cogs.interaction import suggestions
 from cogs.interaction.delivery import play
-from cogs.interaction.options import Location, Maneuver, Option, Part, options
+from cogs.interaction.options import options
 from rules import commands as c
+from rules.terms import (
+    DefenseName,
+    DefenseOrder,
+    ManeuverName,
+    Part,
+)
 
 
 class Fighting(commands.Cog):
-    @app_commands.command(description="Punch, elbow or head-butt a fighter")
-    @options()
-    async def strike(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        aimed: Location | None = None,
-        location: Location | None = None,
-        option: Option | None = None,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(
-            interaction,
-            c.Attack(
-                "strike",
-                target,
-                aimed=aimed,
-                location=location,
-                option=option,
-                pool=pool,
-                friends=friends,
-                modifier=modifier,
-                actor=actor,
-            ),
-        )
-
-    @app_commands.command(
-        description="Melee attack: kick a fighter with your foot (this removes nobody from the server)"
-    )
-    @options()
-    async def kick(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        aimed: Location | None = None,
-        location: Location | None = None,
-        option: Option | None = None,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(
-            interaction,
-            c.Attack(
-                "kick",
-                target,
-                aimed=aimed,
-                location=location,
-                option=option,
-                pool=pool,
-                friends=friends,
-                modifier=modifier,
-                actor=actor,
-            ),
-        )
-
-    @app_commands.command(description="Attack a fighter with the weapon that you wield")
-    @options()
-    async def attack(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        aimed: Location | None = None,
-        location: Location | None = None,
-        option: Option | None = None,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(
-            interaction,
-            c.Attack(
-                "attack",
-                target,
-                aimed=aimed,
-                location=location,
-                option=option,
-                pool=pool,
-                friends=friends,
-                modifier=modifier,
-                actor=actor,
-            ),
-        )
-
-    @app_commands.command(description="Twilight: a flying kick that floors the target, or you")
-    @options()
-    async def leapkick(
-        self, interaction: discord.Interaction, target: str, modifier: int | None = None, actor: str | None = None
-    ) -> None:
-        await play(interaction, c.Attack("leapkick", target, modifier=modifier, actor=actor))
-
-    @app_commands.command(description="Twilight: a diving blow, body against body")
-    @options()
-    async def dive(self, interaction: discord.Interaction, target: str, actor: str | None = None) -> None:
-        await play(interaction, c.Attack("dive", target, actor=actor))
-
-    @app_commands.command(description="Twilight: grab a fighter, building up hits until you control them")
-    @options()
-    async def grapple(
-        self, interaction: discord.Interaction, target: str, modifier: int | None = None, actor: str | None = None
-    ) -> None:
-        await play(interaction, c.Attack("grapple", target, modifier=modifier, actor=actor))
-
-    @app_commands.command(description="Twilight: choke a fighter, twice as hard with a garrote")
-    @options()
-    async def strangle(
-        self, interaction: discord.Interaction, target: str, modifier: int | None = None, actor: str | None = None
-    ) -> None:
-        await play(interaction, c.Attack("strangle", target, modifier=modifier, actor=actor))
-
-    @app_commands.command(description="Shadowrun: throw a fighter. Twilight: answer an attack with a throw")
-    @options(target="Whom to throw (needed in Shadowrun)", aimed="Shadowrun: a called shot, harder but one level worse")
-    async def throw(
-        self,
-        interaction: discord.Interaction,
-        target: str | None = None,
-        aimed: Location | None = None,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(
-            interaction,
-            c.Attack("throw", target, aimed=aimed, pool=pool, friends=friends, modifier=modifier, actor=actor),
-        )
-
-    @app_commands.command(description="Shadowrun: take a fighter's legs away")
-    @options()
-    async def sweep(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(interaction, c.Attack("sweep", target, pool=pool, friends=friends, modifier=modifier, actor=actor))
-
-    @app_commands.command(description="Shadowrun: take or tighten a hold on a fighter")
-    @options()
-    async def hold(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        part: Part | None = None,
-        option: Option | None = None,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await play(
-            interaction,
-            c.Attack(
-                "hold", target, part=part, option=option, pool=pool, friends=friends, modifier=modifier, actor=actor
-            ),
-        )
-
     @app_commands.command(description="Try to break a hold on you")
     @options(target="Whose hold (usually the strongest)")
     async def escape(
@@ -195,8 +34,8 @@ class Fighting(commands.Cog):
     async def defend(
         self,
         interaction: discord.Interaction,
-        defense: Literal["none", "block", "avoid", "throw", "counter", "parry"],
-        maneuver: Maneuver | None = None,
+        defense: DefenseName,
+        maneuver: ManeuverName | None = None,
         part: Part | None = None,
         pool: int | None = None,
         modifier: int | None = None,
@@ -213,8 +52,8 @@ class Fighting(commands.Cog):
     async def orders(
         self,
         interaction: discord.Interaction,
-        defense: Literal["ask", "auto", "none", "block", "avoid", "throw", "counter", "parry"] | None = None,
-        maneuver: Maneuver | None = None,
+        defense: DefenseOrder | None = None,
+        maneuver: ManeuverName | None = None,
         pool: int | None = None,
         reset: bool = False,
         actor: str | None = None,
@@ -224,7 +63,6 @@ class Fighting(commands.Cog):
     @app_commands.command(description="Spend your action on anything else, in words")
     @options(
         what="What you do (up to 500 characters)",
-        simple="Shadowrun: it is a simple maneuver, half an action",
         pool="Shadowrun: Combat Pool dice that it uses up",
     )
     async def act(

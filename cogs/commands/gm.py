@@ -1,7 +1,5 @@
 """NPCs, and a GM's corrections."""
 
-from typing import Literal
-
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -11,12 +9,17 @@ from cogs.commands.characters import one_sheet, sheet_form
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import perform, play
-from cogs.interaction.options import Location, Track, options
+from cogs.interaction.options import options
 from cogs.interaction.routes import route
 from rules import commands as c
 from rules.characters import Character
 from rules.engine import who
 from rules.engine.apply import require_gm
+from rules.terms import (
+    Location,
+    SettableCondition,
+    Track,
+)
 
 _ANY_FIGHTER = ("The fighter", suggestions.fighter)
 
@@ -95,7 +98,6 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         target=_ANY_FIGHTER,
         amount="How much, from each location or track",
         location="Twilight: only here",
-        track="Shadowrun: only this track",
     )
     async def heal(
         self,
@@ -113,7 +115,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         self,
         interaction: discord.Interaction,
         target: str,
-        condition: Literal["surprised", "prone", "unconscious", "dead"],
+        condition: SettableCondition,
         remove: bool = False,
     ) -> None:
         await play(interaction, c.SetCondition(target, condition, remove))

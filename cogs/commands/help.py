@@ -14,11 +14,11 @@ from cogs.interaction.routes import chosen, route
 from cogs.views import post
 from cogs.views.post import Post, option
 from rules import names
-from rules.games import GAMES
+from rules.games import GAMES, MOVES
 
 FIRST_PAGE = "start"
 TOPICS: dict[str, dict[str, str]] = tomllib.loads((resources.files("cogs.commands") / "help.toml").read_text("utf-8"))
-_MOVES = [*dict.fromkeys(move for game in GAMES.values() for move in game.moves), "escape", "defend"]
+_MOVES = [*MOVES, "escape", "defend"]
 _GUIDES = [FIRST_PAGE, *GAMES, "encounter", "character", "healing", "gm", "post", "dice", "roll", "history"]
 
 

@@ -1,28 +1,18 @@
-"""Looking at the fight: `/board`, `/status` and `/odds`."""
-
-from typing import Literal
+"""Looking at the fight: `/board` and `/status`."""
 
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec import structs
 
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.options import Location, Option, Part, options
+from cogs.interaction.options import options
 from cogs.messages.keeper import MessageKeeper
 from cogs.views.board import board
 from cogs.views.games import PICTURES
-from cogs.views.odds import odds_post
 from cogs.views.status import status
-from rules import commands as c
 from rules.engine import who
 from rules.errors import Refusal
-from rules.queries.odds import forecast
-
-Move = Literal[
-    "strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold", "escape"
-]
 
 
 class Looking(commands.Cog):
@@ -35,36 +25,11 @@ class Looking(commands.Cog):
     async def status(self, interaction: discord.Interaction, target: str | None = None) -> None:
         await handle(interaction, _status, target)
 
-    @app_commands.command(description="The exact chances of a move, against each legal defense")
-    @options(
-        move="The move", target="Against whom (usually your likeliest target; for an escape, the strongest holder)"
-    )
-    async def odds(
-        self,
-        interaction: discord.Interaction,
-        move: Move,
-        target: str | None = None,
-        aimed: Location | None = None,
-        location: Location | None = None,
-        part: Part | None = None,
-        option: Option | None = None,
-        pool: int | None = None,
-        friends: int | None = None,
-        modifier: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await handle(
-            interaction,
-            _odds,
-            c.Attack(move, target, aimed, location, part, option, pool, friends, modifier, actor=actor),
-        )
-
 
 async def _board(call: Call) -> None:
     encounter, keeper = await call.encounter(), MessageKeeper.of(call.bot)
-    messages = keeper.messages_of(encounter)
+    messages = keeper.messages_of(encounter, call.interaction)
     await call.reply_privately(board(encounter))
-    messages.channel.note_interaction(call.interaction)
     messages.check_everything()
     keeper.refresh(messages, encounter)
 
@@ -83,12 +48,3 @@ async def _status(call: Call, target: str | None) -> None:
     figures, draw = fighter.figures, PICTURES[view.game.id]
     picture = await call.bot.work.offload(call.user, lambda: draw(figures.health)) if figures else None
     await call.reply_privately(status(view, fighter, picture))
-
-
-async def _odds(call: Call, asked: c.Attack) -> None:
-    encounter = await call.encounter()
-    command = structs.replace(asked, by=encounter.caller(call.user))
-    result = await call.bot.work.offload(
-        call.user, lambda: forecast(encounter.state, command, encounter.secrecy(call.user))
-    )
-    await call.reply_privately(odds_post(result))

@@ -4,12 +4,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.encounters.transaction import Transaction, require_manager
+from bot.encounters import outside, retention
+from bot.encounters.permissions import require_manager
 from bot.store import erasure
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import publish
+from cogs.interaction.delivery import channel_of, publish
 from cogs.interaction.routes import route
-from cogs.messages.channel import Channel
 from cogs.messages.keeper import MessageKeeper
 from cogs.views import post
 from cogs.views.post import Post, button
@@ -72,11 +72,11 @@ async def _ask_to_erase_user(call: Call) -> None:
 
 @route("erase me")
 async def _erase_user(call: Call) -> None:
-    changed = await call.bot.retention.erase_user(call.user)
+    changed = await retention.erase_user(call.bot.database, call.user)
     call.took_effect = True
     for result in changed:
         call.bot.work.start(MessageKeeper.of(call.bot).announce(result))
-    gone = await call.bot.retention.remove_traces()
+    gone = await call.bot.traces.remove()
     await call.update_private_reply(
         Post("Your data is erased." if gone else f"Your data is erased from Haymaker. {_TRACES}")
     )
@@ -91,11 +91,9 @@ async def _ask_to_erase_channel(call: Call) -> None:
 
 @route("erase channel")
 async def _erase_channel(call: Call) -> None:
-    entry = await call.commit(Transaction.erase_channel)
-    gone = await call.bot.retention.remove_traces()
-    channel = Channel(call.bot, call.channel)
-    channel.note_interaction(call.interaction)
+    entry = await call.commit(outside.erase_channel)
+    gone = await call.bot.traces.remove()
     notice = Post(f"{safe(call.display_name)} erased this channel's history.").numbered(entry.n)
-    await publish(call, channel, notice, aside=True)
+    await publish(call, channel_of(call), notice, aside=True)
     if not gone:
         await call.reply_privately(Post(_TRACES))

@@ -1,18 +1,15 @@
 """Rolls that are no attack: `/check` and `/roll`."""
 
-from typing import Literal
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.encounters import reading
+from bot.encounters import outside, reading
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import play, publish
+from cogs.interaction.delivery import channel_of, play, publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
-from cogs.messages.channel import Channel
 from cogs.views.history import name_of
 from cogs.views.post import Post, button
 from cogs.views.roll import roll_card
@@ -20,16 +17,15 @@ from cogs.views.text import safe
 from rules import commands as c
 from rules.errors import Refusal
 from rules.notation.roll import Rolled
-
-Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
+from rules.terms import (
+    Difficulty,
+)
 
 
 class Rolling(commands.Cog):
     @app_commands.command(description="Test an attribute or a skill of your fighter; it takes no action")
     @options(
         what=("The attribute or skill", suggestions.trait),
-        difficulty="Twilight: how hard (usually Difficult)",
-        tn="Shadowrun: the target number (2 to 40; usually 4)",
         pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
     )
     async def check(
@@ -51,14 +47,13 @@ class Rolling(commands.Cog):
 
 
 async def _roll(call: Call, dice: str, secret: bool) -> None:
-    entry = await call.commit(lambda transaction: transaction.roll(dice, secret))
-    channel, result = Channel(call.bot, call.channel), roll_card(entry, call.display_name)
-    channel.note_interaction(call.interaction)
+    entry = await call.commit(lambda transaction: outside.roll(transaction, dice, secret))
+    result = roll_card(entry, call.display_name)
     if secret:
         await call.reply_privately(result)
         result = Post(f"{safe(call.display_name)} rolls in secret.", controls=[button("Show (GM)", "secret", entry.n)])
         result = result.numbered(entry.n)
-    await publish(call, channel, result)
+    await publish(call, channel_of(call), result)
 
 
 @route("secret")

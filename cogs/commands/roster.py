@@ -1,7 +1,6 @@
 """Joining and leaving, and the buttons of an encounter that is gathering."""
 
 import math
-from typing import Any
 
 import discord
 from discord import app_commands
@@ -20,6 +19,7 @@ from cogs.views.post import Post, button, option
 from cogs.views.text import safe
 from rules import commands as c
 from rules.engine import who
+from rules.engine.apply import require_gm
 from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal, quote
 from rules.queries import offers
@@ -114,8 +114,7 @@ async def _wield(call: Call, encounter_id: str, fighter: str) -> None:
 @route("npcs")
 async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)))
-    if not encounter.caller(call.user).gm:
-        raise Refusal("Only a GM adds NPCs. To fight, tap Join.")
+    require_gm(encounter.caller(call.user), c.AddNpc.slash)
     game = encounter.fight.game
     offered = sheets_on_offer(game, await call.bot.database.read(characters.owned, call.owner))
     sheets = [
@@ -127,7 +126,7 @@ async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
         option("Surprised", "surprised", "No action and no defense until this turn ends"),
         option("Secret", "secret", "Players see neither its sheet nor its dice"),
     ]
-    inputs: dict[str, discord.ui.Item[Any]] = {
+    inputs: dict[str, post.Input] = {
         "Sheet": Select(custom_id="sheet", options=sheets[: post.MOST_OPTIONS], required=True),
         "Name": TextInput(custom_id="name", required=False, placeholder="The sheet's own"),
         "How many": TextInput(custom_id="count", required=False, placeholder="1", max_length=2),

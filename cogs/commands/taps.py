@@ -1,8 +1,5 @@
 """The buttons of a waiting card and of the turn card."""
 
-from typing import Any
-
-import discord
 from discord.ui import Select, TextInput
 
 from bot.store.records import Encounter, MadeFor
@@ -18,11 +15,12 @@ from rules.engine.exchanges import exchange_to_answer
 from rules.errors import Refusal, quote
 from rules.model import Fighter
 from rules.queries import offers
+from rules.terms import DEFENSE_NAMES, MANEUVER_NAMES, PARTS, among, one_of
 
 
 @route("defend")
 async def _defend(call: Call, encounter_id: str, exchange: str, defense: str) -> None:
-    await perform(call, c.Defend(defense, exchange=int(exchange)), MadeFor(int(encounter_id)))
+    await perform(call, c.Defend(one_of(defense, DEFENSE_NAMES), exchange=int(exchange)), MadeFor(int(encounter_id)))
 
 
 @route("choose")
@@ -40,7 +38,7 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
         )
         for defense, most in choices
     ]
-    inputs: dict[str, discord.ui.Item[Any]] = {"Defense": Select(custom_id="way", options=ways, required=True)}
+    inputs: dict[str, post.Input] = {"Defense": Select(custom_id="way", options=ways, required=True)}
     if (largest := max(most for _, most in choices)) >= post.MOST_OPTIONS:
         inputs[f"Pool dice, 0 to {largest}"] = TextInput(custom_id="pool", required=False, max_length=2)
     elif largest:
@@ -64,7 +62,13 @@ async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str) -> Non
     pool = given.get("pool", "").strip()
     if pool and not pool.isdecimal():
         raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
-    command = c.Defend(defense, maneuver, part or None, int(pool) if pool else None, exchange=int(exchange))
+    command = c.Defend(
+        one_of(defense, DEFENSE_NAMES),
+        one_of(maneuver, MANEUVER_NAMES),
+        among(part, PARTS),
+        int(pool) if pool else None,
+        exchange=int(exchange),
+    )
     await perform(call, command, MadeFor(int(encounter_id)))
 
 

@@ -9,8 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import discord
 
 from bot.client import Haymaker
+from bot.encounters.permissions import require_current
 from bot.encounters.service import now
-from bot.encounters.transaction import Transaction, require_current
+from bot.encounters.transaction import Transaction
 from bot.store.characters import Owner
 from bot.store.errors import StoreError
 from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin

@@ -32,10 +32,10 @@ async def _follow(call: Call, custom_id: str) -> None:
     await _ROUTES[name](call, *arguments)
 
 
-class Tap(discord.ui.DynamicItem[discord.ui.Item[Any]], template=_TEMPLATE):
+class Tap(discord.ui.DynamicItem[discord.ui.Item[discord.ui.View]], template=_TEMPLATE):
     @classmethod
     async def from_custom_id(
-        cls, interaction: discord.Interaction, item: discord.ui.Item[Any], match: re.Match[str]
+        cls, interaction: discord.Interaction, item: discord.ui.Item[discord.ui.View], match: re.Match[str]
     ) -> Self:
         return cls(item)
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, cast
+from typing import cast
 
 import discord
 from discord.app_commands import Choice
@@ -23,13 +23,14 @@ from rules.characters import Character
 from rules.engine import who
 from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal
-from rules.game import AnyGame
+from rules.game import Game
 from rules.games import GAMES
 from rules.names import HINT_SEPARATOR, fold, keyword
 from rules.queries.offers import targets_for
+from rules.terms import among
 
-Suggested = Iterable[tuple[Any, str]]  # each value, with a hint that is shown beside it
-Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
+Suggested = Iterable[tuple[str | int, str]]  # each value, with a hint that is shown beside it
+Suggest = Callable[[discord.Interaction, str], Coroutine[object, object, list[Choice[str | int | float]]]]
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,10 @@ class Typing:
     async def encounter(self) -> Encounter:
         return await self.bot.encounters.required_in(self.channel)
 
-    async def game(self) -> AnyGame:
+    async def game(self) -> Game:
         """That of `/character create <game>`, or else of the channel."""
         command = self.interaction.command
-        return GAMES.get(command.name if command else "") or GAMES[(await self.encounter()).state.game]
+        return GAMES[among(command.name if command else None, GAMES) or (await self.encounter()).state.game]
 
     async def characters(self) -> tuple[Character, ...]:
         owner = characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
@@ -60,9 +61,9 @@ class Typing:
 
 
 def suggests(source: Callable[[Typing], Awaitable[Suggested]], *, filtered: bool = True) -> Suggest:
-    async def suggest(interaction: discord.Interaction, current: str) -> list[Choice[Any]]:
+    async def suggest(interaction: discord.Interaction, current: str) -> list[Choice[str | int | float]]:
         typing = Typing(cast(Haymaker, interaction.client), interaction, str(current or "")[:OPTION])
-        found: list[tuple[Any, str]] = []
+        found: list[tuple[str | int, str]] = []
         with suppress(Refusal, StoreError):
             found = list(await source(typing))
         if filtered:
@@ -108,7 +109,7 @@ async def sheet(typing: Typing) -> Suggested:
     return [(each.name, "yours" if each.id else f"stock: {stock_hint(game, each)}") for each in offered]
 
 
-def stock_hint(game: AnyGame, character: Character) -> str:
+def stock_hint(game: Game, character: Character) -> str:
     values = character.values
     return ", ".join(
         f"{field.label} {values[field.key]}" if field.limits else str(values[field.key])
@@ -130,7 +131,7 @@ async def own_character(typing: Typing) -> Suggested:
 
 
 def gear(key: str, *, several: bool = False) -> Suggest:
-    def candidates(typed: str, game: AnyGame) -> Iterator[tuple[str, str]]:
+    def candidates(typed: str, game: Game) -> Iterator[tuple[str, str]]:
         field = game.sheets.by_key[key]
         before, separator, last = typed.rpartition(";") if several else ("", "", typed)
         lead = f"{before.strip()}; " if separator else ""

@@ -40,14 +40,6 @@ class EncounterMessages:
         # By message: the revision that it was checked at, and what it shows.
         self._drawn: dict[int, tuple[int, Post | None]] = {}
 
-    def is_up_to_date(self) -> bool:
-        tracking, waiting = self.encounter.tracking, {exchange.id for exchange in self.encounter.state.exchanges}
-        return (self.posted.revision, self.posted.prompt, set(self.posted.cards)) == (
-            tracking.revision,
-            tracking.prompt,
-            waiting,
-        )
-
     def entry_shown(self, entry: int, message: int | None) -> None:
         if entry and message:
             self.unsaved_cards.add((entry, message))

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import cast
 
+import discord
 from discord.ext import commands
-from msgspec import structs
 
 from bot.client import Haymaker
 from bot.store import encounters
@@ -16,6 +16,7 @@ from bot.store.records import Encounter, Outcome, Posted, Reminder
 from cogs.interaction.failures import Cause, Undelivered
 from cogs.messages.encounter import EncounterMessages
 from cogs.views import card
+from rules import frozen
 from rules.record import codec
 
 # Requests in flight. Under load the rest wait, and are merged with what comes after them; replies never wait.
@@ -46,16 +47,17 @@ class MessageKeeper(commands.Cog):
         """Show what a crash or an outage kept from being shown."""
         for encounter_id in list(self._posted):
             encounter = await self._bot.database.read(encounters.by_id, encounter_id)
-            if encounter and encounter_id in self._posted and encounter_id not in self._open:
-                messages = EncounterMessages(self._bot, encounter, self._posted[encounter_id])
-                if not (encounter.is_open and messages.is_up_to_date()):
-                    self.refresh(self.messages_of(encounter), encounter)
+            if not encounter or encounter_id not in self._posted or encounter_id in self._open:
+                continue
+            if not (encounter.is_open and self._posted[encounter_id].is_up_to_date(encounter)):
+                self.refresh(self.messages_of(encounter), encounter)
 
-    def messages_of(self, encounter: Encounter) -> EncounterMessages:
+    def messages_of(self, encounter: Encounter, interaction: discord.Interaction | None = None) -> EncounterMessages:
         if encounter.id not in self._open:
-            self._open[encounter.id] = EncounterMessages(
-                self._bot, encounter, self._posted.setdefault(encounter.id, Posted())
-            )
+            posted = self._posted.setdefault(encounter.id, Posted())
+            self._open[encounter.id] = EncounterMessages(self._bot, encounter, posted)
+        if interaction:
+            self._open[encounter.id].channel.note_interaction(interaction)
         return self._open[encounter.id]
 
     def refresh(self, messages: EncounterMessages, encounter: Encounter, pings: tuple[int, ...] = ()) -> None:
@@ -87,7 +89,7 @@ class MessageKeeper(commands.Cog):
                     self._bot.work.later(key, RETRY_SECONDS if messages.failures <= RETRIES else None, job)
                 elif not messages.encounter.is_open:
                     self._forget(messages)
-            if not messages.encounter.is_open and messages.is_up_to_date():
+            if not messages.encounter.is_open and messages.posted.is_up_to_date(messages.encounter):
                 self._forget(messages)
             self._unsaved.add(messages.encounter.id)
             self._bot.work.run_merged("message ids", self._save)
@@ -110,7 +112,7 @@ class MessageKeeper(commands.Cog):
             if (posted := self._posted.get(encounter)) is None:
                 changes[encounter] = None
                 self._stored.pop(encounter, None)
-            elif (now := codec.encode(structs.replace(posted, revision=0))) != self._stored.get(encounter):
+            elif (now := codec.encode(frozen.replace(posted, revision=0))) != self._stored.get(encounter):
                 changes[encounter], ids[encounter] = codec.encode(posted), now
         rows = [(messages.encounter.id, *card) for messages, shown in cards.items() for card in shown]
         try:

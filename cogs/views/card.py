@@ -16,6 +16,7 @@ from rules import events as e
 from rules.errors import listing
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC
+from rules.terms import GameId
 
 _SHORT_ENOUGH_FOR_TEXT = 1500
 
@@ -35,7 +36,7 @@ def _embed(events: Sequence[e.Event], told: Arranged) -> discord.Embed:
 def card(events: Sequence[e.Event], names: Names) -> Post:
     """Where there is no working to lay out, a line of text is quieter than an embed."""
     told, brief = arranged(events, Wording(names)), Wording(names, brief=True)
-    if not events[0].exchange and told.fields.keys() <= {RESULT}:
+    if not any(event.exchange for event in events) and told.fields.keys() <= {RESULT}:
         text = prose(told.story + told.fields.get(RESULT, []))
         if size(text) <= _SHORT_ENOUGH_FOR_TEXT:
             return Post(text)
@@ -77,12 +78,16 @@ def settled_card(entry: Entry, exchange: int) -> Post:
     return card(own, entry.names).numbered(*(each.entry for each in own if isinstance(each, e.Declared)), entry.n)
 
 
+def exchanges_settled(entry: Entry) -> list[int]:
+    """Those that waited from an earlier entry, and so have a card of their own."""
+    return list(dict.fromkeys(event.exchange for event in entry.events if event.recap))
+
+
 def entry_card(entry: Entry) -> Post:
     """A GM's command that ends a waiting exchange only says how: the exchange has a card of its own."""
-    events = entry.under(PUBLIC).events
-    own = [event for event in events if event.exchange in (0, events[0].exchange)]
-    result = card(own, entry.names)
-    others = [event for event in events if event.exchange not in (0, events[0].exchange)]
+    events, settled = entry.under(PUBLIC).events, exchanges_settled(entry)
+    result = card([event for event in events if event.exchange not in settled] or events, entry.names)
+    others = [event for event in events if event.exchange in settled]
     extra = prose(in_order(others, Wording(entry.names, brief=True), working=False))
     return replace(result, text=f"{result.text} {extra}".strip()).numbered(entry.n)
 
@@ -102,6 +107,14 @@ def npcs_enter(entry: Entry) -> Post:
     return Post(f"{listing(names, 'and', most=8)} enter{'s' * (len(names) == 1)} the encounter{surprised}.").numbered(
         entry.n
     )
+
+
+def player_joins(entry: Entry, game: GameId) -> Post:
+    shown = entry_card(entry)
+    for stock in (event.borrowed for event in entry.events if isinstance(event, e.Joined) and event.borrowed):
+        hint = f"To make your own character, use /character create {game} or /character import."
+        shown = replace(shown, text=f"{shown.text}\n-# They use the stock sheet “{stock}”. {hint}")
+    return shown
 
 
 def withdrawn_card() -> Post:

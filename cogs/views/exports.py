@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Protocol
 
 from bot.store.records import Encounter, Entry
 from cogs.views import board
@@ -60,7 +60,7 @@ class Json:
         self._separator = "\n"
 
     def head(self) -> str:
-        facts: dict[str, Any] = {"format": EXPORT_FORMAT, "name": OUTSIDE, "rules": None, "state": None, "turn": 0}
+        facts: dict[str, object] = {"format": EXPORT_FORMAT, "name": OUTSIDE, "rules": None, "state": None, "turn": 0}
         facts |= {"up": None, "waiting": [], "fighters": [], "dice": None}
         if encounter := self._encounter:
             view = self._secrecy.overview(encounter.fight)
@@ -85,7 +85,7 @@ class Json:
         return json.dumps(facts, ensure_ascii=False, indent=1).removesuffix("\n}") + ',\n "entries": ['
 
     @staticmethod
-    def _fighter(view: Overview, fighter: FighterView) -> dict[str, Any]:
+    def _fighter(view: Overview, fighter: FighterView) -> dict[str, object]:
         figures = fighter.figures
         return {
             "name": fighter.name,

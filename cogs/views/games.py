@@ -6,7 +6,8 @@ from cogs.views import shadowrun, twilight
 from cogs.views.pictures.body import draw_body
 from cogs.views.pictures.tracks import draw_tracks
 from rules.game import Health
+from rules.terms import GameId
 
 __all__ = ["PICTURES", "shadowrun", "twilight"]
 
-PICTURES: dict[str, Callable[[Health], bytes]] = {"twilight": draw_body, "shadowrun": draw_tracks}
+PICTURES: dict[GameId, Callable[[Health], bytes]] = {"twilight": draw_body, "shadowrun": draw_tracks}

@@ -4,10 +4,9 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import discord
-from msgspec import structs
 
 from bot.store.records import Encounter
 from cogs.views import post
@@ -16,16 +15,21 @@ from cogs.views.odds import odds_in_brief, percent
 from cogs.views.post import Control, Post, option
 from cogs.views.text import safe
 from rules import commands as c
+from rules import frozen
 from rules.engine.apply import objection
 from rules.errors import Refusal
+from rules.games import MOVES
 from rules.queries import offers
 from rules.queries.odds import Forecast, forecast
+from rules.terms import (
+    LOCATIONS,
+    PARTS,
+    among,
+    one_of,
+)
 
 MORE, END, USUAL = "+more", "+end", "-"
-_NAMES = {
-    "leapkick": "Leaping kick",
-    "dive": "Diving blow",
-    "attack": "Weapon attack",
+_NAMES: dict[str, str] = {name: move.title for name, move in MOVES.items()} | {
     "move": "Move toward",
     "stand": "Stand up",
     "release": "Let go",
@@ -77,9 +81,15 @@ class Draft:
                 return c.Wield(self.detail, actor=self.actor)
             case "escape":
                 return c.Escape(pool=pool, actor=self.actor)
-        aimed, part = (None, detail) if detail in offers.PARTS else (detail, None)
-        option_ = "full" if self.full else None
-        return c.Attack(self.verb, self.target, aimed, part=part, option=option_, pool=pool, actor=self.actor)
+        return c.Attack(
+            one_of(self.verb, MOVES),
+            self.target,
+            among(detail, LOCATIONS),
+            part=among(detail, PARTS),
+            option="full" if self.full else None,
+            pool=pool,
+            actor=self.actor,
+        )
 
 
 def menu(encounter: Encounter, user: int, draft: Draft) -> Post:
@@ -110,7 +120,7 @@ class _Menu:
         controls.append(self._move_select(moves))
         if not self._draft.verb:
             return Post(self._question(actor.name, moves), controls=controls)
-        command = structs.replace(self._draft.command(), by=self._by)
+        command = frozen.replace(self._draft.command(), by=self._by)
         odds = self._odds(command, only_auto=False)
         against = f", against **{safe(odds.target)}**\n{odds_in_brief(odds)}" if odds else ""
         text = f"**{safe(actor.name)}**: {safe(self._title(self._draft.verb))}{against}"
@@ -122,7 +132,9 @@ class _Menu:
         question = f"What does **{safe(name)}** do to **{safe(self._fighters[self._draft.target].name)}**?"
         if any(isinstance(command, c.Attack) for command in moves.values()):
             return question
-        plainest = c.Attack(self._fight.game.moves[0], self._draft.target, by=self._by, actor=self._draft.actor)
+        plainest = c.Attack(
+            next(iter(self._fight.game.moves)), self._draft.target, by=self._by, actor=self._draft.actor
+        )
         return f"{question}\n-# {safe(objection(self._state, plainest) or '')}"
 
     def _select(self, placeholder: str, part: str, choices: list[discord.SelectOption]) -> Control:
@@ -160,7 +172,7 @@ class _Menu:
             choices.append(option(label, verb, hint, chosen=verb == self._draft.verb))
         return self._select("Pick a move", "verb", choices + [option("End the fight…", END)] * self._by.gm)
 
-    def _legal(self, command: c.Command, name: str, values: Sequence[Any]) -> list[Any]:
+    def _legal(self, command: c.Command, name: str, values: Sequence[str]) -> list[str]:
         return offers.legal_values(self._state, command, name, values)
 
     def _details(self, command: c.FighterCommand) -> list[Control]:
@@ -169,10 +181,10 @@ class _Menu:
             stock = self._fight.game.sheets.by_key["weapon"].stock
             weapons = offers.legal_weapons(self._state, self._by, draft.actor)
             details = [(name, name, stock.get(name, "")) for name in weapons]
-        elif parts := self._legal(command, "part", offers.PARTS):
+        elif parts := self._legal(command, "part", PARTS):
             details = [(f"Take the {part}", USUAL if part == parts[0] else part, "") for part in parts]
         else:
-            aims = self._legal(command, "aimed", c.LOCATIONS)
+            aims = self._legal(command, "aimed", LOCATIONS)
             details = [("Not aimed", USUAL, ""), *((f"Aim at the {each}", each, "") for each in aims)] if aims else []
         if details:
             choices = [option(*each, chosen=each[1] == (draft.detail or USUAL)) for each in details]

@@ -9,8 +9,9 @@ from bot.store.records import Names
 from cogs.views.text import counted, damage_by_place, safe, sentence
 from rules import events as e
 from rules.engine.exchanges import describe_orders
-from rules.games import GAMES
+from rules.games import GAMES, MOVES
 from rules.notation.roll import Result, Rolled, Shown
+from rules.terms import Condition, DefenseName, HowAnswered
 
 STORY, DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT = "", "Difficulty", "Roll", "Location", "Damage", "Result"
 
@@ -42,19 +43,7 @@ class Wording:
 
 Phrases = Iterator[Phrase]
 
-_ATTACKS = {
-    "strike": "strikes",
-    "kick": "kicks",
-    "attack": "attacks",
-    "leapkick": "makes a leaping kick at",
-    "dive": "dives at",
-    "grapple": "grapples",
-    "strangle": "strangles",
-    "throw": "throws",
-    "sweep": "sweeps",
-    "hold": "goes for a hold on",
-}
-_DEFENSES = {
+_DEFENSES: dict[DefenseName, str] = {
     "none": "takes it",
     "block": "tries to block",
     "avoid": "tries to avoid it",
@@ -62,8 +51,8 @@ _DEFENSES = {
     "counter": "counter-attacks",
     "parry": "parries",
 }
-_HOW = {"orders": "standing orders", "timeout": "out of time, so the bot chose"}
-_CONDITIONS = {
+_HOW: dict[HowAnswered, str] = {"orders": "standing orders", "timeout": "out of time, so the bot chose"}
+_CONDITIONS: dict[tuple[Condition, bool], str] = {
     ("prone", True): "falls prone",
     ("prone", False): "stands up",
     ("unconscious", True): "falls unconscious",
@@ -140,7 +129,7 @@ def _(event: e.SheetEdited, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.TurnEnded | e.TurnBegan, wording: Wording) -> Phrases:
-    yield from ()  # these are headings: see `cogs.views.card`
+    yield from ()  # these are headings: see `cogs.views.story`
 
 
 @describe.register
@@ -197,7 +186,7 @@ def _(event: e.Attempted, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Declared, wording: Wording) -> Phrases:
-    text = f"{wording.name(event.fighter)} {_ATTACKS[event.move]} {wording.name(event.other)}"
+    text = f"{wording.name(event.fighter)} {MOVES[event.move].does} {wording.name(event.other)}"
     text += f" with {weapon}" if (weapon := _weapon(event, wording)) else ""
     text += f", aimed at the {event.aimed}" if event.aimed else ""
     yield Phrase(STORY, text + (" (Full Attack)" if event.full else ""))

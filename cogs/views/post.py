@@ -13,7 +13,8 @@ CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 2
 _MOST_FIELDS, _ROOM_FOR_NUMBERS = 25, 50
 NEUTRAL, WAITING, HIT, MISS, BACKFIRE = 0x5865F2, 0xF0B232, 0xDA373C, 0x80848E, 0x9B59B6
 
-Control = discord.ui.Button[Any] | discord.ui.Select[Any]
+Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
+Input = discord.ui.Item[discord.ui.Modal]
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def select(placeholder: str, options: Sequence[discord.SelectOption], route: str
     )
 
 
-def form(title: str, inputs: Mapping[str, discord.ui.Item[Any]], route: str, *arguments: object) -> discord.ui.Modal:
+def form(title: str, inputs: Mapping[str, Input], route: str, *arguments: object) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id(route, *arguments), timeout=None)
     for label, component in inputs.items():
         modal.add_item(discord.ui.Label(text=clip(label, 45), component=component))

@@ -5,8 +5,8 @@ from cogs.views.text import counted, signed
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code
 
-_PURPOSES = {"resist": "resists", "knockdown": "to stay up", "stand": "to stand up"}
-_SECTIONS = {"resist": DAMAGE, "knockdown": RESULT}
+_PURPOSES: dict[m.Purpose, str] = {"resist": "resists", "knockdown": "to stay up", "stand": "to stand up"}
+_SECTIONS: dict[m.Purpose, str] = {"resist": DAMAGE, "knockdown": RESULT}
 
 
 @describe.register

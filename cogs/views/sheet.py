@@ -14,12 +14,12 @@ from cogs.views.post import Post
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.characters import Character, Sheet
 from rules.engine.campaign import wounds_of
-from rules.game import AnyGame
+from rules.game import Game
 from rules.games import GAMES
 from rules.sheets.vocabulary import Unused
 
 
-def sheet_lines(game: AnyGame, sheet: Sheet) -> list[str]:
+def sheet_lines(game: Game, sheet: Sheet) -> list[str]:
     values = sheet.values()
     stated = [(field, values[field.key]) for field in game.sheets.fields if field.key in values]
     attributes = [f"{field.label} **{value}**" for field, value in stated if field.required]

@@ -34,10 +34,10 @@ def arranged(events: Sequence[e.Event], wording: Wording, *, working: bool = Tru
             continue
         section = heading or said.section
         (result.story if section == STORY else result.fields.setdefault(section, [])).append(said.text)
-    if isinstance(first := events[0], e.TurnEnded):
-        result.story.append(f"The GM ends turn {first.turn}")
-    elif not result.story:  # standing up, or letting go
+    if not result.story and result.fields[RESULT]:  # standing up, or letting go
         result.story.append(result.fields[RESULT].pop(0))
+    elif not result.story:
+        result.story.extend(f"The GM ends turn {event.turn}" for event in events if isinstance(event, e.TurnEnded))
     return Arranged(result.story, {name: lines for name, lines in result.fields.items() if lines})
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from rules.terms import Place
+
 _MARKUP = re.compile(r"[\\*_~`|<\[\]]|:(?=//)")
 _LINE_MARKUP = re.compile(r"^([0-9]*)([#>+-]|(?<=[0-9])\.)", re.MULTILINE)
 _MASS_MENTION = re.compile(r"@(?=everyone|here)")
@@ -59,7 +61,7 @@ def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def damage_by_place(damage: Mapping[str, int]) -> str:
+def damage_by_place(damage: Mapping[Place, int]) -> str:
     return ", ".join(f"{where} {amount}" for where, amount in damage.items())
 
 

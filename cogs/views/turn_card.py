@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.store.records import Encounter
-from cogs.views.bookends import gathering_buttons
+from cogs.views.opening import gathering_buttons
 from cogs.views.post import Post, button
 from cogs.views.text import counted, safe
 from rules.errors import listing
@@ -28,7 +28,7 @@ def turn_card(encounter: Encounter) -> Post | None:
         buttons = [button("Act…", "act", *ids, style="primary"), button(_again(encounter, view), "again", *ids)]
         buttons += [] if view.free_turns else [button("Wait", "wait", *ids)]
         buttons.append(button("Pass", "pass", *ids))
-    if _is_decided(view):
+    if view.decided:
         buttons.append(button("End fight…", "end", encounter.id, style="danger"))
     return Post(f"**Turn {view.turn}** · {text}", controls=buttons)
 
@@ -56,16 +56,9 @@ def _free(view: Overview) -> str:
 
 def _again(encounter: Encounter, view: Overview) -> str:
     last = view.up and encounter.fight[view.up.id].last_attack
-    if not last or last.target not in view.fighters:
+    if not last or not isinstance(last.target, int) or last.target not in view.fighters:
         return "Again"
     return f"Again: {last.move} {view.fighters[last.target].name}"
-
-
-def _is_decided(view: Overview) -> bool:
-    """Whether one fighter, or one side of players against NPCs, is all that is left."""
-    left = [each for each in view.fighters.values() if each.able or "surprised" in each.conditions]
-    sides_left, sides = ({each.owner is None for each in group} for group in (left, view.fighters.values()))
-    return len(left) < 2 or sides_left != sides
 
 
 def reminder(encounter: Encounter, owed: Mapping[int, Fighter]) -> Post | None:

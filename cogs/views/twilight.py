@@ -2,11 +2,12 @@
 
 from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, Phrase, Phrases, Wording, describe, dice_of
 from cogs.views.text import signed
+from rules.terms import DIFFICULTIES
 from rules.twilight import model as m
 
 _ARITHMETIC = (" × 4", " × 2", "", " ÷ 2", " ÷ 4")
 # What the check is for, and what it means to pass it and to fail it.
-_PURPOSES = {
+_PURPOSES: dict[m.Purpose, tuple[str, str, str]] = {
     "attack": (" to hit", "hit", "miss"),
     "block": (" to block", "blocked", "the block fails"),
     "avoid": (" to avoid", "avoided", "not avoided"),
@@ -17,7 +18,7 @@ _PURPOSES = {
     "endure": (" to stay conscious", "stays conscious", "failure"),
     "check": ("", "success", "failure"),
 }
-_BLOCK_COSTS = {
+_BLOCK_COSTS: dict[m.BlockCost, str] = {
     "action": "The block spends {}'s next action",
     "debt": "The block spends {}'s first action of the next turn",
     "nothing": "An outstanding block: {} keeps their action",
@@ -47,7 +48,7 @@ def _(event: m.Checked, wording: Wording) -> Phrases:
 
 def _difficulty(task: m.Task, wording: Wording) -> str:
     shifts = ["untrained"] * task.untrained + [f"modifier {signed(task.modifier)}"] * bool(task.modifier)
-    level = wording.strong(m.DIFFICULTIES[task.level]) + (f" ({', '.join(shifts)})" if shifts else "")
+    level = wording.strong(DIFFICULTIES[task.level]) + (f" ({', '.join(shifts)})" if shifts else "")
     weapon = f" (with weapon {signed(task.weapon_modifier)})" if task.weapon_modifier else ""
     target = f"{_ARITHMETIC[task.level]} = {task.target}" if _ARITHMETIC[task.level] else ""
     return f"{level}, {task.trait} {task.asset}{weapon}{target} or less"

@@ -1,21 +1,26 @@
 """What a fighter does besides attacking and defending."""
 
-from msgspec.structs import replace
-
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import Refusal, listing, quote, within
 from rules.events import Acted, Attempted, Moved, Wielded
-from rules.fight import AnyFight
-from rules.model import FARTHEST, Fighter
+from rules.frozen import replace
+from rules.game import GameFight
+from rules.model import FARTHEST, Fighter, Hold
 from rules.names import clean_name, keyword, squash
 
 LONGEST_ACT = 500
 
 
-def escape(fight: AnyFight, command: c.Escape) -> None:
+def escape(fight: GameFight, command: c.Escape) -> None:
     fighter = who.actor(fight, command)
     action = turns.take_action(fight, fighter)
+    hold = hold_to_escape(fight, fighter, command)
+    fight.emit(Attempted("escape", fighter=fighter.id, other=hold.by))
+    fight.spend(action, fight.game.escape(fight, fight[fighter.id], hold, command))
+
+
+def hold_to_escape(fight: GameFight, fighter: Fighter, command: c.Escape) -> Hold:
     holds = fight.holds_on(fighter)
     if not holds:
         raise Refusal(f"Nobody holds {fighter.name}, so there is nothing to escape from.")
@@ -25,12 +30,10 @@ def escape(fight: AnyFight, command: c.Escape) -> None:
         holds = [hold for hold in holds if hold.by == holder.id]
         if not holds:
             raise Refusal(f"{fighter.name} is held by {holders}, not by {holder.name}.")
-    hold = max(holds, key=lambda hold: hold.amount)
-    fight.emit(Attempted("escape", fighter=fighter.id, other=hold.by))
-    fight.spend(action, fight.game.escape(fight, fight[fighter.id], hold, command))
+    return max(holds, key=lambda hold: hold.amount)
 
 
-def release(fight: AnyFight, command: c.Release) -> None:
+def release(fight: GameFight, command: c.Release) -> None:
     fighter = who.actor(fight, command)
     turns.require_no_exchange(fight, fighter)
     if not fight.holds_by(fighter):
@@ -38,7 +41,7 @@ def release(fight: AnyFight, command: c.Release) -> None:
     fight.release(fighter)
 
 
-def stand(fight: AnyFight, command: c.Stand) -> None:
+def stand(fight: GameFight, command: c.Stand) -> None:
     fighter = who.actor(fight, command)
     action = turns.take_action(fight, fighter)
     if not fighter.prone:
@@ -46,18 +49,18 @@ def stand(fight: AnyFight, command: c.Stand) -> None:
     fight.spend(action, fight.game.stand(fight, fight[fighter.id]))
 
 
-def wield(fight: AnyFight, command: c.Wield) -> None:
+def wield(fight: GameFight, command: c.Wield) -> None:
     fighter = who.actor(fight, command)
     if fight.phase == "fighting":
         fight.spend(turns.take_action(fight, fighter), fight.game.wield_cost(fight, fighter))
-    weapon = fight.game.sheets.build({**fighter.sheet.values(), "weapon": command.weapon}).weapon
-    if weapon == fighter.sheet.weapon:
+    sheet = fight.game.sheets.build({**fighter.sheet.values(), "weapon": command.weapon})
+    if (weapon := sheet.weapon) == fighter.sheet.weapon:
         raise Refusal(f"{fighter.name} already wields {weapon.name if weapon else 'no weapon'}.")
-    fight.update(fighter, sheet=replace(fighter.sheet, weapon=weapon))
+    fight.update(fighter, sheet=sheet)
     fight.emit(Wielded(weapon is not None, fighter=fighter.id, words=weapon.name if weapon else ""))
 
 
-def move(fight: AnyFight, command: c.Move) -> None:
+def move(fight: GameFight, command: c.Move) -> None:
     fighter = who.actor(fight, command)
     action = turns.take_action(fight, fighter) if fight.phase == "fighting" else None
     if fighter.unconscious:
@@ -75,7 +78,7 @@ def move(fight: AnyFight, command: c.Move) -> None:
     fight.release(fighter)
 
 
-def _destination(fight: AnyFight, fighter: Fighter, command: c.Move) -> int:
+def _destination(fight: GameFight, fighter: Fighter, command: c.Move) -> int:
     if command.toward is not None and command.to is None:
         other = who.find(fight, command.toward)
         if other.id == fighter.id:
@@ -94,7 +97,7 @@ def position(at: int) -> int:
     return within("A position", at, -FARTHEST, FARTHEST)
 
 
-def act(fight: AnyFight, command: c.Act) -> None:
+def act(fight: GameFight, command: c.Act) -> None:
     fighter = who.actor(fight, command)
     action = turns.take_action(fight, fighter)
     words = clean_name(command.what, "What a fighter does", LONGEST_ACT)
@@ -102,7 +105,7 @@ def act(fight: AnyFight, command: c.Act) -> None:
     fight.emit(Acted(fighter=fighter.id, words=words))
 
 
-def check(fight: AnyFight, command: c.Check) -> None:
+def check(fight: GameFight, command: c.Check) -> None:
     fighter = who.actor(fight, command)
     if fighter.dead:
         raise Refusal(f"{fighter.name} is dead, and makes no checks.")
@@ -111,7 +114,7 @@ def check(fight: AnyFight, command: c.Check) -> None:
     fight.game.check(fight, fighter, replace(command, what=trait))
 
 
-def _trait_by_alias(fight: AnyFight, typed: str) -> str:
+def _trait_by_alias(fight: GameFight, typed: str) -> str:
     for field in fight.game.sheets.fields:
         if field.label in fight.game.traits and squash(typed) in map(squash, (field.key, *field.aliases)):
             return field.label

@@ -1,45 +1,70 @@
 """The one way in which an encounter changes."""
 
-from collections.abc import Callable
-from typing import Any
-
 from rules import commands as c
 from rules.dice import Dice, NoDice, WouldRoll
 from rules.engine import actions, corrections, exchanges, roster, turns
 from rules.errors import Refusal, listing
 from rules.events import Event
-from rules.fight import AnyFight
-from rules.game import GAME_OPTIONS, AnyGame
-from rules.games import fight_of
+from rules.game import Game, GameFight
+from rules.games import MOVES, fight_of
 from rules.model import State
+from rules.options import GAME_OPTIONS
 
-_HANDLERS: dict[type[c.Command], Callable[[AnyFight, Any], None]] = {
-    c.Start: turns.start,
-    c.Wait: turns.wait,
-    c.Next: turns.give_up,
-    c.GiveTurn: turns.give_turn,
-    c.Join: roster.join,
-    c.Leave: roster.leave,
-    c.AddNpc: roster.add_npcs,
-    c.Remove: roster.remove,
-    c.Attack: exchanges.attack,
-    c.Defend: exchanges.defend,
-    c.GiveOrders: exchanges.give_orders,
-    c.Escape: actions.escape,
-    c.Act: actions.act,
-    c.Check: actions.check,
-    c.Release: actions.release,
-    c.Stand: actions.stand,
-    c.Wield: actions.wield,
-    c.Move: actions.move,
-    c.Set: corrections.change_setting,
-    c.Damage: corrections.damage,
-    c.Hit: corrections.hit,
-    c.Heal: corrections.heal,
-    c.SetCondition: corrections.set_condition,
-    c.Place: corrections.place,
-    c.Edit: corrections.edit,
-}
+
+def _carry_out(fight: GameFight, command: c.Command) -> None:
+    match command:
+        case c.Start():
+            turns.start(fight, command)
+        case c.Wait():
+            turns.wait(fight, command)
+        case c.Next():
+            turns.give_up(fight, command)
+        case c.GiveTurn():
+            turns.give_turn(fight, command)
+        case c.Join():
+            roster.join(fight, command)
+        case c.Leave():
+            roster.leave(fight, command)
+        case c.AddNpc():
+            roster.add_npcs(fight, command)
+        case c.Remove():
+            roster.remove(fight, command)
+        case c.Attack():
+            exchanges.attack(fight, command)
+        case c.Defend():
+            exchanges.defend(fight, command)
+        case c.GiveOrders():
+            exchanges.give_orders(fight, command)
+        case c.Escape():
+            actions.escape(fight, command)
+        case c.Act():
+            actions.act(fight, command)
+        case c.Check():
+            actions.check(fight, command)
+        case c.Release():
+            actions.release(fight, command)
+        case c.Stand():
+            actions.stand(fight, command)
+        case c.Wield():
+            actions.wield(fight, command)
+        case c.Move():
+            actions.move(fight, command)
+        case c.Set():
+            corrections.change_setting(fight, command)
+        case c.Damage():
+            corrections.damage(fight, command)
+        case c.Hit():
+            corrections.hit(fight, command)
+        case c.Heal():
+            corrections.heal(fight, command)
+        case c.SetCondition():
+            corrections.set_condition(fight, command)
+        case c.Place():
+            corrections.place(fight, command)
+        case c.Edit():
+            corrections.edit(fight, command)
+        case _:
+            raise TypeError(f"/{command.verb} is no command of an encounter")
 
 
 def apply(state: State, command: c.Command, dice: Dice) -> tuple[State, tuple[Event, ...]]:
@@ -51,7 +76,7 @@ def apply(state: State, command: c.Command, dice: Dice) -> tuple[State, tuple[Ev
         require_gm(command.by, command.verb)
     check_game_has(fight.game, command)
     was_live = turns.is_live(fight)
-    _HANDLERS[type(command)](fight, command)
+    _carry_out(fight, command)
     exchanges.review(fight)
     turns.advance(fight, may_end=was_live and fight.turn == state.turn)
     return fight.freeze(), tuple(fight.events)
@@ -73,21 +98,21 @@ def require_gm(caller: c.Caller, verb: str) -> None:
         raise Refusal(f"Only a GM of this encounter can use /{verb}. A GM can name more with /encounter gm.")
 
 
-def check_game_has(game: AnyGame, command: c.Command) -> None:
+def check_game_has(game: Game, command: c.Command) -> None:
     verb = command.verb
-    if isinstance(command, c.Attack) and verb not in game.moves + game.defenses:
-        use = game.instead.get(verb) or listing(f"/{move}" for move in game.moves)
+    if isinstance(command, c.Attack) and verb not in (*game.moves, *game.defenses):
+        use = MOVES[command.move].nearest or listing(f"/{move}" for move in game.moves)
         raise Refusal(f"/{verb} belongs to another game. In {game.title}, use {use}.")
     check_options(game, command)
 
 
-def check_options(game: AnyGame, command: c.Command) -> None:
+def check_options(game: Game, command: c.Command) -> None:
     verb = command.verb
     allowed = game.options.get(verb, ())
     given = dict(command.options())
     if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:
         takes = f" Here it takes {listing(allowed, 'and')}." if allowed else ""
         raise Refusal(f"In {game.title}, /{verb} has no {listing(foreign)} option: leave that out.{takes}")
-    if given.get("modifier", 0) not in game.modifiers:
+    if int(given.get("modifier", 0)) not in game.modifiers:
         low, high = min(game.modifiers), max(game.modifiers)
         raise Refusal(f"In {game.title}, modifier goes from {low} (easier) to +{high} (harder).")

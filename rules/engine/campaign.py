@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import replace
-
 from rules import commands as c
 from rules.characters import Character
 from rules.errors import Refusal, within
 from rules.events import Healed
+from rules.frozen import replace
 from rules.games import GAMES
 from rules.model import MOST_DAMAGE, Departure, Fighter, Wounds
+from rules.terms import (
+    Place,
+)
 
 
 def wounds_of(character: Character) -> Wounds:
@@ -33,7 +35,9 @@ def after_encounter(character: Character, fighter: Fighter | Departure) -> Chara
     return replace(character, damage=damage, dead=character.dead if fighter.dead == came.dead else fighter.dead)
 
 
-def healing(damage: Mapping[str, int], command: c.Heal | c.HealCharacter) -> tuple[dict[str, int], dict[str, int]]:
+def healing(
+    damage: Mapping[Place, int], command: c.Heal | c.HealCharacter
+) -> tuple[dict[Place, int], dict[Place, int]]:
     """What is healed, and what is left."""
     amount = None if command.amount is None else within("amount", command.amount, 1, MOST_DAMAGE)
     only = command.location or command.track

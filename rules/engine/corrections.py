@@ -1,18 +1,25 @@
 """What a GM can change by decree."""
 
+from msgspec import structs
+
 from rules import commands as c
 from rules import names
+from rules.characters import Values, optional_number
 from rules.engine import campaign, turns, who
 from rules.engine.actions import position
 from rules.errors import Refusal, listing, quote, within
 from rules.events import Healed, Moved, SettingChanged, SheetEdited, StruckFromOutside
-from rules.fight import AnyFight
+from rules.game import GameFight
 from rules.model import MOST_DAMAGE, Fighter
+from rules.terms import (
+    SETTABLE_CONDITIONS,
+    SettableCondition,
+)
 
 HOLD_REACH = 2
 
 
-def change_setting(fight: AnyFight, command: c.Set) -> None:
+def change_setting(fight: GameFight, command: c.Set) -> None:
     settings = fight.game.settings
     name = names.keyword(command.setting, settings)
     if name is None:
@@ -27,27 +34,27 @@ def change_setting(fight: AnyFight, command: c.Set) -> None:
     fight.emit(SettingChanged(name, value, command.save))
 
 
-def _living(fight: AnyFight, ref: c.Ref) -> Fighter:
+def _living(fight: GameFight, ref: c.Ref) -> Fighter:
     fighter = who.find(fight, ref)
     if fighter.dead:
         raise Refusal(f"{fighter.name} is dead. /gm heal brings them back.")
     return fighter
 
 
-def damage(fight: AnyFight, command: c.Damage) -> None:
+def damage(fight: GameFight, command: c.Damage) -> None:
     fighter = _living(fight, command.target)
     place_of_damage = fight.game.place_of_damage(command.location or command.track)
     fight.emit(StruckFromOutside(fighter=fighter.id))
     fight.game.hurt(fight, fighter, place_of_damage, within("amount", command.amount, 1, MOST_DAMAGE))
 
 
-def hit(fight: AnyFight, command: c.Hit) -> None:
+def hit(fight: GameFight, command: c.Hit) -> None:
     fighter = _living(fight, command.target)
     fight.emit(StruckFromOutside(through_armor=True, fighter=fighter.id))
     fight.game.hit(fight, fighter, command)
 
 
-def heal(fight: AnyFight, command: c.Heal) -> None:
+def heal(fight: GameFight, command: c.Heal) -> None:
     before = who.find(fight, command.target)
     healed, left = campaign.healing(before.damage, command)
     fighter = fight.update(before, damage=left)
@@ -64,10 +71,10 @@ def heal(fight: AnyFight, command: c.Heal) -> None:
         raise campaign.nothing_to_heal(before.name, command)
 
 
-def set_condition(fight: AnyFight, command: c.SetCondition) -> None:
+def set_condition(fight: GameFight, command: c.SetCondition) -> None:
     condition = command.condition
-    if condition not in c.SETTABLE_CONDITIONS:
-        raise Refusal(f"A GM can set {listing(c.SETTABLE_CONDITIONS)}.")
+    if condition not in SETTABLE_CONDITIONS:
+        raise Refusal(f"A GM can set {listing(SETTABLE_CONDITIONS)}.")
     fighter = who.find(fight, command.target) if condition == "dead" else _living(fight, command.target)
     if getattr(fighter, condition) != command.remove:
         raise Refusal(f"{fighter.name} is {'not' if command.remove else 'already'} {condition}.")
@@ -79,7 +86,7 @@ def set_condition(fight: AnyFight, command: c.SetCondition) -> None:
         {"prone": fight.floor, "unconscious": fight.knock_out, "dead": fight.kill}[condition](fighter)
 
 
-def _lift(fight: AnyFight, fighter: Fighter, condition: str) -> None:
+def _lift(fight: GameFight, fighter: Fighter, condition: SettableCondition) -> None:
     if getattr(fight.game.implied(fighter), condition, False):
         raise Refusal(f"{fighter.name}'s wounds leave them {condition}. Use /gm heal.")
     if condition == "prone" and fighter.unconscious:
@@ -87,10 +94,10 @@ def _lift(fight: AnyFight, fighter: Fighter, condition: str) -> None:
     if condition == "unconscious":
         fight.wake(fighter)
     else:
-        fight.announce(fight.update(fighter, **{condition: False}), condition, gained=False)
+        fight.announce(fight.put(structs.replace(fighter, **{condition: False})), condition, gained=False)
 
 
-def place(fight: AnyFight, command: c.Place) -> None:
+def place(fight: GameFight, command: c.Place) -> None:
     fighter = who.find(fight, command.target)
     if position(command.at) == fighter.at:
         raise Refusal(f"{fighter.name} is already at {fighter.at} m.")
@@ -100,7 +107,7 @@ def place(fight: AnyFight, command: c.Place) -> None:
     fight.end_holds([hold for hold in theirs if abs(fight[hold.by].at - fight[hold.on].at) > HOLD_REACH])
 
 
-def edit(fight: AnyFight, command: c.Edit) -> None:
+def edit(fight: GameFight, command: c.Edit) -> None:
     before = who.find(fight, command.target)
     if command.character.game != fight.game.id:
         raise Refusal(f"That sheet is for another game; this encounter is {fight.game.title}.")
@@ -115,12 +122,19 @@ def edit(fight: AnyFight, command: c.Edit) -> None:
     fight.notice_restraint(before, restraints)
 
 
-def _edited(fight: AnyFight, before: Fighter, after: Fighter) -> SheetEdited:
+def _edited(fight: GameFight, before: Fighter, after: Fighter) -> SheetEdited:
+    def text(values: Values, key: str) -> str | None:
+        return str(values[key]) if key in values else None
+
     old, new = before.sheet.values(), after.sheet.values()
     changed = [field for field in fight.game.sheets.fields if old.get(field.key) != new.get(field.key)]
     return SheetEdited(
         renamed=(before.name, after.name) if before.name != after.name else None,
-        figures=tuple((each.label, old.get(each.key), new.get(each.key)) for each in changed if each.limits),
-        gear=tuple((each.label, old.get(each.key), new.get(each.key)) for each in changed if not each.limits),
+        figures=tuple(
+            (each.label, optional_number(old, each.key), optional_number(new, each.key))
+            for each in changed
+            if each.limits
+        ),
+        gear=tuple((each.label, text(old, each.key), text(new, each.key)) for each in changed if not each.limits),
         fighter=after.id,
     )

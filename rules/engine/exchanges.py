@@ -1,25 +1,27 @@
 """An attack, the wait for its defense, and standing orders (C16 to C20)."""
 
 from contextlib import suppress
-from typing import Any
-
-from msgspec.structs import replace
 
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import NoDefense, Refusal, listing, within
 from rules.events import Answered, Declared, Dropped, Event, OrdersGiven, Verdict
-from rules.fight import AnyFight
-from rules.game import Defense
-from rules.model import Exchange, Fighter, Orders
+from rules.frozen import replace
+from rules.game import Defense, GameFight
+from rules.model import Exchange, Orders
+from rules.terms import (
+    DefenseOrder,
+    HowAnswered,
+    one_of,
+)
 
 TAKE_IT = Defense("none")
 MOST_ORDERED_POOL = 99
 
 
-def attack(fight: AnyFight, command: c.Attack) -> None:
+def attack(fight: GameFight, command: c.Attack) -> None:
     if command.move not in fight.game.moves:
-        _defend_by_name_of_move(fight, command)
+        defend(fight, as_defense(fight, command))
     elif exchange := declare(fight, command):
         orders = fight[exchange.target].orders.defense
         if not legal_defenses(fight, exchange):
@@ -29,7 +31,7 @@ def attack(fight: AnyFight, command: c.Attack) -> None:
     fight.current_exchange = 0
 
 
-def declare(fight: AnyFight, command: c.Attack) -> Any:
+def declare(fight: GameFight, command: c.Attack) -> Exchange | None:
     """Make the attack, up to the point where the target chooses. Returns its exchange, unless it has missed."""
     attacker = who.actor(fight, command)
     action = turns.take_action(fight, attacker)
@@ -61,9 +63,11 @@ def declare(fight: AnyFight, command: c.Attack) -> Any:
     return exchange
 
 
-def _defend_by_name_of_move(fight: AnyFight, command: c.Attack) -> None:
+def as_defense(fight: GameFight, command: c.Attack) -> c.Defend:
     """Twilight's `/throw` is a defense."""
-    answer = c.Defend(command.move, modifier=command.modifier, actor=command.actor, by=command.by)
+    answer = c.Defend(
+        one_of(command.move, fight.game.defenses), modifier=command.modifier, actor=command.actor, by=command.by
+    )
     if command.target is not None:
         attacker = who.find(fight, command.target)
         waiting = fight.exchange_of(attacker)
@@ -72,10 +76,10 @@ def _defend_by_name_of_move(fight: AnyFight, command: c.Attack) -> None:
         if command.actor is None:
             who.default_actor(fight, command.by, [waiting.target])
         answer = replace(answer, exchange=waiting.id)
-    defend(fight, answer)
+    return answer
 
 
-def defend(fight: AnyFight, command: c.Defend) -> None:
+def defend(fight: GameFight, command: c.Defend) -> None:
     exchange = exchange_to_answer(fight, command)
     if command.timed_out:
         defense = by_orders(fight, exchange, "auto")
@@ -95,8 +99,8 @@ def defend(fight: AnyFight, command: c.Defend) -> None:
     resolve(fight, exchange, defense, "timeout" if command.timed_out else "chosen")
 
 
-def exchange_to_answer(fight: AnyFight, command: c.Defend) -> Exchange:
-    waiting: list[Exchange] = fight.exchanges
+def exchange_to_answer(fight: GameFight, command: c.Defend) -> Exchange:
+    waiting = fight.exchanges
     if command.exchange is None:
         fighter = who.actor(fight, command, who.attacked(fight))
         for exchange in waiting:
@@ -112,19 +116,19 @@ def exchange_to_answer(fight: AnyFight, command: c.Defend) -> Exchange:
     raise Refusal("That attack is no longer waiting for a defense. /board shows the fight as it stands.")
 
 
-def _require_known(fight: AnyFight, defense: str, others: tuple[str, ...]) -> None:
-    if defense not in (known := others + fight.game.defenses):
+def _require_known(fight: GameFight, defense: str, others: tuple[str, ...]) -> None:
+    if defense not in (known := (*others, *fight.game.defenses)):
         raise Refusal(f"{fight.game.title} has no {defense} defense. Use {listing(known)}.")
 
 
-def _checked(fight: AnyFight, exchange: Exchange, command: c.Defend) -> Defense:
+def _checked(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense:
     target = fight[exchange.target]
     if reason := fight.incapacity(target):
         raise NoDefense(target.name, reason)
     return fight.game.defense(fight, exchange, command)
 
 
-def legal_defenses(fight: AnyFight, exchange: Exchange) -> list[Defense]:
+def legal_defenses(fight: GameFight, exchange: Exchange) -> list[Defense]:
     """Each defense that the target has, besides taking the blow, as it is made when nothing more is said."""
     found = []
     for name in fight.game.defenses:
@@ -133,7 +137,7 @@ def legal_defenses(fight: AnyFight, exchange: Exchange) -> list[Defense]:
     return found
 
 
-def _why_defenseless(fight: AnyFight, exchange: Exchange) -> str | None:
+def _why_defenseless(fight: GameFight, exchange: Exchange) -> str | None:
     for name in reversed(fight.game.defenses):
         try:
             _checked(fight, exchange, c.Defend(name))
@@ -144,13 +148,13 @@ def _why_defenseless(fight: AnyFight, exchange: Exchange) -> str | None:
     return None
 
 
-def by_orders(fight: AnyFight, exchange: Exchange, orders: str) -> Defense:
+def by_orders(fight: GameFight, exchange: Exchange, orders: DefenseOrder) -> Defense:
     choices = [*legal_defenses(fight, exchange), TAKE_IT]
     automatic = next(choice for choice in choices if choice.name not in fight.game.never_automatic)
     return next((choice for choice in choices if choice.name == orders), automatic)
 
 
-def resolve(fight: AnyFight, exchange: Exchange, defense: Defense, how: str) -> None:
+def resolve(fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered) -> None:
     fight.current_exchange = exchange.id
     why = _why_defenseless(fight, exchange) if how == "forced" else None
     fight.exchanges.remove(exchange)
@@ -159,14 +163,14 @@ def resolve(fight: AnyFight, exchange: Exchange, defense: Defense, how: str) -> 
     fight.current_exchange = 0
 
 
-def drop(fight: AnyFight, exchange: Exchange) -> None:
+def drop(fight: GameFight, exchange: Exchange) -> None:
     _recap(fight, exchange)
     fight.exchanges.remove(exchange)
     fight.emit(Dropped(fighter=exchange.attacker, other=exchange.target))
     fight.current_exchange = 0
 
 
-def review(fight: AnyFight) -> None:
+def review(fight: GameFight) -> None:
     """Drop or resolve what a change has left unable to wait (C20). One exchange's end can affect another."""
     for exchange in fight.exchanges:
         if not fight.can_act(fight[exchange.attacker]) or fight[exchange.target].dead:
@@ -180,7 +184,7 @@ def review(fight: AnyFight) -> None:
         return
 
 
-def _recap(fight: AnyFight, exchange: Exchange) -> None:
+def _recap(fight: GameFight, exchange: Exchange) -> None:
     fight.current_exchange = exchange.id
     for event in fight.game.opening(fight, exchange):
         fight.emit(
@@ -190,14 +194,14 @@ def _recap(fight: AnyFight, exchange: Exchange) -> None:
         )
 
 
-def waiting_events(fight: AnyFight, exchange: Exchange) -> list[Event]:
+def waiting_events(fight: GameFight, exchange: Exchange) -> list[Event]:
     """What the card of an exchange shows while it waits."""
     previews = fight.game.preview(fight, exchange) if fight.game.preview else []
     return [fight.stamp(event) for event in fight.game.opening(fight, exchange) + previews]
 
 
-def give_orders(fight: AnyFight, command: c.GiveOrders) -> None:
-    fighter: Fighter = who.actor(fight, command)
+def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
+    fighter = who.actor(fight, command)
     orders = default_orders(fighter.owner) if command.reset else fighter.orders
     if command.defense is not None:
         _require_known(fight, command.defense, ("ask", "auto", "none"))

@@ -1,7 +1,6 @@
 """Joining and leaving (C4, C11, C22, C23)."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from rules import commands as c
 from rules import names
@@ -10,14 +9,14 @@ from rules.engine import campaign, exchanges, turns, who
 from rules.engine.actions import position
 from rules.errors import Refusal, listing, within
 from rules.events import Healed, Joined, Left
-from rules.fight import AnyFight
-from rules.game import AnyGame
+from rules.frozen import replace
+from rules.game import Game, GameFight
 from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State, Wounds
 
 STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
 
 
-def join(fight: AnyFight, command: c.Join) -> None:
+def join(fight: GameFight, command: c.Join) -> None:
     user = command.by.user
     if any(gone.owner == user and gone.turn == fight.turn for gone in fight.departed) and fight.phase == "fighting":
         raise Refusal("You left in this turn. You can join again in the next one.")
@@ -44,8 +43,8 @@ def join(fight: AnyFight, command: c.Join) -> None:
         fight.departed.remove(returning)
         came_with, wounds = returning.came_with, Wounds(damage=returning.damage, dead=returning.dead)
     [name] = _free_names(fight, name, 1)
-    fighter = _enter(
-        fight,
+    newcomer = fight.game.fighter_type(
+        id=0,
         name=name,
         sheet=fight.game.sheets.build(character.values),
         owner=user,
@@ -55,6 +54,7 @@ def join(fight: AnyFight, command: c.Join) -> None:
         landed=returning.landed if returning else 0,
         at=position(command.at or 0),
     )
+    fighter = _enter(fight, newcomer)
     carried = {} if command.fresh else wounds.damage
     fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id))
     if command.fresh:
@@ -66,7 +66,7 @@ def join(fight: AnyFight, command: c.Join) -> None:
         fight.suffer(fighter)
 
 
-def _heal_fresh(fight: AnyFight, fighter: Fighter, wounds: Wounds) -> None:
+def _heal_fresh(fight: GameFight, fighter: Fighter, wounds: Wounds) -> None:
     fight.update(fighter, damage={}, dead=False, unconscious=False, prone=fighter.prone and not fighter.unconscious)
     if wounds != Wounds():
         fight.emit(Healed(sum(wounds.damage.values()), wounds.damage, {}, "fresh", wounds.dead, fighter=fighter.id))
@@ -76,7 +76,7 @@ def _usable(display_name: str) -> str:
     return names.tidy(display_name)[: names.NAME_LENGTH] or "Player"
 
 
-def _sheet_to_join_with(game: AnyGame, command: c.Join) -> tuple[Character, bool]:
+def _sheet_to_join_with(game: Game, command: c.Join) -> tuple[Character, bool]:
     """The sheet, and whether it is only lent to a player who has none."""
     if command.sheet is not None:
         return pick_sheet(game, command.sheet, command.characters), False
@@ -86,14 +86,14 @@ def _sheet_to_join_with(game: AnyGame, command: c.Join) -> tuple[Character, bool
     return (own[0], False) if own else (pick_sheet(game, game.sheets.newcomer, ()), True)
 
 
-def sheets_on_offer(game: AnyGame, characters: tuple[Character, ...]) -> list[Character]:
+def sheets_on_offer(game: Game, characters: tuple[Character, ...]) -> list[Character]:
     """A user's characters for this game, then the stock sheets whose names those do not hide."""
     own = [character for character in characters if character.game == game.id]
     hidden = {names.fold(character.name) for character in own}
     return own + [Character(game.id, name, values) for name, values in game.sheets.stock.items() if name not in hidden]
 
 
-def pick_sheet(game: AnyGame, typed: str, characters: tuple[Character, ...]) -> Character:
+def pick_sheet(game: Game, typed: str, characters: tuple[Character, ...]) -> Character:
     offered = sheets_on_offer(game, characters)
     if not names.matches(typed, offered, _name) and (others := names.matches(typed, characters, _name)):
         raise Refusal(f"{others[0].name} is for another game. Make one with /character create {game.id}.")
@@ -104,7 +104,7 @@ def _name(character: Character) -> str:
     return character.name
 
 
-def add_npcs(fight: AnyFight, command: c.AddNpc) -> None:
+def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
     character = pick_sheet(fight.game, command.sheet, command.characters)
     stock = None if character.id else character.name
     sheet = fight.game.sheets.build({**character.values, **stated({"weapon": command.weapon, "armor": command.armor})})
@@ -112,16 +112,17 @@ def add_npcs(fight: AnyFight, command: c.AddNpc) -> None:
     name = names.clean_name(command.name or (stock_name if stock else character.name))
     count = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
     at = position(command.at or 0)
+    npc = fight.game.fighter_type(
+        id=0, name=name, sheet=sheet, stock=stock, at=at, surprised=command.surprised, secret=command.secret
+    )
     for each in _free_names(fight, name, count):
-        fighter = _enter(
-            fight, name=each, sheet=sheet, stock=stock, at=at, surprised=command.surprised, secret=command.secret
-        )
+        fighter = _enter(fight, replace(npc, name=each))
         fight.emit(Joined(npc=True, fighter=fighter.id))
         if command.surprised:
             fight.announce(fighter, "surprised")
 
 
-def _free_names(fight: AnyFight, name: str, count: int) -> list[str]:
+def _free_names(fight: GameFight, name: str, count: int) -> list[str]:
     if len(fight.fighters) + count > MOST_FIGHTERS:
         raise Refusal(
             f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
@@ -130,32 +131,34 @@ def _free_names(fight: AnyFight, name: str, count: int) -> list[str]:
     return names.numbered(name, count, (fighter.name for fighter in fight.fighters.values()))
 
 
-def _enter(fight: AnyFight, **facts: Any) -> Fighter:
-    orders = exchanges.default_orders(facts.get("owner"))
-    fighter: Fighter = fight.game.fighter_type(id=fight.new_id(), orders=orders, **facts)
-    fight.fighters[fighter.id] = fighter
+def _enter(fight: GameFight, newcomer: Fighter) -> Fighter:
+    fighter = fight.put(replace(newcomer, id=fight.new_id(), orders=exchanges.default_orders(newcomer.owner)))
     if fight.phase == "fighting":
         fight.actions.append(Action(id=fight.new_id(), fighter=fighter.id))
     return fighter
 
 
-def leave(fight: AnyFight, command: c.Leave) -> None:
+def leaver(fight: GameFight, command: c.Leave) -> Fighter:
     joined_with = [each.id for each in fight.fighters.values() if each.owner == command.by.user]
     if command.actor is None and not joined_with:
         hint = " To take an NPC out, use /npc remove." if command.by.gm else ""
         raise Refusal(f"You have not joined this encounter.{hint}")
-    fighter = who.actor(fight, command, [each for each in joined_with if each in who.up(fight)] or joined_with)
+    return who.actor(fight, command, [each for each in joined_with if each in who.up(fight)] or joined_with)
+
+
+def leave(fight: GameFight, command: c.Leave) -> None:
+    fighter = leaver(fight, command)
     turns.require_no_exchange(fight, fighter)
     if fight.holds_on(fighter):
         raise Refusal(f"{fighter.name} is held, and cannot leave. Try /escape, or ask a GM for /npc remove.")
     _depart(fight, fighter, fight.turn)
 
 
-def remove(fight: AnyFight, command: c.Remove) -> None:
+def remove(fight: GameFight, command: c.Remove) -> None:
     _depart(fight, who.find(fight, command.target), None)
 
 
-def _depart(fight: AnyFight, fighter: Fighter, turn: int | None) -> None:
+def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
     fight.emit(Left(fighter=fighter.id))
     if exchange := fight.exchange_of(fighter):
         exchanges.drop(fight, exchange)
@@ -185,4 +188,5 @@ def _depart(fight: AnyFight, fighter: Fighter, turn: int | None) -> None:
 
 def wounds_to_write_back(state: State) -> Iterator[Fighter | Departure]:
     kept = state.settings.get("wounds") != "practice"
-    return (each for each in (*state.departed, *state.fighters) if kept and each.character is not None)
+    everybody: list[Fighter | Departure] = [*state.departed, *state.fighters]
+    return (each for each in everybody if kept and each.character is not None)

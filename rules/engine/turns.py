@@ -4,11 +4,11 @@ from rules import commands as c
 from rules.engine import who
 from rules.errors import Refusal, listing
 from rules.events import ActionGiven, Passed, Started, TurnBegan, TurnEnded, Waited
-from rules.fight import AnyFight
+from rules.game import GameFight
 from rules.model import WHOLE, Action, Fighter
 
 
-def start(fight: AnyFight, _: c.Start) -> None:
+def start(fight: GameFight, _: c.Start) -> None:
     if fight.phase != "gathering":
         raise Refusal("The fight has already started. /board shows who is up.")
     if len(fight.fighters) < 2:
@@ -21,7 +21,7 @@ def start(fight: AnyFight, _: c.Start) -> None:
     _begin_turn(fight)
 
 
-def take_action(fight: AnyFight, fighter: Fighter) -> Action:
+def take_action(fight: GameFight, fighter: Fighter) -> Action:
     """The action that a fighter may use now, or the reason why there is none."""
     require_fighting(fight)
     if reason := fight.incapacity(fighter):
@@ -42,26 +42,26 @@ def take_action(fight: AnyFight, fighter: Fighter) -> Action:
     raise Refusal(f"{fighter.name}'s next action has to wait for {listing(ahead, 'and')}.")
 
 
-def begin(fight: AnyFight, action: Action) -> Action:
+def begin(fight: GameFight, action: Action) -> Action:
     if action.begun or fight.game.refresh is None:
         return action
     fight.game.refresh(fight, fight[action.fighter])
     return fight.update_action(action.id, begun=True)
 
 
-def require_fighting(fight: AnyFight) -> None:
+def require_fighting(fight: GameFight) -> None:
     if fight.phase != "fighting":
         raise Refusal("The fight has not started. A GM starts it with /encounter start.")
 
 
-def require_no_exchange(fight: AnyFight, fighter: Fighter | None = None) -> None:
+def require_no_exchange(fight: GameFight, fighter: Fighter | None = None) -> None:
     """Refuse while this fighter's exchange waits or, with no fighter, while any does."""
     if exchange := fight.exchange_of(fighter) if fighter else next(iter(fight.exchanges), None):
         attacker, target = fight[exchange.attacker].name, fight[exchange.target].name
         raise Refusal(f"{target} must first answer {attacker}'s attack, on its card or with /defend. A GM may do it.")
 
 
-def wait(fight: AnyFight, command: c.Wait) -> None:
+def wait(fight: GameFight, command: c.Wait) -> None:
     if fight.free_turns:
         raise Refusal("With free turns there is no order to wait in: act whenever you like.")
     fighter = who.actor(fight, command)
@@ -77,18 +77,24 @@ def wait(fight: AnyFight, command: c.Wait) -> None:
     fight.emit(Waited(fighter=fighter.id))
 
 
-def give_up(fight: AnyFight, command: c.Next) -> None:
-    require_fighting(fight)
+def passer(fight: GameFight, command: c.Next) -> Fighter | None:
+    """None where a GM ends a turn in which nobody can act."""
     for_anybody = command.by.gm and command.actor is None
     if for_anybody and not is_live(fight):
+        return None
+    return fight[fight.actions[0].fighter] if for_anybody and not fight.free_turns else who.actor(fight, command)
+
+
+def give_up(fight: GameFight, command: c.Next) -> None:
+    require_fighting(fight)
+    if fighter := passer(fight, command):
+        fight.update_action(take_action(fight, fighter).id, left=0)
+        fight.emit(Passed(fighter=fighter.id))
+    else:
         _end_turn(fight)
-        return
-    fighter = fight[fight.actions[0].fighter] if for_anybody and not fight.free_turns else who.actor(fight, command)
-    fight.update_action(take_action(fight, fighter).id, left=0)
-    fight.emit(Passed(fighter=fighter.id))
 
 
-def give_turn(fight: AnyFight, command: c.GiveTurn) -> None:
+def give_turn(fight: GameFight, command: c.GiveTurn) -> None:
     require_fighting(fight)
     require_no_exchange(fight)
     if command.target is None:
@@ -101,17 +107,17 @@ def give_turn(fight: AnyFight, command: c.GiveTurn) -> None:
     fight.emit(ActionGiven(fighter=fighter.id))
 
 
-def put_first(fight: AnyFight, fighter: Fighter) -> None:
+def put_first(fight: GameFight, fighter: Fighter) -> None:
     rank = min([0, *(action.rank for action in fight.actions)]) - 1
     fight.actions.insert(0, Action(id=fight.new_id(), fighter=fighter.id, rank=rank))
 
 
-def is_live(fight: AnyFight) -> bool:
+def is_live(fight: GameFight) -> bool:
     """Whether anybody still has something to do in this turn."""
     return bool(fight.exchanges) or any(fight.can_act(fight[action.fighter]) for action in fight.actions)
 
 
-def advance(fight: AnyFight, *, may_end: bool) -> None:
+def advance(fight: GameFight, *, may_end: bool) -> None:
     """After any command: clear away what is spent or lost, and bring the next action up."""
     if fight.phase != "fighting":
         return
@@ -126,7 +132,7 @@ def advance(fight: AnyFight, *, may_end: bool) -> None:
             begin(fight, fight.actions[0])
 
 
-def _end_turn(fight: AnyFight) -> None:
+def _end_turn(fight: GameFight) -> None:
     fight.emit(TurnEnded(fight.turn))
     if fight.game.end_turn:
         fight.game.end_turn(fight)
@@ -134,12 +140,12 @@ def _end_turn(fight: AnyFight) -> None:
     _begin_turn(fight)
 
 
-def end_surprise(fight: AnyFight) -> None:
+def end_surprise(fight: GameFight) -> None:
     for fighter in [each for each in fight.fighters.values() if each.surprised]:
         fight.update(fighter, surprised=False)
 
 
-def _begin_turn(fight: AnyFight) -> None:
+def _begin_turn(fight: GameFight) -> None:
     fight.turn += 1
     fight.emit(TurnBegan(fight.turn))
     fight.actions = list(fight.game.draw_up(fight))

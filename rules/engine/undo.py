@@ -1,7 +1,6 @@
 """Going back to an earlier state, for `/undo`."""
 
-from msgspec.structs import replace
-
+from rules.frozen import replace
 from rules.model import State
 
 

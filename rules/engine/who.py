@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from rules import names
 from rules.commands import Caller, FighterCommand, Ref
 from rules.errors import Refusal, listing
-from rules.fight import AnyFight
+from rules.game import GameFight
 from rules.model import Action, Fighter
 
 
-def find(fight: AnyFight, ref: Ref) -> Fighter:
-    fighters: list[Fighter] = list(fight.fighters.values())
+def find(fight: GameFight, ref: Ref) -> Fighter:
+    fighters = list(fight.fighters.values())
     if isinstance(ref, int):
         if found := [fighter for fighter in fighters if fighter.id == ref]:
             return found[0]
@@ -37,7 +37,7 @@ def require_control(fighter: Fighter, caller: Caller) -> Fighter:
     return fighter
 
 
-def ready(fight: AnyFight) -> list[Action]:
+def ready(fight: GameFight) -> list[Action]:
     """The actions that may be used at this moment (C8, C12, C17)."""
     if not fight.free_turns:
         return [] if fight.exchanges else fight.actions[:1]
@@ -48,15 +48,15 @@ def ready(fight: AnyFight) -> list[Action]:
     return [action for action in reversed(usable.values()) if action.fighter not in busy]
 
 
-def pending_actions(fight: AnyFight) -> list[Action]:
+def pending_actions(fight: GameFight) -> list[Action]:
     """The unspent actions that others must wait for."""
     awaiting = {exchange.action for exchange in fight.exchanges}
     return [a for a in fight.actions if a.left and a.id not in awaiting and fight.can_act(fight[a.fighter])]
 
 
-def default_actor(fight: AnyFight, caller: Caller, preferred: Iterable[int]) -> Fighter:
+def default_actor(fight: GameFight, caller: Caller, preferred: Iterable[int]) -> Fighter:
     """The caller's fighter among `preferred`, else their only one."""
-    own: list[Fighter] = [fighter for fighter in fight.fighters.values() if belongs_to(fighter, caller)]
+    own = [fighter for fighter in fight.fighters.values() if belongs_to(fighter, caller)]
     ids = set(preferred)
     candidates = [fighter for fighter in own if fighter.id in ids] or own
     if len(candidates) == 1:
@@ -68,16 +68,16 @@ def default_actor(fight: AnyFight, caller: Caller, preferred: Iterable[int]) -> 
     raise Refusal("You have no fighter in this encounter. Use /join first.")
 
 
-def actor(fight: AnyFight, command: FighterCommand, preferred: Iterable[int] | None = None) -> Fighter:
+def actor(fight: GameFight, command: FighterCommand, preferred: Iterable[int] | None = None) -> Fighter:
     if command.actor is not None:
         return require_control(find(fight, command.actor), command.by)
     return default_actor(fight, command.by, up(fight) if preferred is None else preferred)
 
 
-def up(fight: AnyFight) -> list[int]:
+def up(fight: GameFight) -> list[int]:
     """Who is up. In ordered turns that is still the attacker while an exchange waits."""
     return [action.fighter for action in (ready(fight) if fight.free_turns else fight.actions[:1])]
 
 
-def attacked(fight: AnyFight) -> list[int]:
+def attacked(fight: GameFight) -> list[int]:
     return [exchange.target for exchange in fight.exchanges]

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
-
-from msgspec.structs import replace
+from typing import NamedTuple, TypeVar, cast
 
 from rules import commands as c
 from rules.dice import Trial
@@ -12,15 +10,18 @@ from rules.engine import actions, exchanges, turns, who
 from rules.engine.apply import check_game_has, check_options
 from rules.errors import Refusal
 from rules.events import HoldChanged, Verdict
-from rules.fight import AnyFight
-from rules.game import Defense
+from rules.frozen import replace
+from rules.game import Defense, GameFight
 from rules.games import fight_of
-from rules.model import Exchange, Fighter, State
+from rules.model import Fighter, State
 from rules.queries.offers import targets_for
 from rules.queries.secrecy import Secrecy
+from rules.terms import (
+    one_of,
+)
 
 T = TypeVar("T")
-_Choice = tuple[Any, Fraction]
+_Choice = tuple[object, Fraction]
 
 
 class Odds(NamedTuple):
@@ -53,15 +54,14 @@ class _Path:
             choice, *others = ((result, self.chance * chance) for result, chance in trial.chances())
             self.branches += [[*self.taken, other] for other in others]
         self.taken.append(choice)
-        result: T = choice[0]
-        return result
+        return cast(T, choice[0])  # a replay meets the same trials in the same order
 
     @property
     def chance(self) -> Fraction:
         return self.taken[-1][1] if self.taken else Fraction(1)
 
 
-def _outcomes(state: State, play: Callable[[AnyFight], object]) -> Iterator[tuple[AnyFight, Fraction]]:
+def _outcomes(state: State, play: Callable[[GameFight], object]) -> Iterator[tuple[GameFight, Fraction]]:
     unexplored: list[list[_Choice]] = [[]]
     while unexplored:
         path = _Path(unexplored.pop())
@@ -74,7 +74,7 @@ def _outcomes(state: State, play: Callable[[AnyFight], object]) -> Iterator[tupl
 def forecast(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, only_auto: bool = False) -> Forecast:
     """The odds of a move against each legal defense, or only against the one that `auto` orders would choose."""
     fight = fight_of(state, _Path([]))
-    if isinstance(command, c.Attack) and command.move == c.Escape.slash:
+    if isinstance(command, c.Attack) and command.verb == c.Escape.slash:
         check_options(fight.game, command)
         command = c.Escape(command.target, command.pool, command.modifier, actor=command.actor, by=command.by)
     check_game_has(fight.game, command)
@@ -92,7 +92,7 @@ def forecast(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, on
     return _attack(fight.freeze(), command, only_auto)
 
 
-def _bring_up(fight: AnyFight, actor: Fighter) -> None:
+def _bring_up(fight: GameFight, actor: Fighter) -> None:
     """Odds may be asked out of turn, so suppose that the actor's next action has come."""
     if any(action.fighter == actor.id for action in who.ready(fight)) and not fight.exchanges:
         return
@@ -129,17 +129,17 @@ def _against(hits: list[tuple[State, Fraction]], defense: Defense) -> Odds:
     return Odds(defense, *sums)
 
 
-def _damage(fight: AnyFight, fighter: int) -> int:
+def _damage(fight: GameFight, fighter: int) -> int:
     return sum(fight[fighter].damage.values())
 
 
-def _as_a_defense(fight: AnyFight, defender: Fighter, attacker: Fighter, command: c.Attack) -> Forecast:
+def _as_a_defense(fight: GameFight, defender: Fighter, attacker: Fighter, command: c.Attack) -> Forecast:
     """Twilight's throw: against the attack that waits, or else against the target's plainest one."""
-    waiting: Exchange | None = fight.exchange_of(defender)
+    waiting = fight.exchange_of(defender)
     if waiting and (waiting.attacker, waiting.target) == (attacker.id, defender.id):
         move, fight.exchanges = waiting.move, [waiting]
     else:
-        move = fight.game.moves[0]
+        move = next(iter(fight.game.moves))
         _bring_up(fight, attacker)
         attack = c.Attack(move, defender.id, actor=attacker.id, by=c.Caller(gm=True))
         declared = _outcomes(fight.freeze(), lambda each: exchanges.declare(each, attack))
@@ -147,16 +147,21 @@ def _as_a_defense(fight: AnyFight, defender: Fighter, attacker: Fighter, command
     exchange = fight.exchanges[0]
     if not fight.can_act(defender):
         raise Refusal(f"{defender.name} is {fight.incapacity(defender)}, and has no defense.")
-    defense = fight.game.defense(fight, exchange, c.Defend(command.move, modifier=command.modifier))
+    defense = fight.game.defense(
+        fight, exchange, c.Defend(one_of(command.move, fight.game.defenses), modifier=command.modifier)
+    )
     row = _against([(fight.freeze(), Fraction(1))], defense)
     return Forecast(f"{move}, once it has hit", attacker.name, defender.name, [row])
 
 
 def _escape(state: State, command: c.Escape, secrecy: Secrecy) -> Forecast:
+    before = fight_of(state)
+    escaper = who.actor(before, command)
+    turns.take_action(before, escaper)
+    holder = before[actions.hold_to_escape(before, escaper, command).by]
+    secrecy.forbid_odds(escaper, holder)
     loosens = Fraction(0)
     for fight, chance in _outcomes(state, lambda fight: actions.escape(fight, command)):
-        escaper, holder = fight[fight.events[0].fighter], fight[fight.events[0].other]
-        secrecy.forbid_odds(escaper, holder)
         loosens += chance * any(
             isinstance(event, HoldChanged) and event.way in ("loosens", "ends") for event in fight.events
         )

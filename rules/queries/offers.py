@@ -2,39 +2,42 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from rules import commands as c
 from rules.dice import WouldRoll
 from rules.engine import actions, exchanges, turns, who
 from rules.engine.apply import objection
+from rules.engine.sides import side_of
 from rules.errors import Refusal
-from rules.fight import AnyFight
-from rules.game import Defense
+from rules.frozen import replace
+from rules.game import Defense, GameFight
 from rules.games import GAMES, fight_of
 from rules.model import Exchange, Fighter, State
+from rules.terms import (
+    PARTS,
+)
 
 T = TypeVar("T")
-PARTS = ("arms", "legs")
 
 
-def targets_for(fight: AnyFight, actor: Fighter) -> list[int]:
+def targets_for(fight: GameFight, actor: Fighter) -> list[int]:
     """The living, likeliest first: the other side, then those still on their feet, the last target, and the nearest."""
     last = actor.last_attack.target if actor.last_attack else None
 
     def unlikelihood(other: Fighter) -> tuple[bool, bool, bool, int]:
-        same_side = (other.owner is None) == (actor.owner is None)
+        same_side = side_of(other) == side_of(actor)
         return same_side, other.unconscious, other.id != last, abs(other.at - actor.at)
 
     others = (other for other in fight.fighters.values() if other.id != actor.id and not other.dead)
     return [other.id for other in sorted(others, key=unlikelihood)]
 
 
-def fighters_to_play(fight: AnyFight, by: c.Caller) -> list[Fighter]:
+def fighters_to_play(fight: GameFight, by: c.Caller) -> list[Fighter]:
     """Those whom a tap on the turn card can be for: the caller's own if any may act, or for a GM anybody who may."""
-    ready: list[Fighter] = [fight[action.fighter] for action in who.ready(fight)]
+    ready = [fight[action.fighter] for action in who.ready(fight)]
     if mine := [fighter for fighter in ready if who.belongs_to(fighter, by)] or (ready if by.gm else []):
         return mine
     own = [fighter for fighter in fight.fighters.values() if who.belongs_to(fighter, by)]
@@ -68,8 +71,7 @@ def legal_weapons(state: State, by: c.Caller, actor: int) -> list[str]:
 def legal_values(state: State, command: c.Command, option: str, values: Iterable[T]) -> list[T]:
     if option not in command.__struct_fields__:
         return []
-    changes: dict[str, Any] = {}
-    return [value for value in values if objection(state, replace(command, **changes | {option: value})) is None]
+    return [value for value in values if objection(state, structs.replace(command, **{option: value})) is None]
 
 
 def legal_pools(state: State, command: c.FighterCommand) -> list[int]:
@@ -101,7 +103,7 @@ def usual_pool(state: State, command: c.FighterCommand) -> int:
 
 def defense_choices(state: State, exchange: Exchange) -> list[tuple[Defense, int]]:
     """Each legal defense with each maneuver that it can use, and the most pool dice that it can take."""
-    fight: AnyFight = fight_of(state)
+    fight = fight_of(state)
     found = []
     for name in fight.game.defenses:
         for maneuver in fight.game.maneuvers:

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.characters import Sheet
-from rules.engine import exchanges, who
+from rules.engine import exchanges, sides, who
 from rules.events import Event
-from rules.fight import AnyFight
-from rules.game import AnyGame, Defense, Health
-from rules.model import Action, Exchange, Fighter, Orders, Phase
+from rules.game import Defense, Game, GameFight, Health
+from rules.model import Action, Exchange, Fighter, Orders
+from rules.terms import (
+    Condition,
+    HoldKind,
+    Part,
+    Phase,
+    Place,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +30,8 @@ class Figures:
 
 class HoldView(NamedTuple):
     by: int
-    kind: str
-    parts: tuple[str, ...]
+    kind: HoldKind
+    parts: tuple[Part, ...]
     amount: int | None  # None where it is secret
 
 
@@ -37,10 +43,10 @@ class FighterView:
     secret: bool
     at: int
     able: bool
-    conditions: list[str]
+    conditions: list[Condition]
     holds: list[HoldView]  # those on this fighter
     wound: str
-    damage: Mapping[str, int]
+    damage: Mapping[Place, int]
     landed: int
     figures: Figures | None
 
@@ -55,7 +61,7 @@ class Waiting:
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    game: AnyGame
+    game: Game
     phase: Phase
     turn: int
     settings: Mapping[str, str]  # those that differ from the default
@@ -64,13 +70,14 @@ class Overview:
     actions: list[Action]  # of fighters who can act
     ready: list[Action]
     attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
+    decided: bool
 
     @property
     def up(self) -> FighterView | None:
         return self.fighters[self.actions[0].fighter] if self.actions and not self.free_turns else None
 
 
-def fighter_view(fight: AnyFight, fighter: Fighter) -> FighterView:
+def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
     health, weapon = fight.game.health(fighter), fighter.sheet.weapon
     return FighterView(
         id=fighter.id,
@@ -88,7 +95,7 @@ def fighter_view(fight: AnyFight, fighter: Fighter) -> FighterView:
     )
 
 
-def overview(fight: AnyFight) -> Overview:
+def overview(fight: GameFight) -> Overview:
     fighters = {fighter.id: fighter_view(fight, fighter) for fighter in fight.fighters.values()}
     defaults = fight.game.settings
     return Overview(
@@ -101,10 +108,11 @@ def overview(fight: AnyFight) -> Overview:
         actions=[action for action in fight.actions if fighters[action.fighter].able],
         ready=who.ready(fight),
         attacks=[(exchange.attacker, exchange.target) for exchange in fight.exchanges],
+        decided=sides.is_decided(fight),
     )
 
 
-def waiting(fight: AnyFight, exchange: Exchange) -> Waiting:
+def waiting(fight: GameFight, exchange: Exchange) -> Waiting:
     return Waiting(
         exchange.id,
         fighter_view(fight, fight[exchange.target]),

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from msgspec import structs
-
+from rules import frozen
 from rules.dice import Roll
 from rules.errors import Refusal
 from rules.events import Event
-from rules.fight import AnyFight
+from rules.game import GameFight
 from rules.model import Action, Exchange, Fighter
 from rules.options import is_public
 from rules.queries import overview
@@ -34,7 +33,7 @@ class Secrecy:
         if self.lifted or not line.secret:
             return line
         told = ((name, value) for name, value in line.options if name == "as" or is_public(line.verb, name))
-        return structs.replace(line, options=tuple(told))
+        return frozen.replace(line, options=tuple(told))
 
     def hides(self, *fighters: Fighter | FighterView) -> bool:
         return not self.lifted and any(fighter.secret for fighter in fighters)
@@ -43,7 +42,7 @@ class Secrecy:
         if self.hides(*fighters):
             raise Refusal("Those odds would give away a secret NPC's figures, so only a GM can see them.")
 
-    def overview(self, fight: AnyFight) -> Overview:
+    def overview(self, fight: GameFight) -> Overview:
         view = overview.overview(fight)
         hidden = {fighter.id for fighter in view.fighters.values() if self.hides(fighter)}
         if not hidden:
@@ -53,7 +52,7 @@ class Secrecy:
         shown = (action for action in view.actions if action.fighter not in hidden or first[action.fighter] is action)
 
         def without_initiative(actions: Iterable[Action]) -> list[Action]:
-            return [structs.replace(each, initiative=None) if each.fighter in hidden else each for each in actions]
+            return [frozen.replace(each, initiative=None) if each.fighter in hidden else each for each in actions]
 
         return replace(
             view,
@@ -62,14 +61,14 @@ class Secrecy:
             ready=without_initiative(view.ready),
         )
 
-    def waiting(self, fight: AnyFight, exchange: Exchange) -> Waiting:
+    def waiting(self, fight: GameFight, exchange: Exchange) -> Waiting:
         view = overview.waiting(fight, exchange)
         defenses = [type(d)(d.name) for d in view.defenses] if self.hides(view.target) else view.defenses
         return replace(
             view, target=self._fighter(fight, view.target), events=self.events(view.events), defenses=defenses
         )
 
-    def _fighter(self, fight: AnyFight, fighter: FighterView) -> FighterView:
+    def _fighter(self, fight: GameFight, fighter: FighterView) -> FighterView:
         holds = [hold._replace(amount=None) if self.hides(fighter, fight[hold.by]) else hold for hold in fighter.holds]
         return replace(fighter, holds=holds, figures=None if self.hides(fighter) else fighter.figures)
 

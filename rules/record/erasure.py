@@ -4,12 +4,12 @@ from collections.abc import Collection
 from functools import cache
 
 from msgspec import inspect
-from msgspec.structs import replace
 
 from rules.events import Event, SheetEdited, Wielded
+from rules.frozen import replace
 from rules.games import GAMES
 from rules.gear import without_own_names
-from rules.model import Exchange, Fighter, State
+from rules.model import Fighter, State
 from rules.options import option
 from rules.record.transcript import Line
 
@@ -48,12 +48,6 @@ def erased_state(
             fighter = replace(fighter, owner=None, character=None, stock=None, came_with=None)
         return fighter
 
-    def without_weapon_name(exchange: Exchange) -> Exchange:
-        weapon = getattr(exchange, "weapon", None)
-        if weapon is None or exchange.attacker not in (*theirs, *equipped):
-            return exchange
-        return replace(exchange, weapon=replace(weapon, name=without_own_names(str(weapon), "weapon").split(" (")[0]))
-
     departed = (
         replace(gone, name=anonymous(gone.id)) if gone.id in named else gone
         for gone in state.departed
@@ -62,7 +56,7 @@ def erased_state(
     return replace(
         state,
         fighters=tuple(map(erased, state.fighters)),
-        exchanges=tuple(map(without_weapon_name, state.exchanges)),
+        exchanges=tuple(x.without_own_names() if x.attacker in (*theirs, *equipped) else x for x in state.exchanges),
         departed=tuple(departed),
     )
 

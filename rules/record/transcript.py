@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from rules import commands as c
-from rules.engine import who
+from rules.engine import exchanges, roster, turns, who
 from rules.errors import Refusal
-from rules.events import Event, Healed
-from rules.fight import AnyFight
+from rules.events import Event, Healed, Joined
+from rules.game import GameFight
+from rules.model import Fighter
 from rules.names import tidy
 from rules.options import option
 
@@ -33,26 +34,44 @@ def is_ruling(line: Line, events: Sequence[Event]) -> bool:
     return bent or line.verb in _RULINGS or any(isinstance(event, Healed) for event in events)
 
 
-def line_of(verb: str, *, secret: bool = False, **options: str | bool | None) -> Line:
-    return Line(verb, tuple((name, tidy(str(value))) for name, value in options.items() if value), secret)
+def line_of(verb: str, *, secret: bool = False, **options: str | int | None) -> Line:
+    given = options | {"secret": secret}
+    return Line(verb, tuple((name, tidy(str(value))) for name, value in given.items() if value), secret)
 
 
-def transcribe(before: AnyFight, command: c.Command, events: Sequence[Event]) -> Line:
-    # The first thing that a command reports is about the fighter that it is for.
-    subject = next(event for event in events if not event.recap)
+def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
+    """The fighter whom a legal command is for, if they are there already."""
+    match command:
+        case c.Attack() if command.move not in before.game.moves:
+            return subject_of(before, exchanges.as_defense(before, command))
+        case c.Defend():
+            return before[exchanges.exchange_to_answer(before, command).target]
+        case c.Leave():
+            return roster.leaver(before, command)
+        case c.Next():
+            return turns.passer(before, command)
+        case c.FighterCommand():
+            return who.actor(before, command)
+    target = dict(command.options()).get("target")
+    return None if target is None else who.find(before, target)
+
+
+def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -> Line:
+    subject = subject_of(before, command)
     options: dict[str, str | int] = {
         name: who.find(before, value).id if name in c.FIGHTER_OPTIONS else tidy(str(value))
         for name, value in command.options()
     }
-    if isinstance(command, c.FighterCommand) and not isinstance(command.actor, str):
+    if subject and isinstance(command, c.FighterCommand) and not isinstance(command.actor, str):
         options.pop("as", None)
         tapped = command.actor is not None or (isinstance(command, c.Defend) and command.exchange is not None)
-        if tapped and _needs_as(before, command, subject.fighter):
-            options["as"] = subject.fighter
-    return Line(command.verb, tuple(options.items()), subject.secret)
+        if tapped and _needs_as(before, command, subject.id):
+            options["as"] = subject.id
+    secret = subject.secret if subject else any(event.secret for event in events if isinstance(event, Joined))
+    return Line(command.verb, tuple(options.items()), secret)
 
 
-def _needs_as(fight: AnyFight, command: c.FighterCommand, fighter: int) -> bool:
+def _needs_as(fight: GameFight, command: c.FighterCommand, fighter: int) -> bool:
     if isinstance(command, c.Next) and command.by.gm and not fight.free_turns:
         return False
     preferred = who.attacked(fight) if isinstance(command, c.Defend) else who.up(fight)

@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 from rules.commands import Attack, Defend
 from rules.errors import NoDefense, Refusal, listing, within
 from rules.events import Declared, Event
+from rules.frozen import replace
 from rules.game import Defense
 from rules.model import WHOLE, Action, Exchange
 from rules.shadowrun import maneuvers, wounds
 from rules.shadowrun.gear import UNARMED_MANEUVERS
-from rules.shadowrun.maneuvers import Maneuver, maneuver_of
 from rules.shadowrun.model import (
     Called,
     InVain,
@@ -22,14 +22,19 @@ from rules.shadowrun.model import (
     Tested,
     TestWorking,
 )
+from rules.shadowrun.moves import MOVES, Maneuver, maneuver_of
 from rules.shadowrun.opposed import Side, oppose, reach, test_against
+from rules.terms import (
+    ManeuverName,
+    Part,
+)
 
 MOST_FRIENDS = 4
 
 
 def declare(fight: ShadowrunFight, action: Action, begun: Exchange, command: Attack) -> ShadowrunExchange:
     attacker, target = fight[begun.attacker], fight[begun.target]
-    weapon = attacker.sheet.weapon if command.move == "attack" else None
+    weapon = None if MOVES[command.move].maneuver else attacker.sheet.weapon
     maneuver, full = maneuver_of(command.move, weapon), command.option == "full"
     maneuvers.require_possible(fight, attacker, maneuver)
     if full and attacker.prone:
@@ -51,7 +56,7 @@ def declare(fight: ShadowrunFight, action: Action, begun: Exchange, command: Att
     for event in opening(fight, exchange):
         fight.emit(event)
     if full and not attacker.off_balance:
-        fight.announce(fight.update(attacker, off_balance=True), "off-balance")
+        fight.announce(fight.put(replace(fight[attacker.id], off_balance=True)), "off-balance")
     fight.release(attacker, sparing=target.id)
     return exchange
 
@@ -101,21 +106,24 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
     pool = maneuvers.pool_for(defender, maneuver, command.pool, uncapped=parry)
     own_dice = sum(dice for _, dice in maneuvers.dice_terms(defender, maneuver, 0))
     rolls = f"{name}, {own_dice}{f'+{pool}' if pool else ''} dice"
-    return Defense(command.defense, rolls, name, command.part, pool, command.modifier or 0)
+    return Defense("parry" if parry else "counter", rolls, name, command.part, pool, command.modifier or 0)
 
 
-def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> list[str]:
+def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> list[ManeuverName]:
     """In the order in which a defense that names none tries them."""
     defender = fight[exchange.target]
     unarmed = sorted(UNARMED_MANEUVERS, key=lambda name: -maneuvers.style_dice(defender, name))
     legal = []
-    for name in dict.fromkeys(filter(None, (defender.orders.maneuver, "weapon", *unarmed))):
+    in_order: list[ManeuverName | None] = [defender.orders.maneuver, "weapon", *unarmed]
+    for name in dict.fromkeys(filter(None, in_order)):
         with suppress(Refusal):
             legal.append(_defensive_maneuver(fight, exchange, name, parry).name)
     return legal
 
 
-def _defensive_maneuver(fight: ShadowrunFight, exchange: ShadowrunExchange, name: str, parry: bool) -> Maneuver:
+def _defensive_maneuver(
+    fight: ShadowrunFight, exchange: ShadowrunExchange, name: ManeuverName, parry: bool
+) -> Maneuver:
     defender = fight[exchange.target]
     maneuver = maneuver_of(name, defender.sheet.weapon)
     if parry and not maneuver.all_options:
@@ -166,7 +174,7 @@ def _commit_defense(fight: ShadowrunFight, exchange: ShadowrunExchange, defense:
         ("friends", exchange.friends),
         ("modifier", defense.modifier),
     )
-    return Side(defender, defense.name, test)
+    return Side(defender, "parry" if defense.name == "parry" else "counter", test)
 
 
 def _take_effect(
@@ -175,17 +183,13 @@ def _take_effect(
     loser: ShadowrunFighter,
     maneuver: Maneuver,
     net: int,
-    part: str | None,
+    part: Part | None,
     attack: ShadowrunExchange | None,
 ) -> None:
     if maneuver.floors:
         fight.floor(loser)
-    if maneuver.name == "throw":
-        fight.release(loser)
-    if maneuver.name == "hold":
-        hold = fight.hold_between(winner, loser, "hold")
-        others = sum(each.amount for each in fight.holds_on(loser)) - hold.amount
-        fight.change_hold(hold, net, loser.sheet.quickness - others, parts=tuple(sorted({*hold.parts, part or "arms"})))
+    if maneuver.effect:
+        maneuver.effect(fight, winner, loser, net, part)
     if maneuver.damage:
         full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
         wounds.deal(fight, winner, loser, maneuver.damage, net, full=full, aimed=aimed)

@@ -1,10 +1,14 @@
 """Shadowrun, as the engine sees it."""
 
-from rules.game import Game
+from rules.game import GameOf
 from rules.settings import Setting
-from rules.shadowrun import exchange, maneuvers, opposed, turn, wounds
+from rules.shadowrun import exchange, opposed, turn, wounds
 from rules.shadowrun.model import EVENTS, ShadowrunExchange, ShadowrunFighter
+from rules.shadowrun.moves import MOVES
 from rules.shadowrun.sheet import SHEETS
+from rules.terms import (
+    MANEUVER_NAMES,
+)
 
 _SETTINGS = (
     Setting(
@@ -18,9 +22,8 @@ _SETTINGS = (
         {"on": "whoever takes boxes rolls Body to stay up", "off": "damage alone floors nobody"},
     ),
 )
-_COMMON = ("pool", "friends", "modifier")
 
-SHADOWRUN = Game(
+SHADOWRUN = GameOf(
     id="shadowrun",
     title="Shadowrun",
     sheets=SHEETS,
@@ -28,23 +31,10 @@ SHADOWRUN = Game(
     exchange_type=ShadowrunExchange,
     event_types=EVENTS,
     own_settings=_SETTINGS,
-    moves=("strike", "kick", "attack", "throw", "sweep", "hold"),
+    moves=MOVES,
     defenses=("counter", "parry"),
-    maneuvers=maneuvers.MANEUVERS,
-    options=dict.fromkeys(("strike", "kick", "attack"), ("aimed", "option", *_COMMON))
-    | dict.fromkeys(("gm damage", "gm heal", "character heal"), ("track",))
-    | {
-        "throw": ("aimed", *_COMMON),
-        "sweep": _COMMON,
-        "hold": ("part", "option", *_COMMON),
-        "escape": ("pool", "modifier"),
-        "defend": ("maneuver", "part", "pool", "modifier"),
-        "orders": ("maneuver", "pool"),
-        "act": ("simple", "pool"),
-        "check": ("tn", "modifier", "pool"),
-        "gm hit": ("location",),
-    },
-    instead={"grapple": "/hold", "strangle": "/hold", "leapkick": "/kick option:full", "dive": "/throw or /sweep"},
+    maneuvers=MANEUVER_NAMES,
+    own_options={"gm hit": ("location",)},
     modifiers={0: "no change"}
     | {sign * n: f"TN {sign * n:+d}, {way}" for n in range(1, 21) for sign, way in ((-1, "easier"), (1, "harder"))},
     traits=turn.TRAITS,

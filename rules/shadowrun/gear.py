@@ -7,9 +7,12 @@ from msgspec import Struct
 from rules.errors import Refusal, listing, quote, within
 from rules.gear import Catalog
 from rules.names import fold
+from rules.terms import (
+    ManeuverName,
+)
 
 LEVELS = "LMSD"
-UNARMED_MANEUVERS = ("strike", "kick", "throw", "sweep", "hold")
+UNARMED_MANEUVERS: tuple[ManeuverName, ...] = ("strike", "kick", "throw", "sweep", "hold")
 _CODE = re.compile(r"(?:([0-9]{1,9})|\(?(str)(?:ength)?([+-][0-9]{1,9})?\)?)([lmsd])(\(?(?:stun|physical)\)?)?")
 
 

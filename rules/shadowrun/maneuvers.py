@@ -1,67 +1,24 @@
-"""The maneuvers: what each takes, when it is allowed, and its dice (S4, S10, S14, S23, S26)."""
-
-from typing import NamedTuple
+"""When a maneuver is allowed, and its dice (S4, S10, S23, S26)."""
 
 from rules.errors import Refusal
-from rules.model import HALF, WHOLE
-from rules.shadowrun.gear import UNARMED_MANEUVERS, Code, Weapon
+from rules.frozen import replace
+from rules.shadowrun.gear import UNARMED_MANEUVERS
 from rules.shadowrun.model import ShadowrunFight, ShadowrunFighter, Terms
+from rules.shadowrun.moves import Maneuver
+from rules.terms import ManeuverName, Part
 
-MANEUVERS = (*UNARMED_MANEUVERS, "weapon")
 UNSKILLED_TN = 4
 
 
-class Maneuver(NamedTuple):
-    name: str
-    cost: int
-    reach: int = 0
-    damage: Code | None = None
-    all_options: bool = True  # otherwise no Full Attack and no Parry
-    needs_net: bool = False
-    floors: bool = False
-    limbs: str | None = None
-    implant: bool = False
-
-
-_UNARMED = {
-    each.name: each
-    for each in (
-        Maneuver("strike", HALF, damage=Code(0, 1, stun=True, adds_strength=True)),
-        Maneuver("kick", WHOLE, 1, Code(0, 1, stun=True, adds_strength=True), limbs="legs"),
-        Maneuver(
-            "throw",
-            WHOLE,
-            damage=Code(0, 0, stun=True, adds_strength=True),
-            all_options=False,
-            needs_net=True,
-            floors=True,
-            limbs="arms",
-        ),
-        Maneuver("sweep", HALF, all_options=False, needs_net=True, floors=True, limbs="legs"),
-        Maneuver("hold", HALF, needs_net=True, limbs="arms"),
-    )
-}
-
-
-def maneuver_of(name: str, weapon: Weapon | None) -> Maneuver:
-    """`name` is a maneuver, or `attack` for the weapon."""
-    if name in _UNARMED:
-        return _UNARMED[name]
-    if weapon is None:
-        raise Refusal("That needs a wielded weapon. Use /wield, or an unarmed maneuver.")
-    cost = WHOLE if weapon.reach else HALF
-    return Maneuver("weapon", cost, weapon.reach, weapon.damage, limbs="arms", implant=weapon.implant)
-
-
-def require_limbs(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: str | None) -> None:
+def require_limbs(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: Part | None) -> None:
     if any(limbs in hold.parts for hold in fight.holds_on(fighter)):
         raise Refusal(f"{fighter.name}'s {limbs} are held. A strike is always possible, and so is /escape.")
 
 
 def require_possible(fight: ShadowrunFight, fighter: ShadowrunFighter, maneuver: Maneuver) -> None:
     require_limbs(fight, fighter, maneuver.limbs)
-    if maneuver.name == "throw" and fighter.prone:
-        raise Refusal(f"{fighter.name} is prone, and cannot throw.")
+    if maneuver.from_standing and fighter.prone:
+        raise Refusal(f"{fighter.name} is prone, and cannot {maneuver.name}.")
 
 
 def rating(fighter: ShadowrunFighter, maneuver: Maneuver) -> tuple[str, int]:
@@ -73,7 +30,7 @@ def rating(fighter: ShadowrunFighter, maneuver: Maneuver) -> tuple[str, int]:
     return ("Implants", sheet.implants) if sheet.implants else ("Unarmed", sheet.unarmed or 0)
 
 
-def style_dice(fighter: ShadowrunFighter, name: str) -> int:
+def style_dice(fighter: ShadowrunFighter, name: ManeuverName) -> int:
     style = fighter.sheet.style
     return style.dice[UNARMED_MANEUVERS.index(name)] if style and name in UNARMED_MANEUVERS else 0
 
@@ -105,4 +62,4 @@ def require_pool(fighter: ShadowrunFighter, asked: int, most: int) -> int:
 
 
 def spend_pool(fight: ShadowrunFight, fighter: ShadowrunFighter, dice: int) -> ShadowrunFighter:
-    return fight.update(fighter, pool_spent=fight[fighter.id].pool_spent + dice)
+    return fight.put(replace(fight[fighter.id], pool_spent=fight[fighter.id].pool_spent + dice))

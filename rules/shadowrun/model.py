@@ -1,15 +1,26 @@
 """Shadowrun's part of the state, and its events."""
 
+from typing import Literal, Self
+
 from msgspec import Struct
 
 from rules.events import Event
 from rules.fight import Fight
+from rules.frozen import replace
+from rules.gear import without_own_names
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
-from rules.shadowrun.gear import Code, Weapon
+from rules.shadowrun.gear import WEAPONS, Code, Weapon
 from rules.shadowrun.sheet import Sheet
+from rules.terms import (
+    Location,
+    ManeuverName,
+    Part,
+    Track,
+)
 
 Terms = tuple[tuple[Keyword, int], ...]
+Purpose = Literal["attack", "counter", "parry", "escape", "hold", "resist", "knockdown", "stand", "check"]
 BASE_TN, LEAST_TN = 4, 2
 
 
@@ -42,7 +53,7 @@ class TestWorking(Struct, frozen=True, omit_defaults=True):
 
 class Tested(Event, frozen=True):
     public = ("purpose", "success")
-    purpose: Keyword  # attack, counter, parry, escape, hold, resist, knockdown, stand or check
+    purpose: Purpose
     success: bool | None  # None while the attack waits
     working: TestWorking | None
 
@@ -56,8 +67,8 @@ class Compared(Event, frozen=True):
 class InVain(Event, frozen=True):
     """A maneuver that won its test, and still does nothing."""
 
-    maneuver: Keyword
-    needs: Keyword  # net, or counter
+    maneuver: ManeuverName
+    needs: Literal["net", "counter"]
 
 
 class StagingWorking(Struct, frozen=True, omit_defaults=True):
@@ -76,7 +87,7 @@ class Called(Event, frozen=True):
     """A location, which in this game is only named."""
 
     public = ("location", "how")
-    location: Keyword
+    location: Location
     how: Keyword
 
 
@@ -86,7 +97,7 @@ class Resisted(Event, frozen=True):
 
 class BoxesFilled(Event, frozen=True):
     public = ("track", "boxes", "level")
-    track: Keyword
+    track: Track
     boxes: int
     level: Keyword
     working: tuple[int, int] | None  # both tracks afterwards
@@ -122,12 +133,15 @@ class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
 
 class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     weapon: Weapon | None = None
-    part: str | None = None
+    part: Part | None = None
     full: bool = False
     pool: int = 0
     friends: int = 0
     modifier: int = 0
     second_target: bool = False
+
+    def without_own_names(self) -> Self:
+        return replace(self, weapon=self.weapon and WEAPONS.read(without_own_names(str(self.weapon), "weapon")))
 
 
 ShadowrunFight = Fight[ShadowrunFighter, ShadowrunExchange]

@@ -6,8 +6,18 @@ from rules.commands import Escape
 from rules.model import HALF, Hold
 from rules.shadowrun import maneuvers
 from rules.shadowrun.gear import LEVELS
-from rules.shadowrun.maneuvers import UNSKILLED_TN, Maneuver
-from rules.shadowrun.model import BASE_TN, Compared, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
+from rules.shadowrun.maneuvers import UNSKILLED_TN
+from rules.shadowrun.model import (
+    BASE_TN,
+    Compared,
+    Purpose,
+    ShadowrunFight,
+    ShadowrunFighter,
+    Test,
+    Tested,
+    TestWorking,
+)
+from rules.shadowrun.moves import Maneuver, maneuver_of
 from rules.shadowrun.trials import Opposed, Successes
 from rules.shadowrun.wounds import SUCCESSES_A_LEVEL, named, wound_modifier
 
@@ -16,7 +26,7 @@ _NET_FROM_LIGHT_TO_DEADLY = SUCCESSES_A_LEVEL * (len(LEVELS) - 1)
 
 class Side(NamedTuple):
     fighter: ShadowrunFighter
-    purpose: str
+    purpose: Purpose
     test: Test
 
 
@@ -68,7 +78,7 @@ def oppose(fight: ShadowrunFight, first: Side, second: Side | None, opponent: Sh
 
 
 def escape(fight: ShadowrunFight, fighter: ShadowrunFighter, hold: Hold, command: Escape) -> int:
-    holder, grip = fight[hold.by], maneuvers.maneuver_of("hold", None)
+    holder, grip = fight[hold.by], maneuver_of("hold", None)
     pool = maneuvers.pool_for(fighter, grip, command.pool, uncapped=False)
     maneuvers.spend_pool(fight, fighter, pool)
     struggle = test_against(fight, fighter, holder, grip, pool, ("modifier", command.modifier or 0))

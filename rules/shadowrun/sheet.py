@@ -1,10 +1,8 @@
 """A Shadowrun sheet, and the stock NPCs (S1, S2, S28)."""
 
-from typing import Any
-
 from msgspec import Struct
 
-from rules.characters import Field, SheetRules, Values, stated
+from rules.characters import Field, SheetRules, Values, optional_number, stated
 from rules.errors import Refusal
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Style, Weapon, impact
 
@@ -56,9 +54,20 @@ def _construct(values: Values) -> Sheet:
     style = STYLES.read(str(values.get("style", "")))
     if style is None and "style-rating" in values:
         raise Refusal("A style rating needs a style. Name one, or leave the rating out.")
-    numbers: dict[str, Any] = {_attribute(key): value for key, value in values.items() if isinstance(value, int)}
     return Sheet(
-        **numbers,
+        body=int(values["body"]),
+        quickness=int(values["quickness"]),
+        strength=int(values["strength"]),
+        intelligence=int(values["intelligence"]),
+        willpower=int(values["willpower"]),
+        unarmed=optional_number(values, "unarmed"),
+        armed=optional_number(values, "armed"),
+        style_rating=optional_number(values, "style-rating"),
+        implants=optional_number(values, "implants"),
+        reaction=optional_number(values, "reaction"),
+        initiative_dice=optional_number(values, "initiative-dice"),
+        pool=optional_number(values, "pool"),
+        reach=optional_number(values, "reach"),
         style=style,
         weapon=WEAPONS.read(str(values.get("weapon", ""))),
         armor=ARMOR.read_list(str(values.get("armor", ""))),

@@ -9,7 +9,7 @@ from math import comb
 from rules.dice import RecordedDice, by_kind
 from rules.notation.roll import roll_pool
 from rules.notation.tree import Pool
-from rules.shadowrun.model import Fall, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
+from rules.shadowrun.model import Fall, Purpose, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
 
 
 @lru_cache(maxsize=128)
@@ -56,7 +56,7 @@ class Opposed:
 def make_test(
     fight: ShadowrunFight,
     fighter: ShadowrunFighter,
-    purpose: str,
+    purpose: Purpose,
     test: Test,
     *,
     kind: Callable[[int], Hashable] = bool,

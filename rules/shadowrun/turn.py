@@ -4,6 +4,7 @@ from rules.commands import Act, Check
 from rules.dice import OneDie
 from rules.errors import Refusal, within
 from rules.events import Attempted
+from rules.frozen import replace
 from rules.model import HALF, WHOLE, Action
 from rules.shadowrun import maneuvers
 from rules.shadowrun.model import (
@@ -18,6 +19,9 @@ from rules.shadowrun.model import (
 )
 from rules.shadowrun.trials import make_test
 from rules.shadowrun.wounds import named, wound_modifier
+from rules.terms import (
+    Condition,
+)
 
 TRAITS = ("Body", "Quickness", "Strength", "Intelligence", "Willpower", "Reaction", "Unarmed", "Armed")
 HIGHEST_TN = 40
@@ -42,11 +46,11 @@ def draw_up(fight: ShadowrunFight) -> list[Action]:
 
 
 def refresh(fight: ShadowrunFight, fighter: ShadowrunFighter) -> None:
-    fight.update(fighter, pool_spent=0, off_balance=False)
+    fight.put(replace(fight[fighter.id], pool_spent=0, off_balance=False))
 
 
-def conditions(fight: ShadowrunFight, fighter: ShadowrunFighter) -> set[str]:
-    found = {"off-balance"} if fighter.off_balance else set()
+def conditions(fight: ShadowrunFight, fighter: ShadowrunFighter) -> set[Condition]:
+    found: set[Condition] = {"off-balance"} if fighter.off_balance else set()
     if sum(hold.amount for hold in fight.holds_on(fighter)) >= fighter.sheet.quickness:
         found.add("immobilized")
     return found

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from rules.commands import Hit
 from rules.errors import Refusal
-from rules.game import Gauge, Health, Implied
+from rules.fight import Implied
+from rules.game import Gauge, Health
 from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, impact, read_code
 from rules.shadowrun.model import (
     BoxesFilled,
@@ -18,8 +19,13 @@ from rules.shadowrun.model import (
     Test,
 )
 from rules.shadowrun.trials import make_test
+from rules.terms import (
+    TRACKS,
+    Place,
+    Track,
+    among,
+)
 
-TRACKS = ("stun", "physical")
 BOXES = (1, 3, 6, 10)  # for each of LEVELS
 FULL_TRACK = BOXES[-1]
 LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
@@ -65,18 +71,18 @@ def health(fighter: ShadowrunFighter) -> Health:
     return Health(words or "unhurt", gauges, effects, fighter.pool)
 
 
-def place_of_damage(track: str | None) -> str:
-    return track or "stun"
+def place_of_damage(place: Place | None) -> Track:
+    return among(place, TRACKS) or "stun"
 
 
-def spill_over(damage: Mapping[str, int]) -> dict[str, int]:
+def spill_over(damage: Mapping[Place, int]) -> dict[Place, int]:
     """Stun beyond its track is Physical (S19)."""
     stun = min(FULL_TRACK, damage.get("stun", 0))
     return {name: boxes for name, boxes in zip(TRACKS, (stun, sum(damage.values()) - stun), strict=True) if boxes}
 
 
-def hurt(fight: ShadowrunFight, victim: ShadowrunFighter, track: str, boxes: int) -> None:
-    before = fight[victim.id]
+def hurt(fight: ShadowrunFight, victim: ShadowrunFighter, place: Place, boxes: int) -> None:
+    before, track = fight[victim.id], place_of_damage(place)
     victim = fight.update(victim, damage=spill_over({**before.damage, track: before.damage.get(track, 0) + boxes}))
     fight.emit(BoxesFilled(track, boxes, health(victim).level, tracks(victim), fighter=victim.id))
     fight.suffer(before)

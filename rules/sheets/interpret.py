@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from rules.characters import Character, Field
 from rules.errors import Refusal, listing, quote
-from rules.game import AnyGame
+from rules.game import Game
 from rules.games import GAMES
 from rules.gear import split_list
 from rules.names import clean_name, fold, tidy
@@ -35,10 +35,10 @@ def interpret(record: Record) -> tuple[Character, list[Unused]]:
     return reader.character(record), reader.unused
 
 
-def game_of(record: Record) -> AnyGame:
+def game_of(record: Record) -> Game:
     keys = {split_label(item.label)[0]: item for item in record.items}
 
-    def fit(game: AnyGame) -> tuple[bool, float, int]:
+    def fit(game: Game) -> tuple[bool, float, int]:
         found = {LABELS[game.id][key].key: item for key, item in keys.items() if key in LABELS[game.id]}
         required = [each.key for each in game.sheets.fields if each.required]
         named = GAME.key in found and game.id in fold(found[GAME.key].value[:_LONGEST_FIGURE])
@@ -56,7 +56,7 @@ def game_of(record: Record) -> AnyGame:
 
 
 class _Reader:
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: Game) -> None:
         self._game = game
         self._labels = LABELS[game.id]
         self._fields = game.sheets.by_key

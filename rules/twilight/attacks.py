@@ -5,13 +5,12 @@ from msgspec.structs import asdict
 from rules.commands import Attack
 from rules.errors import Refusal
 from rules.events import Declared, Event
+from rules.frozen import replace
 from rules.model import Action, Exchange
 from rules.twilight import holds
 from rules.twilight.checks import roll_check, task
 from rules.twilight.gear import Weapon
 from rules.twilight.model import (
-    AVERAGE,
-    DIFFICULT,
     FORMIDABLE,
     Task,
     TwilightExchange,
@@ -19,29 +18,27 @@ from rules.twilight.model import (
     TwilightFighter,
     Unchecked,
 )
+from rules.twilight.moves import MOVES, off_guard
 
 SHORT_REACH, LONG_REACH = 2, 3
 
 
-def off_guard(fighter: TwilightFighter) -> bool:
-    return fighter.surprised or fighter.unconscious
-
-
 def declare(fight: TwilightFight, action: Action, begun: Exchange, command: Attack) -> TwilightExchange | None:
     attacker, target = fight[begun.attacker], fight[begun.target]
-    weapon = _weapon(attacker) if command.move == "attack" else None
+    move = MOVES[command.move]
+    weapon = _weapon(attacker) if move.armed else None
     _require_allowed(fight, attacker, target, command)
     _require_in_range(fight, attacker, target, weapon)
     fight.update_action(action.id, left=0)
     if weapon is None:
-        fight.update(attacker, attacked_unarmed=True)
+        fight.put(replace(attacker, attacked_unarmed=True))
     needed = _task(attacker, target, command, weapon)
     check = roll_check(fight, attacker, "attack", needed) if needed else None
     exchange = TwilightExchange(**asdict(begun), imposed=command.location, weapon=weapon, check=check)
     for event in opening(fight, exchange):
         fight.emit(event)
     fight.release(attacker, sparing=target.id)
-    return None if check and not check.success and command.move != "leapkick" else exchange
+    return None if check and not check.success and not move.goes_on_after_a_miss else exchange
 
 
 def opening(fight: TwilightFight, exchange: TwilightExchange) -> list[Event]:
@@ -49,7 +46,9 @@ def opening(fight: TwilightFight, exchange: TwilightExchange) -> list[Event]:
     return [
         Declared(exchange.move, exchange.aimed, fighter=exchange.attacker, other=exchange.target, words=weapon),
         exchange.check
-        or Unchecked(surprised=exchange.move != "dive", fighter=exchange.attacker, other=exchange.target),
+        or Unchecked(
+            surprised=MOVES[exchange.move].check is not None, fighter=exchange.attacker, other=exchange.target
+        ),
     ]
 
 
@@ -69,9 +68,9 @@ def _require_allowed(fight: TwilightFight, attacker: TwilightFighter, target: Tw
         raise Refusal("Give either aimed: or location:, not both.")
     if command.move != "grapple" or target.id not in holds.controllers(fight, attacker):
         holds.require_free(fight, attacker)
-    if command.move != "attack" and attacker.attacked_unarmed:
+    if not MOVES[command.move].armed and attacker.attacked_unarmed:
         raise Refusal(f"{attacker.name} has made their one unarmed attack of this turn. Use a weapon, or /next.")
-    if command.move in ("leapkick", "dive") and attacker.prone:
+    if MOVES[command.move].from_standing and attacker.prone:
         raise Refusal(f"{attacker.name} is prone, and cannot leap or dive. Use /stand first.")
 
 
@@ -93,13 +92,10 @@ def _require_in_range(
 
 
 def _task(attacker: TwilightFighter, target: TwilightFighter, command: Attack, weapon: Weapon | None) -> Task | None:
-    if command.move == "leapkick":
-        return task(attacker, "Agility", DIFFICULT, command.modifier)
-    if command.move in ("grapple", "strangle"):
-        return task(attacker, "Agility", AVERAGE, command.modifier)
-    if command.move == "dive" or off_guard(target):
+    move = MOVES[command.move]
+    if move.check is None or (move.sure_if_off_guard and off_guard(target)):
         return None
-    level = FORMIDABLE if command.aimed else DIFFICULT
-    if weapon:
-        return task(attacker, "Armed", level, command.modifier, weapon.modifier)
-    return task(attacker, "Unarmed", level, command.modifier)
+    trait, level = move.check
+    return task(
+        attacker, trait, FORMIDABLE if command.aimed else level, command.modifier, weapon.modifier if weapon else 0
+    )

@@ -4,12 +4,13 @@ from rules.commands import Check
 from rules.dice import OneDie
 from rules.errors import Refusal, listing
 from rules.names import keyword
+from rules.terms import DIFFICULTIES
 from rules.twilight.model import (
-    DIFFICULTIES,
     EASY,
     IMPOSSIBLE,
     Checked,
     CheckWorking,
+    Purpose,
     Task,
     TwilightFight,
     TwilightFighter,
@@ -18,7 +19,7 @@ from rules.twilight.wounds import strength
 
 TRAITS = ("STR", "AGL", "CON", "Unarmed", "Armed", "Acrobatics")
 MARGIN = 10  # of an outstanding success, and of a miss that may be catastrophic
-_MAY_BE_CATASTROPHIC = ("attack", "escape", "check")
+_MAY_BE_CATASTROPHIC: tuple[Purpose, ...] = ("attack", "escape", "check")
 
 
 def task(fighter: TwilightFighter, trait: str, level: int, modifier: int | None = 0, weapon_modifier: int = 0) -> Task:
@@ -36,7 +37,7 @@ def task(fighter: TwilightFighter, trait: str, level: int, modifier: int | None 
     return Task(trait, asset, level, untrained, modifier or 0, weapon_modifier)
 
 
-def roll_check(fight: TwilightFight, fighter: TwilightFighter, purpose: str, task: Task) -> Checked:
+def roll_check(fight: TwilightFight, fighter: TwilightFighter, purpose: Purpose, task: Task) -> Checked:
     target = task.target
 
     def succeeds(face: int) -> bool:
@@ -54,7 +55,7 @@ def roll_check(fight: TwilightFight, fighter: TwilightFighter, purpose: str, tas
     return Checked(purpose, success, working, second is not None and not succeeds(second), fighter=fighter.id)
 
 
-def make_check(fight: TwilightFight, fighter: TwilightFighter, purpose: str, task: Task) -> Checked:
+def make_check(fight: TwilightFight, fighter: TwilightFighter, purpose: Purpose, task: Task) -> Checked:
     checked = roll_check(fight, fighter, purpose, task)
     fight.emit(checked)
     return checked

@@ -2,40 +2,26 @@
 
 from rules.commands import Defend
 from rules.errors import NoDefense, Refusal
+from rules.frozen import replace
 from rules.game import Defense
+from rules.terms import among
 from rules.twilight import holds
 from rules.twilight.checks import is_outstanding, make_check, task
 from rules.twilight.model import (
-    AVERAGE,
-    DIFFICULT,
     FORMIDABLE,
+    BlockCost,
     BlockPaid,
     Task,
     TwilightExchange,
     TwilightFight,
     TwilightFighter,
 )
-
-_OPEN_AGAINST = {
-    "strike": ("block", "throw"),
-    "kick": ("block", "throw"),
-    "strangle": ("block", "throw"),
-    "grapple": ("throw",),
-    "attack": ("block",),
-    "leapkick": ("avoid",),
-    "dive": ("avoid",),
-}
-_FIRST_CHECK = {
-    "strangle": ("Agility", AVERAGE),
-    "attack": ("Armed", FORMIDABLE),
-    "leapkick": ("Agility", DIFFICULT),
-    "dive": ("Agility", AVERAGE),
-}
+from rules.twilight.moves import MOVES
 
 
 def first_task(defender: TwilightFighter, exchange: TwilightExchange, modifier: int | None) -> Task:
     """The check to avoid or block."""
-    return task(defender, *_FIRST_CHECK.get(exchange.move, ("Unarmed", FORMIDABLE)), modifier)
+    return task(defender, *MOVES[exchange.move].defense_check, modifier)
 
 
 def throw_task(defender: TwilightFighter, modifier: int | None) -> Task:
@@ -43,14 +29,14 @@ def throw_task(defender: TwilightFighter, modifier: int | None) -> Task:
 
 
 def defense(fight: TwilightFight, exchange: TwilightExchange, command: Defend) -> Defense:
-    defender, name = fight[exchange.target], command.defense
+    defender, name = fight[exchange.target], among(command.defense, MOVES[exchange.move].defenses)
     if holds.controllers(fight, defender):
         raise NoDefense(defender.name, "controlled")
-    if name not in _OPEN_AGAINST[exchange.move]:
-        raise Refusal(f"You cannot {name} against that attack.")
+    if name is None:
+        raise Refusal(f"You cannot {command.defense} against that attack.")
     if name != "avoid" and not _can_pay(fight, defender):
         raise NoDefense(defender.name, "no action left to block with")
-    if exchange.move == "attack" and not (defender.sheet.weapon and defender.sheet.weapon.range):
+    if MOVES[exchange.move].armed and not (defender.sheet.weapon and defender.sheet.weapon.range):
         raise NoDefense(defender.name, "no weapon to block with")
     rolls = f"{_needs(first_task(defender, exchange, command.modifier))} or less"
     if name == "throw":
@@ -76,12 +62,12 @@ def block(fight: TwilightFight, exchange: TwilightExchange, modifier: int) -> bo
     if not checked.success:
         return False
     if is_outstanding(checked):
-        cost = "nothing"
+        cost: BlockCost = "nothing"
     elif action := fight.next_action(defender):
         cost = "action"
         fight.actions.remove(action)
     else:
         cost = "debt"
-        fight.update(defender, owes_action=True)
+        fight.put(replace(defender, owes_action=True))
     fight.emit(BlockPaid(cost, fighter=defender.id))
     return True

@@ -1,9 +1,10 @@
 """Twilight: 2000, as the engine sees it."""
 
-from rules.game import Game
+from rules.game import GameOf
 from rules.settings import Setting
 from rules.twilight import attacks, checks, defenses, holds, resolution, turn, wounds
 from rules.twilight.model import EVENTS, TwilightExchange, TwilightFighter
+from rules.twilight.moves import MOVES
 from rules.twilight.sheet import SHEETS
 
 _SETTINGS = (
@@ -35,7 +36,7 @@ _SETTINGS = (
 )
 _LEVELS = {1: "one level", 2: "two levels", 3: "three levels", 4: "four levels"}
 
-TWILIGHT = Game(
+TWILIGHT = GameOf(
     id="twilight",
     title="Twilight: 2000",
     sheets=SHEETS,
@@ -43,14 +44,10 @@ TWILIGHT = Game(
     exchange_type=TwilightExchange,
     event_types=EVENTS,
     own_settings=_SETTINGS,
-    moves=("strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle"),
+    moves=MOVES,
     defenses=("avoid", "block", "throw"),
     never_automatic=("throw",),
-    options=dict.fromkeys(("strike", "kick", "attack"), ("aimed", "location", "modifier"))
-    | dict.fromkeys(("leapkick", "grapple", "strangle", "throw", "escape", "defend"), ("modifier",))
-    | dict.fromkeys(("gm damage", "gm heal", "gm hit", "character heal"), ("location",))
-    | {"check": ("difficulty", "modifier")},
-    instead={"hold": "/grapple", "sweep": "/dive or /leapkick to floor somebody"},
+    own_options={"throw": ("modifier",)},
     modifiers={0: "no change"}
     | {sign * n: f"{words} {way}" for n, words in _LEVELS.items() for sign, way in ((-1, "easier"), (1, "harder"))},
     traits=checks.TRAITS,

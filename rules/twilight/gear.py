@@ -2,22 +2,26 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 
-from rules.commands import LOCATIONS
 from rules.errors import Refusal, listing, quote, within
 from rules.gear import Catalog
 from rules.names import keyword, squash
 from rules.notation.parse import parse_arithmetic
 from rules.notation.tree import Node
+from rules.terms import (
+    LOCATIONS,
+    Location,
+)
 
 _GROUPS = {"arms": ("right arm", "left arm"), "legs": ("right leg", "left leg"), "torso": ("chest", "abdomen")}
 
 
 class Weapon(Struct, frozen=True):
     name: str
-    range: str | None  # short or long; a garrote has none
+    range: Literal["short", "long"] | None  # a garrote has none
     modifier: int = 0
     damage: str = ""
 
@@ -32,7 +36,7 @@ class Weapon(Struct, frozen=True):
 class Armor(Struct, frozen=True):
     name: str
     value: int
-    covers: tuple[str, ...]
+    covers: tuple[Location, ...]
 
     def __str__(self) -> str:
         return ARMOR.written(self)
@@ -53,7 +57,12 @@ def _own_weapon(name: str, figures: str) -> Weapon | None:
         return None
     # As typed first: without its spaces, "1 1d6" would pass for 11d6.
     damage_dice(figures.split(",", 2)[2])
-    return Weapon(name, found[1], within("A weapon's modifier", int(found[2]), -20, 20), found[3].replace("str", "STR"))
+    return Weapon(
+        name,
+        "long" if found[1] == "long" else "short",
+        within("A weapon's modifier", int(found[2]), -20, 20),
+        found[3].replace("str", "STR"),
+    )
 
 
 def _own_armor(name: str, figures: str) -> Armor | None:
@@ -111,5 +120,5 @@ ARMOR: Catalog[Armor] = Catalog(
 )
 
 
-def best_armor(pieces: tuple[Armor, ...], location: str) -> Armor | None:
+def best_armor(pieces: tuple[Armor, ...], location: Location) -> Armor | None:
     return max((piece for piece in pieces if location in piece.covers), key=lambda piece: piece.value, default=None)

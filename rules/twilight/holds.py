@@ -3,9 +3,10 @@
 from rules.commands import Escape
 from rules.errors import Refusal
 from rules.model import WHOLE, Hold
+from rules.terms import Condition, HoldKind
 from rules.twilight.checks import make_check, task
 from rules.twilight.gear import GARROTE
-from rules.twilight.model import AVERAGE, Choked, Harm, HarmWorking, TwilightFight, TwilightFighter
+from rules.twilight.model import AVERAGE, Choked, Harm, HarmSource, HarmWorking, TwilightFight, TwilightFighter
 from rules.twilight.wounds import hit_through_armor, strength, ucd
 
 
@@ -13,7 +14,7 @@ def controllers(fight: TwilightFight, fighter: TwilightFighter) -> list[int]:
     return [hold.by for hold in fight.holds if hold.on == fighter.id and hold.controls]
 
 
-def conditions(fight: TwilightFight, fighter: TwilightFighter) -> set[str]:
+def conditions(fight: TwilightFight, fighter: TwilightFighter) -> set[Condition]:
     return {"controlled"} if controllers(fight, fighter) else set()
 
 
@@ -29,7 +30,7 @@ def _hits_to_control(fight: TwilightFight, held: TwilightFighter) -> int:
     return strength(held) + (fight.setting("control") == "exceed")
 
 
-def _grip(fight: TwilightFight, holder: TwilightFighter, kind: str, source: str = "grip") -> int:
+def _grip(fight: TwilightFight, holder: TwilightFighter, kind: HoldKind | None, source: HarmSource = "grip") -> int:
     base = ucd(holder)
     garrote = kind == "strangle" and holder.sheet.weapon == GARROTE
     working = HarmWorking(source, base, base * (2 if garrote else 1), times="2" if garrote else "")
@@ -37,7 +38,7 @@ def _grip(fight: TwilightFight, holder: TwilightFighter, kind: str, source: str 
     return working.total
 
 
-def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: str) -> None:
+def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: HoldKind) -> None:
     hold = fight.hold_between(holder, held, kind)
     hits = _grip(fight, holder, kind)
     enough = _hits_to_control(fight, held)
@@ -51,7 +52,7 @@ def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter
 
 def escape(fight: TwilightFight, fighter: TwilightFighter, hold: Hold, command: Escape) -> int:
     if make_check(fight, fighter, "escape", task(fighter, "Agility", AVERAGE, command.modifier)).success:
-        removed = _grip(fight, fighter, "escape")
+        removed = _grip(fight, fighter, None)
         controls = hold.controls and hold.amount - removed >= _hits_to_control(fight, fighter)
         fight.change_hold(hold, -removed, controls=controls)
     return WHOLE

@@ -1,17 +1,27 @@
 """Twilight's part of the state, and its events."""
 
+from typing import Literal, Self
+
 from msgspec import Struct
 
 from rules.events import Event
 from rules.fight import Fight
+from rules.frozen import replace
+from rules.gear import without_own_names
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
 from rules.notation.roll import Result
-from rules.twilight.gear import Weapon
+from rules.terms import (
+    Location,
+)
+from rules.twilight.gear import WEAPONS, Weapon
 from rules.twilight.sheet import Sheet
 
-DIFFICULTIES = ("Easy", "Average", "Difficult", "Formidable", "Impossible")
-EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)
+EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)  # places in DIFFICULTIES
+Purpose = Literal["attack", "block", "avoid", "throw", "landing", "escape", "wake", "endure", "check"]
+LocationDice = Literal["1d6", "1d6+4", "1d10"]
+HarmSource = Literal["UCD", "CON", "absorbed", "dice", "grip"]  # grip is the UCD that changes a hold
+BlockCost = Literal["action", "debt", "nothing"]
 
 
 class Task(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +48,7 @@ class CheckWorking(Struct, frozen=True, omit_defaults=True):
 
 class Checked(Event, frozen=True):
     public = ("purpose", "success", "catastrophic")
-    purpose: Keyword  # attack, block, avoid, throw, landing, escape, wake, endure or check
+    purpose: Purpose
     success: bool
     working: CheckWorking | None
     catastrophic: bool = False
@@ -53,13 +63,13 @@ class Unchecked(Event, frozen=True):
 
 class Located(Event, frozen=True):
     public = ("location", "how", "face")
-    location: Keyword
-    how: Keyword  # aimed, imposed, or the dice: 1d6, 1d6+4, 1d10
+    location: Location
+    how: Literal["aimed", "imposed", LocationDice]
     face: int | None = None
 
 
 class HarmWorking(Struct, frozen=True, omit_defaults=True):
-    source: Keyword  # UCD, CON, absorbed or dice; or grip, for the UCD that changes a hold
+    source: HarmSource
     base: int
     total: int
     times: Keyword = ""
@@ -96,7 +106,7 @@ class Wounded(Event, frozen=True):
     """`words` is the armor that absorbed some of it."""
 
     public = ("location", "amount", "level")
-    location: Keyword
+    location: Location
     amount: int
     level: Keyword
     working: WoundWorking | None
@@ -104,7 +114,7 @@ class Wounded(Event, frozen=True):
 
 class BlockPaid(Event, frozen=True):
     public = ("cost",)
-    cost: Keyword  # action, debt or nothing
+    cost: BlockCost
 
 
 class Choked(Event, frozen=True):
@@ -127,9 +137,12 @@ class TwilightFighter(Fighter, frozen=True, kw_only=True):
 
 
 class TwilightExchange(Exchange, frozen=True, kw_only=True):
-    imposed: str | None = None
+    imposed: Location | None = None
     weapon: Weapon | None = None
     check: Checked | None = None
+
+    def without_own_names(self) -> Self:
+        return replace(self, weapon=self.weapon and WEAPONS.read(without_own_names(str(self.weapon), "weapon")))
 
 
 TwilightFight = Fight[TwilightFighter, TwilightExchange]

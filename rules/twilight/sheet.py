@@ -3,6 +3,9 @@
 from msgspec import Struct
 
 from rules.characters import Field, SheetRules, Values, optional_number, stated
+from rules.terms import (
+    Place,
+)
 from rules.twilight.gear import ARMOR, WEAPONS, Armor, Weapon
 
 
@@ -42,7 +45,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
             return max(1, self.ucd // 2) if weakened else self.ucd
         return max(1, self.current_strength(weakened) * (self.unarmed or 0) // 10)
 
-    def capacity(self, location: str) -> int:
+    def capacity(self, location: Place) -> int:
         if location == "head":
             return self.constitution * 2
         return (self.strength + self.constitution) * (3 if location == "chest" else 2)

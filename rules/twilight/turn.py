@@ -2,6 +2,7 @@
 
 from rules.commands import Act
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.model import WHOLE, Action
 from rules.twilight import holds, wounds
 from rules.twilight.checks import make_check, task
@@ -19,13 +20,13 @@ def draw_up(fight: TwilightFight) -> list[Action]:
             steps = [first, first // 2] if first >= SECOND_ACTION_FROM else [first]
             own = [Action(id=fight.new_id(), fighter=fighter.id, initiative=at, rank=i) for i, at in enumerate(steps)]
             actions += own[1:] if fighter.owes_action else own
-        fight.update(fighter, attacked_unarmed=False, owes_action=False, damage_this_turn=0)
+        fight.put(replace(fighter, attacked_unarmed=False, owes_action=False, damage_this_turn=0))
     return sorted(actions, key=lambda action: (-(action.initiative or 0), -fight[action.fighter].sheet.agility))
 
 
 def end_turn(fight: TwilightFight) -> None:
     for fighter_id in list(fight.fighters):
-        fighter = fight.update(fight[fighter_id], was_at=fight[fighter_id].at)
+        fighter = fight.put(replace(fight[fighter_id], was_at=fight[fighter_id].at))
         if fighter.dead or holds.choke(fight, fighter):
             continue
         if fighter.unconscious:

@@ -1,23 +1,43 @@
 """Locations, armor and wounds (T14, T28, T29, T31, T32)."""
 
-from rules.commands import LOCATIONS, Hit
+from rules.commands import Hit
 from rules.dice import OneDie
 from rules.errors import Refusal, listing
-from rules.game import Gauge, Health, Implied
+from rules.fight import Implied
+from rules.frozen import replace
+from rules.game import Gauge, Health
 from rules.notation.roll import Amount, Result
 from rules.notation.tree import Strength, walk
+from rules.terms import (
+    LOCATIONS,
+    Location,
+    Place,
+    among,
+)
 from rules.twilight.gear import ARMOR, Armor, best_armor, damage_dice
-from rules.twilight.model import Harm, HarmWorking, Located, TwilightFight, TwilightFighter, Wounded, WoundWorking
+from rules.twilight.model import (
+    Harm,
+    HarmWorking,
+    Located,
+    LocationDice,
+    TwilightFight,
+    TwilightFighter,
+    Wounded,
+    WoundWorking,
+)
 
 LEVELS = ("unhurt", "scratch", "slight", "serious", "critical")
 UNHURT, SCRATCH, SLIGHT, SERIOUS, CRITICAL = range(5)
 _INITIATIVE_PENALTY = (0, 0, 1, 3, 5)
 _GRADED_SERIOUS, _GRADED_DYING, _GRADED_DEAD = 21, 40, 60
-_LOCATION_TABLE = ("head", "right arm", "left arm", "chest", *["abdomen"] * 2, *["right leg"] * 2, *["left leg"] * 2)
-_LOCATION_DICE = {"1d6": (6, 0), "1d6+4": (6, 4), "1d10": (10, 0)}
+_LOCATION_TABLE: tuple[Location, ...] = (
+    *("head", "right arm", "left arm", "chest", "abdomen"),
+    *("abdomen", "right leg", "right leg", "left leg", "left leg"),
+)
+_LOCATION_DICE: dict[LocationDice, tuple[int, int]] = {"1d6": (6, 0), "1d6+4": (6, 4), "1d10": (10, 0)}
 
 
-def level_at(fighter: TwilightFighter, location: str) -> int:
+def level_at(fighter: TwilightFighter, location: Place) -> int:
     if fighter.graded:
         total = sum(fighter.damage.values())
         return UNHURT if not total else SLIGHT + (total >= _GRADED_SERIOUS) + (total >= _GRADED_DYING)
@@ -51,7 +71,7 @@ def healing_wakes(fighter: TwilightFighter) -> bool:
     return not fighter.damage
 
 
-def _gauge(fighter: TwilightFighter, location: str) -> Gauge:
+def _gauge(fighter: TwilightFighter, location: Location) -> Gauge:
     """A graded NPC's locations all draw on its one track."""
     armor = best_armor(fighter.sheet.armor, location)
     damage = fighter.damage.get(location, 0)
@@ -70,16 +90,16 @@ def health(fighter: TwilightFighter) -> Health:
     return Health(words, tuple(_gauge(fighter, location) for location in LOCATIONS), effects, total=one_track)
 
 
-def place_of_damage(location: str | None) -> str:
-    if location not in LOCATIONS:
+def place_of_damage(place: Place | None) -> Location:
+    if (location := among(place, LOCATIONS)) is None:
         raise Refusal(f"In Twilight: 2000, damage needs a location: {listing(LOCATIONS)}.")
     return location
 
 
-def roll_location(fight: TwilightFight, victim: TwilightFighter, dice: str = "1d10") -> str:
+def roll_location(fight: TwilightFight, victim: TwilightFighter, dice: LocationDice = "1d10") -> Location:
     sides, bonus = _LOCATION_DICE[dice]
 
-    def location(face: int) -> str:
+    def location(face: int) -> Location:
         return _LOCATION_TABLE[face + bonus - 1]
 
     # The location is there for all to see, and the face tells no more than that.
@@ -89,7 +109,7 @@ def roll_location(fight: TwilightFight, victim: TwilightFighter, dice: str = "1d
 
 
 def hit_through_armor(
-    fight: TwilightFight, victim: TwilightFighter, location: str, damage: int, armor: tuple[Armor, ...]
+    fight: TwilightFight, victim: TwilightFighter, location: Location, damage: int, armor: tuple[Armor, ...]
 ) -> int:
     """Damage that meets `armor` first. Returns what the armor absorbed."""
     piece = best_armor(armor, location)
@@ -100,18 +120,36 @@ def hit_through_armor(
     return absorbed
 
 
-def hurt(fight: TwilightFight, victim: TwilightFighter, location: str, amount: int) -> None:
+def fall(
+    fight: TwilightFight, victim: TwilightFighter, source: TwilightFighter, times: int, halved: bool = False
+) -> int:
+    """Floor the victim, for a multiple of `source`'s CON. Returns what armor absorbed."""
+    location = roll_location(fight, victim)
+    con = source.sheet.constitution
+    harm = HarmWorking("CON", con, con * times // (2 if halved else 1), "2" if times == 2 else "", halved=halved)
+    fight.emit(Harm(harm, fighter=source.id))
+    fight.floor(victim)
+    return hit_through_armor(fight, victim, location, harm.total, victim.sheet.armor)
+
+
+def hurt(fight: TwilightFight, victim: TwilightFighter, place: Place, amount: int) -> None:
     """Damage as it is, with no armor and no doubling."""
-    _wound(fight, victim, location, amount, 0, False, "")
+    _wound(fight, victim, place_of_damage(place), amount, 0, False, "")
 
 
 def _wound(
-    fight: TwilightFight, victim: TwilightFighter, location: str, amount: int, absorbed: int, doubled: bool, armor: str
+    fight: TwilightFight,
+    victim: TwilightFighter,
+    location: Location,
+    amount: int,
+    absorbed: int,
+    doubled: bool,
+    armor: str,
 ) -> None:
     before = victim = fight[victim.id]
     if amount:
         damage = {**victim.damage, location: victim.damage.get(location, 0) + amount}
-        victim = fight.update(victim, damage=damage, damage_this_turn=victim.damage_this_turn + amount)
+        victim = fight.put(replace(victim, damage=damage, damage_this_turn=victim.damage_this_turn + amount))
     level = level_at(victim, location)
     total = sum(victim.damage.values()) if victim.graded else victim.damage.get(location, 0)
     working = WoundWorking(total, _gauge(victim, location).capacity, absorbed, doubled and amount > 0)

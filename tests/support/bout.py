@@ -13,7 +13,7 @@ from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import EncounterState
 
-COMMANDS = {each.slash: each for each in vars(c).values() if isinstance(each, type) and "slash" in vars(each)}
+COMMANDS = c.BY_SLASH
 NUMBERS = {"amount", "at", "count", "friends", "modifier", "pool", "tn", "to"}
 
 # Unarmed 13, Armed 12, UCD 4; capacities 12, 42 and 28.

@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import EncounterState
 from rules.record import codec
+from rules.terms import LOCATIONS, SETTABLE_CONDITIONS
 
 GM = c.Caller(1, gm=True)
 PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
@@ -41,8 +42,8 @@ def random_command(rng, state, secret_share=0.3):
 
     def extras(verb):
         candidates = {
-            "aimed": c.LOCATIONS,
-            "location": c.LOCATIONS,
+            "aimed": LOCATIONS,
+            "location": LOCATIONS,
             "part": ["arms", "legs"],
             "option": ["full", "attack"],
             "pool": range(-1, 9),
@@ -69,11 +70,11 @@ def random_command(rng, state, secret_share=0.3):
         defense = rng.choice(ALL_DEFENSES if wild else ["none", *game.defenses])
         return c.Defend(defense, **extras("defend"), by=by, actor=rng.choice(state.exchanges).target)
     if rng.random() < 0.55:
-        move = rng.choice(ALL_MOVES if wild else game.moves)
+        move = rng.choice(ALL_MOVES if wild else list(game.moves))
         return c.Attack(move, somebody, **extras(move), **acting)
     setting = rng.choice(list(game.settings.values()))
     where = {
-        name: rng.choice(c.LOCATIONS if name == "location" else ["stun", "physical"])
+        name: rng.choice(LOCATIONS if name == "location" else ["stun", "physical"])
         for name in game.options["gm damage"]
     }
     return rng.choice(
@@ -97,7 +98,7 @@ def random_command(rng, state, secret_share=0.3):
             c.Hit(somebody, rng.choice(["2d6", "6M", "4S stun"]), by=by),
             c.Heal(somebody, maybe([1, 5], 0.5), by=by),
             c.Heal(somebody, by=by),
-            c.SetCondition(somebody, rng.choice(c.SETTABLE_CONDITIONS), rng.random() < 0.6, by=by),
+            c.SetCondition(somebody, rng.choice(SETTABLE_CONDITIONS), rng.random() < 0.6, by=by),
             c.Place(somebody, rng.choice([0, 0, 1, 4]), by=by),
             c.GiveTurn(maybe(ids, 0.5), by=by),
             c.Remove(somebody, by=by),

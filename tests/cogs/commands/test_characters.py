@@ -2,7 +2,7 @@ from pathlib import Path
 
 from tests.support.table import SHADOWRUN, TWILIGHT
 
-SHEETS = Path(__file__).parents[1] / "fixtures" / "sheets"
+SHEETS = Path(__file__).parents[2] / "fixtures" / "sheets"
 
 
 def squad(folder, first, count):

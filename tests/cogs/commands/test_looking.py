@@ -7,6 +7,7 @@ from PIL import Image
 from cogs.commands.help import TOPICS
 from cogs.views.games import PICTURES
 from cogs.views.odds import percent
+from rules import commands as c
 from rules.games import GAMES
 from tests.support.bout import twilight
 from tests.support.table import BRAWL, DUEL, TWILIGHT
@@ -96,6 +97,17 @@ async def test_every_option_is_described_and_every_suggestion_fits(table):
             if option.autocomplete:
                 found = await table.suggest("gm", command.qualified_name, option.display_name)
                 assert len(found) <= 25 and all(len(name) <= 100 for name in found)
+
+
+async def test_written_slash_signatures_have_the_options_of_their_commands(table):
+    slash = {each.qualified_name: each for each in table.bot.tree.walk_commands()}
+    for verb, kind in c.BY_SLASH.items():
+        fields = {"as" if name == "actor" else name for name in kind.__struct_fields__} - {
+            "by",
+            "entry",
+            *kind.unspoken,
+        }
+        assert {each.display_name for each in slash[verb].parameters} == fields, verb
 
 
 async def test_help_has_a_page_with_an_example_for_each_command_and_game(table):

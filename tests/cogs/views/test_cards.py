@@ -1,7 +1,7 @@
 import pytest
 
 from bot.store.records import Encounter, Entry, Tracking
-from cogs.views import board, bookends, card, post
+from cogs.views import board, card, closing, post
 from cogs.views.history import blocks_that_fit
 from cogs.views.narration import describe
 from cogs.views.text import clip, safe
@@ -226,7 +226,7 @@ def test_whatever_happens_can_be_drawn(game):
             card.entry_card(entry),
             card.summary(entry),
             board.board(stored),
-            bookends.closing(stored),
+            closing.closing(stored),
             turn_card(stored),
         ]
         posts += [card.settled_card(entry, each) for each in {event.exchange for event in happened if event.recap}]

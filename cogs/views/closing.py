@@ -1,4 +1,4 @@
-"""The messages that open and close an encounter."""
+"""The question before an encounter closes, and its summary."""
 
 from functools import partial
 
@@ -7,36 +7,12 @@ import discord
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.board import wounds
-from cogs.views.post import Control, Post, button
+from cogs.views.post import Post, button
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.engine.roster import wounds_to_write_back
 from rules.errors import listing
 from rules.model import Departure, Fighter
 from rules.queries.overview import FighterView, Overview
-from rules.queries.secrecy import PUBLIC
-from rules.record.fairness import commitment
-
-
-def gathering_buttons(encounter: Encounter) -> list[Control]:
-    return [
-        button("Join", "join", encounter.id, style="primary"),
-        button("Weapon…", "weapon", encounter.id),
-        button("Add NPCs…", "npcs", encounter.id),
-        button("Start", "start", encounter.id, style="success"),
-    ]
-
-
-def opening(encounter: Encounter) -> Post:
-    game = encounter.fight.game
-    description = (
-        f"A {game.title} melee. Players tap **Join**: without a character of your own you get a stock one. "
-        "The GM adds NPCs, and taps **Start**. New here? Try /help."
-    )
-    fields = {
-        "House rules": [f"{name}: {value}" for name, value in PUBLIC.overview(encounter.fight).settings.items()],
-        "Hash of the dice's seed": [f"`{commitment(encounter.seed)}`"],
-    }
-    return Post(embed=post.embed(safe(encounter.name), description, fields), controls=gathering_buttons(encounter))
 
 
 def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed:
@@ -68,8 +44,8 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
 
 def closing_question(encounter: Encounter) -> Post:
     kept = [safe(each.name) for each in wounds_to_write_back(encounter.state)]
-    players = (each for each in (*encounter.state.fighters, *encounter.state.departed) if each.owner is not None)
-    stock = [safe(each.name) for each in players if each.character is None]
+    everybody: list[Fighter | Departure] = [*encounter.state.fighters, *encounter.state.departed]
+    stock = [safe(each.name) for each in everybody if each.owner is not None and each.character is None]
     lines = [
         f"Close **{safe(encounter.name)}**? It cannot be undone"
         + ", and secrets end" * encounter.tracking.has_secrets
@@ -82,17 +58,6 @@ def closing_question(encounter: Encounter) -> Post:
         lines += [f"Nothing is kept for those on stock sheets: {listing(stock, 'and', most=10)}."] * bool(stock)
     buttons = [button("Close encounter", "close", encounter.id, style="danger"), button("Keep playing", "cancel")]
     return Post("\n".join(lines), controls=buttons)
-
-
-def offer_of_healing(encounter: Encounter, fighter: Fighter) -> Post:
-    state = ", ".join(filter(None, (damage_by_place(fighter.damage), "dead" * fighter.dead)))
-    text = f"**{safe(fighter.name)}** still carries wounds from before: {state}."
-    if encounter.state.phase != "gathering":
-        return Post(f"{text} The fight has started, so only a GM can heal them here, with /gm heal.")
-    return Post(
-        f"{text} If they have had time to mend, heal them in the open.",
-        controls=[button("Heal it all", "fresh", encounter.id, fighter.id, style="success")],
-    )
 
 
 def closing(encounter: Encounter) -> Post:

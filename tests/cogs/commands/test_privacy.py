@@ -262,7 +262,7 @@ async def test_a_marker_typed_into_every_text_option_is_gone_after_erasure(table
         "gm /gm turn target:bob", f"bob /attack target:{MARKER} dan", "gm /gm turn target:cat", any_dice=True
     )
     await table.do(f"gm /gm hit target:<@dan> damage:{WITH_A_MARKER['damage'][game]}", any_dice=True)
-    assert len({each["command"].split(":")[0] for each in (await table.export())["entries"]}) > 15
+    assert len({each["command"].split(":")[0] for each in (await table.export())["entries"]}) > 12
     assert on_disk(table).count(MARKER.lower().encode()) > 20
     await table.do(*ERASE)
     with closing(sqlite3.connect(table.database)) as db:

@@ -15,7 +15,7 @@ from rules.sheets.importer import read_file, read_sheets
 from rules.sheets.writer import write_sheet
 from tests.support.random_play import random_character
 
-SHEETS = Path(__file__).parents[1] / "fixtures" / "sheets"
+SHEETS = Path(__file__).parents[2] / "fixtures" / "sheets"
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5, "unarmed": 5}
 VAN = {"body": 5, "quickness": 6, "strength": 6, "intelligence": 4, "willpower": 4}
 TWILIGHT = "Name: Ann\nSTR 8 AGL 7 CON 6 Init 5\n"

@@ -1,0 +1,63 @@
+"""Opening an encounter, naming its GMs, and closing it."""
+
+import secrets
+from dataclasses import replace
+
+from bot.encounters.permissions import require_gm_or_manager
+from bot.encounters.transaction import Transaction
+from bot.encounters.waiting import handed_over
+from bot.store import characters, encounters, history
+from bot.store.records import MadeFor, Outcome, Tracking
+from rules import commands as c
+from rules import events as e
+from rules import frozen
+from rules.engine.roster import wounds_to_write_back
+from rules.errors import Refusal
+from rules.model import State
+from rules.names import clean_name
+from rules.record.fairness import SEED_BYTES, commitment
+from rules.record.transcript import Line, line_of
+from rules.terms import GameId
+
+LONGEST_TITLE = 80
+MOST_GMS = 20
+
+
+def open_encounter(transaction: Transaction, game: GameId, name: str | None) -> Outcome:
+    if existing := transaction.open_encounter():
+        raise Refusal(
+            f"This channel already has an open encounter, {existing.name}. "
+            "Its GM can end it with /encounter close, or you can use a thread."
+        )
+    db, command = transaction.db, c.Open(game, name and clean_name(name, "An encounter's name", LONGEST_TITLE))
+    state = State(game=game, settings=characters.house_rules(db, transaction.owner, game))
+    seed = secrets.token_bytes(SEED_BYTES)
+    created = encounters.create(db, transaction.origin, transaction.place.participant or 0, command.name, seed, state)
+    opened = replace(created, tracking=Tracking(gms=(transaction.owner.user,), digest=commitment(seed)))
+    line = line_of(command.verb, rules=game, name=command.name)
+    return transaction.commit(command, created, opened, line, [e.Opened(game, words=opened.name)])
+
+
+def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Outcome:
+    before, command = transaction.encounter(), c.NameGm(user, name, remove)
+    require_gm_or_manager(before, transaction.origin, command.verb)
+    if before.is_gm(user) != remove:
+        raise Refusal(f"{name} is {'not' if remove else 'already'} a GM of this encounter.")
+    gms = tuple(each for each in before.tracking.gms if each != user) if remove else (*before.tracking.gms, user)
+    if not gms:
+        raise Refusal("An encounter needs a GM. Name another first, or use /encounter close.")
+    if len(gms) > MOST_GMS:
+        raise Refusal(f"An encounter can have at most {MOST_GMS} GMs.")
+    history.enrol(transaction.db, before.channel, user, name)
+    after = replace(before, tracking=frozen.replace(before.tracking, gms=gms))
+    line = line_of(command.verb, user=f"<@{user}>", remove=remove)
+    outcome = transaction.commit(command, before, after, line, [e.GmNamed(remove, words=name)])
+    return replace(outcome, handed_over=tuple(handed_over(before, after)))
+
+
+def close(transaction: Transaction, made_for: MadeFor) -> Outcome:
+    before, command = transaction.encounter(made_for), c.Close()
+    require_gm_or_manager(before, transaction.origin, command.verb)
+    characters.write_back_wounds(transaction.db, wounds_to_write_back(before.state))
+    after = replace(before, state=frozen.replace(before.state, phase="closed", actions=(), exchanges=()))
+    return transaction.commit(command, before, after, Line(command.verb), [e.Closed()])

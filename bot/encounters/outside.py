@@ -1,0 +1,43 @@
+"""Commands that go into a channel's history whether or not an encounter is open."""
+
+from bot.encounters.permissions import require_manager
+from bot.encounters.transaction import Transaction, system_die
+from bot.store import characters, erasure, history
+from bot.store.records import Entry
+from rules import commands as c
+from rules import events as e
+from rules import frozen
+from rules.dice import RecordedDice
+from rules.engine import campaign
+from rules.engine.apply import check_options
+from rules.errors import Refusal
+from rules.games import GAMES
+from rules.notation.parse import parse
+from rules.notation.roll import roll_requests
+from rules.record.transcript import Line, line_of
+
+
+def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
+    recorded = RecordedDice(transaction.die or system_die)
+    events = roll_requests(parse(dice), recorded, secret=secret)
+    line = line_of("roll", dice=dice, secret=secret)
+    return transaction.append(transaction.open_encounter(), line, events, recorded.rolls)
+
+
+def heal_character(transaction: Transaction, character_id: int | None, command: c.HealCharacter) -> Entry:
+    character = characters.by_id(transaction.db, transaction.owner, character_id)
+    check_options(GAMES[character.game], command)
+    character, healed = campaign.heal_character(character, command)
+    characters.save_wounds(transaction.db, character)
+    line = line_of(command.verb, secret=False, **dict(frozen.replace(command, sheet=character.name).options()))
+    return transaction.append(transaction.open_encounter(), line, [healed])
+
+
+def erase_channel(transaction: Transaction) -> Entry:
+    require_manager(transaction.origin)
+    if transaction.open_encounter():
+        raise Refusal("This channel has an open encounter. Use /encounter close first.")
+    erasure.erase_channel(transaction.db, transaction.origin.channel)
+    # Numbering goes on, so that a button on an old entry never meets a new one.
+    transaction.place = history.reserve(transaction.db, transaction.origin)._replace(n=transaction.place.n)
+    return transaction.append(None, Line("privacy"), [e.HistoryErased()])

@@ -1,0 +1,66 @@
+"""Putting a command to the rules with the encounter's dice, and taking one back."""
+
+from dataclasses import replace
+from itertools import count
+
+from bot.encounters.permissions import require_may_undo
+from bot.encounters.transaction import Transaction
+from bot.encounters.waiting import waits
+from bot.store import characters, encounters, history
+from bot.store.records import Encounter, MadeFor, Outcome
+from rules import commands as c
+from rules import events as e
+from rules import frozen
+from rules.dice import RecordedDice
+from rules.engine.apply import apply
+from rules.engine.undo import rewound
+from rules.errors import Refusal
+from rules.record.fairness import FIRST_DIE, chained, seeded_face
+from rules.record.transcript import Line, transcribe
+
+
+def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None = None) -> Outcome:
+    before = transaction.encounter(made_for)
+    command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.place.n)
+    if isinstance(command, c.Join | c.AddNpc):
+        command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
+    dice = _dice(transaction, before)
+    state, events = apply(before.state, command, dice)
+    line, changed = transcribe(before.fight, command, events), state != before.state
+    tracking = frozen.replace(
+        before.tracking,
+        dice=before.tracking.dice + len(dice.rolls),
+        digest=chained(before.tracking.digest or "", ((each.n or 0, each.sides, each.value) for each in dice.rolls)),
+        has_secrets=before.tracking.has_secrets or line.secret,
+        undo_depth=before.tracking.undo_depth + changed,
+    )
+    if changed:
+        encounters.push_undo(transaction.db, before, tracking.undo_depth, transaction.place.n)
+    for event in events:
+        if isinstance(event, e.SettingChanged) and event.saved:
+            characters.save_house_rule(transaction.db, transaction.owner, state.game, event.setting, event.value)
+    after = replace(before, state=state, tracking=tracking)
+    restart = waits(before) != waits(after)
+    return transaction.commit(command, before, after, line, events, dice.rolls, restart_deadlines=restart)
+
+
+def _dice(transaction: Transaction, encounter: Encounter) -> RecordedDice:
+    numbers = count(FIRST_DIE + encounter.tracking.dice)
+    die = transaction.die or (lambda sides: seeded_face(encounter.seed, next(numbers), sides))
+    return RecordedDice(die, encounter.tracking.dice)
+
+
+def undo(transaction: Transaction) -> Outcome:
+    db, before, command = transaction.db, transaction.encounter(), c.Undo()
+    popped = encounters.pop_undo(db, before)
+    undone = popped and history.entry(db, before.channel, popped[0])
+    if not popped or not undone:
+        raise Refusal(f"There is nothing left to undo. /undo goes back up to {encounters.UNDO_DEPTH} commands.")
+    require_may_undo(before, transaction.origin, undone)
+    history.mark_undone(db, before.channel, undone.n, transaction.place.participant, transaction.origin.name)
+    tracking = frozen.replace(before.tracking, undo_depth=before.tracking.undo_depth - 1)
+    after = replace(before, state=rewound(before.state, popped[1]), tracking=tracking)
+    outcome = transaction.commit(
+        command, before, after, Line(command.verb), [e.Undone(undone.n)], restart_deadlines=True
+    )
+    return replace(outcome, undone=undone, undone_cards=tuple(encounters.cards_of(db, before.id, undone.n)))

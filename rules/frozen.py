@@ -1,0 +1,11 @@
+"""A changed copy of a frozen `Struct`."""
+
+from typing import TYPE_CHECKING
+
+# mypy checks the field names and types of the standard library's `replace`, and of no other.
+if TYPE_CHECKING:
+    from dataclasses import replace
+else:
+    from msgspec.structs import replace
+
+__all__ = ["replace"]

@@ -1,0 +1,45 @@
+"""The fixed words of the rules. They are stored and typed as they stand here, so none can be renamed."""
+
+from collections.abc import Iterable
+from typing import Literal, TypeVar, get_args
+
+from rules.errors import Refusal, listing, quote
+
+GameId = Literal["twilight", "shadowrun"]
+Phase = Literal["gathering", "fighting", "closed"]
+MoveName = Literal["strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold"]
+DefenseName = Literal["none", "block", "avoid", "throw", "counter", "parry"]
+DefenseOrder = Literal["ask", "auto", DefenseName]
+ManeuverName = Literal["strike", "kick", "throw", "sweep", "hold", "weapon"]
+AttackOption = Literal["attack", "full"]
+HoldKind = Literal["grapple", "strangle", "hold"]
+Part = Literal["arms", "legs"]
+Location = Literal["head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg"]
+Track = Literal["stun", "physical"]
+Place = Literal[Location, Track]  # where damage is kept
+Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
+SettableCondition = Literal["surprised", "prone", "unconscious", "dead"]
+Condition = Literal[SettableCondition, "dying", "controlled", "immobilized", "off-balance"]
+HowAnswered = Literal["chosen", "orders", "timeout", "forced"]
+
+MOVE_NAMES: tuple[MoveName, ...] = get_args(MoveName)
+DEFENSE_NAMES: tuple[DefenseName, ...] = get_args(DefenseName)
+MANEUVER_NAMES: tuple[ManeuverName, ...] = get_args(ManeuverName)
+PARTS: tuple[Part, ...] = get_args(Part)
+LOCATIONS: tuple[Location, ...] = get_args(Location)
+TRACKS: tuple[Track, ...] = get_args(Track)
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+SETTABLE_CONDITIONS: tuple[SettableCondition, ...] = get_args(SettableCondition)
+
+Term = TypeVar("Term", bound=str)
+
+
+def among(text: str | None, terms: Iterable[Term]) -> Term | None:
+    return next((term for term in terms if term == text), None)
+
+
+def one_of(text: str, terms: Iterable[Term]) -> Term:
+    """For a word that comes back from a button or a form."""
+    if (term := among(text, terms)) is None:
+        raise Refusal(f"{quote(text)} is not one of {listing(terms)}.")
+    return term

@@ -1,0 +1,58 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from rules.record import audit
+from tests.support.table import Table
+from tests.tools.release_fixture import take_seats
+
+RELEASES = sorted((Path(__file__).parents[2] / "fixtures" / "releases").glob("*"))
+
+
+def contains(new, old):
+    """A later release may add keys, and word an entry's text anew."""
+    if isinstance(old, dict):
+        return all(key in new and (key == "text" or contains(new[key], value)) for key, value in old.items())
+    return len(new) == len(old) and all(map(contains, new, old)) if isinstance(old, list) else new == old
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+async def test_a_released_database_opens_whole_and_plays_on(release, tmp_path):
+    table = Table(Path(shutil.copy(release / "haymaker.db", tmp_path)), scripted_dice=False)
+    async with table.running():
+        take_seats(table)
+        await table.restart()
+        for path in release.glob("*.json"):
+            old = json.loads(path.read_text(encoding="utf-8"))
+            new = await table.file(f"gm@{path.stem} /history export format:json")
+            assert contains(json.loads(new), old), path.name
+        assert audit.verify((release / "closed.json").read_text(encoding="utf-8")).seeded
+        assert "Sumo" in await table.do("van /character show sheet:Van") and "knockdown: on" in await table.do(
+            "gm@new /encounter open rules:twilight"
+        )
+        for channel, defender in (("twilight", "bob"), ("shadowrun", "van")):
+            assert (
+                table.with_button("Take it", channel)[0].components[0].children[-1].custom_id
+                in (release / "buttons.txt").read_text().split()
+            )
+            await table.do(f"{defender}@{channel} [Take it]", *[f"gm@{channel} /undo"] * 4)
+            assert [entry["undone"] for entry in (await table.export(channel=channel))["entries"]].count(True) == 4
+
+
+async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_digest(tmp_path):
+    table = Table(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
+    with closing(sqlite3.connect(table.database)) as db, db:
+        db.execute("UPDATE characters SET damage = ? WHERE name = 'Ann'", (b'{"head": 2}',))
+    async with table.running():
+        take_seats(table)
+        await table.do("restart", "gm@twilight /gm damage target:Ann amount:4 location:chest")
+        assert "/gm hit" in await table.do("gm@twilight /history show only:rulings") and "/move" not in table.said
+        await table.do("gm@twilight /encounter close", "gm@twilight [Close encounter]")
+        verified = audit.verify((await table.file("ann@twilight /history export format:json")).decode())
+        assert verified.seeded and verified.states_digest and verified.digest in table.said
+        assert "Wounds: chest 4\n" in await table.do("ann /character show") + "\n"
+        assert (await table.export(channel="closed"))["dice"]["digest"] is None
