@@ -75,6 +75,8 @@ class SheetRules(Generic[S]):
     newcomer: str  # the stock sheet of a player who has no character
     derived: Callable[[S], Mapping[str, int]]
     warnings: Callable[[S], list[str]]
+    # The field, if any, by which a saved character keeps the rules of the stock NPC that it was made from.
+    stock_key: str | None = None
     by_key: Mapping[str, Field] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -98,11 +98,18 @@ def split_list(text: str) -> list[str]:
     return [part.strip() for part in (*parts, text[start:]) if part.strip()]
 
 
+def telling_ending(name: str) -> str | None:
+    """The last words of a name, where they make the rules treat that gear differently."""
+    return next(
+        (each for each in ("helmet", "heavy armor") if fold(name).replace("armour", "armor").endswith(each)), None
+    )
+
+
 def without_own_names(text: str, kind: str = "gear") -> str:
-    """The same gear, without the names that its owner typed. A helmet stays one, since its name makes it add up."""
+    """The same gear, without the names that its owner typed."""
 
     def neutral(name: re.Match[str]) -> str:
-        return f"custom {'helmet' if fold(name[1]).endswith('helmet') else kind} ("
+        return f"custom {telling_ending(name[1]) or kind} ("
 
     items = split_list(text) if ";" in text else [text]
     return "; ".join(re.sub(r"^([^()]+)\(", neutral, item) for item in items)

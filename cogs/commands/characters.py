@@ -1,6 +1,7 @@
 """`/character`: a user's saved sheets. All answers are private, but for healing."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -53,6 +54,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         armed="Armed Martial Arts: the level, not the asset (0 to 20; leave out if untrained)",
         acrobatics="Acrobatics: the level (0 to 20)",
         ucd="Unarmed combat damage, if it is not STR × Unarmed ÷ 10 (1 to 100)",
+        grade="For an NPC: added as one, it has a single track of wounds, as the stock grades have",
     )
     async def twilight(
         self,
@@ -68,6 +70,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         ucd: int | None = None,
         weapon: str | None = None,
         armor: str | None = None,
+        grade: Literal["novice", "experienced", "veteran", "elite"] | None = None,
     ) -> None:
         await handle(interaction, _create, "twilight")
 
@@ -87,6 +90,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         initiative_dice="Initiative dice (1 to 5; usually 1)",
         pool="Combat Pool, if it is not (Quickness + Intelligence + Willpower) ÷ 2 (0 to 60)",
         reach="Natural reach (0 to 2; a troll has 1)",
+        karma="The Karma Pool, for rerolls; not Karma to spend (0 to 20)",
+        threat="An NPC's Threat Rating: extra dice, in place of a Combat Pool (1 to 20)",
+        unarmed_damage="Of strikes and kicks, if it is not (STR)M stun: (STR)S for Killing Hands",
     )
     async def shadowrun(
         self,
@@ -108,6 +114,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         reach: int | None = None,
         weapon: str | None = None,
         armor: str | None = None,
+        karma: int | None = None,
+        threat: int | None = None,
+        unarmed_damage: str | None = None,
     ) -> None:
         await handle(interaction, _create, "shadowrun")
 
@@ -161,10 +170,10 @@ async def _create(call: Call, game: GameId) -> None:
     """The command's options are named as the sheet's keys are."""
     values = stated(dict(iter(call.interaction.namespace)))
     name = names.clean_name(str(values.pop("name", "")))
-    await _save(call, [Character(game, name, GAMES[game].sheets.build(values).values())])
+    await save_characters(call, [Character(game, name, GAMES[game].sheets.build(values).values())])
 
 
-async def _save(call: Call, sheets: Sequence[Character], unused: Sequence[Unused] = ()) -> None:
+async def save_characters(call: Call, sheets: Sequence[Character], unused: Sequence[Unused] = ()) -> None:
     draft = await call.bot.database.write(characters.add, call.owner, sheets)
     if draft is None:
         call.took_effect = True
@@ -202,13 +211,13 @@ async def _import(call: Call, file: discord.Attachment | None) -> None:
         data = await file.read()
     except REQUEST_FAILURES:
         raise Refusal("I could not download that file. Please attach it again.") from None
-    await _save(call, *await call.bot.work.offload(call.user, lambda: read_file(data)))
+    await save_characters(call, *await call.bot.work.offload(call.user, lambda: read_file(data)))
 
 
 @route("import")
 async def _import_pasted(call: Call) -> None:
     text = answers(call).get("sheet", "")
-    await _save(call, *await call.bot.work.offload(call.user, lambda: read_sheets(text)))
+    await save_characters(call, *await call.bot.work.offload(call.user, lambda: read_sheets(text)))
 
 
 def sheet_form(title: str, character: Character | None, route_name: str, *arguments: object) -> discord.ui.Modal:

@@ -5,16 +5,19 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.store.records import MadeFor
-from cogs.commands.characters import one_sheet, sheet_form
+from cogs.commands.characters import one_sheet, save_characters, sheet_form
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import perform, play
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
 from rules import commands as c
-from rules.characters import Character
 from rules.engine import who
 from rules.engine.apply import require_gm
+from rules.engine.roster import as_character
+from rules.errors import Refusal
+from rules.frozen import replace
+from rules.names import clean_name
 from rules.terms import (
     Location,
     SettableCondition,
@@ -51,6 +54,11 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
     @options(target=_ANY_FIGHTER)
     async def remove(self, interaction: discord.Interaction, target: str) -> None:
         await play(interaction, c.Remove(target))
+
+    @app_commands.command(description="GM: keep an NPC's sheet and gear as one of your characters, to add again later")
+    @options(target=_ANY_FIGHTER, name="What to save it as (usually its name here)")
+    async def save(self, interaction: discord.Interaction, target: str, name: str | None = None) -> None:
+        await handle(interaction, _save_npc, target, name)
 
 
 class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the fight"):
@@ -131,11 +139,21 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         await play(interaction, c.GiveTurn(target))
 
 
+async def _save_npc(call: Call, target: str, name: str | None) -> None:
+    encounter = await call.encounter()
+    require_gm(encounter.caller(call.user), "npc save")
+    npc = who.find(encounter.fight, target)
+    if npc.owner is not None:
+        raise Refusal(f"{npc.name} is a player's fighter. Its player can share the sheet with /character export.")
+    character = as_character(encounter.fight.game, npc)
+    await save_characters(call, [replace(character, name=clean_name(name or npc.name))])
+
+
 async def _open_editor(call: Call, target: str) -> None:
     encounter = await call.encounter()
     require_gm(encounter.caller(call.user), c.Edit.slash)
     fighter = who.find(encounter.fight, target)
-    character = Character(encounter.state.game, fighter.name, fighter.sheet.values())
+    character = as_character(encounter.fight.game, fighter)
     await call.open_form(sheet_form(f"Edit {fighter.name}", character, "edit fighter", encounter.id, fighter.id))
 
 

@@ -111,7 +111,9 @@ def edit(fight: GameFight, command: c.Edit) -> None:
     before = who.find(fight, command.target)
     if command.character.game != fight.game.id:
         raise Refusal(f"That sheet is for another game; this encounter is {fight.game.title}.")
-    name, sheet = names.clean_name(command.character.name), fight.game.sheets.build(command.character.values)
+    implied = (fight.game.sheets.stock_key, before.stock)
+    values = dict(each for each in command.character.values.items() if each != implied)
+    name, sheet = names.clean_name(command.character.name), fight.game.sheets.build(values)
     if any(each.name.casefold() == name.casefold() for each in fight.fighters.values() if each.id != before.id):
         raise Refusal(f"Another fighter is called {name}. Pick a different name.")
     if (name, sheet) == (before.name, before.sheet):

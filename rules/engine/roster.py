@@ -100,6 +100,14 @@ def pick_sheet(game: Game, typed: str, characters: tuple[Character, ...]) -> Cha
     return names.pick(typed, offered, _name, "sheet")
 
 
+def as_character(game: Game, fighter: Fighter) -> Character:
+    """A sheet from which the same fighter can be made again."""
+    values, key = fighter.sheet.values(), game.sheets.stock_key
+    if key and fighter.stock and fighter.owner is None:
+        values = {key: fighter.stock, **values}
+    return Character(game.id, fighter.name, values)
+
+
 def _name(character: Character) -> str:
     return character.name
 

@@ -39,7 +39,9 @@ def erased_state(
     def erased(fighter: Fighter) -> Fighter:
         if fighter.id in (*theirs, *equipped):
             values = {
-                k: without_own_names(v, k) if isinstance(v, str) else v for k, v in fighter.sheet.values().items()
+                key: without_own_names(str(value), key) if sheets.by_key[key].stock else value
+                for key, value in fighter.sheet.values().items()
+                if key != sheets.stock_key or fighter.owner is None
             }
             fighter = replace(fighter, sheet=sheets.build(values))
         if fighter.id in (*theirs, *named):

@@ -1,11 +1,12 @@
 """Damage codes, weapons, armor and styles (S5, S29, S30)."""
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from rules.errors import Refusal, listing, quote, within
-from rules.gear import Catalog
+from rules.gear import Catalog, telling_ending
 from rules.names import fold
 from rules.terms import (
     ManeuverName,
@@ -43,30 +44,36 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     reach: int
     damage: Code
     implant: bool = False
+    half_impact: bool = False
 
     def __str__(self) -> str:
         return WEAPONS.written(self)
 
     @property
     def figures(self) -> str:
-        return f"reach {self.reach}, {self.damage}{', implant' if self.implant else ''}"
+        traits = (", implant" if self.implant else "") + (", half impact" if self.half_impact else "")
+        return f"reach {self.reach}, {self.damage}{traits}"
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):
     name: str
     impact: int
-    ballistic: int | None = None  # kept only so that one's own armor reads as it was typed
+    ballistic: int = 0
 
     def __str__(self) -> str:
         return ARMOR.written(self)
 
     @property
     def figures(self) -> str:
-        return f"Impact {self.impact}" if self.ballistic is None else f"{self.ballistic}/{self.impact}"
+        return f"{self.ballistic}/{self.impact}"
 
     @property
     def is_helmet(self) -> bool:
-        return fold(self.name).endswith("helmet") and self.impact <= 2
+        return telling_ending(self.name) == "helmet" and self.impact <= 2
+
+    @property
+    def is_heavy(self) -> bool:
+        return telling_ending(self.name) == "heavy armor"
 
 
 class Style(Struct, frozen=True):
@@ -83,15 +90,24 @@ class Style(Struct, frozen=True):
 
 
 def impact(pieces: tuple[Armor, ...]) -> int:
+    return _protection(pieces, lambda piece: piece.impact)
+
+
+def ballistic(pieces: tuple[Armor, ...]) -> int:
+    return _protection(pieces, lambda piece: piece.ballistic)
+
+
+def _protection(pieces: tuple[Armor, ...], rating: Callable[[Armor], int]) -> int:
     """The best piece, plus the best helmet."""
-    return sum(max((p.impact for p in pieces if p.is_helmet == helmet), default=0) for helmet in (False, True))
+    return sum(max((rating(p) for p in pieces if p.is_helmet == helmet), default=0) for helmet in (False, True))
 
 
 def _own_weapon(name: str, figures: str) -> Weapon | None:
-    found = re.fullmatch(r"reach:?\+?([0-9]{1,9}),([^,]+)(,implant)?", figures.replace(" ", ""))
+    found = re.fullmatch(r"reach:?\+?([0-9]{1,9}),([^,]+)((?:,implant|,half-?impact)*)", figures.replace(" ", ""))
     if not found:
         return None
-    return Weapon(name, within("A weapon's reach", int(found[1]), 0, 10), read_code(found[2]), bool(found[3]))
+    reach = within("A weapon's reach", int(found[1]), 0, 10)
+    return Weapon(name, reach, read_code(found[2]), "implant" in found[3], "half" in found[3])
 
 
 def _own_armor(name: str, figures: str) -> Armor | None:
@@ -113,10 +129,12 @@ def _own_style(name: str, figures: str) -> Style | None:
     return Style(name, tuple(dice.get(maneuver, 0) for maneuver in UNARMED_MANEUVERS))
 
 
+_IMPLANTS, _HALF_IMPACT = ("hand razors", "spurs"), ("stun baton", "shock glove", "monofilament whip")
+
 WEAPONS: Catalog[Weapon] = Catalog(
     kind="weapon",
     stock={
-        name: Weapon(name, reach, read_code(code), implant=name in ("hand razors", "spurs"))
+        name: Weapon(name, reach, read_code(code), name in _IMPLANTS, name in _HALF_IMPACT)
         for name, reach, code in (
             ("knife", 0, "(STR)L"),
             ("survival knife", 0, "(STR+2)L"),
@@ -128,30 +146,38 @@ WEAPONS: Catalog[Weapon] = Catalog(
             ("sap", 0, "(STR+2)M stun"),
             ("staff", 2, "(STR+2)M stun"),
             ("stun baton", 1, "6S stun"),
+            ("shock glove", 0, "7S stun"),
+            ("monofilament whip", 2, "10S"),
             ("hand razors", 0, "(STR)L"),
             ("spurs", 0, "(STR)M"),
         )
     },
     own=_own_weapon,
     example="Chain (reach 2, (STR+1)M stun)",
-    aliases={"spur": "spurs", "handrazor": "hand razors", "razors": "hand razors"},
+    aliases={
+        "spur": "spurs",
+        "handrazor": "hand razors",
+        "razors": "hand razors",
+        "shockgloves": "shock glove",
+        "monowhip": "monofilament whip",
+    },
 )
 
 ARMOR: Catalog[Armor] = Catalog(
     kind="armor",
     stock={
-        name: Armor(name, rating)
-        for name, rating in (
-            ("armor clothing", 0),
-            ("armor vest", 1),
-            ("synthetic leather", 1),
-            ("real leather", 2),
-            ("lined coat", 2),
-            ("armor jacket", 3),
-            ("vest with plates", 3),
-            ("partial heavy armor", 4),
-            ("full heavy armor", 6),
-            ("helmet", 1),
+        name: Armor(name, against_blows, against_bullets)
+        for name, against_bullets, against_blows in (
+            ("armor clothing", 3, 0),
+            ("armor vest", 2, 1),
+            ("synthetic leather", 0, 1),
+            ("real leather", 0, 2),
+            ("lined coat", 4, 2),
+            ("armor jacket", 5, 3),
+            ("vest with plates", 4, 3),
+            ("partial heavy armor", 6, 4),
+            ("full heavy armor", 8, 6),
+            ("helmet", 1, 1),
         )
     },
     own=_own_armor,

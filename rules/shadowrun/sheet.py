@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rules.characters import Field, SheetRules, Values, optional_number, stated
 from rules.errors import Refusal
-from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Style, Weapon, impact
+from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Code, Style, Weapon, ballistic, impact, read_code
 
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 
@@ -26,9 +26,17 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     reach: int | None = None
     weapon: Weapon | None = None
     armor: tuple[Armor, ...] = ()
+    karma: int | None = None
+    threat: int | None = None
+    unarmed_damage: Code | None = None
 
     def values(self) -> Values:
-        gear = {"style": self.style, "weapon": self.weapon, "armor": "; ".join(map(str, self.armor))}
+        gear = {
+            "style": self.style,
+            "weapon": self.weapon,
+            "armor": "; ".join(map(str, self.armor)),
+            "unarmed-damage": self.unarmed_damage,
+        }
         return stated(
             {key: str(gear[key] or "") if key in gear else getattr(self, _attribute(key)) for key in SHEETS.by_key}
         )
@@ -39,7 +47,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def full_pool(self) -> int:
-        return (self.quickness + self.intelligence + self.willpower) // 2 if self.pool is None else self.pool
+        return 0 if self.threat else self.usual_pool if self.pool is None else self.pool
+
+    @property
+    def usual_pool(self) -> int:
+        heaviest = max((piece.ballistic for piece in self.armor if piece.is_heavy), default=0)
+        return max(0, (self.quickness + self.intelligence + self.willpower) // 2 - max(0, heaviest - self.quickness))
 
     @property
     def unarmed_rating(self) -> int:
@@ -71,17 +84,30 @@ def _construct(values: Values) -> Sheet:
         style=style,
         weapon=WEAPONS.read(str(values.get("weapon", ""))),
         armor=ARMOR.read_list(str(values.get("armor", ""))),
+        karma=optional_number(values, "karma"),
+        threat=optional_number(values, "threat"),
+        unarmed_damage=read_code(str(code)) if (code := values.get("unarmed-damage")) else None,
     )
 
 
 def _derived(sheet: Sheet) -> dict[str, int]:
-    return {"Reaction": sheet.current_reaction, "Combat Pool": sheet.full_pool, "Impact": impact(sheet.armor)}
+    return {
+        "Reaction": sheet.current_reaction,
+        "Combat Pool": sheet.full_pool,
+        "Impact": impact(sheet.armor),
+        "Ballistic": ballistic(sheet.armor),
+    }
 
 
 def _warnings(sheet: Sheet) -> list[str]:
-    if sheet.unarmed_rating:
-        return []
-    return ["Untrained in Unarmed: unarmed maneuvers roll Strength at +4 TN, with no Combat Pool and no style dice."]
+    found = []
+    if not sheet.unarmed_rating:
+        found.append(
+            "Untrained in Unarmed: unarmed maneuvers roll Strength at +4 TN, with no Combat Pool and no style dice."
+        )
+    if sheet.threat and sheet.pool:
+        found.append("A Threat Rating takes the place of the Combat Pool, so the pool on this sheet is not used.")
+    return found
 
 
 def _stock(figures: tuple[int, ...], also: Values) -> Values:
@@ -114,6 +140,9 @@ SHEETS: SheetRules[Sheet] = SheetRules(
         Field("reach", "Reach", (0, 2), aliases=("natural reach",)),
         WEAPONS.field("melee weapon"),
         ARMOR.field("armour", "body armor", several=True),
+        Field("karma", "Karma Pool", (0, 20)),
+        Field("threat", "Threat Rating", (1, 20)),
+        Field("unarmed-damage", "Unarmed damage", read=lambda text: text and str(read_code(text)), example="(STR)S"),
     ),
     construct=_construct,
     stock={

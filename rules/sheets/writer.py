@@ -20,11 +20,13 @@ def write_sheet(character: Character, *, with_blanks: bool = False) -> str:
 
 
 def _text(character: Character, with_blanks: bool, *, quoted: bool) -> str:
-    def written(value: int | str) -> str:
-        return json.dumps(value, ensure_ascii=False) if quoted and value != "" else str(value)
+    def written(value: int | str, typed: bool = True) -> str:
+        return json.dumps(value, ensure_ascii=False) if quoted and typed and value != "" else str(value)
 
     game = GAMES[character.game]
     fields = [each for each in game.sheets.fields if with_blanks or each.key in character.values]
     lines = [f"Name: {written(character.name)}", f"Game: {game.title}"]
-    lines += [f"{each.label}: {written(character.values.get(each.key, ''))}".rstrip() for each in fields]
+    lines += [
+        f"{each.label}: {written(character.values.get(each.key, ''), bool(each.stock))}".rstrip() for each in fields
+    ]
     return "\n".join(lines) + "\n"

@@ -133,7 +133,7 @@ class TwilightFighter(Fighter, frozen=True, kw_only=True):
 
     @property
     def graded(self) -> bool:
-        return self.owner is None and self.stock is not None
+        return self.owner is None and (self.stock or self.sheet.grade) is not None
 
 
 class TwilightExchange(Exchange, frozen=True, kw_only=True):

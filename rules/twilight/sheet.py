@@ -3,6 +3,8 @@
 from msgspec import Struct
 
 from rules.characters import Field, SheetRules, Values, optional_number, stated
+from rules.errors import Refusal, listing, quote
+from rules.names import keyword
 from rules.terms import (
     Place,
 )
@@ -20,6 +22,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     ucd: int | None = None
     weapon: Weapon | None = None
     armor: tuple[Armor, ...] = ()
+    grade: str | None = None
 
     def values(self) -> Values:
         return stated(
@@ -34,6 +37,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
                 "ucd": self.ucd,
                 "weapon": str(self.weapon or ""),
                 "armor": "; ".join(map(str, self.armor)),
+                "grade": self.grade,
             }
         )
 
@@ -63,6 +67,7 @@ def _construct(values: Values) -> Sheet:
         ucd=optional_number(values, "ucd"),
         weapon=WEAPONS.read(str(values.get("weapon", ""))),
         armor=ARMOR.read_list(str(values.get("armor", ""))),
+        grade=str(values.get("grade", "")) or None,
     )
 
 
@@ -89,6 +94,18 @@ def _grade(initiative: int, attribute: int, skill: int) -> Values:
     return attributes | {"initiative": initiative, "unarmed": skill, "armed": skill}
 
 
+def _read_grade(text: str) -> str:
+    if (grade := keyword(text, (*_GRADES, "none"))) is None:
+        raise Refusal(f"A grade is {listing((*_GRADES, 'none'))}, not {quote(text)}.")
+    return "" if grade == "none" else grade
+
+
+_GRADES = {
+    "novice": _grade(1, 6, 3),
+    "experienced": _grade(3, 6, 5),
+    "veteran": _grade(4, 7, 6),
+    "elite": _grade(5, 8, 7),
+}
 _ATTRIBUTE, _SKILL = (1, 20), (0, 20)
 
 SHEETS = SheetRules(
@@ -111,15 +128,12 @@ SHEETS = SheetRules(
         Field("ucd", "UCD", (1, 100), aliases=("unarmed combat damage", "unarmed damage", "ucdr")),
         WEAPONS.field("melee weapon"),
         ARMOR.field("armour", "body armor", several=True),
+        Field("grade", "Grade", aliases=("npc grade",), read=_read_grade, example="veteran"),
     ),
     construct=_construct,
-    stock={
-        "novice": _grade(1, 6, 3),
-        "experienced": _grade(3, 6, 5),
-        "veteran": _grade(4, 7, 6),
-        "elite": _grade(5, 8, 7),
-    },
+    stock=_GRADES,
     newcomer="experienced",
     derived=_derived,
     warnings=_warnings,
+    stock_key="grade",
 )

@@ -27,7 +27,9 @@ def random_character(rng, game, name="Odd", id_=None):
         if field.required or (rng.random() < 0.5 and (field.key != "style-rating" or "style" in values)):
             low, high = field.limits or (0, 0)
             values[field.key] = (
-                rng.randint(low, rng.choice([min(high, 8), high])) if field.limits else rng.choice(list(field.stock))
+                rng.randint(low, rng.choice([min(high, 8), high]))
+                if field.limits
+                else rng.choice(list(field.stock) or [field.example])
             )
     return Character(game.id, name, values, id_)
 

@@ -113,3 +113,14 @@ async def test_show_asks_which_only_of_somebody_with_several(table):
     assert "STR 8" in await table.do(TWILIGHT[0], "ann /character show")
     await table.do(TWILIGHT[0].replace("Ann", "Zoe"))
     await table.refused("ann /character show", "Ann or Zoe")
+
+
+async def test_a_saved_graded_npc_keeps_its_single_track(table):
+    await table.do(*TWILIGHT, "gm /npc add sheet:veteran weapon:knife", "gm /npc save target:Veteran name:Sarge")
+    await table.do("gm /npc add sheet:Sarge", "gm /gm damage target:Sarge amount:40 location:chest")
+    sarge = await table.fighter("Sarge")
+    assert "dying" in sarge["conditions"] and sarge["sheet"]["weapon"] == "knife"
+    await table.do("gm /join sheet:Sarge name:Hero", "gm /gm damage target:Hero amount:40 location:chest")
+    assert (await table.fighter("Hero"))["conditions"] == []
+    await table.refused("gm /npc save target:Ann", "player's fighter")
+    await table.refused("ann /npc save target:Veteran", "Only a GM")

@@ -2,7 +2,7 @@ import pytest
 
 from rules.engine.exchanges import legal_defenses
 from rules.errors import Refusal
-from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, impact
+from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, ballistic, impact
 from rules.shadowrun.model import Staged
 from rules.shadowrun.model import Tested as Rolled
 from rules.shadowrun.sheet import SHEETS
@@ -36,13 +36,22 @@ def test_s1_ranges(key, value):
         SHEETS.build(VAN | {key: value})
 
 
-def test_s2_reaction_and_pool():
-    assert SHEETS.derived(SHEETS.build(SCUM)) == {"Reaction": 3, "Combat Pool": 5, "Impact": 0}
-    assert SHEETS.derived(SHEETS.build(SCUM | {"reaction": 9, "pool": 0})) == {
-        "Reaction": 9,
-        "Combat Pool": 0,
-        "Impact": 0,
-    }
+@pytest.mark.parametrize(
+    ("changes", "reaction", "pool"),
+    [
+        ({}, 3, 5),
+        ({"reaction": 9, "pool": 0}, 9, 0),
+        ({"armor": "armor jacket; helmet"}, 3, 5),
+        ({"armor": "partial heavy armor; helmet"}, 3, 3),
+        ({"armor": "Old heavy armour (5/4)"}, 3, 4),
+        ({"armor": "full heavy armor", "quickness": 1}, 2, 0),
+        ({"armor": "full heavy armor", "pool": 5}, 3, 5),
+        ({"threat": 2, "pool": 5}, 3, 0),
+    ],
+)
+def test_s2_reaction_and_pool(changes, reaction, pool):
+    derived = SHEETS.derived(SHEETS.build(SCUM | changes))
+    assert (derived["Reaction"], derived["Combat Pool"]) == (reaction, pool)
 
 
 @pytest.mark.parametrize(
@@ -409,7 +418,9 @@ def test_s29_weapons():
         "club": "1, (STR+1)M stun",
         "sap": "0, (STR+2)M stun",
         "staff": "2, (STR+2)M stun",
-        "stun baton": "1, 6S stun",
+        "stun baton": "1, 6S stun, half impact",
+        "shock glove": "0, 7S stun, half impact",
+        "monofilament whip": "2, 10S, half impact",
         "hand razors": "0, (STR)L, implant",
         "spurs": "0, (STR)M, implant",
     }
@@ -418,7 +429,8 @@ def test_s29_weapons():
 
 
 def test_s30_armor():
-    assert [piece.impact for piece in ARMOR.stock.values()] == [0, 1, 1, 2, 2, 3, 3, 4, 6, 1]
+    assert " ".join(piece.figures for piece in ARMOR.stock.values()) == "3/0 2/1 0/1 0/2 4/2 5/3 4/3 6/4 8/6 1/1"
+    assert ballistic(ARMOR.read_list("armor clothing; real leather; helmet")) == 4
     worn = ("lined coat, armour jacket", "helmet", "helmet; helmet; Riot gear (4/3)", "vest with plates & Helmet (1/1)")
     assert [impact(ARMOR.read_list(text)) for text in worn] == [3, 1, 4, 4]
 
