@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 
@@ -18,6 +18,10 @@ Keyword = Annotated[str, Meta(extra={"keyword": True})]
 NAME_LENGTH = 32
 # Phones sometimes submit a suggestion's label, "Bob · prone", instead of its value.
 HINT_SEPARATOR = " · "
+# As typed, a name may be this many times its tidy length: accents apart from their letters, and invisible marks.
+_ROOM_TO_TIDY = 8
+# Normalizing sorts each run of accents in quadratic time, so it is done in pieces. A cut before ASCII changes nothing.
+_PIECES = re.compile(r".{1,100}(?=[\x00-\x7f]|\Z)|.{100}", re.DOTALL)
 _JOINERS = "\u200c\u200d"  # invisible, but some scripts and emoji need them
 _PLAIN_FORMS = str.maketrans(
     dict.fromkeys("’‘ʼ`´′", "'")
@@ -27,9 +31,17 @@ _PLAIN_FORMS = str.maketrans(
 )
 
 
+def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
+    return text if text.isascii() else "".join(unicodedata.normalize(form, each) for each in _PIECES.findall(text))
+
+
+def _could_be_a_name(text: str, longest: int = NAME_LENGTH) -> bool:
+    return len(" ".join(text.split())) <= longest * _ROOM_TO_TIDY
+
+
 def tidy(text: str) -> str:
     """One line with single spaces, and nothing invisible."""
-    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    spaced = " ".join(_normalized("NFC", text).split())
     visible = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return " ".join("".join(visible).split()).strip(_JOINERS + " ")
 
@@ -40,7 +52,7 @@ def fold(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", tidy(text).casefold().translate(_PLAIN_FORMS))
+    decomposed = _normalized("NFKD", tidy(text).casefold().translate(_PLAIN_FORMS))
     return "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
@@ -53,7 +65,7 @@ def squash(text: str) -> str:
 
 
 def clean_name(text: str, what: str = "A name", longest: int = NAME_LENGTH) -> str:
-    name = tidy(text)
+    name = tidy(text) if _could_be_a_name(text, longest) else text
     if not name:
         raise Refusal(f"{what} needs at least one visible character.")
     if len(name) > longest:
@@ -64,7 +76,7 @@ def clean_name(text: str, what: str = "A name", longest: int = NAME_LENGTH) -> s
 def matches(typed: str, items: Iterable[T], name_of: Callable[[T], str]) -> list[T]:
     """The items of that whole name or, failing that, those that begin so."""
     named = [(name_of(item), item) for item in items]
-    for text in dict.fromkeys((typed, typed.partition(HINT_SEPARATOR)[0])):
+    for text in filter(_could_be_a_name, dict.fromkeys((typed, typed.partition(HINT_SEPARATOR)[0]))):
         exact, folded = tidy(text).casefold(), fold(text)
         found = (
             [item for name, item in named if name.casefold() == exact]
@@ -89,7 +101,9 @@ def pick(typed: str, items: Collection[T], name_of: Callable[[T], str], kind: st
 
 def keyword(typed: str, words: Iterable[Word]) -> Word | None:
     """The word of a fixed set that was typed, whatever its case and spacing."""
-    wanted = squash(typed.partition(HINT_SEPARATOR)[0])
+    if not _could_be_a_name(typed := typed.partition(HINT_SEPARATOR)[0]):
+        return None
+    wanted = squash(typed)
     return next((word for word in words if squash(word) == wanted), None)
 
 

@@ -12,6 +12,21 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
+class _Lane:
+    """Computes off the event loop, one job at a time, so that the loop has few rivals for the interpreter."""
+
+    def __init__(self) -> None:
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._computing = asyncio.Lock()
+
+    def turn_of(self, user: int) -> asyncio.Lock:
+        return self._turns.setdefault(user, asyncio.Lock())
+
+    async def run(self, user: int, compute: Callable[[], T]) -> T:
+        async with self.turn_of(user), self._computing:
+            return await asyncio.to_thread(compute)
+
+
 class BackgroundWork:
     """Keeps track of commands and jobs in flight, so that a shutdown can wait for them."""
 
@@ -20,8 +35,7 @@ class BackgroundWork:
         self._tasks: set[asyncio.Task[object]] = set()
         self._merged: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._computing = asyncio.Lock()
+        self._heavy, self._quick = _Lane(), _Lane()
 
     @contextmanager
     def counting_this_task(self) -> Iterator[None]:
@@ -59,12 +73,15 @@ class BackgroundWork:
 
     def turn_of(self, user: int) -> asyncio.Lock:
         """Held during a user's slow work, so that one who asks for much of it waits only behind themself."""
-        return self._turns.setdefault(user, asyncio.Lock())
+        return self._heavy.turn_of(user)
 
     async def offload(self, user: int, compute: Callable[[], T]) -> T:
-        """Off the event loop, and one at a time, so that the loop never has more than one rival for the interpreter."""
-        async with self.turn_of(user), self._computing:
-            return await asyncio.to_thread(compute)
+        """For work that grows with what a user brings, such as an import."""
+        return await self._heavy.run(user, compute)
+
+    async def offload_quick(self, user: int, compute: Callable[[], T]) -> T:
+        """For a picture, odds or a menu, which a player waits for in mid-fight. It never queues behind `offload`."""
+        return await self._quick.run(user, compute)
 
     def later(self, key: Hashable, seconds: float | None, job: Callable[[], Awaitable[object]]) -> None:
         """`run_merged` after a delay, in place of any that waits under this key. None only cancels."""
