@@ -29,6 +29,9 @@ async def _follow(call: Call, custom_id: str) -> None:
     _, name, *arguments = custom_id.split(":")
     if name not in _ROUTES:
         raise Refusal("This release of Haymaker does not know that button. Use /board.")
+    # A last argument that begins with ~ only makes the id unique, so that a phone does not fill in an earlier answer.
+    if arguments and arguments[-1].startswith("~"):
+        arguments.pop()
     await _ROUTES[name](call, *arguments)
 
 
