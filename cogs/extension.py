@@ -4,7 +4,7 @@ from bot.client import Haymaker
 from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, rolling, roster, taps
 from cogs.commands.attacks import attack_commands
 from cogs.housekeeping import Housekeeping
-from cogs.interaction import routes
+from cogs.interaction import routes, stale
 from cogs.messages.keeper import MessageKeeper
 
 __all__ = ["setup", "taps"]  # importing taps registers its routes
@@ -32,3 +32,4 @@ async def setup(bot: Haymaker) -> None:
         bot.tree.add_command(command)
     bot.add_dynamic_items(routes.Tap)
     bot.add_listener(routes.on_interaction)
+    bot.tree.error(stale.on_error)

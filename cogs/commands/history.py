@@ -1,11 +1,9 @@
 """`/history`: the audit trail of this channel, and of no other."""
 
 import asyncio
-import zipfile
 from collections import Counter, defaultdict
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from io import BytesIO
 from typing import Literal
 
 import discord
@@ -17,6 +15,7 @@ from bot.store import encounters, history
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.options import options
+from cogs.interaction.packing import packed
 from cogs.interaction.routes import route
 from cogs.views import post
 from cogs.views.dice_report import dice_report
@@ -135,9 +134,12 @@ async def _export(call: Call, typed: str | None, kind: type[Format]) -> None:
         raise Refusal("This channel has no history to export yet.")
     writer = kind(encounter, encounter.secrecy(call.user) if encounter else PUBLIC)
     title = encounter.name if encounter else OUTSIDE
-    async with call.bot.work.turn_of(call.user), aclosing(_pieces(call, writer, wanted, last)) as pieces:
-        file = await _packed(pieces, file_name(title, kind.suffix), call.interaction.filesize_limit)
-    await call.reply_privately(Post(f"The history of **{safe(title)}**.", file=file))
+    async with (
+        call.bot.work.turn_of(call.user),
+        aclosing(_pieces(call, writer, wanted, last)) as pieces,
+        packed(pieces, file_name(title, kind.suffix), call.upload_limit, call.bot.database.path.parent) as file,
+    ):
+        await call.reply_privately(Post(f"The history of **{safe(title)}**.", file=file))
 
 
 async def _give_way(call: Call) -> None:
@@ -154,28 +156,6 @@ async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int)
         cursor = entries[-1].n if len(entries) == EXPORT_SLICE else last
         await _give_way(call)
     yield writer.tail().encode()
-
-
-async def _packed(pieces: AsyncIterator[bytes], name: str, limit: int) -> tuple[str, bytes]:
-    """The file as it is if it fits an upload, or else zipped. It is never all in memory unless it fits."""
-    plain = bytearray()
-    async for piece in pieces:
-        plain += piece
-        if len(plain) > limit:
-            break
-    else:
-        return name, bytes(plain)
-    output = BytesIO()
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, archive.open(name, "w") as member:
-        await asyncio.to_thread(member.write, plain)
-        del plain
-        async for piece in pieces:
-            member.write(piece)
-            if output.tell() > limit:
-                break
-    if output.tell() > limit:
-        raise Refusal(f"Even zipped, that is over this server's upload limit of {limit // 2**20} MB. Try format:csv.")
-    return f"{name}.zip", output.getvalue()
 
 
 async def _dice(call: Call) -> None:

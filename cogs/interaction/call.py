@@ -12,6 +12,7 @@ from bot.client import Haymaker
 from bot.encounters.permissions import require_current
 from bot.encounters.service import now
 from bot.encounters.transaction import Transaction
+from bot.limits.lengths import require_short
 from bot.store.characters import Owner
 from bot.store.errors import StoreError
 from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin
@@ -24,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 DEFER_AFTER_SECONDS = 2.0  # Discord gives 3
+LARGEST_UPLOAD = 25 * 2**20 - 2**16  # Discord's limit for a whole request, less room for the message
 BLOCKED_BY_AUTOMOD = "That took effect, but this server's AutoMod blocked my message. /history show has the result."
 log = logging.getLogger(__name__)
 
@@ -64,6 +66,10 @@ class Call:
     def tapped_in_private(self) -> bool:
         return self.interaction.message is not None and self.interaction.message.flags.ephemeral
 
+    @property
+    def upload_limit(self) -> int:
+        return min(self.interaction.filesize_limit, LARGEST_UPLOAD)
+
     async def commit(self, step: Callable[[Transaction], T]) -> T:
         result = await self.bot.encounters.run(self.origin, step)
         self.took_effect = True
@@ -74,8 +80,12 @@ class Call:
         require_current(encounter, made_for)
         return encounter
 
+    async def _delivered(self, send: Callable[[Post], Awaitable[T]], post: Post) -> T:
+        return await delivered(send, post, self.bot.registration.ids)
+
     def _start_deferral(self) -> None:
-        self._deferral = self.bot.work.start(self._defer())
+        if self._deferral is None and not self._answered:
+            self._deferral = self.bot.work.start(self._defer())
 
     async def _defer(self) -> None:
         # Privately: a public deferral could not become a private refusal, and could not ping.
@@ -83,9 +93,11 @@ class Call:
             await requested(self.interaction.response.defer(ephemeral=True, thinking=True))
             self._thinking = True
 
-    async def take_first_response(self) -> bool:
-        """Whether an interaction's one first response is still to be had. After this call it is not."""
+    async def take_first_response(self, post: Post | None = None) -> bool:
+        """Whether an interaction's one first response is still to be had, for this post. After this call it is not."""
         self._timer.cancel()
+        if post and post.file:  # the 3 seconds would include its upload
+            self._start_deferral()
         if self._deferral:
             await self._deferral
         free, self._answered = not self._answered and self._deferral is None, True
@@ -94,15 +106,15 @@ class Call:
     async def reply_privately(self, post: Post) -> None:
         """Answer privately."""
         response = self.interaction.response
-        first = await self.take_first_response()
+        first = await self.take_first_response(post)
         thinking, self._thinking = self._thinking, False
         with suppress(Undelivered):
             if thinking:
-                await delivered(lambda p: self.interaction.edit_original_response(**p.to_fill_in()), post)
+                await self._delivered(lambda p: self.interaction.edit_original_response(**p.to_fill_in()), post)
             elif first or not response.is_done():
-                await delivered(lambda p: response.send_message(**p.to_send(), ephemeral=True), post)
+                await self._delivered(lambda p: response.send_message(**p.to_send(), ephemeral=True), post)
             else:
-                await delivered(lambda p: self.interaction.followup.send(**p.to_send(), ephemeral=True), post)
+                await self._delivered(lambda p: self.interaction.followup.send(**p.to_send(), ephemeral=True), post)
 
     async def update_private_reply(self, post: Post) -> None:
         """Answer privately, in place of the private message that was tapped, if one was."""
@@ -116,18 +128,20 @@ class Call:
             await requested(self.interaction.response.send_modal(form))
 
     async def replace_tapped(self, post: Post) -> bool:
-        if await self.take_first_response():
+        if await self.take_first_response(post):
             with suppress(Undelivered):
-                await delivered(lambda p: self.interaction.response.edit_message(**p.to_edit()), post)
+                await self._delivered(lambda p: self.interaction.response.edit_message(**p.to_edit()), post)
                 return True
         return False
 
     async def reply_in_public(self, post: Post) -> int | None:
         """Answer in public. Returns the message, or None if it has to reach the channel in another way."""
-        if not await self.take_first_response():
+        if not await self.take_first_response(post):
             return None
         try:
-            return (await delivered(lambda p: self.interaction.response.send_message(**p.to_send()), post)).message_id
+            return (
+                await self._delivered(lambda p: self.interaction.response.send_message(**p.to_send()), post)
+            ).message_id
         except Undelivered as failure:
             if failure.cause is Cause.AUTOMOD:
                 await self.reply_privately(Post(BLOCKED_BY_AUTOMOD))
@@ -188,6 +202,7 @@ def _admit(call: Call) -> None:
             f"Slow down: that was not done. After a burst of {gate.rate.burst} commands, "
             f"I take {gate.rate.per_second:g} a second from each user."
         )
+    require_short(call.interaction)
 
 
 def _explanation(call: Call, error: Exception) -> str:

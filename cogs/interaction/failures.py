@@ -1,13 +1,14 @@
 """Why a request to Discord failed, in the kinds that call for different reactions."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from enum import Enum
 from typing import TypeVar
 
 import discord
 
-from bot.client import REQUEST_FAILURES
+from bot.requests import REQUEST_FAILURES, in_brief
+from cogs.views.mentions import with_tappable_commands
 from cogs.views.post import Post
 
 T = TypeVar("T")
@@ -46,18 +47,14 @@ async def requested(request: Awaitable[T]) -> T:
         return await request
     except REQUEST_FAILURES as error:
         cause = cause_of(error)
-        # Only the kind and the code: a connection error's text can hold an interaction's token.
-        detail = (
-            f"{error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else type(error).__name__
-        )
-        log.warning("A request to Discord failed: %s (%s)", cause.name.lower().replace("_", " "), detail)
+        log.warning("A request to Discord failed: %s (%s)", cause.name.lower().replace("_", " "), in_brief(error))
         raise Undelivered(cause) from None
 
 
-async def delivered(send: Callable[[Post], Awaitable[T]], post: Post) -> T:
-    """Send a message or, if Discord finds fault with it, a short one in its place."""
+async def delivered(send: Callable[[Post], Awaitable[T]], post: Post, commands: Mapping[str, int] | None = None) -> T:
+    """Send a message or, if Discord finds fault with it, a short one in its place. `commands` become tappable."""
     try:
-        return await requested(send(post))
+        return await requested(send(with_tappable_commands(post, commands) if commands else post))
     except Undelivered as failure:
         if failure.cause is not Cause.INVALID:
             raise

@@ -3,11 +3,11 @@
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import IO, Any, cast
 
 import discord
 
-from cogs.views.text import chunks, clip, mention, safe, size
+from cogs.views.text import chunks, clip, mention, safe_advice, size
 
 CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
 _MOST_FIELDS, _ROOM_FOR_NUMBERS = 25, 50
@@ -15,6 +15,7 @@ NEUTRAL, WAITING, HIT, MISS, BACKFIRE = 0x5865F2, 0xF0B232, 0xDA373C, 0x80848E, 
 
 Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 Input = discord.ui.Item[discord.ui.Modal]
+Upload = tuple[str, bytes | IO[bytes]]  # a file's name and content
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Post:
     embed: discord.Embed | None = None
     controls: Sequence[Control] = ()
     pings: Sequence[int] = ()
-    file: tuple[str, bytes] | None = None
+    file: Upload | None = None
     alt_text: str | None = None
 
     def to_edit(self) -> dict[str, Any]:
@@ -45,7 +46,12 @@ class Post:
         return self.to_edit() | {"attachments": self._files()} if self.file else self.to_edit()
 
     def _files(self) -> list[discord.File]:
-        return [discord.File(io.BytesIO(self.file[1]), self.file[0], description=self.alt_text)] if self.file else []
+        if self.file is None:
+            return []
+        name, content = self.file
+        stream = io.BytesIO(content) if isinstance(content, bytes) else cast(io.BufferedIOBase, content)
+        stream.seek(0)
+        return [discord.File(stream, name, description=self.alt_text)]
 
     def numbered(self, *entries: int) -> "Post":
         """With its place in the history, for `/history show entry:`. A card that waited has two."""
@@ -72,7 +78,7 @@ class Post:
 
 
 def plain(text: str) -> Post:
-    return Post(safe(text))
+    return Post(safe_advice(text))
 
 
 def embed(

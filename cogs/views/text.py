@@ -8,12 +8,27 @@ from rules.terms import Place
 _MARKUP = re.compile(r"[\\*_~`|<\[\]]|:(?=//)")
 _LINE_MARKUP = re.compile(r"^([0-9]*)([#>+-]|(?<=[0-9])\.)", re.MULTILINE)
 _MASS_MENTION = re.compile(r"@(?=everyone|here)")
+_COMMAND = re.compile(r"(?<![\w/<:])/(?=[a-z])")
+_QUOTED = re.compile(r"“.*”")
 
 
 def safe(text: str) -> str:
     """The one place where users' text is escaped. It then shows exactly as it was typed."""
     if text.replace(" ", "").isalnum():
         return text
+    return _without_commands(_without_markup(text))
+
+
+def safe_advice(text: str) -> str:
+    """For the bot's own words around a user's, as in a refusal. Its commands can be tapped, unless they are quoted."""
+    return _QUOTED.sub(lambda quoted: _without_commands(quoted[0]), _without_markup(text))
+
+
+def _without_commands(text: str) -> str:
+    return _COMMAND.sub(r"\\/", text)
+
+
+def _without_markup(text: str) -> str:
     escaped = _LINE_MARKUP.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
     return _MASS_MENTION.sub("@\u200b", escaped)
 

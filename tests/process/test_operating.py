@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from tests.support.fake_discord import Fault
 from tests.support.process import ANN, BOB, CHANNEL, GM, hosting, is_private
 
 
@@ -19,15 +18,6 @@ async def test_the_log_has_the_invite_link_and_no_seed(host):
     [(seed,)] = host.query("SELECT seed FROM encounters")
     assert "permissions=2252074691709952" in host.log and seed.hex() not in host.log and repr(seed) not in host.log
     assert host.database.stat().st_mode & 0o077 == 0
-
-
-@pytest.mark.parametrize(
-    ("fault", "code", "saying"), [((401, 0), 78, "rejected DISCORD_TOKEN"), ((0, 0), 1, "Cannot reach Discord")]
-)
-async def test_a_login_that_fails_gets_one_line(host, fault, code, saying):
-    host.fake.faults.append(Fault("GET users/@me", *fault, times=9))
-    exit_code, log = await host.fails_to_start()
-    assert exit_code == code and saying in log and log.count("\n") == 1, log
 
 
 async def test_a_second_process_is_refused_before_it_logs_in(host):

@@ -16,6 +16,7 @@ from yarl import URL
 Json = dict[str, Any]
 BOT, GUILD, EVERYTHING = 10**17 + 1, 10**17 + 2, str(discord.Permissions.all().value)
 SEND, DEFER, UPDATE, LOADING = 4, 5, 7, 1 << 7  # three callback types and a message flag
+LARGEST_REQUEST = 25 * 2**20
 
 
 def point_at(base_url: str) -> None:
@@ -30,6 +31,12 @@ def point_at(base_url: str) -> None:
 def _member(id_: int) -> Json:
     user = {"id": str(id_), "username": f"user{id_}", "discriminator": "0", "avatar": None}
     return {"user": user, "roles": [], "flags": 0, "joined_at": None, "permissions": EVERYTHING}
+
+
+def _as_registered(spec: Json) -> Json:
+    """Discord leaves out what is false or empty."""
+    spec = spec | {"options": [_as_registered(each) for each in spec.get("options", [])]}
+    return {key: value for key, value in spec.items() if value is not False and value != []}
 
 
 @dataclass
@@ -65,6 +72,10 @@ class FakeDiscord:
         self.files: dict[str, bytes] = {}  # the latest upload of each filename
         self.requests: list[tuple[str, str, Any]] = []  # method, path, body
         self.faults: list[Fault] = []
+        self.handshakes: list[int] = []  # how the next ones fail: an HTTP status, or a close code (under 4000 at once)
+        self.upload_seconds = 0.0  # what a request with a file takes to arrive
+        self.upload_limit = 10 * 2**20  # the server's own, for each file
+        self._attachments: dict[str, bytes] = {}
         self._ids = itertools.count(discord.utils.time_snowflake(discord.utils.utcnow()))
         self._channels: dict[int, Json] = {}
         self._replies: dict[str, Reply] = {}  # by interaction id, which is also the token
@@ -73,7 +84,8 @@ class FakeDiscord:
         self._previous: web.WebSocketResponse | None = None
 
     async def __aenter__(self) -> Self:
-        app = web.Application(client_max_size=25 * 2**20)
+        app = web.Application(client_max_size=4 * LARGEST_REQUEST)
+        app.add_routes([web.get("/attachments/{id}", self._download)])
         app.add_routes([web.get("/", self._gateway), web.route("*", "/api/v10/{p:.*}", self._rest)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await self._runner.setup()
@@ -105,9 +117,13 @@ class FakeDiscord:
         *,
         interaction_id: int | None = None,
         wait: bool = True,
+        typing: str | None = None,
         **more: Any,
     ) -> Reply:
-        """Run a command. Use `options` for an option called name, user or channel."""
+        """Run a command. Use `options` for an option called name, user or channel.
+
+        With `typing`, ask for that option's suggestions instead. Bytes are attached as a file.
+        """
         root, *path = name.split()
         spec = {command["name"]: command for command in self.commands}[root]
         data = node = {"id": spec["id"], "name": root, "type": 1}
@@ -122,7 +138,22 @@ class FakeDiscord:
             if option["type"] == discord.AppCommandOptionType.user.value:
                 data["resolved"] = {"users": {str(option["value"]): _member(option["value"])["user"]}}
                 option["value"] = str(option["value"])
-        return await self._deliver(channel, user, interaction_id, {"type": 2, "data": data}, wait)
+            elif isinstance(content := option["value"], bytes):
+                option["value"] = id_ = str(next(self._ids))
+                self._attachments[id_], url = content, f"{self.base_url}/attachments/{id_}"
+                file = {"id": id_, "filename": "a.txt", "size": len(content), "url": url, "proxy_url": url}
+                data["resolved"] = {"attachments": {id_: file}}
+            elif option["name"] == typing:
+                option["focused"] = True
+        return await self._deliver(channel, user, interaction_id, {"type": 4 if typing else 2, "data": data}, wait)
+
+    async def submit(self, channel: int, user: int, custom_id: str, **texts: str) -> Reply:
+        inputs = [{"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in texts.items()]
+        event = {"type": 5, "data": {"custom_id": custom_id, "components": inputs}}
+        return await self._deliver(channel, user, None, event)
+
+    async def disconnect(self, code: int) -> None:
+        await self._socket.close(code=code)
 
     async def click(self, message: Json, user: int, custom_id: str, *, interaction_id: int | None = None) -> Reply:
         """Press a button on `message`; pass a saved copy to press one that is gone by now."""
@@ -148,7 +179,7 @@ class FakeDiscord:
                 "channel": place,
                 "member": _member(user),
                 "app_permissions": EVERYTHING,
-                "attachment_size_limit": 10 * 2**20,
+                "attachment_size_limit": self.upload_limit,
             }
         )
         await self._dispatch(self._socket, "INTERACTION_CREATE", reply.interaction)
@@ -164,13 +195,24 @@ class FakeDiscord:
             raise ConnectionError("no bot is connected")
         await socket.send_json({"op": 0, "t": name, "s": next(self._ids), "d": data})
 
-    async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
+    async def _download(self, request: web.Request) -> web.Response:
+        return web.Response(body=self._attachments[request.match_info["id"]])
+
+    async def _gateway(self, request: web.Request) -> web.StreamResponse:
+        failure = self.handshakes.pop(0) if self.handshakes else 0
+        if 0 < failure < 1000:
+            return web.Response(status=failure)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
+        if 0 < failure < 4000:
+            await socket.close(code=failure)
+            return socket
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         try:
             async for frame in socket:
                 match frame.json() if frame.type is web.WSMsgType.TEXT else None:
+                    case {"op": 2} if failure:
+                        await socket.close(code=failure)
                     case {"op": 2, "d": identify}:
                         await self._welcome(socket, *identify.get("shard", (0, 1)))
                     case {"op": 1 | 6 as op}:  # acknowledge a heartbeat, refuse a resume
@@ -214,6 +256,11 @@ class FakeDiscord:
         form = await request.post()  # empty unless the request is multipart
         files = {f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)}
         body = json.loads(str(form["payload_json"]) if form else await request.text() or "null")
+        if files:
+            await asyncio.sleep(self.upload_seconds)
+            sizes = [len(each) for each in files.values()]
+            if max(sizes) > self.upload_limit or sum(sizes) + len(form["payload_json"]) > LARGEST_REQUEST:
+                return self._fail(request, Fault("", 413, 40005))
         self.files |= files
         self.requests.append((request.method, "/" + request.match_info["p"], body))
         line = f"{request.method} {request.match_info['p']}"
@@ -257,7 +304,13 @@ class FakeDiscord:
             case _, "channels", _, "messages", id_ if id_.isdigit():
                 return self._touch(method, id_, body)
             case "PUT", "applications", *_, "commands":
-                self.commands = [c | {"id": next(self._ids), "application_id": BOT} for c in body]
+                ids = {each["name"]: each["id"] for each in self.commands}  # a name that stays keeps its id
+                self.commands = [
+                    _as_registered(each) | {"id": ids.get(each["name"]) or str(next(self._ids)), "application_id": BOT}
+                    for each in body
+                ]
+                return 200, self.commands
+            case "GET", "applications", *_, "commands":
                 return 200, self.commands
             case "GET", "users", "@me":
                 return 200, _member(BOT)["user"]

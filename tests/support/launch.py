@@ -6,7 +6,7 @@ import sys
 
 import discord
 
-from bot import cli, client
+from bot import cli, client, registration, service
 from bot.limits.flood import Rate
 from bot.store import schema
 from tests.support.fake_discord import point_at
@@ -23,6 +23,11 @@ def main(url, *flags):
     point_at(url)
     if "unlimited" in flags:
         client.USUAL_RATE = Rate(burst=10**9, per_second=1)
+    if "impatient" in flags:  # the same retries, with no time between them
+        service.RETRY_SECONDS = [0] * len(service.RETRY_SECONDS)
+        registration.RETRY_SECONDS = [0.05] * len(registration.RETRY_SECONDS)
+        registration.REST_SECONDS = 0
+        discord.backoff.ExponentialBackoff.delay = lambda _: 0
     if "noop" in flags:
         setup = client.Haymaker.setup_hook
 

@@ -75,7 +75,7 @@ class Host:
         return self._log.read_text(encoding="utf-8")
 
     def query(self, sql, *values):
-        with closing(sqlite3.connect(self.database)) as db:
+        with closing(sqlite3.connect(self.database)) as db, db:
             return db.execute(sql, values).fetchall()
 
     def commands(self, channel=CHANNEL):

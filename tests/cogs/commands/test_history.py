@@ -1,15 +1,11 @@
 import csv
 import io
 import json
-import os
 import re
-import zipfile
 
 import pytest
 
 from bot.cli import main
-from cogs.commands import history
-from rules.errors import Refusal
 from tests.support.table import DUEL, TWILIGHT, Table, as_read
 
 
@@ -126,17 +122,6 @@ async def test_csv_holds_no_formula(table):
         "'=1+1 enters the encounter.",
         "Jürgen;'@SUM(A1) enters the encounter.",
     ]
-
-
-async def test_a_large_export_is_zipped_and_one_too_large_is_refused():
-    async def pieces(piece):
-        for _ in range(100):
-            yield piece()
-
-    name, data = await history._packed(pieces(lambda: b"x" * 100), "a.json", 1000)
-    assert (name, zipfile.ZipFile(io.BytesIO(data)).read("a.json")) == ("a.json.zip", b"x" * 10_000)
-    with pytest.raises(Refusal, match="Even zipped"):
-        await history._packed(pieces(lambda: os.urandom(100)), "a.json", 1000)
 
 
 async def test_the_dice_report(table):

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cogs.views import post
+from cogs.views.mentions import with_tappable_commands
+from cogs.views.post import Post, plain
+from cogs.views.text import safe
+from rules.errors import quote
+from tests.support.table import DUEL
+
+IDS = {"move": 1, "hold": 2, "gm heal": 3, "character create twilight": 4}
+
+
+def sent(message):
+    return with_tappable_commands(message, IDS)
+
+
+@pytest.mark.parametrize(
+    ("text", "linked"),
+    [
+        ("Use /hold or /gm heal first.", "Use </hold:2> or </gm heal:3> first."),
+        ("(/character create twilight)", "(</character create twilight:4>)"),
+        ("Moves: `/hold` `/move`", "Moves: </hold:2> </move:1>"),
+        ("Use /move toward:. /gm, /holder, /character create, and/hold, https://a.example/hold", None),
+        ("`/move to:3`, `try /hold`, ```\n/hold\n```", None),
+    ],
+)
+def test_which_commands_become_tappable(text, linked):
+    assert sent(Post(text)).text == (linked or text)
+
+
+@given(st.lists(st.sampled_from(["/hold", "`", "\\", " ", "/", "“", "”", "<", ":", "*", "_", "\n", "a"])).map("".join))
+def test_what_a_user_typed_stays_text(typed):
+    assert sent(Post(f"{safe(typed)} may /move.")).text == f"{safe(typed)} may </move:1>."
+    refusal = sent(plain(f"There is no {quote(typed)}. Use /move.")).text
+    assert refusal.endswith("Use </move:1>.") and "hold:2" not in refusal
+
+
+def test_only_where_discord_shows_mentions_and_only_if_they_fit():
+    full = "/hold".ljust(post.FIELD, ".")
+    embed = post.embed("/hold", "/hold", {"/hold": ["/hold"], "Full": [full]}, footer="/hold")
+    before = json.dumps(embed.to_dict())
+    linked = sent(Post(embed=embed)).embed
+    assert (linked.title, linked.footer.text, linked.fields[0].name) == ("/hold",) * 3
+    assert [linked.description, *(each.value for each in linked.fields)] == ["</hold:2>", "</hold:2>", full]
+    assert json.dumps(embed.to_dict()) == before
+    crowded = post.embed("", "/hold " * 400, {str(n): ["x" * 1000] for n in range(3)})
+    assert sent(Post(embed=crowded)).embed is crowded
+    text = "/hold".ljust(post.CONTENT - 8, ".")
+    assert sent(Post(text)).text != text == sent(Post(text, pings=[123])).text
+
+
+async def test_a_refusal_and_the_help_carry_this_bots_ids_even_after_a_restart(table):
+    await table.do(*DUEL, "restart")
+    with table.env.time_context():
+        ids = {each.name: each.id for each in await table.bot.tree.fetch_commands()}
+    await table.do("eve /next")
+    assert f"</join:{ids['join']}>" in table.result.response.content
+    await table.do("eve /help")
+    assert f"</encounter open:{ids['encounter']}>" in table.result.response.embeds[0].description
+    await table.do("ann /act what:shouts /undo", "ann /history show")
+    assert "</" not in table.result.response.embeds[0].description

@@ -1,0 +1,45 @@
+"""What one user, or one slow line, must not be able to do."""
+
+import json
+
+from tests.support.fake_discord import DEFER, LARGEST_REQUEST
+from tests.support.process import ANN, CHANNEL, GM, is_private
+
+PILE = "\u0f73" * 6000
+
+
+async def test_over_long_text_is_turned_away_wherever_it_is_typed(host):
+    await host.start()
+    await host.brawl()
+    fake = host.fake
+    for reply, saying in (
+        (await fake.slash(CHANNEL, ANN, "kick", target=PILE), "target can have at most 2,000 characters"),
+        (await fake.slash(CHANNEL, GM, "gm heal", target=PILE), "that has 6,000"),
+        (await fake.submit(CHANNEL, ANN, "hm:import", sheet=PILE), "sheet can have at most 4,000 characters"),
+    ):
+        assert is_private(reply) and saying in reply.messages[0]["content"]
+    for actor, suggested in (("Ann", True), (PILE, False)):
+        reply = await fake.slash(CHANNEL, ANN, "kick", {"as": actor}, target="", typing="target")
+        assert bool(reply.callback["data"]["choices"]) == suggested
+    sheet = "Name: Zed\nSTR 8 AGL 7 CON 6 Initiative 5".ljust(4000, "\n")
+    assert "Zed" in json.dumps((await fake.submit(CHANNEL, ANN, "hm:import", sheet=sheet)).messages)
+    assert not is_private(await fake.slash(CHANNEL, ANN, "act", what="e\u0323\u0302" * 500))
+
+
+async def test_a_slow_upload_never_costs_the_first_response(host):
+    await host.start()
+    await host.brawl()
+    for reply in (
+        await host.fake.slash(CHANNEL, ANN, "status"),
+        await host.fake.slash(CHANNEL, GM, "history export"),
+    ):
+        assert reply.callback["type"] == DEFER and is_private(reply) and reply.files
+
+
+async def test_an_export_is_zipped_to_fit_a_request_whatever_the_server_allows(host):
+    await host.start()
+    host.fake.upload_limit = 100 * 2**20
+    await host.fake.slash(CHANNEL, ANN, "roll", dice="d6")
+    host.query("UPDATE entries SET user_name = printf('%.*c', ?, 'a')", LARGEST_REQUEST)
+    reply = await host.fake.slash(CHANNEL, GM, "history export", format="json")
+    assert [name.rpartition(".")[2] for name in reply.files] == ["zip"]
