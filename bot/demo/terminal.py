@@ -13,7 +13,7 @@ from simcord import ChannelHandle, InteractionResult, MemberActor
 from bot.demo.server import Server
 
 _WIDTH = 100
-_MARKUP = re.compile(r"\\(.)|(\*\*|~~|`)|<@([0-9]+)>|<t:[0-9]+:R>|^-# |^> ", re.MULTILINE)
+_MARKUP = re.compile(r"\\(.)|(\*\*|~~|`)|<@([0-9]+)>|<(/[a-z ]+):[0-9]+>|<t:[0-9]+:R>|^-# |^> ", re.MULTILINE)
 _STYLES = {"**": "bold", "~~": "strike", "`": "cyan"}
 
 
@@ -82,6 +82,8 @@ class Terminal:
                 styles ^= {_STYLES[mark[2]]}
             elif mark[3]:
                 text.append(f"@{names.get(mark[3], 'somebody')}", "bold blue")
+            elif mark[4]:
+                text.append(mark[4], "bold blue")
             elif mark[0].startswith("<t:"):
                 text.append("just now")
         return text.append(markdown[start:], " ".join(styles))

@@ -178,7 +178,7 @@ class Markdown:
     @staticmethod
     def _entry(entry: Entry) -> str:
         wording, events = Wording(entry.names), entry.events
-        command = safe(entry.line.text(entry.names))
+        command = safe(entry.line.text(entry.names)).removeprefix("\\")  # a file has no tappable commands
         source = f"*(#{entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"
         if entry.undone_by:
             return f"\n~~{prose(in_order(events, wording))}~~ Undone by {safe(name_of(entry.undone_by))}. {source}\n"

@@ -38,7 +38,8 @@ def strings(node):
 
 def as_read(text):
     """Without markdown, and without the digits inside a mention or a timestamp."""
-    return re.sub(r"\\(.)|\*\*|<(?:@|t:)\d+(?::\w)?>", lambda mark: mark[1] or "", text)
+    marks = r"\\(.)|<(/[a-z ]+):\d+>|\*\*|<(?:@|t:)\d+(?::\w)?>"
+    return re.sub(marks, lambda mark: mark[1] or mark[2] or "", text)
 
 
 def labels(message):
