@@ -3,6 +3,7 @@
 from bot.client import Haymaker
 from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, rolling, roster, taps
 from cogs.commands.attacks import attack_commands
+from cogs.commands.quick_fight import RefusedAttacks
 from cogs.housekeeping import Housekeeping
 from cogs.interaction import routes, stale
 from cogs.messages.keeper import MessageKeeper
@@ -17,6 +18,7 @@ async def setup(bot: Haymaker) -> None:
         encounter.EncounterCommands(),
         encounter.Undo(),
         roster.Roster(),
+        RefusedAttacks(),
         gm.Npc(),
         gm.Gm(),
         characters.Characters(),

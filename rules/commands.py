@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from rules.characters import Character
 from rules.terms import (
+    ActionOrder,
     AttackOption,
     DefenseOrder,
     Difficulty,
     GameId,
+    KarmaOrder,
     Location,
     ManeuverName,
     MoveName,
@@ -32,6 +34,7 @@ class Caller(Struct, frozen=True, omit_defaults=True):
 
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     slash: ClassVar[str]
+    group_option: ClassVar[str | None] = None  # the field in which a GM may name several fighters (C26)
     # Fields that the bot fills in, which nobody types.
     unspoken: ClassVar[tuple[str, ...]] = ()
 
@@ -84,6 +87,8 @@ class Undo(Command, frozen=True):
 
 class Start(GmCommand, frozen=True):
     slash = "encounter start"
+    unspoken = ("first",)
+    first: int | None = None  # the fighter whose attack begins a quick fight
 
 
 class Set(GmCommand, frozen=True):
@@ -102,6 +107,7 @@ class Join(Command, frozen=True):
     fresh: bool = False
     display_name: str = "Player"
     characters: tuple[Character, ...] = ()
+    side: str | None = None
 
 
 class Leave(FighterCommand, frozen=True):
@@ -120,15 +126,19 @@ class AddNpc(GmCommand, frozen=True):
     surprised: bool = False
     secret: bool = False
     characters: tuple[Character, ...] = ()
+    side: str | None = None
+    auto: bool = False
 
 
 class Remove(GmCommand, frozen=True):
     slash = "npc remove"
+    group_option = "target"
     target: Ref
 
 
 class Damage(GmCommand, frozen=True):
     slash = "gm damage"
+    group_option = "target"
     target: Ref
     amount: int
     location: Location | None = None
@@ -137,14 +147,19 @@ class Damage(GmCommand, frozen=True):
 
 class Hit(GmCommand, frozen=True):
     slash = "gm hit"
+    group_option = "target"
     target: Ref
     damage: str
     location: Location | None = None
     armor: str | None = None
+    ballistic: bool = False
+    successes: int | None = None
+    pool: int | None = None
 
 
 class Heal(GmCommand, frozen=True):
     slash = "gm heal"
+    group_option = "target"
     target: Ref
     amount: int | None = None
     location: Location | None = None
@@ -161,6 +176,7 @@ class HealCharacter(Command, frozen=True):
 
 class SetCondition(GmCommand, frozen=True):
     slash = "gm condition"
+    group_option = "target"
     target: Ref
     condition: SettableCondition
     remove: bool = False
@@ -168,8 +184,23 @@ class SetCondition(GmCommand, frozen=True):
 
 class Place(GmCommand, frozen=True):
     slash = "gm place"
+    group_option = "target"
     target: Ref
     at: int
+
+
+class SetSide(GmCommand, frozen=True):
+    slash = "gm side"
+    group_option = "target"
+    target: Ref
+    side: str
+
+
+class Note(GmCommand, frozen=True):
+    slash = "gm note"
+    group_option = "target"
+    target: Ref
+    text: str | None = None
 
 
 class GiveTurn(GmCommand, frozen=True):
@@ -213,6 +244,15 @@ class Defend(FighterCommand, frozen=True):
     timed_out: bool = False
 
 
+class Karma(FighterCommand, frozen=True):
+    slash = "karma"
+    unspoken = ("exchange", "timed_out")
+    keep: bool = False
+    spend: int | None = None
+    exchange: int | None = None  # a button answers its own question and no other
+    timed_out: bool = False
+
+
 class Escape(FighterCommand, frozen=True):
     slash = "escape"
     target: Ref | None = None
@@ -222,10 +262,13 @@ class Escape(FighterCommand, frozen=True):
 
 class GiveOrders(FighterCommand, frozen=True):
     slash = "orders"
+    group_option = "actor"
     defense: DefenseOrder | None = None
     maneuver: ManeuverName | None = None
     pool: int | None = None
     reset: bool = False
+    action: ActionOrder | None = None
+    karma: KarmaOrder | None = None
 
 
 class Act(FighterCommand, frozen=True):
@@ -242,6 +285,7 @@ class Check(FighterCommand, frozen=True):
     tn: int | None = None
     modifier: int | None = None
     pool: int | None = None
+    rating: int | None = None
 
 
 class Release(FighterCommand, frozen=True):
@@ -269,6 +313,12 @@ class Wait(FighterCommand, frozen=True):
 
 class Next(FighterCommand, frozen=True):
     slash = "next"
+
+
+class Auto(FighterCommand, frozen=True):
+    slash = "auto"
+    unspoken = ("idle",)
+    idle: bool = False  # the timer gave it
 
 
 def _descendants(kind: type[Command]) -> Iterator[type[Command]]:

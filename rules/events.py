@@ -33,6 +33,11 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
     exchange: int = 0
     recap: bool = False  # repeated from the attack's entry, so that the defense's entry can draw the whole card
 
+    @property
+    def harm(self) -> int:
+        """The damage that `fighter` took by it."""
+        return 0
+
     def keeping(self, fields: Collection[str]) -> Self:
         """With every other field at its default, or None if it has none. Whom it is about always stays."""
         return structs.replace(self, **{name: blank for name, blank in _blanks(type(self)) if name not in fields})
@@ -52,7 +57,7 @@ class Opened(Event, frozen=True):
 
 
 class Started(Event, frozen=True):
-    pass
+    """In a quick fight, `fighter` goes first."""
 
 
 class Closed(Event, frozen=True):
@@ -80,7 +85,9 @@ class HistoryErased(Event, frozen=True):
 
 
 class Joined(Event, frozen=True):
-    public = ("npc",)
+    """`words` is the side, if one was named."""
+
+    public = ("npc", "words")
     npc: bool = False
     borrowed: Keyword | None = None  # the stock sheet given to a player who has no character (C23)
     damage: Mapping[Place, int] = {}
@@ -88,6 +95,32 @@ class Joined(Event, frozen=True):
 
 class Left(Event, frozen=True):
     public = ()
+
+
+class SideChanged(Event, frozen=True):
+    """`words` is the side."""
+
+    public = ("words",)
+
+
+class Noted(Event, frozen=True):
+    """`words` is the note."""
+
+    public = ("words", "removed")
+    removed: bool = False
+
+
+class PassedOver(Event, frozen=True):
+    """A member of a group, for whom the command would have been refused."""
+
+    public = ()
+
+
+class PlayedAutomatically(Event, frozen=True):
+    """What follows is an action that the bot chose."""
+
+    public = ("why",)
+    why: Literal["asked", "idle", "orders"]
 
 
 class SheetEdited(Event, frozen=True):
@@ -143,20 +176,21 @@ class OrdersGiven(Event, frozen=True):
 
 
 class Attempted(Event, frozen=True):
-    """A roll that is no attack. `what` is `escape`, `stand`, or the name of a trait."""
+    """A roll that is no attack. `what` is `escape`, `stand`, a trait, or `rating` with a label in `words`."""
 
-    public = ("what",)
+    public = ("what", "words")
     what: Keyword
 
 
 class Declared(Event, frozen=True):
     """`words` is the weapon."""
 
-    public = ("move", "aimed", "full", "entry")
+    public = ("move", "aimed", "full", "entry", "head_butt")
     move: MoveName
     aimed: Location | None = None
     full: bool = False
     entry: int = 0  # in a recap: the entry that it repeats
+    head_butt: bool = False  # a strike without the use of the arms
 
 
 class Answered(Event, frozen=True):
@@ -165,6 +199,25 @@ class Answered(Event, frozen=True):
     how: HowAnswered
     maneuver: ManeuverName | None = None
     working: Keyword | None = None  # why there was no choice
+
+
+class KarmaAsked(Event, frozen=True):
+    """The exchange waits again, under the id `question`."""
+
+    public = ("question",)
+    question: int
+
+
+class KarmaKept(Event, frozen=True):
+    public = ("how",)
+    how: HowAnswered
+
+
+class KarmaSpent(Event, frozen=True):
+    """Points that were written off, and those left."""
+
+    public = ()
+    working: tuple[int, int] | None
 
 
 class Verdict(Event, frozen=True):

@@ -54,6 +54,11 @@ class FighterChanges(TypedDict, total=False):
     orders: Orders
     landed: int
     last_attack: Attack
+    last_attack_turn: int
+    side: str
+    out: bool
+    note: str
+    karma_spent: int
 
 
 class ActionChanges(TypedDict, total=False):
@@ -77,6 +82,10 @@ class Fight(Generic[F, X]):
     def __init__(self, game: GameBasics[F, X], state: EncounterState[F, X], dice: Dice | None = None) -> None:
         self.game = game
         self.dice: Dice = dice or NoDice()
+        self.events: list[Event] = []
+        self._load(state)
+
+    def _load(self, state: EncounterState[F, X]) -> None:
         self.phase = state.phase
         self.turn = state.turn
         self.settings = state.settings
@@ -86,7 +95,6 @@ class Fight(Generic[F, X]):
         self.holds = list(state.holds)
         self.exchanges = list(state.exchanges)
         self.last_id = state.last_id
-        self.events: list[Event] = []
         self.current_exchange = 0  # the exchange that new events belong to
 
     def freeze(self) -> EncounterState[F, X]:
@@ -102,6 +110,17 @@ class Fight(Generic[F, X]):
             exchanges=tuple(self.exchanges),
             last_id=self.last_id,
         )
+
+    def refusal_of(self, change: Callable[[], object]) -> Refusal | None:
+        """Make a change or, if it is refused, leave no trace of it."""
+        before, told = self.freeze(), len(self.events)
+        try:
+            change()
+        except Refusal as refusal:
+            self._load(before)
+            del self.events[told:]
+            return refusal
+        return None
 
     def __getitem__(self, fighter_id: int) -> F:
         return self.fighters[fighter_id]
@@ -184,9 +203,19 @@ class Fight(Generic[F, X]):
     def incapacity(self, fighter: F) -> Condition | None:
         """Why a fighter has no action and no defense, if that is so."""
         fighter = self[fighter.id]
-        if fighter.dead or fighter.unconscious or fighter.surprised:
-            return "dead" if fighter.dead else "unconscious" if fighter.unconscious else "surprised"
-        return "immobilized" if self.holds and "immobilized" in self.game.conditions(self, fighter) else None
+        if fighter.dead or fighter.out:
+            return "dead" if fighter.dead else "out"
+        if fighter.unconscious or fighter.surprised:
+            return "unconscious" if fighter.unconscious else "surprised"
+        return "immobilized" if self._is_immobilized(fighter) else None
+
+    def still_fights(self, fighter: F) -> bool:
+        """Whether they can act, or will once surprise has ended."""
+        fighter = self[fighter.id]
+        return not (fighter.dead or fighter.out or fighter.unconscious or self._is_immobilized(fighter))
+
+    def _is_immobilized(self, fighter: F) -> bool:
+        return bool(self.holds) and "immobilized" in self.game.conditions(self, fighter)
 
     def can_act(self, fighter: F) -> bool:
         return self.incapacity(fighter) is None
@@ -202,7 +231,7 @@ class Fight(Generic[F, X]):
     def knock_out(self, fighter: F) -> None:
         fighter = self[fighter.id]
         if not fighter.unconscious and not fighter.dead:
-            self.announce(self.update(fighter, unconscious=True, prone=True), "unconscious")
+            self.announce(self.put(fighter.knocked_out()), "unconscious")
             self.release(fighter)
 
     def wake(self, fighter: F) -> None:
@@ -211,8 +240,16 @@ class Fight(Generic[F, X]):
 
     def kill(self, fighter: F) -> None:
         if not self[fighter.id].dead:
-            self.announce(self.update(fighter, dead=True, unconscious=True, prone=True, surprised=False), "dead")
-            self.end_holds([hold for hold in self.holds if fighter.id in (hold.by, hold.on)])
+            self.put(self[fighter.id].knocked_out())
+            self.announce(self.update(fighter, dead=True, surprised=False, out=False), "dead")
+            self._end_holds_of(fighter)
+
+    def put_out(self, fighter: F) -> None:
+        self.announce(self.update(fighter, out=True), "out")
+        self._end_holds_of(fighter)
+
+    def _end_holds_of(self, fighter: F) -> None:
+        self.end_holds([hold for hold in self.holds if fighter.id in (hold.by, hold.on)])
 
     def suffer(self, before: F) -> None:
         """Impose what a fighter's wounds now imply. `before` is the fighter as they were without the new ones."""

@@ -61,6 +61,22 @@ class Health(NamedTuple):
     effects: str = ""  # what the wounds change
     pool: int | None = None
     total: Gauge | None = None  # for a fighter whose locations share one track
+    karma: int | None = None
+
+
+class Reroll(NamedTuple):
+    """What Karma would buy."""
+
+    cost: int
+    dice: int  # 0 where it is hidden
+    secret: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class KarmaRules(Generic[F, X]):
+    offer: Callable[[Fight[F, X], X], Reroll | None]  # None once the fighter who was asked has no choice
+    answer: Callable[[Fight[F, X], X, bool], X | None]  # given whether to roll again; returns as `resolve` does
+    write_off: Callable[[Fight[F, X], F, int], None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +101,7 @@ class GameOf(Generic[F, X, S]):
     traits: tuple[str, ...]  # what `/check` can test
 
     # The turn
+    waiting_keeps: str = ""  # what a fighter loses by passing, and keeps by waiting
     draw_up: Callable[[Fight[F, X]], Iterable[Action]]
     refresh: Callable[[Fight[F, X], F], None] | None = None  # as the fight starts, and as an action comes up
     end_turn: Callable[[Fight[F, X]], None] | None = None
@@ -95,15 +112,26 @@ class GameOf(Generic[F, X, S]):
     opening: Callable[[Fight[F, X], X], list[Event]]  # what its card shows while it waits
     preview: Callable[[Fight[F, X], X], list[Event]] | None = None  # and what it shows only until then
     defense: Callable[[Fight[F, X], X, Defend], Defense]  # refuses one that is not legal
-    resolve: Callable[[Fight[F, X], X, Defense], None]
+    resolve: Callable[[Fight[F, X], X, Defense], X | None]  # returns the exchange if it now asks about Karma
+    karma: KarmaRules[F, X] | None = None
+    aim_is_free: Callable[[MoveName, F], bool] | None = None  # against this target
+
+    # Acting by itself
+    must_escape: Callable[[Fight[F, X], F], bool]
+    plain_attacks: Callable[[F], tuple[MoveName, ...]]  # unarmed, in the order to try them
 
     # Other uses of an action. Each refuses, or returns how much of the action it takes.
     move_cost: Callable[[Fight[F, X], F, int], int]
+    longest_move: Callable[[F, int], int]  # with this much of the action left
+    note_move: Callable[[Fight[F, X], F, int], None] | None = None  # before the fighter goes to this position
     wield_cost: Callable[[Fight[F, X], F], int]
     act: Callable[[Fight[F, X], F, Act], int]
     stand: Callable[[Fight[F, X], F], int]
     escape: Callable[[Fight[F, X], F, Hold, Escape], int]
-    check: Callable[[Fight[F, X], F, Check], None]
+    check: Callable[[Fight[F, X], F | None, Check], None]  # with no fighter, the command has a rating
+    lowered: Callable[[Fight[F, X], F], Mapping[str, int]] | None = (
+        None  # the figures that holds lower, as they are now
+    )
 
     # Wounds
     place_of_damage: Callable[[Place | None], Place]

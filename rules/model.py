@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from typing import Generic, Self, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.characters import Sheet
-from rules.commands import Attack
+from rules.commands import Attack, Ref
+from rules.frozen import replace
 from rules.terms import (
+    ActionOrder,
     DefenseOrder,
     GameId,
     HoldKind,
+    KarmaOrder,
     Location,
     ManeuverName,
     MoveName,
@@ -24,6 +27,7 @@ FARTHEST = 1000
 MOST_DAMAGE = 9999  # that one command deals or heals
 # What an action holds. A game without half actions always spends the whole.
 HALF, WHOLE = 1, 2
+PLAYERS, OPPONENTS = "Players", "Opponents"  # the sides that fighters start on
 
 
 class Value(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -34,6 +38,8 @@ class Orders(Value, frozen=True, kw_only=True):
     defense: DefenseOrder = "ask"
     maneuver: ManeuverName | None = None
     pool: int | None = None
+    action: ActionOrder = "ask"
+    karma: KarmaOrder | None = None  # by default a player is asked, and an NPC is not
 
 
 class Wounds(Value, frozen=True, kw_only=True):
@@ -61,6 +67,26 @@ class Fighter(Value, frozen=True, kw_only=True):
     orders: Orders = Orders()
     landed: int = 0
     last_attack: Attack | None = None
+    last_attack_turn: int | None = None
+    side: str = ""
+    out: bool = False
+    note: str = ""
+    karma_spent: int = 0
+
+    def __post_init__(self) -> None:
+        _give_usual_side(self)
+
+    @property
+    def last_target(self) -> Ref | None:
+        return self.last_attack.target if self.last_attack else None
+
+    @property
+    def karma_order(self) -> KarmaOrder:
+        return self.orders.karma or ("never" if self.owner is None else "ask")
+
+    def knocked_out(self) -> Self:
+        """A game that keeps the cause of it overrides this."""
+        return replace(self, unconscious=True, prone=True)
 
 
 class Departure(Value, frozen=True, kw_only=True):
@@ -76,6 +102,17 @@ class Departure(Value, frozen=True, kw_only=True):
     dead: bool
     landed: int = 0
     turn: int | None  # when they walked out; None if a GM removed them
+    side: str = ""
+    karma_spent: int = 0
+
+    def __post_init__(self) -> None:
+        _give_usual_side(self)
+
+
+def _give_usual_side(fighter: Fighter | Departure) -> None:
+    """Also to those who were stored before there were sides."""
+    if not fighter.side:
+        structs.force_setattr(fighter, "side", OPPONENTS if fighter.owner is None else PLAYERS)
 
 
 class Action(Value, frozen=True, kw_only=True):
@@ -102,7 +139,7 @@ class Hold(Value, frozen=True, kw_only=True):
 
 
 class Exchange(Value, frozen=True, kw_only=True):
-    """An attack that awaits its defense."""
+    """An attack that awaits its defense or, once that is rolled, an answer about Karma. Each wait has its own id."""
 
     id: int
     action: int
@@ -111,6 +148,16 @@ class Exchange(Value, frozen=True, kw_only=True):
     move: MoveName
     aimed: Location | None = None
     entry: int = 0  # of the history, in which it was declared
+    asked: int = 0  # the fighter who may spend Karma
+
+    @property
+    def waits_for(self) -> int:
+        return self.asked or self.target
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """What the rules counted in without being told, for the odds to mention."""
+        return ()
 
     def without_own_names(self) -> Self:
         """For erasure. A game whose exchanges hold gear overrides this."""

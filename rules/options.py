@@ -9,7 +9,7 @@ from typing import Literal
 from rules import commands as c
 from rules.terms import GameId
 
-Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style"]
+Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style", "side"]
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,19 @@ OPTIONS = {
     "weapon": Option("A stock weapon, none, or your own with its figures in brackets", suggestions="weapon"),
     "armor": Option("Stock armor or your own, several pieces separated by ;", suggestions="armor"),
     "style": Option("A martial arts style, or your own: Sumo (strike -1, throw +2)", suggestions="style"),
+    "side": Option("A side: one that is here, or a new name (up to 32 characters)", suggestions="side", public=True),
+    "auto": Option("They fight by themselves, as soon as they are up", kept=True),
+    "action": Option("ask waits for you; auto lets the bot fight; with a move, it tries that one first", kept=True),
+    "karma": Option("Shadowrun: whether to be asked about rerolls with Karma", _SHADOWRUN, kept=True),
+    "keep": Option("Keep the roll as it is", _SHADOWRUN, public=True, kept=True),
+    "spend": Option("Write off this many points, used for something else", _SHADOWRUN, kept=True),
+    "ballistic": Option("Shadowrun: count Ballistic armor in place of Impact", _SHADOWRUN, public=True, kept=True),
+    "successes": Option("Shadowrun: the shooter's successes (0 to 99; usually 0)", _SHADOWRUN, kept=True),
+    "rating": Option("For any skill: its asset in Twilight, its dice in Shadowrun (1 to 60)", kept=True),
     # These mean something else in each command that has them, and are described there.
     **dict.fromkeys(("toward", "to", "count", "surprised", "secret"), Option(public=True, kept=True)),
     **dict.fromkeys(("defense", "amount", "condition", "remove"), Option(public=True, kept=True)),
-    **dict.fromkeys(("name", "what", "damage"), Option(public=True)),
+    **dict.fromkeys(("name", "what", "damage", "text"), Option(public=True)),
     **dict.fromkeys(("reset", "fresh", "save", "rules"), Option(kept=True)),
     **dict.fromkeys(("sheet", "setting", "value", "dice", "user"), Option()),
 }

@@ -52,7 +52,7 @@ COMMON_SETTINGS = (
     ),
     Setting(
         "timeout",
-        "how long a defense may take",
+        "how long a defense or a Karma answer may take",
         _waits("an attack waits for as long as it takes", "the bot defends for them"),
         timed=True,
     ),
@@ -60,6 +60,12 @@ COMMON_SETTINGS = (
         "remind",
         "when to ping whoever holds up the fight",
         _waits("no reminders", "one ping"),
+        timed=True,
+    ),
+    Setting(
+        "idle",
+        "how long an action may take",
+        _waits("an action waits for as long as it takes", "the bot plays it as /auto"),
         timed=True,
     ),
     Setting(

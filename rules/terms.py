@@ -10,6 +10,8 @@ Phase = Literal["gathering", "fighting", "closed"]
 MoveName = Literal["strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold"]
 DefenseName = Literal["none", "block", "avoid", "throw", "counter", "parry"]
 DefenseOrder = Literal["ask", "auto", DefenseName]
+ActionOrder = Literal["ask", "auto", MoveName]
+KarmaOrder = Literal["ask", "never"]
 ManeuverName = Literal["strike", "kick", "throw", "sweep", "hold", "weapon"]
 AttackOption = Literal["attack", "full"]
 HoldKind = Literal["grapple", "strangle", "hold"]
@@ -18,7 +20,7 @@ Location = Literal["head", "chest", "abdomen", "right arm", "left arm", "right l
 Track = Literal["stun", "physical"]
 Place = Literal[Location, Track]  # where damage is kept
 Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
-SettableCondition = Literal["surprised", "prone", "unconscious", "dead"]
+SettableCondition = Literal["surprised", "prone", "unconscious", "dead", "out"]
 Condition = Literal[SettableCondition, "dying", "controlled", "immobilized", "off-balance"]
 HowAnswered = Literal["chosen", "orders", "timeout", "forced"]
 

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 import simcord
 from discord import AppCommandOptionType as Kind
-from simcord import ChannelHandle, InteractionResult, MemberActor
+from simcord import ChannelHandle, GuildHandle, InteractionResult, MemberActor
 from simcord.backend.errors import BackendError, SetupError
 
 from bot.client import Haymaker, create_bot
@@ -43,12 +43,15 @@ class Server:
         self.env.backend.bot_user.name = "Haymaker"
         await self.env.start()
         try:
-            self.guild = self.env.create_guild("Haymaker demo")
+            self.guild = self.new_guild()
             yield
         finally:
             await self.bot.close()
             await self.env.shutdown()
         self.env.raise_errors()
+
+    def new_guild(self) -> GuildHandle:
+        return self.env.create_guild("Haymaker demo")
 
     async def restart(self) -> None:
         await self.bot.close()

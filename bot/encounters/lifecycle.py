@@ -4,6 +4,7 @@ import secrets
 from dataclasses import replace
 
 from bot.encounters.permissions import require_gm_or_manager
+from bot.encounters.playing import play
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import handed_over
 from bot.store import characters, encounters, history
@@ -11,6 +12,7 @@ from bot.store.records import MadeFor, Outcome, Tracking
 from rules import commands as c
 from rules import events as e
 from rules import frozen
+from rules.engine import quick_fight
 from rules.engine.roster import wounds_to_write_back
 from rules.errors import Refusal
 from rules.model import State
@@ -23,19 +25,31 @@ LONGEST_TITLE = 80
 MOST_GMS = 20
 
 
-def open_encounter(transaction: Transaction, game: GameId, name: str | None) -> Outcome:
+def open_encounter(transaction: Transaction, game: GameId, name: str | None, *, practice: bool = False) -> Outcome:
     if existing := transaction.open_encounter():
         raise Refusal(
             f"This channel already has an open encounter, {existing.name}. "
             "Its GM can end it with /encounter close, or you can use a thread."
         )
     db, command = transaction.db, c.Open(game, name and clean_name(name, "An encounter's name", LONGEST_TITLE))
-    state = State(game=game, settings=characters.house_rules(db, transaction.owner, game))
+    settings = characters.house_rules(db, transaction.owner, game)
+    state = State(game=game, settings={**settings, "wounds": "practice"} if practice else settings)
     seed = secrets.token_bytes(SEED_BYTES)
     created = encounters.create(db, transaction.origin, transaction.place.participant or 0, command.name, seed, state)
     opened = replace(created, tracking=Tracking(gms=(transaction.owner.user,), digest=commitment(seed)))
     line = line_of(command.verb, rules=game, name=command.name)
     return transaction.commit(command, created, opened, line, [e.Opened(game, words=opened.name)])
+
+
+def start_quick_fight(transaction: Transaction, game: GameId, attack: c.Attack, sheet: str | None) -> Outcome:
+    """Each step is an entry of its own, so `/undo` takes back only the attack. Returns the last (C30)."""
+    outcome, origin = open_encounter(transaction, game, None, practice=True), transaction.origin
+    owned, by = characters.owned(transaction.db, transaction.owner), outcome.encounter.caller(origin.user)
+    join = c.Join(sheet, display_name=origin.name, characters=owned, by=by)
+    for command in quick_fight.commands_for(outcome.encounter.state, join, attack):
+        transaction.begin_next_entry()
+        outcome = play(transaction, command)
+    return outcome
 
 
 def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Outcome:

@@ -3,18 +3,20 @@
 from bot.encounters.permissions import require_manager
 from bot.encounters.transaction import Transaction, system_die
 from bot.store import characters, erasure, history
+from bot.store.encounters import NO_ENCOUNTER
 from bot.store.records import Entry
 from rules import commands as c
 from rules import events as e
 from rules import frozen
 from rules.dice import RecordedDice
 from rules.engine import campaign
-from rules.engine.apply import check_options
+from rules.engine.apply import apply, check_options
 from rules.errors import Refusal
-from rules.games import GAMES
+from rules.games import GAMES, fight_of
+from rules.model import State
 from rules.notation.parse import parse
 from rules.notation.roll import roll_requests
-from rules.record.transcript import Line, line_of
+from rules.record.transcript import Line, line_of, transcribe
 
 
 def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
@@ -22,6 +24,20 @@ def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
     events = roll_requests(parse(dice), recorded, secret=secret)
     line = line_of("roll", dice=dice, secret=secret)
     return transaction.append(transaction.open_encounter(), line, events, recorded.rolls)
+
+
+def check(transaction: Transaction, command: c.Check) -> Entry:
+    """With no encounter, the command itself has to tell the game, and the dice are those of `/roll`."""
+    if command.rating is None or command.actor is not None:
+        raise Refusal(f"{NO_ENCOUNTER} Without one, /check takes rating: and no fighter.")
+    if (command.difficulty is None) == (command.tn is None):
+        raise Refusal("With no encounter open, give either difficulty: for Twilight or tn: for Shadowrun.")
+    state, recorded = (
+        State(game="twilight" if command.difficulty else "shadowrun"),
+        RecordedDice(transaction.die or system_die),
+    )
+    _, events = apply(state, command, recorded)
+    return transaction.append(None, transcribe(fight_of(state), command, events), events, recorded.rolls)
 
 
 def heal_character(transaction: Transaction, character_id: int | None, command: c.HealCharacter) -> Entry:

@@ -9,7 +9,6 @@ from sqlite3 import Connection
 from bot.store import encounters, history
 from bot.store.records import Encounter, Entry
 from rules import frozen
-from rules.events import Answered, Dropped
 from rules.queries.secrecy import Secrecy
 
 
@@ -58,7 +57,7 @@ def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry
     """The recent entry that resolved or dropped an exchange. There is none if it was undone."""
     for depth in (2, 200):
         for entry in history.page(db, history.Filter(encounter.channel, encounter.id), None, depth):
-            if any(event.exchange == exchange and isinstance(event, Answered | Dropped) for event in entry.events):
+            if any(event.exchange == exchange and event.recap for event in entry.events):
                 return entry
     return None
 

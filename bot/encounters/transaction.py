@@ -38,6 +38,11 @@ class Transaction:
         require_current(encounter, made_for)
         return encounter
 
+    def begin_next_entry(self) -> None:
+        """For an interaction that stands for several commands. The first of them bears its id."""
+        self.origin = replace(self.origin, interaction=None)
+        self.place = self.place._replace(n=self.place.n + 1)
+
     def commit(
         self,
         command: Command,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.store.records import Encounter, Tracking
 from rules.commands import Caller
-from rules.engine import who
+from rules.engine import automatic, who
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Fighter
@@ -13,7 +13,7 @@ from rules.settings import COMMON_SETTINGS, seconds
 
 def owed(fight: GameFight) -> dict[int, Fighter]:
     """Each exchange and action that the fight waits on, with the fighter who owes it."""
-    defenses = {exchange.id: fight[exchange.target] for exchange in fight.exchanges}
+    defenses = {exchange.id: fight[exchange.waits_for] for exchange in fight.exchanges}
     return defenses | {action.id: fight[action.fighter] for action in who.ready(fight)}
 
 
@@ -27,7 +27,7 @@ def handed_over(before: Encounter, after: Encounter) -> list[int]:
 def _moment(fight: GameFight) -> object:
     """When this changes, the turn card is out of date."""
     if fight.phase != "fighting":
-        return fight.phase, len(fight.fighters)
+        return fight.phase
     if fight.free_turns:
         return fight.turn
     return fight.turn, [(action.id, action.left, action.moved) for action in who.ready(fight)]
@@ -42,11 +42,18 @@ def tracked(
     came_up = [action for action in who.ready(fight) if action.id not in was_ready]
     if fight.free_turns and fight.turn > before.turn:
         came_up = fight.actions
-    fighters = (fight[action.fighter] for action in came_up)
+    fighters = [fight[action.fighter] for action in came_up]
+    if any(map(automatic.has_orders, fighters)) and _orders_are_playing(fight):
+        fighters = [each for each in fighters if not automatic.has_orders(each)]
     players = (encounter.player_of(each.owner) for each in fighters if not (by.user and who.belongs_to(each, by)))
     pings = tuple(dict.fromkeys(user for user in players if user is not None and user != by.user))
-    if pings or _moment(fight) != _moment(before):
-        tracking = replace(tracking, prompt=tracking.prompt + 1, pings=pings)
+    moved_on = _moment(fight) != _moment(before)
+    if pings or moved_on:
+        alike = 0 if moved_on else tracking.prompts_alike + 1
+        tracking = replace(tracking, prompt=tracking.prompt + 1, prompts_alike=alike, pings=pings)
+    if by.user and _wait(encounter, "idle"):
+        afresh = afresh or _is_deserted(before, tracking)
+        tracking = replace(tracking, attended=min(before.turn, fight.turn))
     since = {} if afresh else tracking.owed_since
     timed = owed(fight) if any(waits(encounter)) else {}
     return replace(
@@ -54,6 +61,16 @@ def tracked(
         owed_since={each: since.get(each, now) for each in timed},
         reminded=tuple(each for each in tracking.reminded if each in since and each in timed),
     ), pings
+
+
+def _orders_are_playing(fight: GameFight) -> bool:
+    """Orders that could act now and have not were stopped, by an undo or after three turns."""
+    return automatic.orders_apply(fight) and automatic.next_by_orders(fight) is None
+
+
+def _is_deserted(fight: GameFight, tracking: Tracking) -> bool:
+    """Whether a whole turn has gone by without a command from a person."""
+    return fight.turn > tracking.attended + 1
 
 
 def waits(encounter: Encounter) -> list[int]:
@@ -71,6 +88,14 @@ def timeouts(encounter: Encounter) -> Iterator[tuple[float, int]]:
         yield from ((encounter.tracking.owed_since[each.id] + wait, each.id) for each in encounter.state.exchanges)
 
 
+def idlers(encounter: Encounter) -> Iterator[tuple[float, int]]:
+    """When each fighter's action is played by the bot."""
+    if (wait := _wait(encounter, "idle")) and not _is_deserted(fight := encounter.fight, encounter.tracking):
+        for action in who.ready(fight):
+            if not automatic.busy_quarry(fight, fight[action.fighter]):
+                yield encounter.tracking.owed_since[action.id] + wait, action.fighter
+
+
 def reminders(encounter: Encounter) -> Iterator[tuple[float, int]]:
     if wait := _wait(encounter, "remind"):
         since = encounter.tracking.owed_since
@@ -78,4 +103,4 @@ def reminders(encounter: Encounter) -> Iterator[tuple[float, int]]:
 
 
 def next_deadline(encounter: Encounter) -> float | None:
-    return min((due for due, _ in (*timeouts(encounter), *reminders(encounter))), default=None)
+    return min((due for due, _ in (*timeouts(encounter), *idlers(encounter), *reminders(encounter))), default=None)

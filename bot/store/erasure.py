@@ -12,7 +12,7 @@ from rules import frozen
 from rules.events import Acted, Event
 from rules.names import fold
 from rules.record import codec
-from rules.record.erasure import anonymous, erased_event, erased_line, erased_state, leaves_words_on_fighter
+from rules.record.erasure import anonymous, erased_event, erased_line, erased_state, labels_in, leaves_words_on_fighter
 from rules.record.transcript import Line
 
 KEPT_FOR_DAYS = 30
@@ -74,6 +74,7 @@ class _Marked:
     brought: set[int] = field(default_factory=set)
     equipped: set[int] = field(default_factory=set)
     names: set[tuple[int, str]] = field(default_factory=set)  # that the user gave to others' fighters
+    labels: set[str] = field(default_factory=set)  # the sides and notes that they typed
 
     def __contains__(self, fighter: int) -> bool:
         return fighter in self.brought or fighter in self.equipped
@@ -139,6 +140,8 @@ def _erase_own_entries(db: Connection, values: Mapping[str, int], marked: defaul
         events = codec.decode_events(stored_events)
         for event in filter(leaves_words_on_fighter, events):
             marked[encounter].equipped.add(event.fighter)
+        if labels := labels_in(events):
+            marked[encounter].labels |= labels
         _rewrite(db, values["channel"], n, erased_line(history.LINE.decode(line)), map(erased_event, events))
     db.execute("UPDATE entries SET user_name = NULL WHERE participant = :participant", values)
 
@@ -157,7 +160,7 @@ def _erase_mentions(db: Connection, channel: int, encounter: int, marked: _Marke
             erased_event(event) if event.fighter in (marked.brought if isinstance(event, Acted) else marked) else event
             for event in events
         )
-        names_them = any(isinstance(value, int) and value in marked for _, value in line.options)
+        names_them = line.names_a_group or any(isinstance(value, int) and value in marked for _, value in line.options)
         if names_them or erased != events:
             left_words = any(leaves_words_on_fighter(event) and event.fighter in marked for event in events)
             _rewrite(db, channel, n, erased_line(line) if names_them or left_words else line, erased)
@@ -183,7 +186,7 @@ def _erase_from_encounter(
     if marked is not None:
         borne = encounter.names | {gone.id: gone.name for gone in state.departed}
         named = [fighter for fighter, name in marked.names if borne.get(fighter) == name]
-        state = erased_state(state, user, marked.brought, marked.equipped, named)
+        state = erased_state(state, user, marked.brought, marked.equipped, named, marked.labels)
         encounters.forget_undo(db, encounter.id)
     encounter = replace(encounter, tracking=tracking, state=state)
     encounters.save(db, encounter, due)

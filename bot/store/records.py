@@ -53,6 +53,8 @@ class Tracking(Struct, frozen=True, omit_defaults=True):
     pings: tuple[int, ...] = ()  # for the current one
     owed_since: Mapping[int, float] = {}  # by the id of an exchange or an action
     reminded: tuple[int, ...] = ()
+    prompts_alike: int = 0  # how many turn cards before the current one were for the same moment
+    attended: int = 0  # the last turn in which a person gave a command
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +152,8 @@ class Posted(Struct, omit_defaults=True):
     turn_card: int | None = None
     prompt: int = 0
     cards: dict[int, int] = {}  # by exchange
+    opening: int | None = None
+    hash_card: int | None = None  # a quick fight's first card, which has to keep the hash even if it is undone
 
     def is_up_to_date(self, encounter: Encounter) -> bool:
         tracking, waiting = encounter.tracking, {exchange.id for exchange in encounter.state.exchanges}

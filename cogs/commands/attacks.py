@@ -9,8 +9,8 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec import structs
 
+from cogs.commands.quick_fight import attack_or_offer
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import perform
 from cogs.interaction.options import Described, options
 from cogs.views.odds import odds_post
 from rules import commands as c
@@ -46,7 +46,7 @@ def attack_commands() -> Iterator[app_commands.Command[commands.Cog, ..., None]]
         every |= taken
         # A move that is also a defense answers the attack that waits, so it needs no target.
         needed: dict[str, object] = {} if any(move in game.defenses for game in GAMES.values()) else {"target": str}
-        yield _command(move, _DESCRIPTIONS[move], perform, needed, taken, _OWN_OPTIONS.get(move, {}))
+        yield _command(move, _DESCRIPTIONS[move], attack_or_offer, needed, taken, _OWN_OPTIONS.get(move, {}))
     yield _command(
         "odds",
         "The exact chances of a move, against each legal defense",
@@ -88,7 +88,7 @@ def _command(
 async def _odds(call: Call, asked: c.Attack) -> None:
     encounter = await call.encounter()
     command = frozen.replace(asked, by=encounter.caller(call.user))
-    result = await call.bot.work.offload(
+    result = await call.bot.work.offload_quick(
         call.user, lambda: forecast(encounter.state, command, encounter.secrecy(call.user))
     )
     await call.reply_privately(odds_post(result))

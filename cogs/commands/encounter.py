@@ -32,7 +32,7 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     async def start(self, interaction: discord.Interaction) -> None:
         await play(interaction, c.Start())
 
-    @app_commands.command(description="GM: change the turn order, a timeout, reminders, or a house rule")
+    @app_commands.command(description="GM: change the turn order, time limits, reminders, or a house rule")
     @options(
         setting=("What to change", suggestions.setting),
         value=("Its new value", suggestions.setting_value),

@@ -9,8 +9,10 @@ from cogs.interaction.delivery import play
 from cogs.interaction.options import options
 from rules import commands as c
 from rules.terms import (
+    ActionOrder,
     DefenseName,
     DefenseOrder,
+    KarmaOrder,
     ManeuverName,
     Part,
 )
@@ -43,22 +45,37 @@ class Fighting(commands.Cog):
     ) -> None:
         await play(interaction, c.Defend(defense, maneuver, part, pool, modifier, actor=actor))
 
-    @app_commands.command(description="Standing orders, which answer attacks for you")
+    @app_commands.command(description="Standing orders, which answer attacks for you or fight for you")
     @options(
         defense="ask shows buttons; auto lets the bot choose; a named defense falls back on auto",
         pool="Shadowrun: pool dice for each attack, defense and escape that names none (0 to 99)",
         reset="First go back to the usual orders",
+        actor=("The fighter, if you have several. A GM may name a group, such as Guard*", suggestions.actor_or_group),
     )
     async def orders(
         self,
         interaction: discord.Interaction,
         defense: DefenseOrder | None = None,
+        action: ActionOrder | None = None,
         maneuver: ManeuverName | None = None,
         pool: int | None = None,
+        karma: KarmaOrder | None = None,
         reset: bool = False,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.GiveOrders(defense, maneuver, pool, reset, actor=actor))
+        await play(interaction, c.GiveOrders(defense, maneuver, pool, reset, action, karma, actor=actor))
+
+    @app_commands.command(description="Shadowrun: spend Karma to roll your failed dice again, when a card asks")
+    @options()
+    async def karma(
+        self, interaction: discord.Interaction, keep: bool = False, spend: int | None = None, actor: str | None = None
+    ) -> None:
+        await play(interaction, c.Karma(keep, spend, actor=actor))
+
+    @app_commands.command(description="Let the bot play the rest of your action: get free, get up, attack or close in")
+    @options()
+    async def auto(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await play(interaction, c.Auto(actor=actor))
 
     @app_commands.command(description="Spend your action on anything else, in words")
     @options(
@@ -91,7 +108,9 @@ class Fighting(commands.Cog):
         await play(interaction, c.Wield(weapon, actor=actor))
 
     @app_commands.command(description="Move along the line, once an action")
-    @options(to="A position, in meters", toward=("Go to 1 m from this fighter", suggestions.target))
+    @options(
+        to="A position, in meters", toward=("Go to 1 m from this fighter, or as near as you can", suggestions.target)
+    )
     async def move(
         self,
         interaction: discord.Interaction,

@@ -25,12 +25,13 @@ from rules.terms import (
 )
 
 _ANY_FIGHTER = ("The fighter", suggestions.fighter)
+_GROUP = ("A fighter, or a group: * for all, Guard* for a side or for such names, or a list", suggestions.group)
 
 
 class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and remove fighters"):
     @app_commands.command(description="GM: add one or more NPCs")
     @options(
-        sheet=("A grade, a stock NPC, or one of your characters", suggestions.sheet),
+        sheet=("A stock sheet or one of your characters; or a list, such as 3 ganger, troll", suggestions.sheet_list),
         name="What to call them (several are numbered)",
         count="How many (an encounter holds 50 fighters)",
         surprised="No action and no defense until this turn ends",
@@ -47,11 +48,15 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
         at: int | None = None,
         surprised: bool = False,
         secret: bool = False,
+        side: str | None = None,
+        auto: bool = False,
     ) -> None:
-        await play(interaction, c.AddNpc(sheet, name, count, weapon, armor, at, surprised, secret))
+        await play(
+            interaction, c.AddNpc(sheet, name, count, weapon, armor, at, surprised, secret, side=side, auto=auto)
+        )
 
     @app_commands.command(description="GM: take any fighter out of the encounter, a player's too")
-    @options(target=_ANY_FIGHTER)
+    @options(target=_GROUP)
     async def remove(self, interaction: discord.Interaction, target: str) -> None:
         await play(interaction, c.Remove(target))
 
@@ -64,7 +69,7 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
 class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the fight"):
     @app_commands.command(description="GM: add damage as it is, with no armor and no test")
     @options(
-        target=_ANY_FIGHTER,
+        target=_GROUP,
         amount="Points in Twilight, boxes in Shadowrun",
         location="Twilight: where (needed)",
         track="Shadowrun: which track (usually stun)",
@@ -81,10 +86,11 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
 
     @app_commands.command(description="GM: a blow from outside the melee, such as a bullet, through armor and wounds")
     @options(
-        target=_ANY_FIGHTER,
+        target=_GROUP,
         damage="Dice in Twilight (2d6), a code in Shadowrun (9M, 6S stun)",
         location="Where (in Twilight it is otherwise rolled)",
         armor="The armor that counts against this blow, instead of the target's own",
+        pool="Shadowrun: the target's Combat Pool dice to add to the test (usually none)",
     )
     async def hit(
         self,
@@ -93,8 +99,11 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         damage: str,
         location: Location | None = None,
         armor: str | None = None,
+        ballistic: bool = False,
+        successes: int | None = None,
+        pool: int | None = None,
     ) -> None:
-        await play(interaction, c.Hit(target, damage, location, armor))
+        await play(interaction, c.Hit(target, damage, location, armor, ballistic, successes, pool))
 
     @app_commands.command(description="GM: edit a fighter's sheet, for this encounter only")
     @options(target=_ANY_FIGHTER)
@@ -103,7 +112,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
 
     @app_commands.command(description="GM: remove damage, by default all of it")
     @options(
-        target=_ANY_FIGHTER,
+        target=_GROUP,
         amount="How much, from each location or track",
         location="Twilight: only here",
     )
@@ -118,7 +127,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         await play(interaction, c.Heal(target, amount, location, track))
 
     @app_commands.command(description="GM: set or remove a condition")
-    @options(target=_ANY_FIGHTER, condition="Which", remove="Remove it instead")
+    @options(target=_GROUP, condition="Which. out is for one who has fled or given up", remove="Remove it instead")
     async def condition(
         self,
         interaction: discord.Interaction,
@@ -129,9 +138,19 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         await play(interaction, c.SetCondition(target, condition, remove))
 
     @app_commands.command(description="GM: put a fighter at a position")
-    @options(target=_ANY_FIGHTER)
+    @options(target=_GROUP)
     async def place(self, interaction: discord.Interaction, target: str, at: int) -> None:
         await play(interaction, c.Place(target, at))
+
+    @app_commands.command(description="GM: put a fighter on another side")
+    @options(target=_GROUP)
+    async def side(self, interaction: discord.Interaction, target: str, side: str) -> None:
+        await play(interaction, c.SetSide(target, side))
+
+    @app_commands.command(description="GM: put a note beside a fighter on the board")
+    @options(target=_GROUP, text="Up to 60 characters, which everybody sees. Leave it out to remove the note")
+    async def note(self, interaction: discord.Interaction, target: str, text: str | None = None) -> None:
+        await play(interaction, c.Note(target, text))
 
     @app_commands.command(description="GM: give a fighter an extra action now or, with no target, end the turn")
     @options(target=_ANY_FIGHTER)

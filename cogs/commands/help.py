@@ -1,5 +1,6 @@
 """`/help`. Its pages are in help.toml."""
 
+import re
 import tomllib
 from importlib import resources
 
@@ -19,12 +20,51 @@ from rules.games import GAMES, MOVES
 FIRST_PAGE = "start"
 TOPICS: dict[str, dict[str, str]] = tomllib.loads((resources.files("cogs.commands") / "help.toml").read_text("utf-8"))
 _MOVES = [*MOVES, "escape", "defend"]
-_GUIDES = [FIRST_PAGE, *GAMES, "encounter", "character", "healing", "gm", "post", "dice", "roll", "history"]
+_GUIDES = [
+    FIRST_PAGE,
+    "quick",
+    *GAMES,
+    "encounter",
+    "brawl",
+    "auto",
+    "karma",
+    "guns",
+    "character",
+    "healing",
+    "gm",
+    "post",
+    "dice",
+    "roll",
+    "history",
+]
 
 
-@suggestions.suggests
-async def _topics(_: suggestions.Typing) -> suggestions.Suggested:
-    return [(name, TOPICS[name]["title"]) for name in dict.fromkeys([*_GUIDES, *_MOVES, *TOPICS])]
+def _mentioning(typed: str) -> list[str]:
+    """The pages that use a word, those that use it most first."""
+    word = re.compile(rf"\b{re.escape(names.fold(typed))}")
+    uses = {name: len(word.findall(" ".join(page.values()).casefold())) for name, page in TOPICS.items()}
+    return sorted((name for name in TOPICS if uses[name]), key=lambda name: -uses[name])
+
+
+def _named(typed: str) -> list[str]:
+    return [
+        name
+        for name, page in TOPICS.items()
+        if names.keyword(typed, (name, page["title"], *page.get("also", name).split(",")))
+    ]
+
+
+async def _suggest(typing: suggestions.Typing) -> suggestions.Suggested:
+    typed = typing.typed.strip().removeprefix("/")
+    found = (
+        [*_named(typed), *names.matches(typed, TOPICS, str), *_mentioning(typed)]
+        if typed
+        else [*_GUIDES, *_MOVES, *TOPICS]
+    )
+    return [(name, TOPICS[name]["title"]) for name in dict.fromkeys(found)]
+
+
+_topics = suggestions.suggests(_suggest, filtered=False)
 
 
 class Help(commands.Cog):
@@ -36,13 +76,10 @@ class Help(commands.Cog):
 
 async def _show(call: Call, typed: str) -> None:
     typed = typed.strip().removeprefix("/")
-    by_title = [
-        name
-        for name, page in TOPICS.items()
-        if names.keyword(typed, (name, page["title"], *page.get("also", name).split(",")))
-    ]
     # `/help topic:gm damage` means the page on /gm.
-    page = TOPICS[by_title[0] if by_title else names.pick(typed.partition(" ")[0], TOPICS, str, "help topic")]
+    first_word = typed.partition(" ")[0]
+    found = _named(typed) or ([] if names.matches(first_word, TOPICS, str) or not typed else _mentioning(typed))
+    page = TOPICS[found[0] if found else names.pick(first_word, TOPICS, str, "help topic")]
     fields = {name: text.strip().split("\n") for name, text in page.items() if name not in ("title", "text", "also")}
     menus = [
         post.select(placeholder, [option(TOPICS[name]["title"], name) for name in topics], "help", index)

@@ -6,8 +6,8 @@ from bot.store.records import Encounter, MadeFor
 from cogs.commands.encounter import ask_to_close
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
-from cogs.interaction.routes import chosen, route
-from cogs.views.menu import END, MORE, Draft, menu
+from cogs.interaction.routes import answers, chosen, route
+from cogs.views.menu import END, MORE, Draft, adjustment_form, menu
 from rules import commands as c
 from rules.engine import who
 from rules.queries import offers
@@ -18,7 +18,9 @@ async def open_menu(call: Call, encounter: Encounter, verb: str = "") -> None:
 
 
 async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
-    await call.update_private_reply(await call.bot.work.offload(call.user, lambda: menu(encounter, call.user, draft)))
+    await call.update_private_reply(
+        await call.bot.work.offload_quick(call.user, lambda: menu(encounter, call.user, draft))
+    )
 
 
 @route("menu")
@@ -28,6 +30,15 @@ async def _change(call: Call, part: str, *fields: str) -> None:
     if part == "go":
         await perform(call, draft.command(), made_for)
         return
+    if part == "adjust":
+        await call.open_form(adjustment_form(encounter, draft))
+        return
+    if part == "adjusted":
+        given = answers(call)
+        await _show(
+            call, encounter, replace(draft, modifier=given.get("modifier", ""), friends=given.get("friends", ""))
+        )
+        return
     value = "" if part == "full" else chosen(call)
     if value == MORE:
         await _show(call, encounter, replace(draft, page=draft.page + 1))
@@ -35,7 +46,9 @@ async def _change(call: Call, part: str, *fields: str) -> None:
         await ask_to_close(call)
     elif part == "actor" and draft.verb == "next":
         await perform(call, c.Next(actor=int(value)), made_for)
+    elif part == "actor" and draft.verb == "auto":
+        await perform(call, c.Auto(actor=int(value)), made_for)
     elif part == "actor" and draft.verb == "again":
-        await perform(call, offers.again(who.find(encounter.fight, int(value))), made_for)
+        await perform(call, offers.repeatable(encounter.fight, who.find(encounter.fight, int(value))), made_for)
     else:
         await _show(call, encounter, draft.changed(part, value))

@@ -5,11 +5,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.encounters import outside, reading
+from bot.store import encounters
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import channel_of, play, publish
+from cogs.interaction.delivery import channel_of, perform, publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
+from cogs.views.card import entry_card
 from cogs.views.history import name_of
 from cogs.views.post import Post, button
 from cogs.views.roll import roll_card
@@ -23,9 +25,9 @@ from rules.terms import (
 
 
 class Rolling(commands.Cog):
-    @app_commands.command(description="Test an attribute or a skill of your fighter; it takes no action")
+    @app_commands.command(description="Test an attribute or any skill, in or out of a fight; it takes no action")
     @options(
-        what=("The attribute or skill", suggestions.trait),
+        what=("The attribute or skill; with a rating, any label", suggestions.trait),
         pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
     )
     async def check(
@@ -36,14 +38,23 @@ class Rolling(commands.Cog):
         tn: int | None = None,
         modifier: int | None = None,
         pool: int | None = None,
+        rating: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.Check(what, difficulty, tn, modifier, pool, actor=actor))
+        await handle(interaction, _check, c.Check(what, difficulty, tn, modifier, pool, rating, actor=actor))
 
     @app_commands.command(description="Roll any dice, in or out of a fight")
     @options(dice="Such as 1d20+4, 4d6kh3, 6d6 tn5 or 3x 2d6 # label", secret="Show it only to you and the GMs")
     async def roll(self, interaction: discord.Interaction, dice: str, secret: bool = False) -> None:
         await handle(interaction, _roll, dice, secret)
+
+
+async def _check(call: Call, command: c.Check) -> None:
+    if await call.bot.database.read(encounters.open_in, call.channel):
+        await perform(call, command)
+    else:
+        entry = await call.commit(lambda transaction: outside.check(transaction, command))
+        await publish(call, channel_of(call), entry_card(entry))
 
 
 async def _roll(call: Call, dice: str, secret: bool) -> None:

@@ -16,12 +16,12 @@ from cogs.interaction.options import options
 from cogs.interaction.routes import answers, chosen, route
 from cogs.views import post
 from cogs.views.post import Post, button, option
-from cogs.views.text import safe
+from cogs.views.text import clip, safe
 from rules import commands as c
 from rules.engine import who
 from rules.engine.apply import require_gm
-from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal, quote
+from rules.model import OPPONENTS
 from rules.queries import offers
 
 
@@ -42,8 +42,9 @@ class Roster(commands.Cog):
         name: str | None = None,
         at: int | None = None,
         fresh: bool = False,
+        side: str | None = None,
     ) -> None:
-        await play(interaction, c.Join(sheet, name, at, fresh, interaction.user.display_name))
+        await play(interaction, c.Join(sheet, name, at, fresh, interaction.user.display_name, side=side))
 
     @app_commands.command(description="Leave the encounter, keeping your wounds")
     @options()
@@ -116,28 +117,29 @@ async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)))
     require_gm(encounter.caller(call.user), c.AddNpc.slash)
     game = encounter.fight.game
-    offered = sheets_on_offer(game, await call.bot.database.read(characters.owned, call.owner))
-    sheets = [
-        option(each.name, each.name, suggestions.stock_hint(game, each))
-        for each in sorted(offered, key=lambda each: each.id is not None)
-    ]
+    first, *others = game.sheets.stock
+    examples = clip(f"Such as: 3 {first}, {others[-1]}. Also {', '.join(others[:-1])}, or your characters", post.OPTION)
     weapons = [option(name, name, figures) for name, figures in game.sheets.by_key["weapon"].stock.items()]
     marks = [
+        option("They fight by themselves", "auto", "The bot plays them as soon as they are up", chosen=True),
         option("Surprised", "surprised", "No action and no defense until this turn ends"),
         option("Secret", "secret", "Players see neither its sheet nor its dice"),
     ]
     inputs: dict[str, post.Input] = {
-        "Sheet": Select(custom_id="sheet", options=sheets[: post.MOST_OPTIONS], required=True),
+        "Sheets, and how many of each": TextInput(
+            custom_id="sheet", style=discord.TextStyle.paragraph, placeholder=examples, max_length=1000
+        ),
         "Name": TextInput(custom_id="name", required=False, placeholder="The sheet's own"),
-        "How many": TextInput(custom_id="count", required=False, placeholder="1", max_length=2),
+        "Side": TextInput(custom_id="side", required=False, placeholder=OPPONENTS),
         "Weapon": Select(custom_id="weapon", options=[option("none", "none"), *weapons], required=False, min_values=0),
-        "Also": Select(custom_id="marks", options=marks, required=False, min_values=0, max_values=2),
+        "Also": Select(custom_id="marks", options=marks, required=False, min_values=0, max_values=len(marks)),
     }
     await call.open_form(post.form("Add NPCs", inputs, "add npcs", encounter_id))
 
 
 @route("add npcs")
 async def _add_npcs(call: Call, encounter_id: str) -> None:
+    """`count` comes only from the form of the first release."""
     given = answers(call)
     count, marks = given.get("count", "1").strip(), given.get("marks", "")
     if not count.isdecimal():
@@ -149,5 +151,7 @@ async def _add_npcs(call: Call, encounter_id: str) -> None:
         weapon=given.get("weapon"),
         surprised="surprised" in marks,
         secret="secret" in marks,
+        side=given.get("side"),
+        auto="auto" in marks,
     )
     await perform(call, command, MadeFor(int(encounter_id)))

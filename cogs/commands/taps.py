@@ -1,7 +1,8 @@
-"""The buttons of a waiting card and of the turn card."""
+"""The buttons of a waiting card, of the turn card, and of a run that the bot played."""
 
 from discord.ui import Select, TextInput
 
+from bot.encounters import reading
 from bot.store.records import Encounter, MadeFor
 from cogs.commands.menu import open_menu
 from cogs.interaction.call import Call
@@ -9,6 +10,7 @@ from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, route
 from cogs.views import post
 from cogs.views.post import option
+from cogs.views.run import working_page
 from rules import commands as c
 from rules.engine import turns
 from rules.engine.exchanges import exchange_to_answer
@@ -21,6 +23,26 @@ from rules.terms import DEFENSE_NAMES, MANEUVER_NAMES, PARTS, among, one_of
 @route("defend")
 async def _defend(call: Call, encounter_id: str, exchange: str, defense: str) -> None:
     await perform(call, c.Defend(one_of(defense, DEFENSE_NAMES), exchange=int(exchange)), MadeFor(int(encounter_id)))
+
+
+@route("karma")
+async def _reroll(call: Call, encounter_id: str, exchange: str) -> None:
+    await perform(call, c.Karma(exchange=int(exchange)), MadeFor(int(encounter_id)))
+
+
+@route("keep roll")
+async def _keep_roll(call: Call, encounter_id: str, exchange: str) -> None:
+    await perform(call, c.Karma(keep=True, exchange=int(exchange)), MadeFor(int(encounter_id)))
+
+
+@route("working")
+async def _show_working(call: Call, n: str, page: str) -> None:
+    entry = await call.bot.database.read(reading.one_entry, call.channel, call.user, int(n))
+    if entry is None:
+        raise Refusal("That has been erased from the history.")
+    await call.update_private_reply(
+        await call.bot.work.offload_quick(call.user, lambda: working_page(entry, int(page)))
+    )
 
 
 @route("choose")
@@ -95,7 +117,14 @@ async def _act(call: Call, encounter_id: str, prompt: str) -> None:
 async def _again(call: Call, encounter_id: str, prompt: str) -> None:
     encounter, made_for = await _current(call, encounter_id, prompt)
     if fighter := await _only_fighter(call, encounter, "again"):
-        await perform(call, offers.again(fighter), made_for)
+        await perform(call, offers.repeatable(encounter.fight, fighter), made_for)
+
+
+@route("auto")
+async def _auto(call: Call, encounter_id: str, prompt: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, prompt)
+    if fighter := await _only_fighter(call, encounter, "auto"):
+        await perform(call, c.Auto(actor=fighter.id), made_for)
 
 
 @route("wait")

@@ -21,6 +21,7 @@ _SUGGESTIONS: dict[Suggestions | None, Suggest | None] = {
     "weapon": suggestions.gear("weapon"),
     "armor": suggestions.gear("armor", several=True),
     "style": suggestions.gear("style"),
+    "side": suggestions.side,
 }
 
 

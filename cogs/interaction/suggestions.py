@@ -1,5 +1,6 @@
 """Autocomplete. Users may ignore it and type anything, so none of this is a check."""
 
+import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import suppress
@@ -17,10 +18,10 @@ from bot.store.records import Encounter
 from cogs.views.board import state_of
 from cogs.views.exports import OUTSIDE
 from cogs.views.post import MOST_OPTIONS, OPTION
-from cogs.views.text import clip, signed
+from cogs.views.text import clip, counted, signed
 from rules import commands as c
 from rules.characters import Character
-from rules.engine import who
+from rules.engine import groups, sides, who
 from rules.engine.roster import sheets_on_offer
 from rules.errors import Refusal
 from rules.game import Game
@@ -84,29 +85,85 @@ async def _fighters(typing: Typing, *, as_targets: bool = False, only_own: bool 
     encounter = await typing.encounter()
     fight, caller = encounter.fight, encounter.caller(typing.interaction.user.id)
     view = encounter.secrecy(caller.user).overview(fight)
-    ids, at = list(view.fighters), None
+    ids, at, own_side = list(view.fighters), None, None
     if as_targets:
         with suppress(Refusal):
             actor = who.actor(fight, c.FighterCommand(actor=typing.option("as"), by=caller))
-            ids, at = targets_for(fight, actor), actor.at
+            ids, at, own_side = targets_for(fight, actor), actor.at, actor.side
     elif only_own:
-        owing = who.up(fight) + who.attacked(fight)
+        owing = who.up(fight) + who.attacked(fight) + who.asked(fight)
         ids = sorted(
             (each for each in ids if caller.gm or fight[each].owner == caller.user), key=lambda i: i not in owing
         )
-    return [(view.fighters[each].name, state_of(view.fighters[each], at)) for each in ids]
+    allies = {each.id for each in view.by_side.get(own_side or "", ())} if len(view.by_side) > 1 else set()
+    return [(view.fighters[each].name, "ally, " * (each in allies) + state_of(view.fighters[each], at)) for each in ids]
+
+
+async def _targets(typing: Typing) -> Suggested:
+    """With no encounter, whom a quick fight could be against."""
+    with suppress(Refusal):
+        return await _fighters(typing, as_targets=True)
+    command, owned = typing.interaction.command, await typing.characters()
+    games = (game for game in GAMES.values() if command and command.name in game.moves)
+    return [(each.name, f"a quick fight in {game.title}") for game in games for each in sheets_on_offer(game, owned)]
+
+
+def _after_comma(typed: str, candidates: Suggested) -> Suggested:
+    """Complete the last item of a list."""
+    before, comma, last = typed.rpartition(",")
+    lead, wanted = f"{before.strip()}, " if comma else "", fold(last)
+    listed = set(map(fold, before.split(",")))
+    found = [
+        (str(value), hint)
+        for value, hint in candidates
+        if wanted in fold(str(value)) and fold(str(value)) not in listed
+    ]
+    whole = [(value, hint) for value, hint in candidates if comma and fold(str(value)).startswith(fold(typed))]
+    found.sort(key=lambda each: not fold(each[0]).startswith(wanted))
+    return [*whole, *((lead + value, hint) for value, hint in found)]
+
+
+async def _fighters_and_groups(typing: Typing, *, only_own: bool = False) -> Suggested:
+    encounter, fighters = await typing.encounter(), list(await _fighters(typing, only_own=only_own))
+    offered = groups.on_offer(encounter.fight) if encounter.is_gm(typing.interaction.user.id) else {}
+    named = [(name, counted(size, "fighter")) for name, size in offered.items()]
+    # Discord shows 25, so in a crowd the groups come first.
+    return _after_comma(typing.typed, [*named, *fighters] if len(fighters) > MOST_OPTIONS // 2 else [*fighters, *named])
 
 
 fighter = suggests(_fighters)
-target = suggests(lambda typing: _fighters(typing, as_targets=True))
+target = suggests(_targets)
 actor = suggests(lambda typing: _fighters(typing, only_own=True))
+group = suggests(_fighters_and_groups, filtered=False)
+actor_or_group = suggests(lambda typing: _fighters_and_groups(typing, only_own=True), filtered=False)
 
 
 @suggests
-async def sheet(typing: Typing) -> Suggested:
+async def side(typing: Typing) -> Suggested:
+    fight = (await typing.encounter()).fight
+    sizes = Counter(each.side for each in fight.fighters.values())
+    known = {name: counted(sizes[name], "fighter") for name in sides.known_sides(fight)}
+    return (
+        known | {(name := sides.side_named(fight, typing.typed)): known.get(name, "a new side")}
+        if typing.typed.strip()
+        else known
+    ).items()
+
+
+async def _sheets(typing: Typing) -> Suggested:
     game = await typing.game()
     offered = sheets_on_offer(game, await typing.characters())
     return [(each.name, "yours" if each.id else f"stock: {stock_hint(game, each)}") for each in offered]
+
+
+async def _sheet_lists(typing: Typing) -> Suggested:
+    count = re.match(r" *([0-9]{1,2}) ", f"{typing.typed.rpartition(',')[2]} ")
+    sheets = list(await _sheets(typing))
+    return _after_comma(typing.typed, sheets + [(f"{count[1]} {name}", hint) for name, hint in sheets if count])
+
+
+sheet = suggests(_sheets)
+sheet_list = suggests(_sheet_lists, filtered=False)
 
 
 def stock_hint(game: Game, character: Character) -> str:

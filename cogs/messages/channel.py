@@ -1,9 +1,10 @@
 """Requests to one channel, which remember what was forbidden so as not to ask again every turn."""
 
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import discord
 
@@ -25,6 +26,12 @@ _NEEDS = {
 }
 
 
+class _Followup(NamedTuple):
+    message: int
+    webhook: discord.Webhook
+    since: float
+
+
 class Channel:
     def __init__(self, bot: Haymaker, channel_id: int) -> None:
         self._bot = bot
@@ -36,6 +43,8 @@ class Channel:
         self._permissions: discord.Permissions | None = None
         self._webhook: discord.Webhook | None = None
         self._interaction_at = 0.0
+        self._to_follow: discord.Webhook | None = None
+        self._followups: deque[_Followup] = deque(maxlen=4)
 
     def note_interaction(self, interaction: discord.Interaction) -> None:
         if self._permissions not in (None, interaction.app_permissions):
@@ -43,12 +52,33 @@ class Channel:
         self._is_gone = False
         self._permissions, self._webhook = interaction.app_permissions, interaction.followup
         self._interaction_at = time.monotonic()
+        self._to_follow = None
+
+    def follow(self, interaction: discord.Interaction | None) -> None:
+        """Name an interaction that has just been answered in public, or None for what no command brought about."""
+        self._to_follow = interaction.followup if interaction else None
+
+    async def post_next(self, post: Post) -> int:
+        """After a public answer, as its follow-up: Discord counts neither that nor its later changes as requests."""
+        if (webhook := self._to_follow) and self._followup():
+            since = self._interaction_at
+            with suppress(Undelivered):
+                message = await self._send_followup(webhook, post)
+                self._followups.append(_Followup(message, webhook, since))
+                return message
+            return await self.post(post)
+        return await self.post_somehow(post)
 
     def ask_again(self) -> None:
         self._forbidden.clear()
 
+    async def _delivered(self, send: Callable[[Post], Awaitable[T]], post: Post) -> T:
+        return await delivered(send, post, self._bot.registration.ids)
+
     async def post(self, post: Post) -> int:
-        return (await self._request("post", lambda: delivered(lambda p: self._place.send(**p.to_send()), post))).id
+        return (
+            await self._request("post", lambda: self._delivered(lambda p: self._place.send(**p.to_send()), post))
+        ).id
 
     async def post_somehow(self, post: Post) -> int:
         """Where the bot may not post, it may still follow up the last interaction."""
@@ -57,16 +87,31 @@ class Channel:
         except Undelivered as failure:
             if failure.cause in (Cause.AUTOMOD, Cause.NO_CHANNEL) or not (webhook := self._followup()):
                 raise
-        message: discord.WebhookMessage = await delivered(lambda p: webhook.send(**p.to_send(), wait=True), post)
+        return await self._send_followup(webhook, post)
+
+    async def _send_followup(self, webhook: discord.Webhook, post: Post) -> int:
+        message: discord.WebhookMessage = await self._delivered(lambda p: webhook.send(**p.to_send(), wait=True), post)
         return message.id
 
     async def edit(self, message: int, post: Post) -> None:
+        if webhook := self._sender_of(message):
+            with suppress(Undelivered):
+                await self._delivered(lambda p: webhook.edit_message(message, **p.to_edit()), post)
+                return
         target = self._place.get_partial_message(message)
-        await self._request("edit", lambda: delivered(lambda p: target.edit(**p.to_edit()), post))
+        await self._request("edit", lambda: self._delivered(lambda p: target.edit(**p.to_edit()), post))
 
     async def delete(self, message: int) -> None:
+        if webhook := self._sender_of(message):
+            with suppress(Undelivered):
+                await requested(webhook.delete_message(message))
+                return
         with suppress(Undelivered):
             await self._request("delete", lambda: requested(self._place.get_partial_message(message).delete()))
+
+    def _sender_of(self, message: int) -> discord.Webhook | None:
+        oldest = time.monotonic() - _TOKEN_SECONDS
+        return next((each.webhook for each in self._followups if each.message == message and each.since > oldest), None)
 
     async def pin(self, message: int, pinned: bool = True) -> None:
         target = self._place.get_partial_message(message)

@@ -1,5 +1,6 @@
 """One encounter's messages. Each pass compares what is posted with the latest state, and mends the difference."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from cogs.interaction.failures import Cause, Undelivered
 from cogs.messages.channel import Channel
 from cogs.views import card
 from cogs.views.board import board
+from cogs.views.opening import hash_in_small_print, opening
 from cogs.views.post import Post
 from cogs.views.turn_card import reminder, turn_card
 from rules.model import Exchange
@@ -21,7 +23,7 @@ _NEEDS_A_NEW_MESSAGE = (Cause.NO_MESSAGE, Cause.TOO_OLD)
 
 def _look_alike(first: Post | None, second: Post) -> bool:
     def looks(post: Post) -> object:
-        return post.text, post.embed, [getattr(control, "label", None) for control in post.controls]
+        return post.text, post.embed, list(post.pings), [getattr(control, "label", None) for control in post.controls]
 
     return first is not None and looks(first) == looks(second)
 
@@ -33,8 +35,11 @@ class EncounterMessages:
         self.posted = posted
         self.channel = Channel(bot, encounter.channel)
         self.claimed: set[int] = set()  # exchanges whose cards are on their way, as replies
+        self.opening_is_claimed = False  # likewise
         self.pings = set(encounter.tracking.pings if posted.prompt != encounter.tracking.prompt else ())
         self.failures = 0
+        self._drawing_turn_card = False
+        self._drawing_board = asyncio.Lock()
         self.unsaved_cards: set[tuple[int, int]] = set()  # each an entry, and a message that shows it
         self._undone: dict[int, Post] = {}  # by the message that is to be marked
         # By message: the revision that it was checked at, and what it shows.
@@ -63,6 +68,18 @@ class EncounterMessages:
     def card_settled(self, exchange: int) -> None:
         self._drawn.pop(self.posted.cards.pop(exchange, 0), None)
 
+    def opening_shown(self, message: int, encounter: Encounter) -> None:
+        self.posted.opening = message
+        self._drawn[message] = (encounter.tracking.revision, opening(encounter))
+
+    def take_turn_card(self) -> int | None:
+        """Its message is to show a result from now on. It cannot while a request about it is on its way."""
+        if self._drawing_turn_card:
+            return None
+        message, self.posted.turn_card = self.posted.turn_card, None
+        self._drawn.pop(message or 0, None)
+        return message
+
     def check_everything(self) -> None:
         """For `/board`: somebody may have deleted a message, and the turn card may be far up the channel."""
         self.channel.ask_again()
@@ -72,13 +89,25 @@ class EncounterMessages:
     async def update_cards(self) -> None:
         """One card's failure does not hold back the others."""
         failure = None
-        for step in (self._show_waiting, self._show_turn_card, self._mark_undone, self._settle_cards):
+        for step in (
+            self._show_first_board,
+            self._show_waiting,
+            self._show_turn_card,
+            self._mark_undone,
+            self._settle_cards,
+        ):
             try:
                 await step()
             except Undelivered as error:
                 failure = error
         if failure:
             raise failure
+
+    async def _show_first_board(self) -> None:
+        """Above the first card, whose buttons are then the last thing in the channel."""
+        if self.posted.board is None and self.encounter.state.phase == "fighting":
+            with suppress(Undelivered):  # its own pass tries again
+                await self.update_board()
 
     async def _show_waiting(self) -> None:
         for exchange_id in [each.id for each in self.encounter.state.exchanges]:
@@ -92,14 +121,15 @@ class EncounterMessages:
                 continue
             post = card.waiting_card(encounter, exchange)
             if not message or (not _look_alike(drawn, post) and not await self._edited(message, post)):
-                message = await self.channel.post_somehow(post)
+                message = await self.channel.post_next(post)
                 self.card_settled(exchange_id)
             self.card_shown(exchange, message, encounter, post)
 
     async def _mark_undone(self) -> None:
         for message, post in list(self._undone.items()):
+            small_print = f"\n{hash_in_small_print(self.encounter)}" * (message == self.posted.hash_card)
             try:
-                await self.channel.edit(message, post)
+                await self.channel.edit(message, replace(post, text=post.text + small_print))
             except Undelivered as failure:
                 if failure.cause is Cause.PASSING:
                     raise
@@ -109,7 +139,8 @@ class EncounterMessages:
 
     async def _settle_cards(self) -> None:
         for exchange, message in list(self.posted.cards.items()):
-            if exchange not in self.posted.cards or any(each.id == exchange for each in self.encounter.state.exchanges):
+            waits = any(each.id == exchange for each in self.encounter.state.exchanges)
+            if waits or exchange not in self.posted.cards or exchange in self.claimed:
                 continue
             entry = await self._bot.database.read(reading.settling_entry, self.encounter, exchange)
             post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
@@ -124,38 +155,78 @@ class EncounterMessages:
             self.card_settled(exchange)
 
     async def _show_turn_card(self) -> None:
-        encounter, old = self.encounter, self.posted.turn_card
-        post = turn_card(encounter)
-        if post and old and self.posted.prompt == encounter.tracking.prompt:
-            unchanged = _look_alike(self._drawn.get(old, (0, None))[1], post)
-            if unchanged or await self._edited(old, replace(post, pings=encounter.tracking.pings)):
-                self._drawn[old] = (encounter.tracking.revision, post)
-                return
-        owed_pings, new = set(self.pings), None
-        if post:
-            owing = {encounter.player_of(encounter.fight[action.fighter].owner) for action in encounter.state.actions}
-            new = await self.channel.post_somehow(replace(post, pings=sorted(owed_pings & owing)))
-            self._drawn[new] = (encounter.tracking.revision, post)
-        self.pings -= owed_pings
-        self.posted.turn_card, self.posted.prompt = new, encounter.tracking.prompt
+        self._drawing_turn_card = True
+        try:
+            old = await self._draw_turn_card()
+        finally:
+            self._drawing_turn_card = False
         if old:
             self._drawn.pop(old, None)
             await self.channel.delete(old)
 
+    async def _draw_turn_card(self) -> int | None:
+        """Returns the message of one that is no longer needed."""
+        encounter, old = self.encounter, self.posted.turn_card
+        post, fight = turn_card(encounter), encounter.fight
+        owing = {encounter.player_of(fight[action.fighter].owner) for action in fight.actions if action.left}
+        if post and old and self.posted.prompt == encounter.tracking.prompt:
+            post = replace(post, pings=sorted(set(encounter.tracking.pings) & owing))
+            if await self._is_current(old, post):
+                return None
+        owed_pings, new = set(self.pings), None
+        if post:
+            post = replace(post, pings=sorted(owed_pings & owing))
+            new = await self.channel.post_next(post)
+            self._drawn[new] = (encounter.tracking.revision, post)
+        self.pings -= owed_pings
+        self.posted.turn_card, self.posted.prompt = new, encounter.tracking.prompt
+        return old
+
     async def update_board(self) -> None:
-        encounter, old = self.encounter, self.posted.board
-        if self.posted.revision == encounter.tracking.revision:
-            return
-        post = board(encounter)
-        if old and await self._edited(old, post):
+        """While an encounter gathers, its opening card stands in for a board."""
+        async with self._drawing_board:
+            encounter = self.encounter
+            if self.posted.revision == encounter.tracking.revision:
+                return
+            if encounter.state.phase != "gathering" or self.posted.board:
+                await self._show_board(encounter)
+            await self._show_opening(encounter)
+            self.posted.revision = encounter.tracking.revision
+
+    async def _show_board(self, encounter: Encounter) -> None:
+        old, post = self.posted.board, board(encounter)
+        if old and await self._is_current(old, post):
             if not encounter.is_open:
                 await self.channel.pin(old, pinned=False)
         elif encounter.is_open:
             self.posted.board = await self.channel.post(post)
+            self._drawn[self.posted.board] = (encounter.tracking.revision, post)
             if old:
                 await self.channel.delete(old)
             await self.channel.pin(self.posted.board)
-        self.posted.revision = encounter.tracking.revision
+
+    async def _show_opening(self, encounter: Encounter) -> None:
+        old, gathering = self.posted.opening, encounter.state.phase == "gathering"
+        if (
+            self.opening_is_claimed
+            or not (old or gathering)
+            or (old and await self._is_current(old, opening(encounter)))
+        ):
+            return
+        self.posted.opening = None
+        if gathering:
+            self.opening_shown(await self.channel.post_somehow(opening(encounter)), encounter)
+            if old:
+                await self.channel.delete(old)
+
+    async def _is_current(self, message: int, post: Post) -> bool:
+        """Edit it if it shows anything else. False if that takes a new message."""
+        if _look_alike(self._drawn.get(message, (0, None))[1], post):
+            return True
+        self._drawn.pop(message, None)  # the request may fail after taking effect
+        if edited := await self._edited(message, post):
+            self._drawn[message] = (self.encounter.tracking.revision, post)
+        return edited
 
     async def _edited(self, message: int, post: Post) -> bool:
         try:

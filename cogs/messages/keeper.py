@@ -129,6 +129,7 @@ class MessageKeeper(commands.Cog):
     async def announce(self, result: Outcome | Reminder) -> None:
         """Show what no command in the channel brought about."""
         encounter, messages = result.encounter, self.messages_of(result.encounter)
+        messages.channel.follow(None)
         # A new message first: it revives an archived thread, where edits would fail.
         if isinstance(result, Reminder):
             await messages.remind(encounter, result.owed)

@@ -1,6 +1,6 @@
 """The board, and the words for a fighter's state that other views share with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import discord
@@ -14,6 +14,7 @@ from rules.model import WHOLE
 from rules.queries.overview import FighterView, HoldView, Overview
 
 _MOST_ACTIONS_SHOWN = 6
+_MOST_SIDES_IN_BRIEF = 3
 
 
 def wounds(fighter: FighterView) -> str:
@@ -61,44 +62,66 @@ def _line(view: Overview, fighter: FighterView, detail: int) -> str:
     head = [f"{marker}**{safe(fighter.name)}**", _actions(view, fighter)]
     if any(other.at for other in view.fighters.values()):
         head.append(f"at {fighter.at} m")
+    note = [f"*{safe(fighter.note)}*"] * bool(fighter.note)
     if detail == 1:
-        return " · ".join(filter(None, [*head, fighter.wound * bool(fighter.damage), *fighter.conditions]))
+        return " · ".join(filter(None, [*head, fighter.wound * bool(fighter.damage), *fighter.conditions, *note]))
     state = [wounds(fighter), *(f"**{condition}**" for condition in fighter.conditions), *holds(view, fighter)]
     if figures and figures.health.pool is not None:
         state[0] = " · ".join(f"{g.name.title()} {g.damage}/{g.capacity}" for g in figures.health.gauges)
         head.append(f"pool {figures.health.pool}")
     if figures and figures.weapon:
         state.append(safe(figures.weapon))
+    if figures and figures.health.karma is not None:
+        head.append(f"Karma {figures.health.karma}")
+    state += note
     if state == ["unhurt"]:
         return " · ".join(filter(None, [*head, *state]))
     return f"{' · '.join(filter(None, head))}\n\u2003{' · '.join(state)}"
 
 
-def _in_turn_order(view: Overview) -> list[FighterView]:
-    order = dict.fromkeys([*(action.fighter for action in view.actions), *view.fighters])
-    return [view.fighters[each] for each in order]
-
-
-def _owing(view: Overview) -> list[str]:
-    def names(ids: Iterator[int]) -> str:
-        return listing((safe(view.fighters[each].name) for each in dict.fromkeys(ids)), "and", most=8)
-
+def _by_side(view: Overview, detail: int) -> list[str]:
+    """With one side there is no need to name it, and in the barest layout no room to name a great many."""
+    order = {
+        each: place for place, each in enumerate(dict.fromkeys([*(a.fighter for a in view.actions), *view.fighters]))
+    }
+    sides = view.by_side
+    named = len(sides) > 1 and (detail or len(sides) <= _MOST_SIDES_IN_BRIEF)
     lines = []
-    if view.attacks:
-        lines.append(f"A defense from {names(target for _, target in view.attacks)}")
-    if view.free_turns and (owing := names(action.fighter for action in view.actions if action.left)):
-        lines.append(f"An action from {owing}")
+    for side, fighters in sides.items():
+        lines += [f"__{safe(side)}__"] * bool(named)
+        lines += [_line(view, fighter, detail) for fighter in sorted(fighters, key=lambda each: order[each.id])]
     return lines
+
+
+def names_of(view: Overview, ids: Iterable[int], most: int = 8) -> str:
+    return listing((safe(view.fighters[each].name) for each in dict.fromkeys(ids)), "and", most=most)
+
+
+def answers_owed(view: Overview) -> list[str]:
+    owed = {
+        "A defense": [each for each, karma in view.owing if not karma],
+        "A Karma answer": [each for each, karma in view.owing if karma],
+    }
+    return [f"{what} from {names_of(view, ids)}" for what, ids in owed.items() if ids]
+
+
+def _turn_fields(view: Overview) -> dict[str, list[str]]:
+    if view.free_turns:
+        ready = names_of(view, (action.fighter for action in view.ready))
+        return {"Waiting for": answers_owed(view) + [f"An action from {ready}"] * bool(ready)}
+    names = [safe(view.fighters[each].name) for each in dict.fromkeys(action.fighter for action in view.actions)][1:]
+    order = ", ".join(names[:_MOST_ACTIONS_SHOWN]) + ", …" * (len(names) > _MOST_ACTIONS_SHOWN)
+    return {"Waiting for": answers_owed(view), "Next": [order] if order and len(view.by_side) > 1 else []}
 
 
 def _board(encounter: Encounter, view: Overview, detail: int) -> discord.Embed:
     moment = {"gathering": "gathering", "fighting": f"turn {view.turn}", "closed": "closed"}[view.phase]
     up = f", {safe(view.up.name)} is up" if view.up else ""
-    lines = [_line(view, fighter, detail) for fighter in _in_turn_order(view)] or ["Nobody has joined yet."]
+    lines = _by_side(view, detail) or ["Nobody has joined yet."]
     settings = [f"{name}: {value}" for name, value in view.settings.items()]
     footer = " · ".join([view.game.title, *(settings or ["usual settings"])])
     title = f"{clip(safe(encounter.name), 100)}: {moment}{up}"
-    return post.embed(title, "\n".join(lines), {"Waiting for": _owing(view)}, footer=footer)
+    return post.embed(title, "\n".join(lines), _turn_fields(view), footer=footer)
 
 
 def board(encounter: Encounter) -> Post:

@@ -1,21 +1,22 @@
 """The card of an exchange, and the public answer to any other command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import discord
 
 from bot.store.records import Encounter, Entry, Names
-from cogs.views import post
+from cogs.views import post, run
 from cogs.views.history import name_of
 from cogs.views.narration import RESULT, Wording
 from cogs.views.post import Post, button
 from cogs.views.story import Arranged, arranged, in_order, prose
-from cogs.views.text import clip, safe, size
+from cogs.views.text import as_many_as_fit, clip, counted, safe, size
 from rules import events as e
 from rules.errors import listing
 from rules.model import Exchange
-from rules.queries.secrecy import PUBLIC
+from rules.queries.secrecy import PUBLIC, Secrecy
 from rules.terms import GameId
 
 _SHORT_ENOUGH_FOR_TEXT = 1500
@@ -28,54 +29,104 @@ def _color(events: Sequence[e.Event]) -> int:
     return post.NEUTRAL
 
 
-def _embed(events: Sequence[e.Event], told: Arranged) -> discord.Embed:
+def _embed(events: Sequence[e.Event], told: Arranged, more: run.Fields | None = None) -> discord.Embed:
     (title, *story), fields = told
-    return post.embed(title, prose(story), fields, color=_color(events))
+    return post.embed(title, prose(story), fields | (more or {}), color=_color(events))
 
 
-def card(events: Sequence[e.Event], names: Names) -> Post:
-    """Where there is no working to lay out, a line of text is quieter than an embed."""
+def card(events: Sequence[e.Event], names: Names, then: Sequence[e.Event] = ()) -> Post:
+    """Where there is no working to lay out, a line of text is quieter than an embed. `then` is a run that followed."""
     told, brief = arranged(events, Wording(names)), Wording(names, brief=True)
+    runs = run.layouts(then, names) if then else [dict]
     if not any(event.exchange for event in events) and told.fields.keys() <= {RESULT}:
         text = prose(told.story + told.fields.get(RESULT, []))
         if size(text) <= _SHORT_ENOUGH_FOR_TEXT:
-            return Post(text)
-    layouts = (
-        lambda: _embed(events, told),
-        lambda: _embed(events, arranged(events, brief)),
-        lambda: _embed(events, arranged(events, brief, working=False)),
+            return Post(text, _run_embed(then, names))
+
+    def layout(then_fields: Callable[[], run.Fields], *, in_brief: bool = False, working: bool = True) -> discord.Embed:
+        return _embed(events, arranged(events, brief, working=working) if in_brief else told, then_fields())
+
+    barer = (partial(layout, runs[-1], in_brief=True, working=working) for working in (True, False))
+    return Post(embed=post.first_that_fits([*(partial(layout, each) for each in runs), *barer]))
+
+
+def _run_embed(events: Sequence[e.Event], names: Names) -> discord.Embed | None:
+    if not events:
+        return None
+    embed = post.first_that_fits(
+        partial(lambda layout: post.embed("", "", layout()), each) for each in run.layouts(events, names)
     )
-    return Post(embed=post.first_that_fits(layouts))
+    return embed if embed.fields else None
+
+
+def _finished(shown: Post, entry: Entry, then: Sequence[e.Event], *earlier: int) -> Post:
+    """With its number, and a way to the working that a run's lines leave out."""
+    if any(isinstance(event, e.Verdict) for event in then) and shown.embed:
+        shown = replace(shown, controls=[button("Show the working", "working", entry.n, 0)])
+    return shown.numbered(*earlier, entry.n)
+
+
+def _parts(entry: Entry) -> tuple[list[e.Event], list[e.Event]]:
+    return run.split(PUBLIC.events(entry.events))
 
 
 def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
     waiting = PUBLIC.waiting(encounter.fight, exchange)
-    embed = _embed(waiting.events, arranged(waiting.events, Wording(encounter.names)))
-    embed.description, embed.color = f"Waiting for {safe(waiting.target.name)} to defend.", post.WAITING
-    ids = (encounter.id, exchange.id)
-    buttons = [
-        button(f"{name.title()}: {rolls}" if rolls else name.title(), "defend", *ids, name, style="primary")
-        for name, rolls, *_ in waiting.defenses
-    ]
-    if encounter.fight.game.maneuvers:
-        buttons.append(button("Choose…", "choose", *ids))
-    buttons.append(button("Take it", "defend", *ids, "none"))
+    told, name = arranged(waiting.events, Wording(encounter.names)), safe(waiting.target.name)
+    embed, ids = _embed(waiting.events, told), (encounter.id, exchange.id)
+    if reroll := waiting.reroll:
+        left = f" ({waiting.target.figures.health.karma} left)" if waiting.target.figures else ""
+        lines = [prose(told.story[1:]), f"Waiting for {name} to spend Karma{left}, or keep the roll."]
+        dice = counted(reroll.dice, "failed die", "failed dice") if reroll.dice else "the failed dice"
+        buttons = [
+            button(f"Karma {reroll.cost}: reroll {dice}", "karma", *ids, style="primary"),
+            button("Keep the roll", "keep roll", *ids),
+        ]
+    else:
+        lines = [f"Waiting for {name} to defend.", *(f"-# No {each}: {why}." for each, why in waiting.closed.items())]
+        buttons = [
+            button(
+                f"{defense.title()}: {rolls}" if rolls else defense.title(), "defend", *ids, defense, style="primary"
+            )
+            for defense, rolls, *_ in waiting.defenses
+        ]
+        buttons += [button("Choose…", "choose", *ids)] if encounter.fight.game.maneuvers else []
+        buttons.append(button("Take it", "defend", *ids, "none"))
+    embed.description, embed.color = "\n".join(lines), post.WAITING
     player = encounter.player_of(waiting.target.owner)
     return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(exchange.entry)
 
 
+def own_wait(entry: Entry, encounter: Encounter) -> Exchange | None:
+    """The exchange that the command itself has left waiting, and not the run after it."""
+    own, _ = run.split(entry.events)
+    ids = {event.exchange for event in own if isinstance(event, e.Declared) and not event.recap}
+    ids |= {event.question for event in own if isinstance(event, e.KarmaAsked)}
+    return next((exchange for exchange in encounter.state.exchanges if exchange.id in ids), None)
+
+
 def side_effects(entry: Entry) -> str:
-    """What declaring an attack did besides, such as ending a hold."""
-    events = [each for each in entry.under(PUBLIC).events if isinstance(each, e.HoldChanged | e.ConditionChanged)]
-    return prose(in_order(events, Wording(entry.names)))
+    """What declaring an attack did besides, such as ending a hold. A question about Karma repeats those itself."""
+    own, _ = _parts(entry)
+    if any(isinstance(event, e.KarmaAsked) for event in own):
+        return ""
+    return prose(
+        in_order([each for each in own if isinstance(each, e.HoldChanged | e.ConditionChanged)], Wording(entry.names))
+    )
 
 
-def settled_card(entry: Entry, exchange: int) -> Post:
+def settled_card(entry: Entry, exchange: int, *, with_run: bool = False) -> Post:
     """The card of an exchange, with what followed from it but not the GM's command that may have ended it."""
-    events = entry.under(PUBLIC).events
+    events, then = _parts(entry)
+    if not any(event.exchange == exchange for event in events):  # the run left it no defense
+        events, then = [event for event in then if event.exchange == exchange], []
     first = next(index for index, event in enumerate(events) if event.exchange == exchange)
-    own = [event for event in events[first:] if event.exchange in (0, exchange)]
-    return card(own, entry.names).numbered(*(each.entry for each in own if isinstance(each, e.Declared)), entry.n)
+    own, then = [event for event in events[first:] if event.exchange in (0, exchange)], then if with_run else []
+    declared = [each for each in own if isinstance(each, e.Declared)]
+    if any(isinstance(event, e.KarmaAsked) for event in own):
+        attack = prose(arranged(declared, Wording(entry.names)).story)
+        return Post(f"{attack} The dice so far are on the next card.").numbered(declared[0].entry, entry.n)
+    return _finished(card(own, entry.names, then), entry, then, declared[0].entry)
 
 
 def exchanges_settled(entry: Entry) -> list[int]:
@@ -83,37 +134,71 @@ def exchanges_settled(entry: Entry) -> list[int]:
     return list(dict.fromkeys(event.exchange for event in entry.events if event.recap))
 
 
+def exchanges_answered(entry: Entry) -> list[int]:
+    """As `exchanges_settled`, unless the command made an attack of its own, which only happened to settle others."""
+    own, _ = run.split(entry.events)
+    return [] if any(isinstance(event, e.Declared) and not event.recap for event in own) else exchanges_settled(entry)
+
+
+def orders_given(entry: Entry, secrecy: Secrecy) -> Post:
+    return card(run.split(secrecy.events(entry.events))[0], entry.names).numbered(entry.n)
+
+
+def first_initiative(entry: Entry) -> str:
+    """In small print, for the opening card. A game that rolls none has nothing to say."""
+    lines = [
+        f"-# {line}" for lines in arranged(_parts(entry)[0], Wording(entry.names)).fields.values() for line in lines
+    ]
+    return as_many_as_fit(lines, _SHORT_ENOUGH_FOR_TEXT, "-# … and {} more, in /history show")
+
+
 def entry_card(entry: Entry) -> Post:
     """A GM's command that ends a waiting exchange only says how: the exchange has a card of its own."""
-    events, settled = entry.under(PUBLIC).events, exchanges_settled(entry)
-    result = card([event for event in events if event.exchange not in settled] or events, entry.names)
+    (events, then), settled = _parts(entry), exchanges_settled(entry)
+    result = card([event for event in events if event.exchange not in settled] or events, entry.names, then)
     others = [event for event in events if event.exchange in settled]
     extra = prose(in_order(others, Wording(entry.names, brief=True), working=False))
-    return replace(result, text=f"{result.text} {extra}".strip()).numbered(entry.n)
+    return _finished(replace(result, text=f"{result.text} {extra}".strip()), entry, then)
 
 
-def _outcome(entry: Entry) -> str:
-    return prose(in_order(entry.under(PUBLIC).events, Wording(entry.names, brief=True), working=False))
+def run_card(entry: Entry) -> Post | None:
+    """For when the command's own part is shown elsewhere. None if there is nothing to tell."""
+    _, then = _parts(entry)
+    embed = _run_embed(then, entry.names)
+    return _finished(Post(embed=embed), entry, then) if embed else None
+
+
+def _outcome(events: Sequence[e.Event], names: Names) -> str:
+    return prose(in_order(events, Wording(names, brief=True), working=False))
+
+
+def _with_run(text: str, entry: Entry) -> Post:
+    _, then = _parts(entry)
+    return _finished(Post(text, _run_embed(then, entry.names)), entry, then)
 
 
 def summary(entry: Entry) -> Post:
     """The outcome alone, for when the working goes onto a card further up."""
-    return Post(_outcome(entry)).numbered(entry.n)
+    return _with_run(_outcome(_parts(entry)[0], entry.names), entry)
 
 
 def npcs_enter(entry: Entry) -> Post:
-    names = [safe(entry.names[event.fighter]) for event in entry.events if isinstance(event, e.Joined)]
-    surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in entry.events)
-    return Post(f"{listing(names, 'and', most=8)} enter{'s' * (len(names) == 1)} the encounter{surprised}.").numbered(
-        entry.n
-    )
+    own, _ = _parts(entry)
+    joined = [event for event in own if isinstance(event, e.Joined)]
+    names = listing((safe(entry.names[event.fighter]) for event in joined), "and", most=8)
+    side = f", on the side {safe(joined[0].words)}" if joined[0].words else ""
+    surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in own)
+    return _with_run(f"{names} enter{'s' * (len(joined) == 1)} the encounter{side}{surprised}.", entry)
+
+
+def stock_sheet_hint(stock: str, game: GameId) -> str:
+    return f"the stock sheet “{stock}”. To make your own character, use /character create {game} or /character import."
 
 
 def player_joins(entry: Entry, game: GameId) -> Post:
     shown = entry_card(entry)
     for stock in (event.borrowed for event in entry.events if isinstance(event, e.Joined) and event.borrowed):
-        hint = f"To make your own character, use /character create {game} or /character import."
-        shown = replace(shown, text=f"{shown.text}\n-# They use the stock sheet “{stock}”. {hint}")
+        shown = replace(shown, text=f"{shown.text}\n-# They use {stock_sheet_hint(stock, game)}")
     return shown
 
 
@@ -129,4 +214,5 @@ def undo_notice(undone: Entry, undo: Entry) -> Post:
 
 def undone_card(undone: Entry, undo: Entry) -> Post:
     """What takes the place of a card that no longer counts. The history keeps its working."""
-    return Post(f"**Undone** by {safe(name_of(undo.by))}: ~~{clip(_outcome(undone), 1500)}~~").numbered(undone.n)
+    outcome = _outcome(PUBLIC.events(undone.events), undone.names)
+    return Post(f"**Undone** by {safe(name_of(undo.by))}: ~~{clip(outcome, 1500)}~~").numbered(undone.n)

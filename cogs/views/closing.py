@@ -13,13 +13,18 @@ from rules.engine.roster import wounds_to_write_back
 from rules.errors import listing
 from rules.model import Departure, Fighter
 from rules.queries.overview import FighterView, Overview
+from rules.queries.secrecy import PUBLIC
+
+_MOST_SIDES = 8  # that get a field each
 
 
 def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed:
     def line(fighter: FighterView) -> str:
         blows = f"landed {counted(fighter.landed, 'blow')}"
         if not detail:
-            return clip(f"{safe(fighter.name)}: {fighter.wound}, {blows}", 100)
+            return clip(
+                f"{safe(fighter.name)}: {fighter.conditions[0] if is_down(fighter) else fighter.wound}, {blows}", 90
+            )
         return f"**{safe(fighter.name)}**: {', '.join([*fighter.conditions, wounds(fighter), blows])}"
 
     def departed(gone: Departure) -> str:
@@ -27,13 +32,18 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
         state = state or ["hurt" if gone.damage else "unhurt"]
         return f"**{safe(gone.name)}**: {', '.join(state)}, landed {counted(gone.landed, 'blow')}"
 
-    down = [each for each in view.fighters.values() if not each.able and each.conditions != ["surprised"]]
+    def is_down(fighter: FighterView) -> bool:
+        return not fighter.able and fighter.conditions != ["surprised"]
+
     left = [departed(gone) for gone in sorted(encounter.state.departed, key=lambda gone: gone.owner is None)]
+    sides = view.by_side if len(view.by_side) <= _MOST_SIDES else {"All sides": list(view.fighters.values())}
     fields = {
-        "Standing": [line(each) for each in view.fighters.values() if each not in down],
-        "Down": [line(each) for each in down],
-        "Left": left if detail or not left else [as_many_as_fit(left, post.FIELD // 2)],
+        f"{safe(side)}: {sum(not is_down(each) for each in fighters)} of {len(fighters)} standing": [
+            line(each) for each in sorted(fighters, key=is_down)
+        ]
+        for side, fighters in sides.items()
     }
+    fields["Left"] = left if detail or not left else [as_many_as_fit(left, post.FIELD // 2)]
     length = f"It lasted {counted(view.turn, 'turn')}." if view.turn else "The fight never started."
     practice = " It was practice, so no character has changed." * (view.settings.get("wounds") == "practice")
     dice = (
@@ -51,6 +61,14 @@ def closing_question(encounter: Encounter) -> Post:
         + ", and secrets end" * encounter.tracking.has_secrets
         + "."
     ]
+    if len(sides := PUBLIC.overview(encounter.fight).by_side) > 1:
+        standing = {
+            safe(side): sum(encounter.fight.still_fights(encounter.fight[each.id]) for each in fighters)
+            for side, fighters in sides.items()
+        }
+        lines.append(
+            f"Still fighting: {listing((f'{side} {count}' for side, count in standing.items()), 'and', most=8)}."
+        )
     if encounter.fight.setting("wounds") == "practice":
         lines.append("This is a practice fight, so no character changes.")
     else:

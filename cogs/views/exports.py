@@ -6,13 +6,14 @@ import json
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import Protocol
 
 from bot.store.records import Encounter, Entry
 from cogs.views import board
 from cogs.views.history import name_of
 from cogs.views.narration import Wording
-from cogs.views.story import in_order, prose
+from cogs.views.story import in_order, paragraphs, prose
 from cogs.views.text import counted, safe
 from rules.events import TurnBegan
 from rules.names import fold
@@ -70,7 +71,7 @@ class Json:
                 "state": view.phase,
                 "turn": view.turn,
                 "up": view.up and view.up.name,
-                "waiting": [view.fighters[target].name for _, target in view.attacks],
+                "waiting": [view.fighters[each].name for each, _ in view.owing],
                 "fighters": [self._fighter(view, fighter) for fighter in view.fighters.values()],
                 "settings": {name: view.settings.get(name, each.default) for name, each in view.game.settings.items()},
                 "dice": {
@@ -94,6 +95,9 @@ class Json:
             "sheet": figures.sheet.values() if figures else {},
             "at": fighter.at,
             "pool": figures.health.pool if figures else None,
+            "side": fighter.side,
+            "note": fighter.note or None,
+            "karma": figures.health.karma if figures else None,
             "damage": fighter.damage,
             "wound": fighter.wound,
             "conditions": fighter.conditions,
@@ -182,11 +186,13 @@ class Markdown:
         source = f"*(#{entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"
         if entry.undone_by:
             return f"\n~~{prose(in_order(events, wording))}~~ Undone by {safe(name_of(entry.undone_by))}. {source}\n"
-        for index, event in enumerate(events):
-            if isinstance(event, TurnBegan):
-                before, after = (prose(in_order(part, wording)) for part in (events[:index], events[index + 1 :]))
-                return f"\n{before} {source}\n\n## Turn {event.turn}\n" + (f"\n{after}\n" if after else "")
-        return f"\n{prose(in_order(events, wording))} {source}\n"
+        turns = [index for index, event in enumerate(events) if isinstance(event, TurnBegan)]
+        blocks = paragraphs(events[: turns[0]] if turns else events, wording) or [""]
+        blocks[-1] += f" {source}"
+        for start, end in pairwise([*turns, len(events)]):
+            if isinstance(began := events[start], TurnBegan):
+                blocks += [f"## Turn {began.turn}", *paragraphs(events[start + 1 : end], wording)]
+        return "".join(f"\n{block}\n" for block in blocks)
 
     def tail(self) -> str:
         if (encounter := self._encounter) is None:

@@ -7,17 +7,19 @@ from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import discord
+from discord.ui import Select
 
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.board import state_of
 from cogs.views.odds import odds_in_brief, percent
 from cogs.views.post import Control, Post, option
-from cogs.views.text import safe
+from cogs.views.text import safe, sentence, signed
+from cogs.views.turn_card import passing_hint
 from rules import commands as c
 from rules import frozen
 from rules.engine.apply import objection
-from rules.errors import Refusal
+from rules.errors import Refusal, listing
 from rules.games import MOVES
 from rules.queries import offers
 from rules.queries.odds import Forecast, forecast
@@ -35,8 +37,9 @@ _NAMES: dict[str, str] = {name: move.title for name, move in MOVES.items()} | {
     "release": "Let go",
     "wield": "Wield",
     "next": "Pass",
+    "auto": "Let the bot play",
 }
-_PLAIN: dict[str, type[c.FighterCommand]] = {each.slash: each for each in (c.Stand, c.Release, c.Wait, c.Next)}
+_PLAIN: dict[str, type[c.FighterCommand]] = {each.slash: each for each in (c.Stand, c.Release, c.Wait, c.Next, c.Auto)}
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Draft:
     verb: str = ""
     detail: str = ""  # the location, the part or the weapon
     pool: str = ""
+    modifier: str = ""
+    friends: str = ""
 
     @classmethod
     def decode(cls, fields: Sequence[str]) -> Self:
@@ -65,13 +70,14 @@ class Draft:
             case "target":
                 return replace(self, target=int(value))
             case "verb":
-                return replace(self, verb=value, detail="", pool="", full=0)
+                return replace(self, verb=value, detail="", pool="", full=0, modifier="", friends="")
             case "full":
                 return replace(self, full=1 - self.full, pool="")
         return replace(self, detail=value) if part == "detail" else replace(self, pool=value)
 
     def command(self) -> c.FighterCommand:
-        pool, detail = int(self.pool) if self.pool else None, self.detail or None
+        pool, friends = (int(each) if each else None for each in (self.pool, self.friends))
+        modifier, detail = int(self.modifier or 0) or None, self.detail or None
         if self.verb in _PLAIN:
             return _PLAIN[self.verb](actor=self.actor)
         match self.verb:
@@ -80,7 +86,7 @@ class Draft:
             case "wield":
                 return c.Wield(self.detail, actor=self.actor)
             case "escape":
-                return c.Escape(pool=pool, actor=self.actor)
+                return c.Escape(pool=pool, modifier=modifier, actor=self.actor)
         return c.Attack(
             one_of(self.verb, MOVES),
             self.target,
@@ -88,12 +94,35 @@ class Draft:
             part=among(detail, PARTS),
             option="full" if self.full else None,
             pool=pool,
+            friends=friends,
+            modifier=modifier,
             actor=self.actor,
         )
 
 
 def menu(encounter: Encounter, user: int, draft: Draft) -> Post:
     return _Menu(encounter, user, draft).post()
+
+
+def adjustment_form(encounter: Encounter, draft: Draft) -> discord.ui.Modal:
+    """A message has room for five rows, so what is seldom needed is in a form."""
+    game, inputs = encounter.fight.game, dict[str, post.Input]()
+    nearest = sorted(sorted(game.modifiers, key=abs)[: post.MOST_OPTIONS])
+    levels = [option(sentence(game.modifiers[each]), each, chosen=each == int(draft.modifier or 0)) for each in nearest]
+    inputs["Modifier"] = Select(custom_id="modifier", options=levels, required=False, min_values=0)
+    if counts := offers.legal_values(
+        encounter.state, frozen.replace(draft.command(), by=c.Caller(gm=True)), "friends", range(-9, 10)
+    ):
+        usual = "Counted from the sides" if encounter.fight.setting("friends") == "counted" else "None"
+        more = [option(_friends_in_words(each), each, chosen=str(each) == draft.friends) for each in counts]
+        inputs["Friends in the melee"] = Select(
+            custom_id="friends", options=more, required=False, min_values=0, placeholder=usual
+        )
+    return post.form("Adjust this roll", inputs, "menu", "adjusted", *astuple(draft))
+
+
+def _friends_in_words(more: int) -> str:
+    return f"{'You' if more > 0 else 'They'} have {abs(more)} more" if more else "As many on each side"
 
 
 class _Menu:
@@ -124,18 +153,48 @@ class _Menu:
         odds = self._odds(command, only_auto=False)
         against = f", against **{safe(odds.target)}**\n{odds_in_brief(odds)}" if odds else ""
         text = f"**{safe(actor.name)}**: {safe(self._title(self._draft.verb))}{against}"
+        if self._aim_is_free(command) and not self._draft.detail:
+            text += "\n**Where do you hit?** They are off guard, so aiming is free."
         return Post(text, controls=controls + self._details(command))
 
     def _question(self, name: str, moves: dict[str, c.FighterCommand]) -> str:
         if not self._draft.target:
             return f"What does **{safe(name)}** do?"
         question = f"What does **{safe(name)}** do to **{safe(self._fighters[self._draft.target].name)}**?"
-        if any(isinstance(command, c.Attack) for command in moves.values()):
-            return question
-        plainest = c.Attack(
-            next(iter(self._fight.game.moves)), self._draft.target, by=self._by, actor=self._draft.actor
+        return "\n".join([question, *(f"-# {safe(line)}" for line in self._not_offered(moves))])
+
+    def _not_offered(self, moves: dict[str, c.FighterCommand]) -> list[str]:
+        """Why attacks are missing, with those that share a reason together."""
+        game, armed = self._fight.game, self._fight[self._draft.actor].sheet.weapon is not None
+        missing: dict[str, list[str]] = {}
+        for name, move in game.moves.items():
+            if name not in moves and (armed or name != "attack"):
+                attack = c.Attack(name, self._draft.target, by=self._by, actor=self._draft.actor)
+                missing.setdefault(objection(self._state, attack) or "", []).append(move.title)
+        if not any(isinstance(command, c.Attack) for command in moves.values()):
+            return list(missing)[:1]
+        answers = [
+            f"{name.title()} is a defense here: it is on the card when you are hit."
+            for name in game.defenses
+            if name in MOVES
+        ]
+        return [f"No {listing(titles)}: {reason}" for reason, titles in missing.items()] + answers
+
+    def _aim_is_free(self, command: c.Command) -> bool:
+        is_free = self._fight.game.aim_is_free
+        return bool(
+            is_free and isinstance(command, c.Attack) and is_free(command.move, self._fight[self._draft.target])
         )
-        return f"{question}\n-# {safe(objection(self._state, plainest) or '')}"
+
+    def _hint(self, verb: str, command: c.FighterCommand) -> str:
+        """For a move without odds."""
+        game = self._fight.game
+        if isinstance(command, c.Move):
+            meters, ends_action = offers.approach(self._state, command)
+            return f"{meters} m, " + ("which takes the action" if ends_action else "and you can still act")
+        if verb == "next" and game.waiting_keeps and offers.is_legal(self._state, c.Wait(actor=command.actor)):
+            return passing_hint(game)
+        return {"auto": "Get free, get up, attack or close in", "wait": "Act at the end of the turn"}.get(verb, "")
 
     def _select(self, placeholder: str, part: str, choices: list[discord.SelectOption]) -> Control:
         return post.select(placeholder, choices, "menu", part, *astuple(self._draft))
@@ -150,6 +209,7 @@ class _Menu:
 
     def _title(self, verb: str) -> str:
         name = _NAMES.get(verb, verb.title())
+        name = "Crawl toward" if verb == "move" and self._fight[self._draft.actor].prone else name
         return f"{name} {self._fighters[self._draft.target].name}" if verb == "move" else name
 
     def _odds(self, command: c.Command, *, only_auto: bool) -> Forecast | None:
@@ -162,7 +222,7 @@ class _Menu:
     def _move_select(self, moves: dict[str, c.FighterCommand]) -> Control:
         choices = []
         for verb, command in moves.items():
-            label, hint = self._title(verb), ""
+            label, hint = self._title(verb), self._hint(verb, command)
             # The chosen move's odds stand above the menu, with its aim and pool counted in.
             if verb != self._draft.verb and (odds := self._odds(command, only_auto=True)):
                 [row] = odds.rows
@@ -187,8 +247,9 @@ class _Menu:
             aims = self._legal(command, "aimed", LOCATIONS)
             details = [("Not aimed", USUAL, ""), *((f"Aim at the {each}", each, "") for each in aims)] if aims else []
         if details:
-            choices = [option(*each, chosen=each[1] == (draft.detail or USUAL)) for each in details]
-            controls.append(self._select("Pick a weapon", "detail", choices))
+            asks = self._aim_is_free(command)
+            choices = [option(*each, chosen=each[1] == (draft.detail or ("" if asks else USUAL))) for each in details]
+            controls.append(self._select("Where do you hit?" if asks else "Pick a weapon", "detail", choices))
         if len(pools := offers.legal_pools(self._state, command)) > 1:
             step = math.ceil(len(pools) / (post.MOST_OPTIONS - 2))
             usual = offers.usual_pool(self._state, command)
@@ -203,4 +264,12 @@ class _Menu:
             controls.append(
                 post.button(f"Full Attack: {'on' if draft.full else 'off'}", "menu", "full", *astuple(draft))
             )
+        if "modifier" in (taken := self._fight.game.options.get(draft.verb, ())):
+            given = [
+                f"{name.title()} {signed(int(value))}"
+                for name, value in (("modifier", int(draft.modifier or 0) or ""), ("friends", draft.friends))
+                if value
+            ]
+            usual_label = "Modifier, friends…" if "friends" in taken else "Modifier…"
+            controls.append(post.button(", ".join(given) or usual_label, "menu", "adjust", *astuple(draft)))
         return controls

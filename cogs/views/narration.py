@@ -20,6 +20,7 @@ class Phrase(NamedTuple):
     section: str
     text: str
     working: bool = False  # a detail, which a summary leaves out
+    lead: str = ""  # phrases in a row with the same lead become one list after it
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ _CONDITIONS: dict[tuple[Condition, bool], str] = {
     ("prone", False): "stands up",
     ("unconscious", True): "falls unconscious",
     ("unconscious", False): "comes round, still prone",
+    ("out", True): "is out of the fight",
+    ("out", False): "is back in the fight",
     ("dead", False): "is alive again",
     ("off-balance", True): "is off-balance, and can only parry until their next action",
 }
@@ -65,6 +68,17 @@ _CONDITIONS: dict[tuple[Condition, bool], str] = {
 @singledispatch
 def describe(event: e.Event, wording: Wording) -> Phrases:
     raise TypeError(f"nothing tells {type(event).__name__}")
+
+
+@singledispatch
+def in_brief(event: e.Event, wording: Wording) -> list[str]:
+    """As few words as will do, for a line about an action that the bot played."""
+    return [said.text for said in describe(event, wording) if not said.working]
+
+
+@in_brief.register
+def _(event: e.Answered, wording: Wording) -> list[str]:
+    return []  # a defense's roll names it
 
 
 @describe.register
@@ -76,7 +90,7 @@ def _(event: e.Opened, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Started, wording: Wording) -> Phrases:
-    yield Phrase(STORY, "The fight begins")
+    yield Phrase(STORY, "The fight begins" + (f", with {wording.name(event.fighter)} first" if event.fighter else ""))
 
 
 @describe.register
@@ -108,8 +122,49 @@ def _(event: e.HistoryErased, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Joined, wording: Wording) -> Phrases:
+    side = f", on the side {wording.text(event.words)}" if event.words else ""
     hurt = f", hurt ({damage_by_place(event.damage)})" if event.damage else ""
-    yield Phrase(STORY, f"{wording.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{hurt}")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{side}{hurt}")
+
+
+@describe.register
+def _(event: e.SideChanged, wording: Wording) -> Phrases:
+    lead = f"Now on the side {wording.strong(wording.text(event.words))}" if event.words else "Now on another side"
+    yield Phrase(STORY, wording.name(event.fighter), lead=lead)
+
+
+@describe.register
+def _(event: e.Noted, wording: Wording) -> Phrases:
+    noted = f"The GM notes “{wording.text(event.words)}” on" if event.words else "The GM puts a note on"
+    yield Phrase(STORY, wording.name(event.fighter), lead="The GM removes the note on" if event.removed else noted)
+
+
+@describe.register
+def _(event: e.PassedOver, wording: Wording) -> Phrases:
+    yield Phrase(RESULT, wording.name(event.fighter), lead="Passed over, since it does not apply")
+
+
+@describe.register
+def _(event: e.PlayedAutomatically, wording: Wording) -> Phrases:
+    why = {"asked": "as asked", "idle": "out of time", "orders": "standing orders"}[event.why]
+    yield Phrase(RESULT, f"The bot plays for {wording.name(event.fighter)} ({why})", working=event.why != "idle")
+
+
+@describe.register
+def _(event: e.KarmaAsked, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)} may spend Karma")
+
+
+@describe.register
+def _(event: e.KarmaKept, wording: Wording) -> Phrases:
+    why = {"timeout": " (out of time)", "forced": " (no choice is left)"}.get(event.how, "")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} keeps the roll{why}")
+
+
+@describe.register
+def _(event: e.KarmaSpent, wording: Wording) -> Phrases:
+    points = "{} Karma, and has {} left".format(*event.working) if event.working else "Karma"
+    yield Phrase(STORY, f"{wording.name(event.fighter)} spends {points}")
 
 
 @describe.register
@@ -178,6 +233,10 @@ def _(event: e.OrdersGiven, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Attempted, wording: Wording) -> Phrases:
+    if event.what == "rating":
+        skill = wording.text(event.words) or "a skill"
+        yield Phrase(STORY, f"{wording.name(event.fighter)} checks {skill}" if event.fighter else f"A check of {skill}")
+        return
     does = "tries to stand up" if event.what == "stand" else f"checks {event.what}"
     if event.what == "escape":
         does = f"tries to escape from {wording.name(event.other)}"
@@ -187,6 +246,7 @@ def _(event: e.Attempted, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.Declared, wording: Wording) -> Phrases:
     text = f"{wording.name(event.fighter)} {MOVES[event.move].does} {wording.name(event.other)}"
+    text += " with a head-butt" * event.head_butt
     text += f" with {weapon}" if (weapon := _weapon(event, wording)) else ""
     text += f", aimed at the {event.aimed}" if event.aimed else ""
     yield Phrase(STORY, text + (" (Full Attack)" if event.full else ""))
@@ -202,9 +262,12 @@ def _(event: e.Answered, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Verdict, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)}'s attack {wording.strong(verdict_in_words(event))}")
+
+
+def verdict_in_words(event: e.Verdict) -> str:
     landed = "lands, badly for both" if event.backfired else "lands"
-    end = landed if event.landed else "backfires" if event.backfired else "fails"
-    yield Phrase(STORY, f"{wording.name(event.fighter)}'s attack {wording.strong(end)}")
+    return landed if event.landed else "backfires" if event.backfired else "fails"
 
 
 @describe.register

@@ -45,10 +45,11 @@ def odds_in_brief(forecast: Forecast) -> str:
         facts += [f"{one_decimal(row.damage)} damage"] * bool(row.damage)
         facts += [f"{percent(row.backfires)} to backfire"] * bool(row.backfires)
         lines.append((answer or "") + ", ".join(facts))
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"-# Counting {each}." for each in forecast.remarks)])
 
 
 def odds_post(forecast: Forecast) -> Post:
     title = f"Odds of {safe(forecast.attacker)}'s {forecast.move}, against {safe(forecast.target)}"
     footer = "Exact. Expected damage is the average over all outcomes, misses included, after armor."
-    return Post(embed=post.embed(title, fields=dict(_row(row, forecast) for row in forecast.rows), footer=footer))
+    remarks = " ".join(f"Counting {each}." for each in forecast.remarks)
+    return Post(embed=post.embed(title, remarks, dict(_row(row, forecast) for row in forecast.rows), footer=footer))

@@ -1,34 +1,69 @@
 """The messages of an encounter that is gathering."""
 
+from functools import partial
+
+import discord
+
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.post import Control, Post, button
 from cogs.views.text import damage_by_place, safe
 from rules.model import Fighter
+from rules.queries.overview import FighterView
 from rules.queries.secrecy import PUBLIC
 from rules.record.fairness import commitment
 
 
 def gathering_buttons(encounter: Encounter) -> list[Control]:
+    """Those that still apply."""
+    join, npcs = button("Join", "join", encounter.id, style="primary"), button("Add NPCs…", "npcs", encounter.id)
+    if encounter.state.phase != "gathering":
+        return [join, npcs] if encounter.is_open else []
     return [
-        button("Join", "join", encounter.id, style="primary"),
+        join,
         button("Weapon…", "weapon", encounter.id),
-        button("Add NPCs…", "npcs", encounter.id),
+        npcs,
         button("Start", "start", encounter.id, style="success"),
     ]
 
 
+def hash_in_small_print(encounter: Encounter) -> str:
+    return f"-# Hash of the dice's seed: `{commitment(encounter.seed)}`"
+
+
 def opening(encounter: Encounter) -> Post:
-    game = encounter.fight.game
-    description = (
-        f"A {game.title} melee. Players tap **Join**: without a character of your own you get a stock one. "
-        "The GM adds NPCs, and taps **Start**. New here? Try /help."
-    )
-    fields = {
-        "House rules": [f"{name}: {value}" for name, value in PUBLIC.overview(encounter.fight).settings.items()],
-        "Hash of the dice's seed": [f"`{commitment(encounter.seed)}`"],
-    }
-    return Post(embed=post.embed(safe(encounter.name), description, fields), controls=gathering_buttons(encounter))
+    """The one card of setting up, which is kept current. Once the fight has begun, the board takes over the details."""
+    view = PUBLIC.overview(encounter.fight)
+    stage = {
+        "gathering": "Players tap **Join**: without a character of your own you get a stock one. "
+        "The GM adds NPCs, and taps **Start**. New here? Try /help.",
+        "fighting": "The fight has begun, and latecomers can still join.",
+        "closed": "It is over.",
+    }[view.phase]
+    description = f"A {view.game.title} melee. {stage}\n{hash_in_small_print(encounter)}"
+    rules = [f"{name}: {value}" for name, value in view.settings.items() if view.phase == "gathering"]
+
+    def layout(detailed: bool) -> discord.Embed:
+        sides = {
+            safe(side): [_entrant(each) for each in fighters]
+            if detailed
+            else [", ".join(safe(each.name) for each in some) for some in _tens(fighters)]
+            for side, fighters in view.by_side.items()
+        }
+        return post.embed(safe(encounter.name), description, {"House rules": rules} | sides)
+
+    layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
+    return Post(embed=post.first_that_fits(layouts), controls=gathering_buttons(encounter))
+
+
+def _tens(fighters: list[FighterView]) -> list[list[FighterView]]:
+    return [fighters[first : first + 10] for first in range(0, len(fighters), 10)]
+
+
+def _entrant(fighter: FighterView) -> str:
+    weapon = fighter.figures and fighter.figures.weapon
+    facts = [safe(fighter.name), safe(weapon or ""), fighter.wound * bool(fighter.damage), *fighter.conditions]
+    return " · ".join(filter(None, [*facts, f"at {fighter.at} m" * bool(fighter.at), safe(fighter.note)]))
 
 
 def offer_of_healing(encounter: Encounter, fighter: Fighter) -> Post:

@@ -1,26 +1,38 @@
 """Shadowrun's events in words."""
 
-from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, Phrase, Phrases, Wording, describe
+from cogs.views.narration import (
+    DAMAGE,
+    DIFFICULTY,
+    LOCATION,
+    RESULT,
+    ROLL,
+    STORY,
+    Phrase,
+    Phrases,
+    Wording,
+    describe,
+    in_brief,
+)
 from cogs.views.text import counted, signed
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code
 
-_PURPOSES: dict[m.Purpose, str] = {"resist": "resists", "knockdown": "to stay up", "stand": "to stand up"}
+_PURPOSES: dict[m.Purpose, str] = {"resist": " to resist", "knockdown": " to stay up", "stand": " to stand up"}
 _SECTIONS: dict[m.Purpose, str] = {"resist": DAMAGE, "knockdown": RESULT}
+_IN_BRIEF: dict[m.Purpose, str] = {"counter": " counters", "parry": " parries", "hold": " holds on"}
 
 
 @describe.register
 def _(event: m.Tested, wording: Wording) -> Phrases:
-    name = wording.name(event.fighter)
-    who = f"{name} {_PURPOSES[event.purpose]}" if event.purpose in _PURPOSES else name
+    name, purpose = wording.name(event.fighter) if event.fighter else "", _PURPOSES.get(event.purpose, "")
+    label, rolls = (f"{name}{purpose}: ", f"{name} rolls") if name else ("", "Rolled")
     section = _SECTIONS.get(event.purpose)
     if event.working is None:
         if not section:
-            yield Phrase(DIFFICULTY, f"{who}: secret", working=True)
+            yield Phrase(DIFFICULTY, f"{label}secret", working=True)
         if event.success is not None:
-            yield Phrase(
-                section or ROLL, f"{who}, in secret: {'some' if event.success else 'no'} success", bool(section)
-            )
+            text = f"{rolls}{purpose} in secret: {'some' if event.success else 'no'} success"
+            yield Phrase(section or ROLL, text, bool(section))
         return
     test, fall = event.working.test, event.working.fall
     dice = f"{counted(test.dice, 'die', 'dice')} ({_terms(test.dice_terms)})"
@@ -28,15 +40,54 @@ def _(event: m.Tested, wording: Wording) -> Phrases:
         f" ({_terms(test.tn_terms)})" if test.tn_terms != (("base", test.tn),) else ""
     )
     if fall is None:
-        yield Phrase(DIFFICULTY, f"{who}: {tn} so far; the defense may add reach", working=True)
-        yield Phrase(ROLL, f"{who}: {dice}, rolled once the defense is chosen")
+        yield Phrase(DIFFICULTY, f"{label}{tn} so far; the defense may add reach", working=True)
+        yield Phrase(ROLL, f"{label}{dice}, rolled once the defense is chosen")
     elif section:
-        yield Phrase(section, f"{who}, {_terms(test.dice_terms)} against {tn}:", working=True)
+        yield Phrase(section, f"{rolls} {_terms(test.dice_terms)}{purpose}, against {tn}:", working=True)
         yield Phrase(section, _fall(fall, wording), working=True)
     else:
-        yield Phrase(DIFFICULTY, f"{who}: {tn}", working=True)
-        yield Phrase(ROLL, f"{who} rolls {dice}:", working=True)
+        yield Phrase(DIFFICULTY, f"{label}{tn}", working=True)
+        yield Phrase(ROLL, f"{rolls} {dice}{purpose}:", working=True)
         yield Phrase(ROLL, _fall(fall, wording), working=event.purpose not in ("check", "stand"))
+
+
+@in_brief.register
+def _(event: m.Tested, wording: Wording) -> list[str]:
+    if event.purpose in _SECTIONS:
+        return []
+    who = f"{wording.name(event.fighter)}{_IN_BRIEF[event.purpose]}, " if event.purpose in _IN_BRIEF else ""
+    if event.working is None or event.working.fall is None:
+        return [f"{who}in secret"]
+    test, fall = event.working.test, event.working.fall
+    ones = ", all ones" * fall.is_all_ones
+    return [f"{who}{counted(test.dice, 'die', 'dice')} at TN {test.tn}: {wording.strong(fall.successes)}{ones}"]
+
+
+@describe.register
+def _(event: m.Rerolled, wording: Wording) -> Phrases:
+    section, text = _SECTIONS.get(event.purpose, ROLL), f"{wording.name(event.fighter)} spends {event.cost} Karma"
+    if event.working is None:
+        yield Phrase(section, f"{text}, and rolls again in secret")
+        return
+    again, total = event.working
+    yield Phrase(section, f"{text}, and rolls {counted(len(again.dice), 'die', 'dice')} again")
+    yield Phrase(section, f"{_fall(again, wording, whole=False)}, making {wording.strong(total)}", working=True)
+
+
+@describe.register
+def _(event: m.AtStake, wording: Wording) -> Phrases:
+    name = wording.name(event.fighter)
+    if event.boxes:
+        boxes = f"{counted(event.boxes, 'box', 'boxes')} of {event.outcome.title()}"
+        yield Phrase(STORY, f"As it stands, {name} takes {wording.strong(boxes)}")
+    else:
+        yield Phrase(STORY, f"As it stands, {name}'s attack {wording.strong(event.outcome)}")
+
+
+@describe.register
+def _(event: m.FriendCounted, wording: Wording) -> Phrases:
+    more = f" and {event.more} more" if event.more else ""
+    yield Phrase(DIFFICULTY, wording.name(event.fighter) + more, True, f"Also attacking {wording.name(event.other)}")
 
 
 def _terms(terms: m.Terms) -> str:
@@ -44,10 +95,10 @@ def _terms(terms: m.Terms) -> str:
     return ", ".join([f"{first} {value}", *(f"{name} {signed(amount)}" for name, amount in others)])
 
 
-def _fall(fall: m.Fall, wording: Wording) -> str:
+def _fall(fall: m.Fall, wording: Wording, *, whole: bool = True) -> str:
     """Highest first, with the successes in brackets and the sixes added up."""
     total = counted(fall.successes, "success", "successes")
-    if all(faces == (1,) for faces in fall.dice):
+    if whole and fall.is_all_ones:
         total += f", {wording.strong('all ones')}: for the GM to narrate"
     if wording.brief:
         return total
@@ -66,6 +117,16 @@ def _(event: m.Compared, wording: Wording) -> Phrases:
     else:
         net = f", net {wording.strong(event.working)}" if event.working else ""
         yield Phrase(ROLL, f"{wording.name(event.fighter)} wins{net}")
+
+
+@in_brief.register
+def _(event: m.Compared, wording: Wording) -> list[str]:
+    return []
+
+
+@in_brief.register
+def _(event: m.Staged, wording: Wording) -> list[str]:
+    return [_code(event.working.base, event.working.level)] if event.working else []
 
 
 @describe.register
@@ -101,12 +162,10 @@ def _(event: m.Called, wording: Wording) -> Phrases:
 def _(event: m.Resisted, wording: Wording) -> Phrases:
     if event.working:
         code, level = event.working
-        left = (
-            "is not reduced"
-            if level == code.level
-            else f"goes down to {_code(code, level) if level >= 0 else 'nothing'}"
-        )
-        yield Phrase(DAMAGE, f"{_code(code, code.level)} {left}", working=True)
+        to = _code(code, level) if level >= 0 else "nothing"
+        left = "is not reduced" if level == code.level else f"goes {'up' if level > code.level else 'down'} to {to}"
+        shooter = f"Against the shooter's {counted(event.against, 'success', 'successes')}, " if event.against else ""
+        yield Phrase(DAMAGE, f"{shooter}{_code(code, code.level)} {left}", working=True)
 
 
 @describe.register

@@ -32,6 +32,7 @@ def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
         for hold in other.holds
         if hold.by == fighter.id
     ]
+    state += [f"side: {safe(fighter.side)}", *[f"*{safe(fighter.note)}*"] * bool(fighter.note)]
     title, description = safe(fighter.name), clip(" · ".join(state), 2000)
     if fighter.figures is None:
         taken = [f"{where.capitalize()} {amount}" for where, amount in fighter.damage.items()]
@@ -43,7 +44,11 @@ def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
     fields = {
         "Wounds": wound_lines(health),
         "With these wounds": [health.effects] if health.effects else [],
-        "Combat Pool": pool,
+        "While held": [f"{name} {value}" for name, value in fighter.figures.lowered.items()],
+        "Combat Pool": pool
+        if "threat" not in fighter.figures.sheet.values()
+        else ["None: the Threat Rating adds its dice instead"],
+        "Karma Pool": [f"{counted(health.karma, 'point')} left"] if health.karma is not None else [],
         "Sheet": sheet_lines(view.game, fighter.figures.sheet),
         "Standing orders": [describe_orders(fighter.figures.orders)],
     }

@@ -3,38 +3,60 @@
 from collections.abc import Mapping
 
 from bot.store.records import Encounter
-from cogs.views.opening import gathering_buttons
-from cogs.views.post import Post, button
-from cogs.views.text import counted, safe
+from cogs.views.board import answers_owed, names_of
+from cogs.views.post import Control, Post, button
+from cogs.views.text import clip, safe
+from rules import commands as c
+from rules.engine import automatic
 from rules.errors import listing
+from rules.game import Game, GameFight
 from rules.model import WHOLE, Fighter
-from rules.queries.overview import FighterView, Overview
+from rules.queries import offers
+from rules.queries.overview import Overview
 from rules.queries.secrecy import PUBLIC
 
 
 def turn_card(encounter: Encounter) -> Post | None:
     """None while the channel needs none, as when an attack's own card is what everybody waits on."""
-    view = PUBLIC.overview(encounter.fight)
-    if view.phase == "gathering" and view.fighters:
-        ready = f"{counted(len(view.fighters), 'fighter')} so far: {_names(list(view.fighters.values()))}."
-        return Post(ready, controls=gathering_buttons(encounter))
-    if view.phase != "fighting" or (view.attacks and not view.free_turns):
+    fight = encounter.fight
+    if fight.phase != "fighting" or (fight.exchanges and not fight.free_turns):
         return None
-    ids = (encounter.id, encounter.tracking.prompt)
+    view, ids = PUBLIC.overview(fight), (encounter.id, encounter.tracking.prompt)
+    buttons: list[Control] = []
     if not view.actions:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]
     else:
         text = _free(view) if view.free_turns else _ordered(view)
-        buttons = [button("Act…", "act", *ids, style="primary"), button(_again(encounter, view), "again", *ids)]
-        buttons += [] if view.free_turns else [button("Wait", "wait", *ids)]
+    if view.ready:
+        buttons.append(button("Act…", "act", *ids, style="primary"))
+        if attacks := offers.repeatable_by(fight):
+            buttons.append(button(_again(view, attacks), "again", *ids))
+        if any(not automatic.busy_quarry(fight, fight[action.fighter]) for action in view.ready):
+            buttons.append(button("Auto", "auto", *ids))
+        # Waiting for oneself alone is legal, but the button would tell that a secret NPC has another action.
+        others_to_come = len({action.fighter for action in view.actions}) > 1
+        if (
+            view.up
+            and (others_to_come or not view.up.secret)
+            and offers.is_legal(encounter.state, c.Wait(actor=view.up.id))
+        ):
+            buttons.append(button("Wait", "wait", *ids))
+            text += f"\n-# {passing_hint(view.game)}" if view.game.waiting_keeps else ""
         buttons.append(button("Pass", "pass", *ids))
     if view.decided:
+        text += _winners(fight)
         buttons.append(button("End fight…", "end", encounter.id, style="danger"))
     return Post(f"**Turn {view.turn}** · {text}", controls=buttons)
 
 
-def _names(fighters: list[FighterView]) -> str:
-    return listing((safe(fighter.name) for fighter in fighters), "and", most=10)
+def passing_hint(game: Game) -> str:
+    return f"Pass gives the action up; Wait keeps it for {game.waiting_keeps}."
+
+
+def _winners(fight: GameFight) -> str:
+    sides = {each.side for each in fight.fighters.values() if fight.still_fights(each)}
+    several = any(each.side not in sides for each in fight.fighters.values())
+    return f"\nOnly one side is still fighting: **{safe(sides.pop())}**." if len(sides) == 1 and several else ""
 
 
 def _ordered(view: Overview) -> str:
@@ -45,26 +67,35 @@ def _ordered(view: Overview) -> str:
         notes.append("one simple maneuver left")
     if fighter.figures and fighter.figures.health.pool is not None:
         notes.append(f"pool {fighter.figures.health.pool}")
+    if fighter.figures and fighter.figures.health.karma:
+        notes.append(f"Karma {fighter.figures.health.karma}")
     return f"**{safe(fighter.name)}** is up" + (f" ({', '.join(notes)})." if notes else ".")
 
 
 def _free(view: Overview) -> str:
-    if not view.ready:
-        return "Waiting for defenses."
-    return f"In any order: {_names([view.fighters[action.fighter] for action in view.ready])}."
+    ready = names_of(view, (action.fighter for action in view.ready), most=10)
+    owed = (f"Waiting for {each[0].lower()}{each[1:]}." for each in answers_owed(view))
+    return " ".join([*[f"In any order: {ready}."] * bool(ready), *owed])
 
 
-def _again(encounter: Encounter, view: Overview) -> str:
-    last = view.up and encounter.fight[view.up.id].last_attack
-    if not last or not isinstance(last.target, int) or last.target not in view.fighters:
-        return "Again"
-    return f"Again: {last.move} {view.fighters[last.target].name}"
+def _again(view: Overview, attacks: Mapping[int, c.Attack]) -> str:
+    if len(attacks) > 1:
+        return "Again: your last attack"
+    [(fighter_id, attack)] = attacks.items()
+    fighter, target = view.fighters[fighter_id], view.fighters[int(attack.target or 0)]
+    details = [f"at the {attack.aimed}" if attack.aimed else attack.part, "Full Attack" * (attack.option == "full")]
+    details += [f"pool {attack.pool}"] * (attack.pool is not None and not fighter.secret)
+    details += [f"friends {attack.friends:+d}"] if attack.friends is not None else []
+    whose = f"{clip(fighter.name, 20)}'s " if len(view.ready) > 1 else ""
+    return ", ".join(
+        [f"Again: {whose}{attack.move} {'on ' * bool(whose)}{clip(target.name, 20)}", *filter(None, details)]
+    )
 
 
 def reminder(encounter: Encounter, owed: Mapping[int, Fighter]) -> Post | None:
     """`owed` is by the id of an exchange or an action."""
-    exchanges = {exchange.id for exchange in encounter.state.exchanges}
-    debts = (f"{safe(f.name)} ({'a defense' if each in exchanges else 'an action'})" for each, f in owed.items())
+    kinds = {each.id: "a Karma answer" if each.asked else "a defense" for each in encounter.state.exchanges}
+    debts = (f"{safe(fighter.name)} ({kinds.get(each, 'an action')})" for each, fighter in owed.items())
     players = dict.fromkeys(filter(None, (encounter.player_of(fighter.owner) for fighter in owed.values())))
     lines = [f"The fight is waiting for {listing(debts, 'and', most=8)}."] if owed else []
     if not encounter.tracking.gms:

@@ -1,6 +1,18 @@
 """Twilight's events in words."""
 
-from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, Phrase, Phrases, Wording, describe, dice_of
+from cogs.views.narration import (
+    DAMAGE,
+    DIFFICULTY,
+    LOCATION,
+    RESULT,
+    ROLL,
+    Phrase,
+    Phrases,
+    Wording,
+    describe,
+    dice_of,
+    in_brief,
+)
 from cogs.views.text import signed
 from rules.terms import DIFFICULTIES
 from rules.twilight import model as m
@@ -9,6 +21,8 @@ _ARITHMETIC = (" × 4", " × 2", "", " ÷ 2", " ÷ 4")
 # What the check is for, and what it means to pass it and to fail it.
 _PURPOSES: dict[m.Purpose, tuple[str, str, str]] = {
     "attack": (" to hit", "hit", "miss"),
+    "leap": (" to hit", "hit", "botched, but the leap cannot be stopped"),
+    "catch": (" to set up a throw", "an opening", "no opening"),
     "block": (" to block", "blocked", "the block fails"),
     "avoid": (" to avoid", "avoided", "not avoided"),
     "throw": (" to throw", "thrown", "the throw fails"),
@@ -19,23 +33,23 @@ _PURPOSES: dict[m.Purpose, tuple[str, str, str]] = {
     "check": ("", "success", "failure"),
 }
 _BLOCK_COSTS: dict[m.BlockCost, str] = {
-    "action": "The block spends {}'s next action",
-    "debt": "The block spends {}'s first action of the next turn",
-    "nothing": "An outstanding block: {} keeps their action",
+    "action": "The defense spends {}'s next action",
+    "debt": "The defense spends {}'s first action of the next turn",
+    "nothing": "An outstanding defense: {} keeps their action",
 }
 
 
 @describe.register
 def _(event: m.Checked, wording: Wording) -> Phrases:
-    name, working = wording.name(event.fighter), event.working
+    name, working = wording.name(event.fighter) if event.fighter else "", event.working
     purpose, passed, failed = _PURPOSES[event.purpose]
     verdict = passed if event.success else failed
     if working is None:
         yield Phrase(DIFFICULTY, f"{name}{purpose}: secret", working=True)
         yield Phrase(ROLL, f"{name} rolls in secret: {verdict}{', catastrophically' if event.catastrophic else ''}")
         return
-    yield Phrase(DIFFICULTY, f"{name}{purpose}: {_difficulty(working.task, wording)}", working=True)
-    text = f"{name} rolls {wording.strong(working.roll)}: {verdict}"
+    yield Phrase(DIFFICULTY, (f"{name}{purpose}: " if name else "") + _difficulty(working.task, wording), working=True)
+    text = f"{name + ' rolls' if name else 'Rolled'} {wording.strong(working.roll)}: {verdict}"
     if working.outstanding:
         text += ", outstanding"
     elif (working.roll <= working.task.target) != event.success:
@@ -44,6 +58,22 @@ def _(event: m.Checked, wording: Wording) -> Phrases:
         end = wording.strong("catastrophic") + ", for the GM to narrate" if event.catastrophic else "nothing worse"
         text += f". Off by 10 or more, so rolls again, {working.second_roll}: {end}"
     yield Phrase(ROLL, text)
+
+
+@in_brief.register
+def _(event: m.Checked, wording: Wording) -> list[str]:
+    purpose, passed, failed = _PURPOSES[event.purpose]
+    who = "" if event.purpose in ("attack", "leap") else f"{wording.name(event.fighter)}{purpose}: "
+    verdict = (passed if event.success else failed) + ", catastrophically" * event.catastrophic
+    if (working := event.working) is None:
+        return [f"{who}in secret, {verdict}"]
+    needed = f"{DIFFICULTIES[working.task.level]} ≤{working.task.target}"
+    return [f"{who}{needed}, rolls {wording.strong(working.roll)}, {verdict}"]
+
+
+@in_brief.register
+def _(event: m.Unchecked, wording: Wording) -> list[str]:
+    return ["no check to hit"]
 
 
 def _difficulty(task: m.Task, wording: Wording) -> str:
@@ -121,3 +151,12 @@ def _(event: m.BlockPaid, wording: Wording) -> Phrases:
 @describe.register
 def _(event: m.Choked, wording: Wording) -> Phrases:
     yield Phrase(RESULT, f"{wording.name(event.fighter)} goes on strangling {wording.name(event.other)}")
+
+
+@describe.register
+def _(event: m.StunRolled, wording: Wording) -> Phrases:
+    name, end = wording.name(event.fighter), "is stunned" if event.stunned else "is not stunned"
+    if stun := event.working:
+        total = f"1d6 [{stun.face}] + {stun.damage} damage = {stun.face + stun.damage}"
+        end += f": {total}, {'above' if event.stunned else 'not above'} CON {stun.con}"
+    yield Phrase(RESULT, f"{name} {end}", working=not event.stunned)

@@ -1,15 +1,18 @@
 """What a fighter does besides attacking and defending."""
 
+from contextlib import suppress
+
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import Refusal, listing, quote, within
 from rules.events import Acted, Attempted, Moved, Wielded
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import FARTHEST, Fighter, Hold
+from rules.model import FARTHEST, Action, Fighter, Hold
 from rules.names import clean_name, keyword, squash
 
-LONGEST_ACT = 500
+LONGEST_ACT, LONGEST_LABEL = 500, 100
+HIGHEST_RATING = 60
 
 
 def escape(fight: GameFight, command: c.Escape) -> None:
@@ -67,25 +70,34 @@ def move(fight: GameFight, command: c.Move) -> None:
         raise Refusal(f"{fighter.name} is {fight.incapacity(fighter)}. A GM can move them with /gm place.")
     if fight.holds_on(fighter):
         raise Refusal(f"{fighter.name} is held, and cannot move. Try /escape.")
-    to = _destination(fight, fighter, command)
+    to = _destination(fight, fighter, command, action)
     if action:
         if action.moved:
             raise Refusal(f"{fighter.name} has already moved in this action. Act, or use /next.")
         fight.spend(action, fight.game.move_cost(fight, fighter, abs(to - fighter.at)))
         fight.update_action(action.id, moved=True)
-    fight.update(fighter, at=to)
-    fight.emit(Moved(fighter.at, to, fighter=fighter.id))
+    relocate(fight, fighter, to)
     fight.release(fighter)
 
 
-def _destination(fight: GameFight, fighter: Fighter, command: c.Move) -> int:
+def relocate(fight: GameFight, fighter: Fighter, to: int, *, placed: bool = False) -> None:
+    if fight.game.note_move and fight.phase == "fighting":
+        fight.game.note_move(fight, fight[fighter.id], to)
+    fight.update(fighter, at=to)
+    fight.emit(Moved(fighter.at, to, placed, fighter=fighter.id))
+
+
+def _destination(fight: GameFight, fighter: Fighter, command: c.Move, action: Action | None) -> int:
     if command.toward is not None and command.to is None:
         other = who.find(fight, command.toward)
         if other.id == fighter.id:
             raise Refusal(f"{fighter.name} cannot move toward themself. Name another fighter.")
         if abs(other.at - fighter.at) <= 1:
             raise Refusal(f"{fighter.name} is already next to {other.name}.")
-        return other.at + (1 if fighter.at > other.at else -1)
+        meters = abs(other.at - fighter.at) - 1
+        if action:
+            meters = min(meters, fight.game.longest_move(fighter, action.left))
+        return fighter.at + (meters if other.at > fighter.at else -meters)
     if command.to is None or command.toward is not None:
         raise Refusal("Give either to: (a position in meters) or toward: (a fighter).")
     if command.to == fighter.at:
@@ -105,12 +117,26 @@ def act(fight: GameFight, command: c.Act) -> None:
     fight.emit(Acted(fighter=fighter.id, words=words))
 
 
+def checker(fight: GameFight, command: c.Check) -> Fighter | None:
+    """A check with a rating is for the caller's fighter if it is clear who that is, and otherwise for nobody."""
+    if command.rating is None or command.actor is not None:
+        return who.actor(fight, command)
+    with suppress(Refusal):
+        if not (fighter := who.actor(fight, command)).dead:
+            return fighter
+    return None
+
+
 def check(fight: GameFight, command: c.Check) -> None:
-    fighter = who.actor(fight, command)
-    if fighter.dead:
+    fighter = checker(fight, command)
+    if fighter and fighter.dead:
         raise Refusal(f"{fighter.name} is dead, and makes no checks.")
-    trait = keyword(command.what, fight.game.traits) or _trait_by_alias(fight, command.what)
-    fight.emit(Attempted(trait, fighter=fighter.id))
+    if command.rating is None:
+        trait, label = keyword(command.what, fight.game.traits) or _trait_by_alias(fight, command.what), ""
+    else:
+        within("rating", command.rating, 1, HIGHEST_RATING)
+        trait, label = "rating", clean_name(command.what, "A check's label", LONGEST_LABEL)
+    fight.emit(Attempted(trait, fighter=fighter.id if fighter else 0, words=label))
     fight.game.check(fight, fighter, replace(command, what=trait))
 
 
@@ -118,4 +144,5 @@ def _trait_by_alias(fight: GameFight, typed: str) -> str:
     for field in fight.game.sheets.fields:
         if field.label in fight.game.traits and squash(typed) in map(squash, (field.key, *field.aliases)):
             return field.label
-    raise Refusal(f"I cannot check {quote(typed)}. In {fight.game.title}, check {listing(fight.game.traits)}.")
+    traits = listing(fight.game.traits)
+    raise Refusal(f"I cannot check {quote(typed)}. In {fight.game.title}, check {traits}; for another, add rating:.")

@@ -2,7 +2,7 @@
 
 from rules import commands as c
 from rules.dice import Dice, NoDice, WouldRoll
-from rules.engine import actions, corrections, exchanges, roster, turns
+from rules.engine import actions, automatic, corrections, exchanges, groups, karma, roster, turns
 from rules.errors import Refusal, listing
 from rules.events import Event
 from rules.game import Game, GameFight
@@ -35,6 +35,8 @@ def _carry_out(fight: GameFight, command: c.Command) -> None:
             exchanges.defend(fight, command)
         case c.GiveOrders():
             exchanges.give_orders(fight, command)
+        case c.Karma():
+            karma.use(fight, command)
         case c.Escape():
             actions.escape(fight, command)
         case c.Act():
@@ -61,6 +63,10 @@ def _carry_out(fight: GameFight, command: c.Command) -> None:
             corrections.set_condition(fight, command)
         case c.Place():
             corrections.place(fight, command)
+        case c.SetSide():
+            corrections.change_side(fight, command)
+        case c.Note():
+            corrections.note(fight, command)
         case c.Edit():
             corrections.edit(fight, command)
         case _:
@@ -68,24 +74,41 @@ def _carry_out(fight: GameFight, command: c.Command) -> None:
 
 
 def apply(state: State, command: c.Command, dice: Dice) -> tuple[State, tuple[Event, ...]]:
-    """Carry out a command. A `Refusal` is raised before any die is drawn."""
+    """Carry out a command, and the orders that it sets going. A `Refusal` is raised before any die is drawn."""
     fight = fight_of(state, dice)
+    _play(fight, command)
+    begins_quick_fight = isinstance(command, c.Start) and command.first is not None
+    if automatic.next_by_orders(fight) and not begins_quick_fight and fight.freeze() != state:
+        automatic.follow_orders(fight, state.turn, command.entry, _step)
+    return fight.freeze(), tuple(fight.events)
+
+
+def _play(fight: GameFight, command: c.Command) -> None:
     if fight.phase == "closed":
         raise Refusal("That encounter is closed. A GM can begin another with /encounter open.")
     if isinstance(command, c.GmCommand):
         require_gm(command.by, command.verb)
     check_game_has(fight.game, command)
-    was_live = turns.is_live(fight)
-    _carry_out(fight, command)
+    if isinstance(command, c.Auto):
+        automatic.play_action(fight, command, _step)
+    else:
+        _step(fight, command)
+
+
+def _step(fight: GameFight, command: c.Command) -> None:
+    was_live, turn = turns.is_live(fight), fight.turn
+    if members := groups.group_of(fight, command):
+        groups.for_each(fight, command, members, _carry_out)
+    else:
+        _carry_out(fight, command)
     exchanges.review(fight)
-    turns.advance(fight, may_end=was_live and fight.turn == state.turn)
-    return fight.freeze(), tuple(fight.events)
+    turns.advance(fight, may_end=was_live and fight.turn == turn)
 
 
 def objection(state: State, command: c.Command) -> str | None:
     """Why the rules would refuse a command; None if they would accept it."""
     try:
-        apply(state, command, NoDice())
+        _play(fight_of(state, NoDice()), command)
     except Refusal as refusal:
         return str(refusal)
     except WouldRoll:
@@ -103,6 +126,8 @@ def check_game_has(game: Game, command: c.Command) -> None:
     if isinstance(command, c.Attack) and verb not in (*game.moves, *game.defenses):
         use = MOVES[command.move].nearest or listing(f"/{move}" for move in game.moves)
         raise Refusal(f"/{verb} belongs to another game. In {game.title}, use {use}.")
+    if isinstance(command, c.Karma) and game.karma is None:
+        raise Refusal(f"/{verb} belongs to Shadowrun: {game.title} has no Karma.")
     check_options(game, command)
 
 

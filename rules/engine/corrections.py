@@ -5,10 +5,10 @@ from msgspec import structs
 from rules import commands as c
 from rules import names
 from rules.characters import Values, optional_number
-from rules.engine import campaign, turns, who
-from rules.engine.actions import position
+from rules.engine import campaign, sides, turns, who
+from rules.engine.actions import position, relocate
 from rules.errors import Refusal, listing, quote, within
-from rules.events import Healed, Moved, SettingChanged, SheetEdited, StruckFromOutside
+from rules.events import Healed, Noted, SettingChanged, SheetEdited, SideChanged, StruckFromOutside
 from rules.game import GameFight
 from rules.model import MOST_DAMAGE, Fighter
 from rules.terms import (
@@ -17,6 +17,7 @@ from rules.terms import (
 )
 
 HOLD_REACH = 2
+LONGEST_NOTE = 60
 
 
 def change_setting(fight: GameFight, command: c.Set) -> None:
@@ -83,7 +84,9 @@ def set_condition(fight: GameFight, command: c.SetCondition) -> None:
     elif condition == "surprised":
         fight.announce(fight.update(fighter, surprised=True), condition)
     else:
-        {"prone": fight.floor, "unconscious": fight.knock_out, "dead": fight.kill}[condition](fighter)
+        {"prone": fight.floor, "unconscious": fight.knock_out, "dead": fight.kill, "out": fight.put_out}[condition](
+            fighter
+        )
 
 
 def _lift(fight: GameFight, fighter: Fighter, condition: SettableCondition) -> None:
@@ -101,10 +104,28 @@ def place(fight: GameFight, command: c.Place) -> None:
     fighter = who.find(fight, command.target)
     if position(command.at) == fighter.at:
         raise Refusal(f"{fighter.name} is already at {fighter.at} m.")
-    fight.update(fighter, at=command.at)
-    fight.emit(Moved(fighter.at, command.at, placed=True, fighter=fighter.id))
+    relocate(fight, fighter, command.at, placed=True)
     theirs = fight.holds_by(fighter) + fight.holds_on(fighter)
     fight.end_holds([hold for hold in theirs if abs(fight[hold.by].at - fight[hold.on].at) > HOLD_REACH])
+
+
+def change_side(fight: GameFight, command: c.SetSide) -> None:
+    fighter, side = who.find(fight, command.target), sides.side_named(fight, command.side)
+    if side == fighter.side:
+        raise Refusal(f"{fighter.name} is already on the side {side}.")
+    fight.update(fighter, side=side)
+    fight.emit(SideChanged(fighter=fighter.id, words=side))
+
+
+def note(fight: GameFight, command: c.Note) -> None:
+    fighter, typed = who.find(fight, command.target), (command.text or "").strip()
+    text = typed and names.clean_name(typed, "A note", LONGEST_NOTE)
+    if text == fighter.note:
+        raise Refusal(
+            f"{fighter.name} already has that note." if text else f"{fighter.name} has no note. Give one in text:."
+        )
+    fight.update(fighter, note=text)
+    fight.emit(Noted(removed=not text, fighter=fighter.id, words=text))
 
 
 def edit(fight: GameFight, command: c.Edit) -> None:

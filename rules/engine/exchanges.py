@@ -1,15 +1,17 @@
-"""An attack, the wait for its defense, and standing orders (C16 to C20)."""
+"""An attack, and the wait for its answers (C16 to C20)."""
 
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import NoDefense, Refusal, listing, within
-from rules.events import Answered, Declared, Dropped, Event, OrdersGiven, Verdict
+from rules.events import Answered, Declared, Dropped, Event, KarmaAsked, KarmaKept, OrdersGiven, Verdict
 from rules.frozen import replace
-from rules.game import Defense, GameFight
-from rules.model import Exchange, Orders
+from rules.game import Defense, GameFight, KarmaRules
+from rules.model import Exchange, Fighter, Orders
 from rules.terms import (
+    DefenseName,
     DefenseOrder,
     HowAnswered,
     one_of,
@@ -24,10 +26,11 @@ def attack(fight: GameFight, command: c.Attack) -> None:
         defend(fight, as_defense(fight, command))
     elif exchange := declare(fight, command):
         orders = fight[exchange.target].orders.defense
-        if not legal_defenses(fight, exchange):
+        ordered = None if orders == "ask" else by_orders(fight, exchange, orders)
+        if ordered in (None, TAKE_IT) and not legal_defenses(fight, exchange):
             resolve(fight, exchange, TAKE_IT, "forced")
-        elif orders != "ask":
-            resolve(fight, exchange, by_orders(fight, exchange, orders), "orders")
+        elif ordered:
+            resolve(fight, exchange, ordered, "orders")
     fight.current_exchange = 0
 
 
@@ -40,12 +43,12 @@ def declare(fight: GameFight, command: c.Attack) -> Exchange | None:
     target = who.find(fight, command.target)
     if target.id == attacker.id:
         raise Refusal(f"{attacker.name} cannot attack themself. Pick another target.")
-    if target.dead:
-        raise Refusal(f"{target.name} is dead. Pick another target.")
+    if target.dead or target.out:
+        raise Refusal(f"{target.name} is {'dead' if target.dead else 'out of the fight'}. Pick another target.")
     turns.require_no_exchange(fight, target)
     fight.current_exchange = fight.new_id()
     repeatable = replace(command, target=target.id, actor=None, location=None, by=c.Caller(), entry=0)
-    fight.update(attacker, last_attack=repeatable)
+    fight.update(attacker, last_attack=repeatable, last_attack_turn=fight.turn)
     begun = Exchange(
         id=fight.current_exchange,
         action=action.id,
@@ -88,7 +91,7 @@ def defend(fight: GameFight, command: c.Defend) -> None:
             raise Refusal("Taking the blow uses no maneuver and no pool. Leave those out, or pick another defense.")
         defense = TAKE_IT
     else:
-        _require_known(fight, command.defense, ("none",))
+        require_known_defense(fight, command.defense, ("none",))
         try:
             defense = _checked(fight, exchange, command)
         except Refusal as refusal:
@@ -100,12 +103,16 @@ def defend(fight: GameFight, command: c.Defend) -> None:
 
 
 def exchange_to_answer(fight: GameFight, command: c.Defend) -> Exchange:
-    waiting = fight.exchanges
+    waiting = [exchange for exchange in fight.exchanges if not exchange.asked]
     if command.exchange is None:
         fighter = who.actor(fight, command, who.attacked(fight))
         for exchange in waiting:
             if exchange.target == fighter.id:
                 return exchange
+        if any(exchange.asked == fighter.id for exchange in fight.exchanges):
+            raise Refusal(
+                f"The dice are rolled, and {fighter.name} is asked about Karma. Use /karma, or /karma keep:True."
+            )
         raise Refusal(f"Nobody is attacking {fighter.name}. A defense answers an attack that waits.")
     for exchange in waiting:
         if exchange.id == command.exchange and (
@@ -116,7 +123,7 @@ def exchange_to_answer(fight: GameFight, command: c.Defend) -> Exchange:
     raise Refusal("That attack is no longer waiting for a defense. /board shows the fight as it stands.")
 
 
-def _require_known(fight: GameFight, defense: str, others: tuple[str, ...]) -> None:
+def require_known_defense(fight: GameFight, defense: str, others: tuple[str, ...]) -> None:
     if defense not in (known := (*others, *fight.game.defenses)):
         raise Refusal(f"{fight.game.title} has no {defense} defense. Use {listing(known)}.")
 
@@ -130,36 +137,64 @@ def _checked(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense
 
 def legal_defenses(fight: GameFight, exchange: Exchange) -> list[Defense]:
     """Each defense that the target has, besides taking the blow, as it is made when nothing more is said."""
-    found = []
-    for name in fight.game.defenses:
+    return list(_legal_among(fight, exchange, fight.game.defenses))
+
+
+def _legal_among(fight: GameFight, exchange: Exchange, names: Iterable[DefenseName]) -> Iterator[Defense]:
+    for name in names:
         with suppress(Refusal):
-            found.append(_checked(fight, exchange, c.Defend(name)))
-    return found
+            yield _checked(fight, exchange, c.Defend(name))
 
 
-def _why_defenseless(fight: GameFight, exchange: Exchange) -> str | None:
-    for name in reversed(fight.game.defenses):
+def closed_defenses(fight: GameFight, exchange: Exchange) -> dict[DefenseName, str]:
+    """Those that could answer such an attack, but not now, each with the reason."""
+    found = {}
+    for name in fight.game.defenses:
         try:
             _checked(fight, exchange, c.Defend(name))
         except NoDefense as closed:
-            return closed.reason
+            found[name] = closed.reason
         except Refusal:
             continue
-    return None
+    return found
 
 
 def by_orders(fight: GameFight, exchange: Exchange, orders: DefenseOrder) -> Defense:
-    choices = [*legal_defenses(fight, exchange), TAKE_IT]
-    automatic = next(choice for choice in choices if choice.name not in fight.game.never_automatic)
-    return next((choice for choice in choices if choice.name == orders), automatic)
+    usual = (name for name in fight.game.defenses if name not in fight.game.never_automatic)
+    named = (name for name in fight.game.defenses if name == orders)
+    return TAKE_IT if orders == "none" else next(_legal_among(fight, exchange, (*named, *usual)), TAKE_IT)
 
 
 def resolve(fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered) -> None:
+    why = next(reversed(closed_defenses(fight, exchange).values()), None) if how == "forced" else None
+    answered = Answered(defense.name, how, defense.maneuver, why, fighter=exchange.target, other=exchange.attacker)
+    _go_on(fight, exchange, answered, lambda: fight.game.resolve(fight, exchange, defense))
+
+
+def resume(fight: GameFight, exchange: Exchange, *, reroll: bool, how: HowAnswered) -> None:
+    """Go on from a question about Karma."""
+    rules = karma_rules(fight)
+    _recap(fight, exchange)
+    kept = None if reroll else KarmaKept(how, fighter=exchange.asked)
+    _go_on(fight, exchange, kept, lambda: rules.answer(fight, exchange, reroll))
+
+
+def karma_rules(fight: GameFight) -> KarmaRules[Fighter, Exchange]:
+    if fight.game.karma is None:
+        raise Refusal(f"{fight.game.title} has no Karma: /karma belongs to Shadowrun.")
+    return fight.game.karma
+
+
+def _go_on(fight: GameFight, exchange: Exchange, answer: Event | None, play: Callable[[], Exchange | None]) -> None:
     fight.current_exchange = exchange.id
-    why = _why_defenseless(fight, exchange) if how == "forced" else None
-    fight.exchanges.remove(exchange)
-    fight.emit(Answered(defense.name, how, defense.maneuver, why, fighter=exchange.target, other=exchange.attacker))
-    fight.game.resolve(fight, exchange, defense)
+    place = fight.exchanges.index(exchange)
+    del fight.exchanges[place]
+    if answer:
+        fight.emit(answer)
+    if asking := play():
+        # A new id gives the question its own card and deadline, and leaves the last one's buttons dead.
+        fight.exchanges.insert(place, asking := replace(asking, id=fight.new_id()))
+        fight.emit(KarmaAsked(asking.id, fighter=asking.asked))
     fight.current_exchange = 0
 
 
@@ -173,8 +208,12 @@ def drop(fight: GameFight, exchange: Exchange) -> None:
 def review(fight: GameFight) -> None:
     """Drop or resolve what a change has left unable to wait (C20). One exchange's end can affect another."""
     for exchange in fight.exchanges:
-        if not fight.can_act(fight[exchange.attacker]) or fight[exchange.target].dead:
+        if not fight.can_act(fight[exchange.attacker]) or fight[exchange.target].dead or fight[exchange.target].out:
             drop(fight, exchange)
+        elif exchange.asked:
+            if karma_rules(fight).offer(fight, exchange):
+                continue
+            resume(fight, exchange, reroll=False, how="forced")
         elif not legal_defenses(fight, exchange):
             _recap(fight, exchange)
             resolve(fight, exchange, TAKE_IT, "forced")
@@ -204,12 +243,18 @@ def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
     fighter = who.actor(fight, command)
     orders = default_orders(fighter.owner) if command.reset else fighter.orders
     if command.defense is not None:
-        _require_known(fight, command.defense, ("ask", "auto", "none"))
+        require_known_defense(fight, command.defense, ("ask", "auto", "none"))
         orders = replace(orders, defense=command.defense)
     if command.maneuver is not None:
         orders = replace(orders, maneuver=command.maneuver)
     if command.pool is not None:
         orders = replace(orders, pool=within("pool", command.pool, 0, MOST_ORDERED_POOL))
+    if command.action is not None:
+        if command.action not in (known := ("ask", "auto", *fight.game.moves)):
+            raise Refusal(f"In {fight.game.title}, action can be {listing(known)}.")
+        orders = replace(orders, action=command.action)
+    if command.karma not in (None, replace(fighter, orders=orders).karma_order):
+        orders = replace(orders, karma=command.karma)
     if orders == fighter.orders:
         raise Refusal(f"{fighter.name}'s orders are: {describe_orders(orders)}. Give an option to change them.")
     fight.update(fighter, orders=orders)
@@ -221,5 +266,12 @@ def default_orders(owner: int | None) -> Orders:
 
 
 def describe_orders(orders: Orders) -> str:
-    parts = {"defense": orders.defense, "maneuver": orders.maneuver, "pool": orders.pool}
+    action = None if orders.action == "ask" else orders.action
+    parts = {
+        "defense": orders.defense,
+        "action": action,
+        "maneuver": orders.maneuver,
+        "pool": orders.pool,
+        "karma": orders.karma,
+    }
     return ", ".join(f"{name} {value}" for name, value in parts.items() if value is not None)

@@ -1,11 +1,13 @@
 """Joining and leaving (C4, C11, C22, C23)."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from rules import commands as c
 from rules import names
 from rules.characters import Character, stated
-from rules.engine import campaign, exchanges, turns, who
+from rules.engine import campaign, exchanges, sides, turns, who
 from rules.engine.actions import position
 from rules.errors import Refusal, listing, within
 from rules.events import Healed, Joined, Left
@@ -14,6 +16,9 @@ from rules.game import Game, GameFight
 from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State, Wounds
 
 STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
+_COUNTED = re.compile(
+    r"(?P<before>[0-9]{1,9}) ?(?:[x×] )?(?P<first>.+)|(?P<second>.+?) ?[x×] ?(?P<after>[0-9]{1,9})", re.IGNORECASE
+)
 
 
 def join(fight: GameFight, command: c.Join) -> None:
@@ -42,7 +47,9 @@ def join(fight: GameFight, command: c.Join) -> None:
     if returning := next(filter(is_the_same, fight.departed), None):
         fight.departed.remove(returning)
         came_with, wounds = returning.came_with, Wounds(damage=returning.damage, dead=returning.dead)
+    _require_room(fight, 1)
     [name] = _free_names(fight, name, 1)
+    side = _side_given(fight, command)
     newcomer = fight.game.fighter_type(
         id=0,
         name=name,
@@ -52,11 +59,14 @@ def join(fight: GameFight, command: c.Join) -> None:
         stock=stock,
         came_with=came_with,
         landed=returning.landed if returning else 0,
+        karma_spent=returning.karma_spent if returning else 0,
         at=position(command.at or 0),
+        side=side or (returning.side if returning else ""),
+        orders=exchanges.default_orders(user),
     )
     fighter = _enter(fight, newcomer)
     carried = {} if command.fresh else wounds.damage
-    fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id))
+    fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id, words=side))
     if command.fresh:
         _heal_fresh(fight, fighter, wounds)
     else:
@@ -113,34 +123,76 @@ def _name(character: Character) -> str:
 
 
 def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
-    character = pick_sheet(fight.game, command.sheet, command.characters)
-    stock = None if character.id else character.name
-    sheet = fight.game.sheets.build({**character.values, **stated({"weapon": command.weapon, "armor": command.armor})})
-    stock_name = STRANGER if command.secret else character.name.title()
-    name = names.clean_name(command.name or (stock_name if stock else character.name))
-    count = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
-    at = position(command.at or 0)
-    npc = fight.game.fighter_type(
-        id=0, name=name, sheet=sheet, stock=stock, at=at, surprised=command.surprised, secret=command.secret
-    )
-    for each in _free_names(fight, name, count):
-        fighter = _enter(fight, replace(npc, name=each))
-        fight.emit(Joined(npc=True, fighter=fighter.id))
+    wanted = _sheets_wanted(fight.game, command)
+    _require_room(fight, sum(count for _, count in wanted))
+    gear, side = stated({"weapon": command.weapon, "armor": command.armor}), _side_given(fight, command)
+    npcs: list[Fighter] = []
+    for character, count in wanted:
+        stock = None if character.id else character.name
+        stock_name = STRANGER if command.secret else character.name.title()
+        npc = fight.game.fighter_type(
+            id=0,
+            name=names.clean_name(command.name or (stock_name if stock else character.name)),
+            sheet=fight.game.sheets.build({**character.values, **gear}),
+            stock=stock,
+            at=position(command.at or 0),
+            surprised=command.surprised,
+            secret=command.secret,
+            side=side,
+            orders=replace(exchanges.default_orders(None), action="auto" if command.auto else "ask"),
+        )
+        npcs += [npc] * count
+    to_come = Counter(npc.name for npc in npcs)
+    for npc in npcs:
+        name = _free_names(fight, npc.name, to_come[npc.name])[0]
+        to_come[npc.name] -= 1
+        fighter = _enter(fight, replace(npc, name=name))
+        fight.emit(Joined(npc=True, fighter=fighter.id, words=side))
         if command.surprised:
             fight.announce(fighter, "surprised")
 
 
-def _free_names(fight: GameFight, name: str, count: int) -> list[str]:
+def _sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
+    """One sheet, or a list such as `3 ganger, troll`. A name that only looks like a list comes first."""
+    known = [*sheets_on_offer(game, command.characters), *command.characters]
+    usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
+    parts = [command.sheet]
+    if not names.matches(command.sheet, known, _name):
+        listed = re.split(r"[,;\n]", command.sheet.partition(names.HINT_SEPARATOR)[0])
+        parts = [part.strip() for part in listed if part.strip()] or parts
+    within("The number of sheets in a list", len(parts), 1, MOST_FIGHTERS)
+    wanted = []
+    for typed in parts:
+        count = usual
+        if not names.matches(typed, known, _name) and (found := _COUNTED.fullmatch(typed)):
+            if command.count is not None:
+                raise Refusal("Give the number either in sheet: or in count:, not in both.")
+            count = within("A number of NPCs", int(found["before"] or found["after"]), 1, MOST_FIGHTERS)
+            typed = found["first"] or found["second"]
+        if not names.matches(typed, known, _name) and names.matches(typed.rstrip("sS"), known, _name):
+            typed = typed.rstrip("sS")
+        wanted.append((pick_sheet(game, typed, command.characters), count))
+    return wanted
+
+
+def _side_given(fight: GameFight, command: c.Join | c.AddNpc) -> str:
+    return "" if command.side is None else sides.side_named(fight, command.side)
+
+
+def _require_room(fight: GameFight, count: int) -> None:
     if len(fight.fighters) + count > MOST_FIGHTERS:
         raise Refusal(
             f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
             "A GM can make room with /npc remove."
         )
+
+
+def _free_names(fight: GameFight, name: str, count: int) -> list[str]:
     return names.numbered(name, count, (fighter.name for fighter in fight.fighters.values()))
 
 
 def _enter(fight: GameFight, newcomer: Fighter) -> Fighter:
-    fighter = fight.put(replace(newcomer, id=fight.new_id(), orders=exchanges.default_orders(newcomer.owner)))
+    fighter = fight.put(replace(newcomer, id=fight.new_id()))
     if fight.phase == "fighting":
         fight.actions.append(Action(id=fight.new_id(), fighter=fighter.id))
     return fighter
@@ -187,6 +239,8 @@ def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
             dead=fighter.dead,
             landed=fighter.landed,
             turn=turn,
+            side=fighter.side,
+            karma_spent=fighter.karma_spent,
         )
     )
     # NPCs are remembered only for the summary, and the state must not grow without end.

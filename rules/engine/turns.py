@@ -8,17 +8,20 @@ from rules.game import GameFight
 from rules.model import WHOLE, Action, Fighter
 
 
-def start(fight: GameFight, _: c.Start) -> None:
+def start(fight: GameFight, command: c.Start) -> None:
     if fight.phase != "gathering":
         raise Refusal("The fight has already started. /board shows who is up.")
     if len(fight.fighters) < 2:
         raise Refusal("A fight needs two fighters. Players use /join, and a GM adds NPCs with /npc add.")
     fight.phase = "fighting"
-    fight.emit(Started())
+    fight.emit(Started(fighter=command.first or 0))
     if fight.game.refresh:
         for fighter in list(fight.fighters.values()):
             fight.game.refresh(fight, fighter)
     _begin_turn(fight)
+    if command.first is not None:
+        first = fight.next_action(fight[command.first]) or Action(id=fight.new_id(), fighter=command.first)
+        fight.actions = [first, *(action for action in fight.actions if action is not first)]
 
 
 def take_action(fight: GameFight, fighter: Fighter) -> Action:
@@ -58,6 +61,11 @@ def require_no_exchange(fight: GameFight, fighter: Fighter | None = None) -> Non
     """Refuse while this fighter's exchange waits or, with no fighter, while any does."""
     if exchange := fight.exchange_of(fighter) if fighter else next(iter(fight.exchanges), None):
         attacker, target = fight[exchange.attacker].name, fight[exchange.target].name
+        if exchange.asked:
+            asked = fight[exchange.asked].name
+            raise Refusal(
+                f"{asked} must first spend Karma or keep the roll, on its card or with /karma. A GM may do it."
+            )
         raise Refusal(f"{target} must first answer {attacker}'s attack, on its card or with /defend. A GM may do it.")
 
 

@@ -11,19 +11,24 @@ from rules.model import Action, Fighter
 
 
 def find(fight: GameFight, ref: Ref) -> Fighter:
-    fighters = list(fight.fighters.values())
+    fighters = fight.fighters.values()
     if isinstance(ref, int):
-        if found := [fighter for fighter in fighters if fighter.id == ref]:
-            return found[0]
+        if found := fight.fighters.get(ref):
+            return found
         raise Refusal("That fighter is no longer in the encounter. /board shows who is.")
-    mention = re.fullmatch(r"<@!?([0-9]{1,20})>", ref.strip())
-    if not mention or any(fighter.name == mention[0] for fighter in fighters):
+    member = mentioned(ref)
+    if member is None or any(fighter.name == ref.strip() for fighter in fighters):
         return names.pick(ref, fighters, lambda fighter: fighter.name, "fighter")
-    theirs = [fighter for fighter in fighters if fighter.owner == int(mention[1])]
+    theirs = [fighter for fighter in fighters if fighter.owner == member]
     if len(theirs) != 1:
         has = "more than one fighter" if theirs else "no fighter"
         raise Refusal(f"That member has {has} here. Name one: {listing(f.name for f in theirs or fighters)}.")
     return theirs[0]
+
+
+def mentioned(typed: str) -> int | None:
+    mention = re.fullmatch(r"<@!?([0-9]{1,20})>", typed.strip())
+    return int(mention[1]) if mention else None
 
 
 def belongs_to(fighter: Fighter, caller: Caller) -> bool:
@@ -80,4 +85,9 @@ def up(fight: GameFight) -> list[int]:
 
 
 def attacked(fight: GameFight) -> list[int]:
-    return [exchange.target for exchange in fight.exchanges]
+    return [exchange.target for exchange in fight.exchanges if not exchange.asked]
+
+
+def asked(fight: GameFight) -> list[int]:
+    """About Karma."""
+    return [exchange.asked for exchange in fight.exchanges if exchange.asked]

@@ -13,7 +13,7 @@ from rules.events import HoldChanged, Verdict
 from rules.frozen import replace
 from rules.game import Defense, GameFight
 from rules.games import fight_of
-from rules.model import Fighter, State
+from rules.model import Exchange, Fighter, State
 from rules.queries.offers import targets_for
 from rules.queries.secrecy import Secrecy
 from rules.terms import (
@@ -37,6 +37,7 @@ class Forecast(NamedTuple):
     attacker: str
     target: str
     rows: list[Odds]
+    remarks: tuple[str, ...] = ()
 
 
 class _Path:
@@ -73,7 +74,8 @@ def _outcomes(state: State, play: Callable[[GameFight], object]) -> Iterator[tup
 
 def forecast(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, only_auto: bool = False) -> Forecast:
     """The odds of a move against each legal defense, or only against the one that `auto` orders would choose."""
-    fight = fight_of(state, _Path([]))
+    without_karma = tuple(replace(each, orders=replace(each.orders, karma="never")) for each in state.fighters)
+    fight = fight_of(replace(state, fighters=without_karma), _Path([]))
     if isinstance(command, c.Attack) and command.verb == c.Escape.slash:
         check_options(fight.game, command)
         command = c.Escape(command.target, command.pool, command.modifier, actor=command.actor, by=command.by)
@@ -113,7 +115,17 @@ def _attack(state: State, command: c.Attack, only_auto: bool = False) -> Forecas
     defenses = [exchanges.by_orders(fight, exchange, "auto")] if only_auto else every
     states = [(fight.freeze(), chance) for fight, chance in hits]
     rows = [_against(states, defense) for defense in defenses]
-    return Forecast(command.move, fight[exchange.attacker].name, fight[exchange.target].name, rows)
+    return Forecast(
+        command.move,
+        fight[exchange.attacker].name,
+        fight[exchange.target].name,
+        rows,
+        (*exchange.remarks, *_karma_remark(fight, exchange)),
+    )
+
+
+def _karma_remark(fight: GameFight, exchange: Exchange) -> list[str]:
+    return ["no Karma"] * any(fight.game.health(fight[each]).karma for each in (exchange.attacker, exchange.target))
 
 
 def _against(hits: list[tuple[State, Fraction]], defense: Defense) -> Odds:

@@ -10,7 +10,6 @@ from rules import commands as c
 from rules.dice import WouldRoll
 from rules.engine import actions, exchanges, turns, who
 from rules.engine.apply import objection
-from rules.engine.sides import side_of
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.game import Defense, GameFight
@@ -24,14 +23,12 @@ T = TypeVar("T")
 
 
 def targets_for(fight: GameFight, actor: Fighter) -> list[int]:
-    """The living, likeliest first: the other side, then those still on their feet, the last target, and the nearest."""
-    last = actor.last_attack.target if actor.last_attack else None
+    """Those who can be attacked, likeliest first: enemies, those still fighting, the last target, the nearest."""
 
     def unlikelihood(other: Fighter) -> tuple[bool, bool, bool, int]:
-        same_side = side_of(other) == side_of(actor)
-        return same_side, other.unconscious, other.id != last, abs(other.at - actor.at)
+        return other.side == actor.side, other.unconscious, other.id != actor.last_target, abs(other.at - actor.at)
 
-    others = (other for other in fight.fighters.values() if other.id != actor.id and not other.dead)
+    others = (other for other in fight.fighters.values() if other.id != actor.id and not other.dead and not other.out)
     return [other.id for other in sorted(others, key=unlikelihood)]
 
 
@@ -45,9 +42,43 @@ def fighters_to_play(fight: GameFight, by: c.Caller) -> list[Fighter]:
 
 
 def again(fighter: Fighter) -> c.Attack:
+    """A modifier was for that one attack."""
     if fighter.last_attack is None:
         raise Refusal(f"{fighter.name} has made no attack to repeat. Tap Act…, or type one such as /strike.")
-    return replace(fighter.last_attack, actor=fighter.id)
+    return replace(fighter.last_attack, actor=fighter.id, modifier=None)
+
+
+def repeatable(fight: GameFight, fighter: Fighter) -> c.Attack:
+    """Their last attack, if it can be made now and its target is not down. Too large a pool becomes the usual one."""
+    attack, state = replace(again(fighter), by=c.Caller(gm=True)), fight.freeze()
+    if (target := who.find(fight, attack.target or 0)).unconscious:
+        raise Refusal(f"{target.name} is down. To attack them all the same, tap Act….")
+    if objection(state, attack) and (reason := objection(state, attack := replace(attack, pool=None))):
+        raise Refusal(reason)
+    return attack
+
+
+def repeatable_by(fight: GameFight) -> dict[int, c.Attack]:
+    """For those who may act now."""
+    found = {}
+    for action in who.ready(fight):
+        with suppress(Refusal):
+            found[action.fighter] = repeatable(fight, fight[action.fighter])
+    return found
+
+
+def is_legal(state: State, command: c.FighterCommand) -> bool:
+    """For whoever controls its fighter."""
+    return objection(state, replace(command, by=c.Caller(gm=True))) is None
+
+
+def approach(state: State, command: c.Move) -> tuple[int, bool]:
+    """How far a legal move goes, and whether it uses up the action."""
+    fight = fight_of(state)
+    fighter = who.actor(fight, command)
+    action = turns.take_action(fight, fighter)
+    actions.move(fight, command)
+    return abs(fight[fighter.id].at - fighter.at), not fight.action(action.id).left
 
 
 def legal_moves(state: State, by: c.Caller, actor: int, target: int | None) -> dict[str, c.FighterCommand]:
@@ -58,7 +89,7 @@ def legal_moves(state: State, by: c.Caller, actor: int, target: int | None) -> d
         candidates.append(c.Move(toward=target))
     candidates += [c.Escape(), c.Stand(), c.Release()]
     candidates += [c.Wield(weapon) for weapon in legal_weapons(state, by, actor)[:1]]
-    candidates += [c.Wait(), c.Next()]
+    candidates += [c.Auto(), c.Wait(), c.Next()]
     commands = (replace(candidate, by=by, actor=actor) for candidate in candidates)
     return {command.verb: command for command in commands if objection(state, command) is None}
 

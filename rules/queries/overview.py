@@ -1,16 +1,17 @@
 """An encounter as views read it. They get it through `secrecy`, never from the state itself."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules.characters import Sheet
 from rules.engine import exchanges, sides, who
 from rules.events import Event
-from rules.game import Defense, Game, GameFight, Health
+from rules.game import Defense, Game, GameFight, Health, Reroll
 from rules.model import Action, Exchange, Fighter, Orders
 from rules.terms import (
     Condition,
+    DefenseName,
     HoldKind,
     Part,
     Phase,
@@ -26,6 +27,7 @@ class Figures:
     weapon: str | None
     health: Health
     orders: Orders
+    lowered: Mapping[str, int] = field(default_factory=dict)
 
 
 class HoldView(NamedTuple):
@@ -49,14 +51,18 @@ class FighterView:
     damage: Mapping[Place, int]
     landed: int
     figures: Figures | None
+    side: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
     exchange: int
-    target: FighterView
+    target: FighterView  # whoever has to answer
     events: list[Event]
     defenses: list[Defense]
+    closed: Mapping[DefenseName, str] = field(default_factory=dict)  # each with the reason
+    reroll: Reroll | None = None  # where it asks about Karma
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +77,23 @@ class Overview:
     ready: list[Action]
     attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
     decided: bool
+    owing: list[tuple[int, bool]] = field(default_factory=list)  # who has to answer each, and whether about Karma
 
     @property
     def up(self) -> FighterView | None:
         return self.fighters[self.actions[0].fighter] if self.actions and not self.free_turns else None
 
+    @property
+    def by_side(self) -> dict[str, list[FighterView]]:
+        sides: dict[str, list[FighterView]] = {}
+        for fighter in self.fighters.values():
+            sides.setdefault(fighter.side, []).append(fighter)
+        return sides
+
 
 def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
     health, weapon = fight.game.health(fighter), fighter.sheet.weapon
+    lowered = fight.game.lowered(fight, fighter) if fight.game.lowered else {}
     return FighterView(
         id=fighter.id,
         name=fighter.name,
@@ -91,7 +106,9 @@ def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
         wound=health.level,
         damage=fighter.damage,
         landed=fighter.landed,
-        figures=Figures(fighter.sheet, weapon.name if weapon else None, health, fighter.orders),
+        figures=Figures(fighter.sheet, weapon.name if weapon else None, health, fighter.orders, lowered),
+        side=fighter.side,
+        note=fighter.note,
     )
 
 
@@ -109,13 +126,18 @@ def overview(fight: GameFight) -> Overview:
         ready=who.ready(fight),
         attacks=[(exchange.attacker, exchange.target) for exchange in fight.exchanges],
         decided=sides.is_decided(fight),
+        owing=[(exchange.waits_for, bool(exchange.asked)) for exchange in fight.exchanges],
     )
 
 
 def waiting(fight: GameFight, exchange: Exchange) -> Waiting:
+    fighter, events = fighter_view(fight, fight[exchange.waits_for]), exchanges.waiting_events(fight, exchange)
+    if exchange.asked:
+        return Waiting(exchange.id, fighter, events, [], reroll=exchanges.karma_rules(fight).offer(fight, exchange))
     return Waiting(
         exchange.id,
-        fighter_view(fight, fight[exchange.target]),
-        exchanges.waiting_events(fight, exchange),
+        fighter,
+        events,
         exchanges.legal_defenses(fight, exchange),
+        exchanges.closed_defenses(fight, exchange),
     )

@@ -63,14 +63,18 @@ class Secrecy:
 
     def waiting(self, fight: GameFight, exchange: Exchange) -> Waiting:
         view = overview.waiting(fight, exchange)
-        defenses = [type(d)(d.name) for d in view.defenses] if self.hides(view.target) else view.defenses
-        return replace(
-            view, target=self._fighter(fight, view.target), events=self.events(view.events), defenses=defenses
-        )
+        if self.hides(view.target):
+            view = replace(view, defenses=[type(each)(each.name) for each in view.defenses], closed={})
+        if view.reroll and view.reroll.secret and not self.lifted:
+            view = replace(view, reroll=view.reroll._replace(dice=0))
+        return replace(view, target=self._fighter(fight, view.target), events=self.events(view.events))
 
     def _fighter(self, fight: GameFight, fighter: FighterView) -> FighterView:
         holds = [hold._replace(amount=None) if self.hides(fighter, fight[hold.by]) else hold for hold in fighter.holds]
-        return replace(fighter, holds=holds, figures=None if self.hides(fighter) else fighter.figures)
+        figures = None if self.hides(fighter) else fighter.figures
+        if figures and holds != fighter.holds:
+            figures = replace(figures, lowered={})
+        return replace(fighter, holds=holds, figures=figures)
 
 
 PUBLIC = Secrecy(lifted=False)

@@ -1,15 +1,16 @@
 """Taking a person out of states, events and commands, and leaving the dice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from msgspec import inspect
 
-from rules.events import Event, SheetEdited, Wielded
+from rules.commands import FIGHTER_OPTIONS
+from rules.events import Event, Joined, Noted, SheetEdited, SideChanged, Wielded
 from rules.frozen import replace
 from rules.games import GAMES
 from rules.gear import without_own_names
-from rules.model import Fighter, State
+from rules.model import OPPONENTS, PLAYERS, Departure, Fighter, State
 from rules.options import option
 from rules.record.transcript import Line
 
@@ -27,16 +28,35 @@ def leaves_words_on_fighter(event: Event) -> bool:
     return isinstance(event, SheetEdited)
 
 
+def labels_in(events: Iterable[Event]) -> set[str]:
+    """The sides and notes that their user typed."""
+    return {event.words for event in events if isinstance(event, Joined | SideChanged | Noted)} - {
+        "",
+        PLAYERS,
+        OPPONENTS,
+    }
+
+
 def erased_state(
-    state: State, user: int, theirs: Collection[int], equipped: Collection[int] = (), named: Collection[int] = ()
+    state: State,
+    user: int,
+    theirs: Collection[int],
+    equipped: Collection[int] = (),
+    named: Collection[int] = (),
+    labels: Collection[str] = (),
 ) -> State:
     """`theirs` are the fighters that the user brought, who stay as nameless NPCs with the same figures.
 
     Of others' fighters, those that the user `equipped` lose the names of their gear, and those `named` their own.
+    A note among their `labels` goes, and such a side gets a number.
     """
     sheets = GAMES[state.game].sheets
+    everybody: list[Fighter | Departure] = [*state.fighters, *state.departed]
+    sides = {each.side: f"Side #{each.id}" if each.side in labels else each.side for each in everybody}
 
     def erased(fighter: Fighter) -> Fighter:
+        loses_note = fighter.note in labels or fighter.id in theirs
+        fighter = replace(fighter, side=sides[fighter.side], note="" if loses_note else fighter.note)
         if fighter.id in (*theirs, *equipped):
             values = {
                 key: without_own_names(str(value), key) if sheets.by_key[key].stock else value
@@ -51,7 +71,7 @@ def erased_state(
         return fighter
 
     departed = (
-        replace(gone, name=anonymous(gone.id)) if gone.id in named else gone
+        replace(gone, name=anonymous(gone.id) if gone.id in named else gone.name, side=sides[gone.side])
         for gone in state.departed
         if gone.owner != user and gone.id not in theirs
     )
@@ -68,7 +88,12 @@ def erased_event(event: Event) -> Event:
 
 
 def erased_line(line: Line) -> Line:
-    return replace(line, options=tuple((name, value if option(name).kept else ERASED) for name, value in line.options))
+    def is_kept(name: str, value: str | int) -> bool:
+        return isinstance(value, int) if name in FIGHTER_OPTIONS else option(name).kept
+
+    return replace(
+        line, options=tuple((name, value if is_kept(name, value) else ERASED) for name, value in line.options)
+    )
 
 
 @cache

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from rules import commands as c
-from rules.engine import exchanges, roster, turns, who
+from rules.engine import actions, exchanges, groups, karma, roster, turns, who
 from rules.errors import Refusal
 from rules.events import Event, Healed, Joined
 from rules.game import GameFight
 from rules.model import Fighter
-from rules.names import tidy
+from rules.names import HINT_SEPARATOR, tidy
 from rules.options import option
 
 _RULINGS = frozenset(
@@ -20,8 +20,12 @@ _RULINGS = frozenset(
 
 class Line(Struct, frozen=True, array_like=True):
     verb: str
-    options: tuple[tuple[str, str | int], ...] = ()  # a number is a fighter's id
+    options: tuple[tuple[str, str | int], ...] = ()  # a number is a fighter's id; a group stands as it was typed
     secret: bool = False
+
+    @property
+    def names_a_group(self) -> bool:
+        return any(name in c.FIGHTER_OPTIONS and isinstance(value, str) for name, value in self.options)
 
     def text(self, names: Mapping[int, str]) -> str:
         options = (f"{name}:{names[value] if isinstance(value, int) else value}" for name, value in self.options)
@@ -46,6 +50,10 @@ def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
             return subject_of(before, exchanges.as_defense(before, command))
         case c.Defend():
             return before[exchanges.exchange_to_answer(before, command).target]
+        case c.Karma():
+            return karma.user_of(before, command)
+        case c.Check():
+            return actions.checker(before, command)
         case c.Leave():
             return roster.leaver(before, command)
         case c.Next():
@@ -57,6 +65,9 @@ def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
 
 
 def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -> Line:
+    if members := groups.group_of(before, command):
+        typed = ((name, tidy(str(value).partition(HINT_SEPARATOR)[0])) for name, value in command.options())
+        return Line(command.verb, tuple(typed), any(member.secret for member in members))
     subject = subject_of(before, command)
     options: dict[str, str | int] = {
         name: who.find(before, value).id if name in c.FIGHTER_OPTIONS else tidy(str(value))
@@ -64,7 +75,7 @@ def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -
     }
     if subject and isinstance(command, c.FighterCommand) and not isinstance(command.actor, str):
         options.pop("as", None)
-        tapped = command.actor is not None or (isinstance(command, c.Defend) and command.exchange is not None)
+        tapped = command.actor is not None or (isinstance(command, c.Defend | c.Karma) and command.exchange is not None)
         if tapped and _needs_as(before, command, subject.id):
             options["as"] = subject.id
     secret = subject.secret if subject else any(event.secret for event in events if isinstance(event, Joined))
@@ -74,7 +85,9 @@ def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -
 def _needs_as(fight: GameFight, command: c.FighterCommand, fighter: int) -> bool:
     if isinstance(command, c.Next) and command.by.gm and not fight.free_turns:
         return False
-    preferred = who.attacked(fight) if isinstance(command, c.Defend) else who.up(fight)
+    if isinstance(command, c.Auto) and command.idle:
+        return True
+    preferred = {c.Defend.slash: who.attacked, c.Karma.slash: who.asked}.get(command.verb, who.up)(fight)
     try:
         return who.default_actor(fight, command.by, preferred).id != fighter
     except Refusal:

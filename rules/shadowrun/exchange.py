@@ -1,35 +1,32 @@
-"""Attack, Full Attack, Counter-Attack and Parry (S10 to S13, S16, S22, S26)."""
+"""Attack, Full Attack, Counter-Attack and Parry (S10 to S13, S26)."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec.structs import asdict
 
 from rules.commands import Attack, Defend
-from rules.errors import NoDefense, Refusal, listing, within
+from rules.errors import NoDefense, Refusal, listing
 from rules.events import Declared, Event
 from rules.frozen import replace
 from rules.game import Defense
 from rules.model import WHOLE, Action, Exchange
-from rules.shadowrun import maneuvers, wounds
+from rules.shadowrun import friends, maneuvers, resolution
 from rules.shadowrun.gear import UNARMED_MANEUVERS
 from rules.shadowrun.model import (
     Called,
-    InVain,
+    Contest,
     ShadowrunExchange,
     ShadowrunFight,
-    ShadowrunFighter,
     Test,
     Tested,
     TestWorking,
 )
 from rules.shadowrun.moves import MOVES, Maneuver, maneuver_of
-from rules.shadowrun.opposed import Side, oppose, reach, test_against
+from rules.shadowrun.opposed import Side, reach, roll_both, test_against
 from rules.terms import (
     ManeuverName,
-    Part,
 )
-
-MOST_FRIENDS = 4
 
 
 def declare(fight: ShadowrunFight, action: Action, begun: Exchange, command: Attack) -> ShadowrunExchange:
@@ -41,13 +38,15 @@ def declare(fight: ShadowrunFight, action: Action, begun: Exchange, command: Att
         raise Refusal(f"{attacker.name} is prone, and cannot make a Full Attack. Leave out option:, or /stand.")
     fight.require_within(attacker, target, 1 + reach(attacker, maneuver))
     fight.spend(action, maneuver.cost)
+    more_friends, counted = friends.count(fight, attacker, target, command.friends)
     exchange = ShadowrunExchange(
         **asdict(begun),
         weapon=weapon,
         part=command.part,
         full=full,
         pool=maneuvers.pool_for(attacker, maneuver, command.pool, uncapped=full),
-        friends=within("friends", command.friends or 0, -MOST_FRIENDS, MOST_FRIENDS),
+        friends=more_friends,
+        counted=counted,
         modifier=command.modifier or 0,
         second_target=action.last_target not in (None, target.id),
     )
@@ -64,12 +63,21 @@ def declare(fight: ShadowrunFight, action: Action, begun: Exchange, command: Att
 def opening(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
     weapon = exchange.weapon.name if exchange.weapon else ""
     declared = Declared(
-        exchange.move, exchange.aimed, exchange.full, fighter=exchange.attacker, other=exchange.target, words=weapon
+        exchange.move,
+        exchange.aimed,
+        exchange.full,
+        fighter=exchange.attacker,
+        other=exchange.target,
+        words=weapon,
+        head_butt=exchange.move == "strike" and maneuvers.are_held(fight, fight[exchange.attacker], "arms"),
     )
-    return [declared, Called(exchange.aimed, "called shot", fighter=exchange.target)] if exchange.aimed else [declared]
+    called = [Called(exchange.aimed, "called shot", fighter=exchange.target)] if exchange.aimed else []
+    return [declared, *called, *(each for each in exchange.counted if each.fighter in fight.fighters), *exchange.so_far]
 
 
 def preview(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
+    if exchange.asked:
+        return resolution.at_stake(fight, exchange)
     return [Tested("attack", None, TestWorking(_attacker_test(fight, exchange, 0)), fighter=exchange.attacker)]
 
 
@@ -93,14 +101,15 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
     defender, parry = fight[exchange.target], command.defense == "parry"
     if defender.off_balance and not parry:
         raise Refusal(f"{defender.name} is off-balance, and can only parry.")
-    legal = _legal_maneuvers(fight, exchange, parry)
-    if not legal:
+    usual = next(_legal_maneuvers(fight, exchange, parry), None)
+    if usual is None:
         raise NoDefense(defender.name, "no maneuver left against this action")
-    name = command.maneuver or ("hold" if command.part else legal[0])
+    name = command.maneuver or ("hold" if command.part else usual)
     try:
         maneuver = _defensive_maneuver(fight, exchange, name, parry)
     except Refusal as refusal:
-        raise Refusal(f"{refusal} The {command.defense} can be made with {listing(legal)}.") from None
+        legal = listing(_legal_maneuvers(fight, exchange, parry))
+        raise Refusal(f"{refusal} The {command.defense} can be made with {legal}.") from None
     if command.part and name != "hold":
         raise Refusal("part is only for a hold. Leave it out, or use maneuver:hold.")
     pool = maneuvers.pool_for(defender, maneuver, command.pool, uncapped=parry)
@@ -109,16 +118,14 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
     return Defense("parry" if parry else "counter", rolls, name, command.part, pool, command.modifier or 0)
 
 
-def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> list[ManeuverName]:
+def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> Iterator[ManeuverName]:
     """In the order in which a defense that names none tries them."""
     defender = fight[exchange.target]
     unarmed = sorted(UNARMED_MANEUVERS, key=lambda name: -maneuvers.style_dice(defender, name))
-    legal = []
     in_order: list[ManeuverName | None] = [defender.orders.maneuver, "weapon", *unarmed]
     for name in dict.fromkeys(filter(None, in_order)):
         with suppress(Refusal):
-            legal.append(_defensive_maneuver(fight, exchange, name, parry).name)
-    return legal
+            yield _defensive_maneuver(fight, exchange, name, parry).name
 
 
 def _defensive_maneuver(
@@ -134,27 +141,16 @@ def _defensive_maneuver(
     return maneuver
 
 
-def resolve(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense) -> None:
+def resolve(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense) -> ShadowrunExchange | None:
     attacker, defender = fight[exchange.attacker], fight[exchange.target]
-    attack = maneuver_of(exchange.move, exchange.weapon)
-    answer = maneuver_of(defense.maneuver, defender.sheet.weapon) if defense.maneuver else None
+    weapon = defender.sheet.weapon if defense.maneuver == "weapon" else None
+    answer = maneuver_of(defense.maneuver, weapon) if defense.maneuver else None
     defending = _commit_defense(fight, exchange, defense, answer) if answer else None
     attacking = Side(attacker, "attack", _attacker_test(fight, exchange, reach(defender, answer) if answer else 0))
-    net = oppose(fight, attacking, defending, defender)
-    countering, secret = defense.name == "counter", attacker.secret or defender.secret
-    landed = net is not None and net >= 0
-    if landed and attack.needs_net and not net:
-        landed = False
-        fight.emit(InVain(attack.name, "net", secret=secret))
-    elif landed and attack.name == "throw" and fight.setting("throw") == "counter" and not countering:
-        landed = False
-        fight.emit(InVain(attack.name, "counter", secret=secret))
-    countered = net is not None and net < 0 and countering
-    fight.give_verdict(exchange, landed=landed, countered=countered)
-    if landed:
-        _take_effect(fight, attacker, defender, attack, net or 0, exchange.part, exchange)
-    elif countered and answer:
-        _take_effect(fight, defender, attacker, answer, -(net or 0), defense.part, None)
+    tests = roll_both(fight, attacking, defending)
+    return resolution.judge(
+        fight, exchange, Contest(*tests, defense.maneuver, defense.part, weapon and replace(weapon, name=""))
+    )
 
 
 def _commit_defense(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense, maneuver: Maneuver) -> Side:
@@ -175,21 +171,3 @@ def _commit_defense(fight: ShadowrunFight, exchange: ShadowrunExchange, defense:
         ("modifier", defense.modifier),
     )
     return Side(defender, "parry" if defense.name == "parry" else "counter", test)
-
-
-def _take_effect(
-    fight: ShadowrunFight,
-    winner: ShadowrunFighter,
-    loser: ShadowrunFighter,
-    maneuver: Maneuver,
-    net: int,
-    part: Part | None,
-    attack: ShadowrunExchange | None,
-) -> None:
-    if maneuver.floors:
-        fight.floor(loser)
-    if maneuver.effect:
-        maneuver.effect(fight, winner, loser, net, part)
-    if maneuver.damage:
-        full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
-        wounds.deal(fight, winner, loser, maneuver.damage, net, full=full, aimed=aimed)

@@ -1,4 +1,4 @@
-"""When a maneuver is allowed, and its dice (S4, S10, S23, S26)."""
+"""When a maneuver is allowed, and its dice (S4, S10, S23, S26, S33)."""
 
 from rules.errors import Refusal
 from rules.frozen import replace
@@ -10,8 +10,12 @@ from rules.terms import ManeuverName, Part
 UNSKILLED_TN = 4
 
 
+def are_held(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: Part | None) -> bool:
+    return any(limbs in hold.parts for hold in fight.holds_on(fighter))
+
+
 def require_limbs(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: Part | None) -> None:
-    if any(limbs in hold.parts for hold in fight.holds_on(fighter)):
+    if are_held(fight, fighter, limbs):
         raise Refusal(f"{fighter.name}'s {limbs} are held. A strike is always possible, and so is /escape.")
 
 
@@ -37,10 +41,9 @@ def style_dice(fighter: ShadowrunFighter, name: ManeuverName) -> int:
 
 def dice_terms(fighter: ShadowrunFighter, maneuver: Maneuver, pool: int) -> Terms:
     skill, level = rating(fighter, maneuver)
-    if not level:
-        return (("Strength", fighter.sheet.strength),)
-    extras = (("style", max(1 - level, style_dice(fighter, maneuver.name))), ("pool", pool))
-    return ((skill, level), *(term for term in extras if term[1]))
+    style = max(1 - level, style_dice(fighter, maneuver.name)) if level else 0
+    extras = (("style", style), ("Threat", fighter.sheet.threat or 0), ("pool", pool))
+    return ((skill, level) if level else ("Strength", fighter.sheet.strength), *(term for term in extras if term[1]))
 
 
 def pool_for(fighter: ShadowrunFighter, maneuver: Maneuver, asked: int | None, *, uncapped: bool) -> int:
@@ -55,6 +58,8 @@ def pool_for(fighter: ShadowrunFighter, maneuver: Maneuver, asked: int | None, *
 
 
 def require_pool(fighter: ShadowrunFighter, asked: int, most: int) -> int:
+    if asked and fighter.sheet.threat:
+        raise Refusal(f"{fighter.name} has a Threat Rating in place of a Combat Pool: the most is 0.")
     if not 0 <= asked <= most:
         why = "that is all that is left" if most == fighter.pool else "only a Full Attack or a Parry passes the rating"
         raise Refusal(f"{fighter.name} can add from 0 to {most} pool dice, not {asked}: {why}.")

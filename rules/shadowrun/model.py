@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
-from rules.events import Event
+from rules.events import Answered, ConditionChanged, Event, HoldChanged, KarmaKept, Verdict
 from rules.fight import Fight
 from rules.frozen import replace
 from rules.gear import without_own_names
@@ -45,6 +45,10 @@ class Fall(Struct, frozen=True):
     successes: int
     dice: tuple[tuple[int, ...], ...] = ()
 
+    @property
+    def is_all_ones(self) -> bool:
+        return all(faces == (1,) for faces in self.dice)
+
 
 class TestWorking(Struct, frozen=True, omit_defaults=True):
     test: Test
@@ -56,6 +60,30 @@ class Tested(Event, frozen=True):
     purpose: Purpose
     success: bool | None  # None while the attack waits
     working: TestWorking | None
+
+
+class Rerolled(Event, frozen=True):
+    """`working` is the dice that were rolled again, and the test's successes now."""
+
+    public = ("purpose", "cost")
+    purpose: Purpose
+    cost: int
+    working: tuple[Fall, int] | None
+
+
+class AtStake(Event, frozen=True):
+    """What will happen if the roll is kept. It is only ever shown, on a card that asks about Karma."""
+
+    public = ("outcome", "boxes")
+    outcome: Literal["lands", "fails", "backfires", Track]
+    boxes: int = 0
+
+
+class FriendCounted(Event, frozen=True):
+    """`fighter` is on `other` too. `more` are on them and not named."""
+
+    public = ("more",)
+    more: int = 0
 
 
 class Compared(Event, frozen=True):
@@ -93,6 +121,7 @@ class Called(Event, frozen=True):
 
 class Resisted(Event, frozen=True):
     working: tuple[Code, int] | None  # the code that was met, and the level that is left (-1 for none)
+    against: int = 0  # a shooter's successes
 
 
 class BoxesFilled(Event, frozen=True):
@@ -101,6 +130,10 @@ class BoxesFilled(Event, frozen=True):
     boxes: int
     level: Keyword
     working: tuple[int, int] | None  # both tracks afterwards
+
+    @property
+    def harm(self) -> int:
+        return self.boxes
 
 
 class InitiativeWorking(Struct, frozen=True):
@@ -118,7 +151,50 @@ class PoolSpent(Event, frozen=True):
     working: int | None
 
 
-EVENTS = (Tested, Compared, InVain, Staged, Called, Resisted, BoxesFilled, InitiativeRolled, PoolSpent)
+EVENTS = (
+    Tested,
+    Compared,
+    InVain,
+    Staged,
+    Called,
+    Resisted,
+    BoxesFilled,
+    InitiativeRolled,
+    PoolSpent,
+    Rerolled,
+    AtStake,
+    FriendCounted,
+)
+# What an exchange can have told before it asks about Karma.
+ToldSoFar = Answered | Tested | Rerolled | Compared | Verdict | Staged | ConditionChanged | HoldChanged | KarmaKept
+
+
+class RolledTest(Struct, frozen=True, omit_defaults=True):
+    """A test as it stands, which Karma may yet improve."""
+
+    fighter: int
+    purpose: Purpose
+    test: Test
+    fall: Fall
+    secret: bool = False
+    rerolls: int = 0
+
+
+class Contest(Struct, frozen=True, omit_defaults=True):
+    """An exchange's opposed test, and how its defense was made."""
+
+    attack: RolledTest
+    defense: RolledTest | None = None
+    maneuver: ManeuverName | None = None
+    part: Part | None = None
+    weapon: Weapon | None = None  # the defender's, without its name
+
+
+class Resistance(Struct, frozen=True, omit_defaults=True):
+    rolled: RolledTest
+    code: Code
+    dealer: int = 0
+    against: int = 0  # a shooter's successes
 
 
 class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
@@ -130,6 +206,10 @@ class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
     def pool(self) -> int:
         return max(0, self.sheet.full_pool - self.pool_spent)
 
+    @property
+    def karma(self) -> int | None:
+        return None if self.sheet.karma is None else max(0, self.sheet.karma - self.karma_spent)
+
 
 class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     weapon: Weapon | None = None
@@ -139,6 +219,15 @@ class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     friends: int = 0
     modifier: int = 0
     second_target: bool = False
+    counted: tuple[FriendCounted, ...] = ()
+    # While it asks about Karma: one of these two, and what its card has to repeat.
+    contest: Contest | None = None
+    resistance: Resistance | None = None
+    so_far: tuple[ToldSoFar, ...] = ()
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return (f"friends {self.friends:+d}",) if self.friends else ()
 
     def without_own_names(self) -> Self:
         return replace(self, weapon=self.weapon and WEAPONS.read(without_own_names(str(self.weapon), "weapon")))

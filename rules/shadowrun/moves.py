@@ -33,6 +33,7 @@ class Maneuver(NamedTuple):
     implant: bool = False
     from_standing: bool = False
     effect: Effect | None = None
+    half_impact: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,4 +122,12 @@ def maneuver_of(name: MoveName | ManeuverName, weapon: Weapon | None) -> Maneuve
     if weapon is None:
         raise Refusal("That needs a wielded weapon. Use /wield, or an unarmed maneuver.")
     cost = WHOLE if weapon.reach else HALF
-    return Maneuver("weapon", cost, weapon.reach, weapon.damage, limbs="arms", implant=weapon.implant)
+    return Maneuver(
+        "weapon",
+        cost,
+        weapon.reach,
+        weapon.damage,
+        limbs="arms",
+        implant=weapon.implant,
+        half_impact=weapon.half_impact,
+    )

@@ -10,7 +10,9 @@ from rules.shadowrun.maneuvers import UNSKILLED_TN
 from rules.shadowrun.model import (
     BASE_TN,
     Compared,
+    Fall,
     Purpose,
+    RolledTest,
     ShadowrunFight,
     ShadowrunFighter,
     Test,
@@ -56,8 +58,11 @@ def test_against(
     )
 
 
-def oppose(fight: ShadowrunFight, first: Side, second: Side | None, opponent: ShadowrunFighter) -> int | None:
-    """Roll both sides. Returns the first side's net, which is below 0 if they lost, and None if nobody won."""
+def roll_both(fight: ShadowrunFight, first: Side, second: Side | None) -> tuple[RolledTest, RolledTest | None]:
+    def rolled(side: Side, fall: Fall) -> RolledTest:
+        fight.emit(Tested(side.purpose, fall.successes > 0, TestWorking(side.test, fall), fighter=side.fighter.id))
+        return RolledTest(side.fighter.id, side.purpose, side.test, fall, side.fighter.secret)
+
     falls = fight.dice.draw(
         Opposed(
             Successes(first.test, first.fighter.secret),
@@ -65,16 +70,30 @@ def oppose(fight: ShadowrunFight, first: Side, second: Side | None, opponent: Sh
             _NET_FROM_LIGHT_TO_DEADLY,
         )
     )
-    for side, fall in zip((first, second), falls, strict=True):
-        if side:
-            fight.emit(Tested(side.purpose, fall.successes > 0, TestWorking(side.test, fall), fighter=side.fighter.id))
-    if not falls[0].successes and not falls[1].successes:
+    return rolled(first, falls[0]), rolled(second, falls[1]) if second else None
+
+
+def net_of(first: RolledTest, second: RolledTest | None) -> int | None:
+    """The first side's net, which is below 0 if they lost, and None if nobody won."""
+    own, other = first.fall.successes, second.fall.successes if second else 0
+    return own - other if own or other else None
+
+
+def announce_winner(
+    fight: ShadowrunFight, first: RolledTest, second: RolledTest | None, opponent: ShadowrunFighter
+) -> None:
+    if (net := net_of(first, second)) is None:
         fight.emit(Compared(0))
-        return None
-    net = falls[0].successes - falls[1].successes
-    winner, loser = (first.fighter, opponent) if net >= 0 else (opponent, first.fighter)
+        return
+    winner, loser = (fight[first.fighter], opponent) if net >= 0 else (opponent, fight[first.fighter])
     fight.emit(Compared(abs(net), fighter=winner.id, other=loser.id, secret=loser.secret))
-    return net
+
+
+def oppose(fight: ShadowrunFight, first: Side, second: Side | None, opponent: ShadowrunFighter) -> int | None:
+    """A whole opposed test, where nobody is asked about Karma. Returns the net."""
+    tests = roll_both(fight, first, second)
+    announce_winner(fight, *tests, opponent)
+    return net_of(*tests)
 
 
 def escape(fight: ShadowrunFight, fighter: ShadowrunFighter, hold: Hold, command: Escape) -> int:

@@ -9,7 +9,7 @@ from math import comb
 from rules.dice import RecordedDice, by_kind
 from rules.notation.roll import roll_pool
 from rules.notation.tree import Pool
-from rules.shadowrun.model import Fall, Purpose, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
+from rules.shadowrun.model import Fall, Purpose, RolledTest, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
 
 
 @lru_cache(maxsize=128)
@@ -53,16 +53,30 @@ class Opposed:
         return [((Fall(a), Fall(b)), chance) for (a, b), chance in kinds]
 
 
+def roll_test(
+    fight: ShadowrunFight,
+    fighter: ShadowrunFighter | None,
+    purpose: Purpose,
+    test: Test,
+    *,
+    kind: Callable[[int], Hashable] = bool,
+    secret_tn: bool = False,
+) -> RolledTest:
+    """Roll a test that nobody opposes. `secret_tn` is for a secret NPC's figure, which the dice would give away."""
+    subject, secret = (fighter.id, fighter.secret or secret_tn) if fighter else (0, False)
+    fall = fight.dice.draw(Successes(test, secret, kind))
+    fight.emit(Tested(purpose, fall.successes > 0, TestWorking(test, fall), fighter=subject, secret=secret))
+    return RolledTest(subject, purpose, test, fall, secret)
+
+
 def make_test(
     fight: ShadowrunFight,
-    fighter: ShadowrunFighter,
+    fighter: ShadowrunFighter | None,
     purpose: Purpose,
     test: Test,
     *,
     kind: Callable[[int], Hashable] = bool,
     secret_tn: bool = False,
 ) -> int:
-    """Roll a test that nobody opposes. `secret_tn` is for a secret NPC's figure, which the dice would give away."""
-    fall = fight.dice.draw(Successes(test, fighter.secret or secret_tn, kind))
-    fight.emit(Tested(purpose, fall.successes > 0, TestWorking(test, fall), fighter=fighter.id, secret=secret_tn))
-    return fall.successes
+    """Returns the successes."""
+    return roll_test(fight, fighter, purpose, test, kind=kind, secret_tn=secret_tn).fall.successes

@@ -21,6 +21,7 @@ from rules.shadowrun.trials import make_test
 from rules.shadowrun.wounds import named, wound_modifier
 from rules.terms import (
     Condition,
+    MoveName,
 )
 
 TRAITS = ("Body", "Quickness", "Strength", "Intelligence", "Willpower", "Reaction", "Unarmed", "Armed")
@@ -54,6 +55,20 @@ def conditions(fight: ShadowrunFight, fighter: ShadowrunFighter) -> set[Conditio
     if sum(hold.amount for hold in fight.holds_on(fighter)) >= fighter.sheet.quickness:
         found.add("immobilized")
     return found
+
+
+def lowered(fight: ShadowrunFight, fighter: ShadowrunFighter) -> dict[str, int]:
+    held = sum(hold.amount for hold in fight.holds_on(fighter))
+    return {"Quickness": max(0, fighter.sheet.quickness - held)} if held else {}
+
+
+def plain_attacks(fighter: ShadowrunFighter) -> tuple[MoveName, ...]:
+    kicks_better = maneuvers.style_dice(fighter, "kick") > maneuvers.style_dice(fighter, "strike")
+    return ("kick", "strike") if kicks_better else ("strike", "kick")
+
+
+def longest_move(fighter: ShadowrunFighter, left: int) -> int:
+    return fighter.sheet.quickness * (_RUNNING if left == WHOLE else 1)
 
 
 def move_cost(fight: ShadowrunFight, fighter: ShadowrunFighter, meters: int) -> int:
@@ -92,19 +107,32 @@ def act(fight: ShadowrunFight, fighter: ShadowrunFighter, command: Act) -> int:
     return HALF if command.simple else WHOLE
 
 
-def free_check(fight: ShadowrunFight, fighter: ShadowrunFighter, command: Check) -> None:
-    sheet, trait = fighter.sheet, command.what
-    level: int = sheet.current_reaction if trait == "Reaction" else getattr(sheet, trait.lower()) or 0
-    tn = within("tn", BASE_TN if command.tn is None else command.tn, LEAST_TN, HIGHEST_TN)
+def free_check(fight: ShadowrunFight, fighter: ShadowrunFighter | None, command: Check) -> None:
+    tn = ("base", within("tn", BASE_TN if command.tn is None else command.tn, LEAST_TN, HIGHEST_TN))
+    modifier = ("modifier", command.modifier or 0)
+    if fighter is None:
+        if command.pool:
+            raise Refusal("pool needs a fighter: give as:, or add those dice to the rating.")
+        make_test(fight, None, "check", Test((("rating", command.rating or 0),), named(tn, modifier)))
+        return
+    trait, level = ("rating", command.rating) if command.rating else _trait(fighter, command.what)
+    held = level - lowered(fight, fighter).get(trait, level)
+    if held and held == level:
+        raise Refusal(f"{fighter.name} is immobilized, and has no {trait} left to roll.")
     if command.pool and not level:
         raise Refusal(f"{fighter.name} is unskilled at that, and can add no pool dice: the most is 0.")
     pool = maneuvers.require_pool(fighter, command.pool or 0, fighter.pool)
     maneuvers.spend_pool(fight, fighter, pool)
-    dice = named((trait, level) if level else ("Strength", sheet.strength), ("pool", pool))
-    causes = named(
-        ("base", tn),
-        ("unskilled", 0 if level else maneuvers.UNSKILLED_TN),
-        ("wounds", wound_modifier(fighter)),
-        ("modifier", command.modifier or 0),
-    )
-    make_test(fight, fighter, "check", Test(dice, causes))
+    dice = named((trait, level) if level else ("Strength", fighter.sheet.strength), ("held", -held), ("pool", pool))
+    unskilled = ("unskilled", 0 if level else maneuvers.UNSKILLED_TN)
+    test = Test(dice, named(tn, unskilled, ("wounds", wound_modifier(fighter)), modifier))
+    # The number of dice would tell the strength of a secret NPC's hold.
+    is_secret = bool(held) and any(fight[hold.by].secret for hold in fight.holds_on(fighter))
+    make_test(fight, fighter, "check", test, secret_tn=is_secret)
+
+
+def _trait(fighter: ShadowrunFighter, name: str) -> tuple[str, int]:
+    sheet = fighter.sheet
+    if name == "Unarmed" and not sheet.unarmed and sheet.style:
+        return "Martial art", sheet.unarmed_rating
+    return name, sheet.current_reaction if name == "Reaction" else getattr(sheet, name.lower()) or 0

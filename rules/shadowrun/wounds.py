@@ -1,15 +1,18 @@
-"""Resisting damage, the two tracks, and knockdown (S17 to S21)."""
+"""Resisting damage, the two tracks, and knockdown (S17 to S21, S33, S35)."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from rules.commands import Hit
-from rules.errors import Refusal
+from rules.errors import Refusal, within
 from rules.fight import Implied
 from rules.game import Gauge, Health
-from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, impact, read_code
+from rules.shadowrun import maneuvers
+from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, ballistic, impact, read_code
 from rules.shadowrun.model import (
     BoxesFilled,
     Called,
+    Resistance,
     Resisted,
     ShadowrunFight,
     ShadowrunFighter,
@@ -18,7 +21,7 @@ from rules.shadowrun.model import (
     Terms,
     Test,
 )
-from rules.shadowrun.trials import make_test
+from rules.shadowrun.trials import make_test, roll_test
 from rules.terms import (
     TRACKS,
     Place,
@@ -30,6 +33,7 @@ BOXES = (1, 3, 6, 10)  # for each of LEVELS
 FULL_TRACK = BOXES[-1]
 LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
 SUCCESSES_A_LEVEL = 2
+_DEADLY, _MOST_SUCCESSES = len(LEVELS) - 1, 99
 
 
 def tracks(fighter: ShadowrunFighter) -> tuple[int, int]:
@@ -68,7 +72,7 @@ def health(fighter: ShadowrunFighter) -> Health:
     )
     words = ", ".join(f"{gauge.level} {gauge.name}" for gauge in gauges if gauge.damage)
     effects = f"+{modifier} TN, −{modifier} initiative" if (modifier := wound_modifier(fighter)) else ""
-    return Health(words or "unhurt", gauges, effects, fighter.pool)
+    return Health(words or "unhurt", gauges, effects, fighter.pool, karma=fighter.karma)
 
 
 def place_of_damage(place: Place | None) -> Track:
@@ -88,20 +92,80 @@ def hurt(fight: ShadowrunFight, victim: ShadowrunFighter, place: Place, boxes: i
     fight.suffer(before)
 
 
+def track_of(code: Code) -> Track:
+    return "stun" if code.stun else "physical"
+
+
+def against_blows(armor: tuple[Armor, ...], *, half: bool = False) -> tuple[str, int]:
+    return ("half Impact", -(impact(armor) // 2)) if half else ("Impact", -impact(armor))
+
+
+def stage(
+    fight: ShadowrunFight,
+    dealer: ShadowrunFighter,
+    victim: ShadowrunFighter,
+    code: Code,
+    net: int,
+    *,
+    full: bool,
+    aimed: bool,
+) -> Code:
+    """The code that the victim has to resist."""
+    power = code.power + (dealer.sheet.strength if code.adds_strength else 0) + (2 if full else 0)
+    level = min(_DEADLY, code.level + net // SUCCESSES_A_LEVEL + aimed)
+    staging = StagingWorking(Code(power, code.level, code.stun), level, net, full, aimed)
+    fight.emit(Staged(staging, fighter=dealer.id, other=victim.id, secret=victim.secret))
+    return Code(power, level, code.stun)
+
+
+def _level_left(code: Code, against: int, successes: int) -> int:
+    """-1 for nothing."""
+    return max(-1, min(_DEADLY, code.level + int((against - successes) / SUCCESSES_A_LEVEL)))
+
+
+def roll_resistance(
+    fight: ShadowrunFight,
+    victim: ShadowrunFighter,
+    code: Code,
+    armor: tuple[str, int],
+    *,
+    dealer: ShadowrunFighter | None = None,
+    pool: int = 0,
+    against: int = 0,
+    secret_power: bool = False,
+) -> Resistance:
+    dice = named(("Body", victim.sheet.body), ("Threat", victim.sheet.threat or 0), ("pool", pool))
+    test, kind = Test(dice, named(("Power", code.power), armor)), partial(_level_left, code, against)
+    rolled = roll_test(
+        fight, victim, "resist", test, kind=kind, secret_tn=secret_power or bool(dealer and dealer.secret)
+    )
+    return Resistance(rolled, code, dealer.id if dealer else 0, against)
+
+
+def boxes_left(resistance: Resistance) -> int:
+    level = _level_left(resistance.code, resistance.against, resistance.rolled.fall.successes)
+    return BOXES[level] if level >= 0 else 0
+
+
+def take(fight: ShadowrunFight, resistance: Resistance) -> int:
+    """Fill the boxes that a resistance test has left, and test for knockdown. Returns how many."""
+    rolled, code, boxes = resistance.rolled, resistance.code, boxes_left(resistance)
+    victim, level = fight[rolled.fighter], _level_left(code, resistance.against, rolled.fall.successes)
+    fight.emit(Resisted((code, level), resistance.against, fighter=victim.id, secret=rolled.secret))
+    hurt(fight, victim, track_of(code), boxes)
+    if boxes and resistance.dealer and fight.setting("knockdown") == "on" and not fight[victim.id].prone:
+        dealer = fight[resistance.dealer]
+        test = Test((("Body", victim.sheet.body),), (("Strength", dealer.sheet.strength),))
+        if not make_test(fight, victim, "knockdown", test, secret_tn=dealer.secret):
+            fight.floor(victim)
+    return boxes
+
+
 def resist(
     fight: ShadowrunFight, victim: ShadowrunFighter, code: Code, armor: tuple[Armor, ...], *, secret_power: bool = False
 ) -> int:
-    """Roll Body against a staged code, and fill the boxes that are left. Returns how many."""
-
-    def level_left(successes: int) -> int:
-        return max(-1, code.level - successes // SUCCESSES_A_LEVEL)
-
-    test = Test((("Body", victim.sheet.body),), named(("Power", code.power), ("Impact", -impact(armor))))
-    level = level_left(make_test(fight, victim, "resist", test, kind=level_left, secret_tn=secret_power))
-    fight.emit(Resisted((code, level), fighter=victim.id, secret=secret_power))
-    boxes = BOXES[level] if level >= 0 else 0
-    hurt(fight, victim, "stun" if code.stun else "physical", boxes)
-    return boxes
+    """Both steps at once, with no question of Karma between them."""
+    return take(fight, roll_resistance(fight, victim, code, against_blows(armor), secret_power=secret_power))
 
 
 def deal(
@@ -114,22 +178,20 @@ def deal(
     full: bool,
     aimed: bool,
 ) -> None:
-    power = code.power + (dealer.sheet.strength if code.adds_strength else 0) + (2 if full else 0)
-    level = min(len(LEVELS) - 1, code.level + net // SUCCESSES_A_LEVEL + aimed)
-    staging = StagingWorking(Code(power, code.level, code.stun), level, net, full, aimed)
-    fight.emit(Staged(staging, fighter=dealer.id, other=victim.id, secret=victim.secret))
-    boxes = resist(fight, victim, Code(power, level, code.stun), victim.sheet.armor, secret_power=dealer.secret)
-    if boxes and fight.setting("knockdown") == "on" and not fight[victim.id].prone:
-        test = Test((("Body", victim.sheet.body),), (("Strength", dealer.sheet.strength),))
-        if not make_test(fight, victim, "knockdown", test, secret_tn=dealer.secret):
-            fight.floor(victim)
+    """All three steps at once."""
+    staged = stage(fight, dealer, victim, code, net, full=full, aimed=aimed)
+    take(fight, roll_resistance(fight, victim, staged, against_blows(victim.sheet.armor), dealer=dealer))
 
 
 def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -> None:
     code = read_code(command.damage)
     if code.adds_strength:
         raise Refusal("A blow from outside has no Strength behind it. Type its Power, as in 9M.")
-    armor = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
+    worn = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
+    armor = ("Ballistic", -ballistic(worn)) if command.ballistic else against_blows(worn)
+    against = within("successes", command.successes or 0, 0, _MOST_SUCCESSES)
+    pool = maneuvers.require_pool(victim, command.pool or 0, victim.pool)
+    maneuvers.spend_pool(fight, victim, pool)
     if command.location:
         fight.emit(Called(command.location, "the GM's choice", fighter=victim.id))
-    resist(fight, victim, code, armor)
+    take(fight, roll_resistance(fight, victim, code, armor, pool=pool, against=against))

@@ -7,6 +7,7 @@ from rules.errors import Refusal
 from rules.events import Declared, Event
 from rules.frozen import replace
 from rules.model import Action, Exchange
+from rules.terms import MoveName
 from rules.twilight import holds
 from rules.twilight.checks import roll_check, task
 from rules.twilight.gear import Weapon
@@ -33,7 +34,7 @@ def declare(fight: TwilightFight, action: Action, begun: Exchange, command: Atta
     if weapon is None:
         fight.put(replace(attacker, attacked_unarmed=True))
     needed = _task(attacker, target, command, weapon)
-    check = roll_check(fight, attacker, "attack", needed) if needed else None
+    check = roll_check(fight, attacker, "leap" if move.goes_on_after_a_miss else "attack", needed) if needed else None
     exchange = TwilightExchange(**asdict(begun), imposed=command.location, weapon=weapon, check=check)
     for event in opening(fight, exchange):
         fight.emit(event)
@@ -84,16 +85,33 @@ def _require_in_range(
     fight.require_within(attacker, target, LONG_REACH if _is_long(weapon) else SHORT_REACH)
     if _is_long(weapon) or not _is_long(target.sheet.weapon) or off_guard(target) or holds.controllers(fight, target):
         return
-    if attacker.was_at is None or target.was_at is None or abs(attacker.was_at - target.was_at) > LONG_REACH:
+    if not _were_in_contact(attacker, target):
         raise Refusal(
             f"{target.name} keeps short attacks at bay in the first turn of contact. "
-            f"End this turn within {LONG_REACH} m, and attack in the next."
+            f"Come within {LONG_REACH} m in this turn, and attack in the next."
         )
+
+
+def _were_in_contact(one: TwilightFighter, other: TwilightFighter) -> bool:
+    """At some moment of the last turn."""
+    if one.id in other.left_last_turn or other.id in one.left_last_turn:
+        return True
+    return one.was_at is not None and other.was_at is not None and abs(one.was_at - other.was_at) <= LONG_REACH
+
+
+def note_move(fight: TwilightFight, fighter: TwilightFighter, to: int) -> None:
+    others = (each for each in fight.fighters.values() if each.id != fighter.id)
+    left = {each.id for each in others if abs(each.at - fighter.at) <= LONG_REACH < abs(each.at - to)}
+    fight.put(replace(fighter, left_this_turn=tuple(sorted(left.union(fighter.left_this_turn)))))
+
+
+def aim_is_free(move: MoveName, target: TwilightFighter) -> bool:
+    return MOVES[move].sure_if_off_guard and off_guard(target)
 
 
 def _task(attacker: TwilightFighter, target: TwilightFighter, command: Attack, weapon: Weapon | None) -> Task | None:
     move = MOVES[command.move]
-    if move.check is None or (move.sure_if_off_guard and off_guard(target)):
+    if move.check is None or aim_is_free(command.move, target):
         return None
     trait, level = move.check
     return task(

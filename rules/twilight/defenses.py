@@ -11,6 +11,7 @@ from rules.twilight.model import (
     FORMIDABLE,
     BlockCost,
     BlockPaid,
+    Purpose,
     Task,
     TwilightExchange,
     TwilightFight,
@@ -58,7 +59,9 @@ def _can_pay(fight: TwilightFight, defender: TwilightFighter) -> bool:
 
 def block(fight: TwilightFight, exchange: TwilightExchange, modifier: int) -> bool:
     defender = fight[exchange.target]
-    checked = make_check(fight, defender, "block", first_task(defender, exchange, modifier))
+    # Against what cannot be blocked, the check only opens the way for a throw.
+    purpose: Purpose = "block" if "block" in MOVES[exchange.move].defenses else "catch"
+    checked = make_check(fight, defender, purpose, first_task(defender, exchange, modifier))
     if not checked.success:
         return False
     if is_outstanding(checked):

@@ -33,6 +33,11 @@ _SETTINGS = (
         "whether damage can floor a fighter",
         {"off": "damage alone floors nobody", "on": "more damage in a turn than AGL knocks a fighter prone"},
     ),
+    Setting(
+        "stun",
+        "whether a blow to the head can stun",
+        {"off": "only a serious wound there knocks out", "on": "1d6 + the damage, if above CON, knocks out"},
+    ),
 )
 _LEVELS = {1: "one level", 2: "two levels", 3: "three levels", 4: "four levels"}
 
@@ -51,6 +56,7 @@ TWILIGHT = GameOf(
     modifiers={0: "no change"}
     | {sign * n: f"{words} {way}" for n, words in _LEVELS.items() for sign, way in ((-1, "easier"), (1, "harder"))},
     traits=checks.TRAITS,
+    waiting_keeps="a block",
     draw_up=turn.draw_up,
     end_turn=turn.end_turn,
     conditions=holds.conditions,
@@ -58,7 +64,12 @@ TWILIGHT = GameOf(
     opening=attacks.opening,
     defense=defenses.defense,
     resolve=resolution.resolve,
+    aim_is_free=attacks.aim_is_free,
+    must_escape=lambda fight, fighter: bool(holds.controllers(fight, fighter)),
+    plain_attacks=lambda _: ("kick",),
     move_cost=turn.move_cost,
+    longest_move=turn.longest_move,
+    note_move=attacks.note_move,
     wield_cost=turn.wield_cost,
     act=turn.act,
     stand=turn.stand,

@@ -18,7 +18,7 @@ from rules.twilight.gear import WEAPONS, Weapon
 from rules.twilight.sheet import Sheet
 
 EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)  # places in DIFFICULTIES
-Purpose = Literal["attack", "block", "avoid", "throw", "landing", "escape", "wake", "endure", "check"]
+Purpose = Literal["attack", "leap", "block", "catch", "avoid", "throw", "landing", "escape", "wake", "endure", "check"]
 LocationDice = Literal["1d6", "1d6+4", "1d10"]
 HarmSource = Literal["UCD", "CON", "absorbed", "dice", "grip"]  # grip is the UCD that changes a hold
 BlockCost = Literal["action", "debt", "nothing"]
@@ -111,6 +111,10 @@ class Wounded(Event, frozen=True):
     level: Keyword
     working: WoundWorking | None
 
+    @property
+    def harm(self) -> int:
+        return self.amount
+
 
 class BlockPaid(Event, frozen=True):
     public = ("cost",)
@@ -121,7 +125,24 @@ class Choked(Event, frozen=True):
     public = ()
 
 
-EVENTS = (Checked, Unchecked, Located, Harm, Collided, Wounded, BlockPaid, Choked)
+class StunWorking(Struct, frozen=True):
+    face: int
+    damage: int
+    con: int
+
+
+class StunRolled(Event, frozen=True):
+    public = ("stunned",)
+    stunned: bool
+    working: StunWorking | None
+
+
+class Stun(Struct, frozen=True):
+    turn: int  # of the blow
+    level: int  # of the check to wake
+
+
+EVENTS = (StunRolled, Checked, Unchecked, Located, Harm, Collided, Wounded, BlockPaid, Choked)
 
 
 class TwilightFighter(Fighter, frozen=True, kw_only=True):
@@ -130,6 +151,13 @@ class TwilightFighter(Fighter, frozen=True, kw_only=True):
     owes_action: bool = False
     damage_this_turn: int = 0
     was_at: int | None = None  # where they stood when the last turn ended
+    # Those whose contact they broke by moving away. With `was_at`, this tells who was in contact at any moment.
+    left_this_turn: tuple[int, ...] = ()
+    left_last_turn: tuple[int, ...] = ()
+    stun: Stun | None = None
+
+    def knocked_out(self) -> Self:
+        return replace(self, unconscious=True, prone=True, stun=None)
 
     @property
     def graded(self) -> bool:

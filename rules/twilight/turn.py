@@ -26,17 +26,30 @@ def draw_up(fight: TwilightFight) -> list[Action]:
 
 def end_turn(fight: TwilightFight) -> None:
     for fighter_id in list(fight.fighters):
-        fighter = fight.put(replace(fight[fighter_id], was_at=fight[fighter_id].at))
-        if fighter.dead or holds.choke(fight, fighter):
+        fighter = fight[fighter_id]
+        fighter = fight.put(
+            replace(fighter, was_at=fighter.at, left_last_turn=fighter.left_this_turn, left_this_turn=())
+        )
+        if fighter.dead or fighter.out or holds.choke(fight, fighter):
             continue
         if fighter.unconscious:
-            dying = wounds.implied(fighter).dying
-            if not dying and make_check(fight, fighter, "wake", task(fighter, "CON", FORMIDABLE)).success:
-                fight.wake(fighter)
+            _try_to_wake(fight, fighter)
         elif wounds.worst(fighter) >= wounds.SERIOUS and not fighter.graded:
             endures = make_check(fight, fighter, "endure", task(fighter, "CON", DIFFICULT)).success
             if not endures:
                 fight.knock_out(fighter)
+
+
+def _try_to_wake(fight: TwilightFight, fighter: TwilightFighter) -> None:
+    stun = fighter.stun
+    if wounds.implied(fighter).dying or (stun and stun.turn == fight.turn):
+        return
+    if make_check(fight, fighter, "wake", task(fighter, "CON", stun.level if stun else FORMIDABLE)).success:
+        fight.wake(fighter)
+
+
+def longest_move(fighter: TwilightFighter, _left: int) -> int:
+    return CRAWL if fighter.prone else RUN
 
 
 def move_cost(fight: TwilightFight, fighter: TwilightFighter, meters: int) -> int:

@@ -1,4 +1,4 @@
-"""Locations, armor and wounds (T14, T28, T29, T31, T32)."""
+"""Locations, armor and wounds (T14, T28, T29, T31, T32, T37)."""
 
 from rules.commands import Hit
 from rules.dice import OneDie
@@ -16,10 +16,15 @@ from rules.terms import (
 )
 from rules.twilight.gear import ARMOR, Armor, best_armor, damage_dice
 from rules.twilight.model import (
+    DIFFICULT,
+    FORMIDABLE,
     Harm,
     HarmWorking,
     Located,
     LocationDice,
+    Stun,
+    StunRolled,
+    StunWorking,
     TwilightFight,
     TwilightFighter,
     Wounded,
@@ -117,6 +122,9 @@ def hit_through_armor(
     doubled = victim.graded and location == "head"
     amount = (damage - absorbed) * (2 if doubled else 1)
     _wound(fight, victim, location, amount, absorbed, doubled, piece.name if piece and absorbed else "")
+    if amount and location == "head":
+        _roll_for_stun(fight, fight[victim.id], amount)
+    _knock_down(fight, fight[victim.id], amount)
     return absorbed
 
 
@@ -135,6 +143,7 @@ def fall(
 def hurt(fight: TwilightFight, victim: TwilightFighter, place: Place, amount: int) -> None:
     """Damage as it is, with no armor and no doubling."""
     _wound(fight, victim, place_of_damage(place), amount, 0, False, "")
+    _knock_down(fight, fight[victim.id], amount)
 
 
 def _wound(
@@ -157,9 +166,27 @@ def _wound(
     if not amount:
         return
     fight.suffer(before)
-    if location == "head" and level == SERIOUS and not victim.graded:
+    serious_on_head = location == "head" and level == SERIOUS and not victim.graded
+    if serious_on_head:
         fight.knock_out(victim)
-    if fight.setting("knockdown") == "on" and victim.damage_this_turn > victim.sheet.agility:
+    if victim.stun and (serious_on_head or implied(victim).dying):
+        fight.put(replace(fight[victim.id], stun=None))
+
+
+def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int) -> None:
+    if fight.setting("stun") == "off" or victim.graded or victim.unconscious:
+        return
+    con = victim.sheet.constitution
+    face = fight.dice.draw(OneDie(6, victim.secret, lambda face: face + damage > con))
+    fight.emit(StunRolled(face + damage > con, StunWorking(face, damage, con), fighter=victim.id))
+    if face + damage > con:
+        fight.knock_out(victim)
+        stun = Stun(fight.turn, DIFFICULT if face + damage <= 2 * con else FORMIDABLE)
+        fight.put(replace(fight[victim.id], stun=stun))
+
+
+def _knock_down(fight: TwilightFight, victim: TwilightFighter, damage: int) -> None:
+    if damage and fight.setting("knockdown") == "on" and victim.damage_this_turn > victim.sheet.agility:
         fight.floor(victim)
 
 

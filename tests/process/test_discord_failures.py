@@ -50,8 +50,8 @@ async def on_a_card_sent_to_the_channel(host, channel, fault):
     await host.fake.slash(channel, ANN, "sweep", target="Bob")
     await host.tap("Parry", BOB, channel)
     await host.fake.until(lambda: host.showing("Pass", channel))
-    fault.request = f"POST channels/{channel}/messages"
-    await host.fake.slash(channel, GM, "undo")
+    fault.request = f"POST webhooks/.*{channel}.*"
+    await host.fake.slash(channel, GM, "undo", interaction_id=channel)
     await host.fake.until(lambda: fault.hits)
     await host.quiet()
     await host.fake.slash(channel, BOB, "board")

@@ -14,7 +14,7 @@ from rules.games import GAMES, fight_of
 from rules.model import EncounterState
 
 COMMANDS = c.BY_SLASH
-NUMBERS = {"amount", "at", "count", "friends", "modifier", "pool", "tn", "to"}
+NUMBERS = {"amount", "at", "count", "friends", "modifier", "pool", "rating", "spend", "successes", "tn", "to"}
 
 # Unarmed 13, Armed 12, UCD 4; capacities 12, 42 and 28.
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5, "unarmed": 5, "armed": 4}

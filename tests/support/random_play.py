@@ -17,6 +17,7 @@ from rules.terms import LOCATIONS, SETTABLE_CONDITIONS
 GM = c.Caller(1, gm=True)
 PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
 SEEDS = [random.randrange(2**32) for _ in range(30)] if os.environ.get("HAYMAKER_FUZZ") else range(6)
+SIDES = ["Players", "Opponents", "Reds"]
 ALL_MOVES = sorted({move for game in GAMES.values() for move in game.moves})
 ALL_DEFENSES = ["none", *(name for game in GAMES.values() for name in game.defenses)]
 
@@ -54,8 +55,15 @@ def random_command(rng, state, secret_share=0.3):
             "maneuver": ["strike", "kick", "throw", "sweep", "hold", "weapon"],
             "track": ["stun", "physical"],
             "tn": range(1, 14),
+            "karma": ["ask", "ask", "never"],
+            "ballistic": [True],
+            "successes": range(7),
         }
-        return {name: maybe(candidates[name]) for name in game.options.get(verb, ()) if name in candidates}
+        return {
+            name: value
+            for name in game.options.get(verb, ())
+            if name in candidates and (value := maybe(candidates[name])) is not None
+        }
 
     somebody, actor = rng.choice(ids), rng.choice(ids if wild else who.up(fight) or ids)
     by = rng.choice([GM, *PLAYERS]) if wild else GM
@@ -64,16 +72,20 @@ def random_command(rng, state, secret_share=0.3):
         player = rng.choice(PLAYERS)
         own = (random_character(rng, game, f"P{player.user}", player.user),)
         stock = rng.choice(list(game.sheets.stock))
-        npc = c.AddNpc(stock, count=maybe([2]), surprised=rng.random() < 0.2, secret=rng.random() < secret_share, by=GM)
+        surprised, secret, auto = (rng.random() < chance for chance in (0.2, secret_share, 0.2))
+        npc = c.AddNpc(stock, count=maybe([2]), surprised=surprised, secret=secret, side=maybe(SIDES), auto=auto, by=GM)
         return rng.choice([npc, c.Join(characters=own, by=player), c.Join(stock, by=player)])
     if state.phase == "gathering" and rng.random() < 0.3:
         return c.Start(by=by)
+    if (asked := who.asked(fight)) and rng.random() < 0.7:
+        return c.Karma(keep=rng.random() < 0.5, by=by, actor=rng.choice(asked))
     if state.exchanges and rng.random() < 0.6:
         defense = rng.choice(ALL_DEFENSES if wild else ["none", *game.defenses])
         return c.Defend(defense, **extras("defend"), by=by, actor=rng.choice(state.exchanges).target)
     if rng.random() < 0.55:
         move = rng.choice(ALL_MOVES if wild else list(game.moves))
         return c.Attack(move, somebody, **extras(move), **acting)
+    several = maybe(["*", "Players*", "Opponents*, Reds*", "P*"], 0.15) or somebody
     setting = rng.choice(list(game.settings.values()))
     where = {
         name: rng.choice(LOCATIONS if name == "location" else ["stun", "physical"])
@@ -86,6 +98,12 @@ def random_command(rng, state, secret_share=0.3):
             c.Next(**acting),
             c.Next(by=by),
             c.Wait(**acting),
+            c.Auto(**acting),
+            c.Karma(spend=1, by=by, actor=somebody),
+            c.GiveOrders(action=rng.choice(["ask", "ask", "ask", "auto", *game.moves]), by=by, actor=several),
+            c.SetSide(several, rng.choice(SIDES), by=by),
+            c.Note(several, maybe(["limps"], 0.6), by=by),
+            c.Check("Stealth", rating=rng.randint(1, 9), **acting),
             c.Stand(**acting),
             c.Release(**acting),
             c.Leave(by=by, actor=None if wild else fight[actor].name),
@@ -97,10 +115,10 @@ def random_command(rng, state, secret_share=0.3):
             c.GiveOrders(rng.choice(["ask", "auto", *ALL_DEFENSES]), **extras("orders"), by=by, actor=somebody),
             c.Set(setting.name, rng.choice(list(setting.values)), by=by),
             c.Damage(somebody, rng.randint(1, 14), **where, by=by),
-            c.Hit(somebody, rng.choice(["2d6", "6M", "4S stun"]), by=by),
+            c.Hit(several, rng.choice(["2d6", "6M", "4S stun"]), **extras("gm hit"), by=by),
             c.Heal(somebody, maybe([1, 5], 0.5), by=by),
-            c.Heal(somebody, by=by),
-            c.SetCondition(somebody, rng.choice(SETTABLE_CONDITIONS), rng.random() < 0.6, by=by),
+            c.Heal(several, by=by),
+            c.SetCondition(several, rng.choice(SETTABLE_CONDITIONS), rng.random() < 0.6, by=by),
             c.Place(somebody, rng.choice([0, 0, 1, 4]), by=by),
             c.GiveTurn(maybe(ids, 0.5), by=by),
             c.Remove(somebody, by=by),

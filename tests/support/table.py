@@ -112,10 +112,15 @@ class Table(Server):
         return as_read("\n".join(field["value"] for field in fields if field["name"].startswith(name)))
 
     @property
+    def posts(self):
+        """The new public messages of the last step."""
+        new = [body for request, body in self.sent if request.method == "POST" and request.json.get("type", 4) == 4]
+        return [body for body in new if not discord.MessageFlags._from_value(body.get("flags") or 0).ephemeral]
+
+    @property
     def pinged(self):
         """Only a new message notifies anybody."""
-        new = [body for request, body in self.sent if request.method == "POST" and request.json.get("type", 4) == 4]
-        allowed = {int(user) for body in new for user in (body.get("allowed_mentions") or {}).get("users", [])}
+        allowed = {int(user) for body in self.posts for user in (body.get("allowed_mentions") or {}).get("users", [])}
         return sorted(name for name, member in self.members.items() if member.id in allowed)
 
     def public(self, channel="arena"):

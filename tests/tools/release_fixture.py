@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tests.support.table import SHADOWRUN, TWILIGHT, Table
 
+GUILD = 1456074443980800037
 CHANNELS = ("closed", "twilight", "shadowrun")
 SCRIPT = {
     "twilight": [
@@ -33,6 +34,16 @@ SCRIPT = {
 }
 
 
+class FixtureTable(Table):
+    def new_guild(self):
+        """Ids are handed out in turn, and each slash command has taken one. Wind back to where the fixtures began."""
+        backend = self.env.backend
+        milliseconds, first = divmod(GUILD, 1 << 22)
+        backend._sequences[milliseconds] = first
+        backend._reserved_ids = {each for each in backend._reserved_ids if each < GUILD}
+        return super().new_guild()
+
+
 def take_seats(table):
     """In a fixed order, which gives members and channels the ids that the fixture has for them."""
     for name in ("gm", "ann", "bob", "van", "scum"):
@@ -42,7 +53,7 @@ def take_seats(table):
 
 
 async def write(folder):
-    table = Table(folder / "haymaker.db", scripted_dice=False)
+    table = FixtureTable(folder / "haymaker.db", scripted_dice=False)
     async with table.running():
         take_seats(table)
         closed = [

@@ -1,4 +1,4 @@
-"""Give stored stock gear its Ballistic and its half Impact.
+"""Give stored stock gear its Ballistic and its half Impact, and keep stored fights from counting friends.
 
 A fight holds each item's own figures. A saved character holds only the names, so it needs nothing.
 """
@@ -33,6 +33,7 @@ def migrate(db: Connection) -> None:
 
 def _migrated(stored: bytes) -> bytes:
     state: dict[str, Any] = json.loads(stored)
+    state["settings"] = state.get("settings", {}) | {"friends": "typed"}
     sheets = [fighter["sheet"] for fighter in state.get("fighters", ())]
     for holder in (*sheets, *state.get("exchanges", ())):
         if holder.get("weapon") == _STUN_BATON:

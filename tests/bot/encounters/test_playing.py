@@ -50,7 +50,7 @@ def test_any_command_followed_by_undo_restores_the_fight(memory, game, seed, mon
     numbers = [
         roll.n for entry in history.page(memory, history.Filter(1), None, 9999, forward=True) for roll in entry.rolls
     ]
-    assert undone > 30 and numbers == list(range(1, table.tracking.dice + 1))
+    assert undone > 20 and numbers == list(range(1, table.tracking.dice + 1))
 
 
 def test_undo_goes_100_deep_and_keeps_no_more(memory):

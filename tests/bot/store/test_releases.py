@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from rules.record import audit
-from tests.support.table import Table
-from tests.tools.release_fixture import take_seats
+from tests.tools.release_fixture import FixtureTable, take_seats
 
 RELEASES = sorted((Path(__file__).parents[2] / "fixtures" / "releases").glob("*"))
 
@@ -22,7 +21,7 @@ def contains(new, old):
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 async def test_a_released_database_opens_whole_and_plays_on(release, tmp_path):
-    table = Table(Path(shutil.copy(release / "haymaker.db", tmp_path)), scripted_dice=False)
+    table = FixtureTable(Path(shutil.copy(release / "haymaker.db", tmp_path)), scripted_dice=False)
     async with table.running():
         take_seats(table)
         await table.restart()
@@ -44,7 +43,7 @@ async def test_a_released_database_opens_whole_and_plays_on(release, tmp_path):
 
 
 async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_digest(tmp_path):
-    table = Table(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
+    table = FixtureTable(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
     with closing(sqlite3.connect(table.database)) as db, db:
         db.execute("UPDATE characters SET damage = ? WHERE name = 'Ann'", (b'{"head": 2}',))
     async with table.running():

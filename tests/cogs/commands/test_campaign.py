@@ -88,7 +88,7 @@ async def test_joining_hurt_says_so_and_offers_healing(table):
 async def test_fresh_says_what_it_healed_and_that_it_revived(table):
     await table.do(*HURT, *opening("arena"), "gm /gm condition target:Ann condition:dead", *closing())
     await table.do("gm /encounter open rules:twilight", "ann /join fresh:True")
-    assert "healed of 12 damage (chest 9, head 3), and is alive again" in table.public()[-2].content
+    assert "healed of 12 damage (chest 9, head 3), and is alive again" in table.public()[-1].content
     assert "alive again" in await table.do("eve /history show only:rulings")
     await table.do(*closing())
     assert await wounds(table) == ""

@@ -14,18 +14,19 @@ async def test_c1_c2_from_nothing_to_the_summary(table):
     await table.refused("ann /encounter close", "Only a GM")
     said = await table.do("gm /encounter close", "gm [Close encounter]")
     assert "It lasted 2 turns" in said
-    assert (table.field("Standing"), table.field("Down")) == (
+    assert (table.field("Players: 1 of 1 standing"), table.field("Opponents: 0 of 1 standing")) == (
         "ann: unhurt, landed 1 blow",
         "Rat: dead, slight wound (in all 8/40), landed 0 blows",
     )
     assert not table.channel().pinned_messages() and not table.with_button("Act")
-    await table.refused("ann [Join]", "no open encounter")
+    assert not any(message.components for message in table.public())
 
 
 async def test_a_button_of_an_earlier_encounter_is_dead(table):
-    await table.do("gm /encounter open rules:twilight", "gm /encounter close", "gm [Close encounter]")
-    [old] = table.with_button("Join")
     await table.do("gm /encounter open rules:twilight")
+    [old] = table.with_button("Join")
+    table.env.inject_error("PATCH", "/channels/*", status=403, code=50013)
+    await table.do("gm /encounter close", "gm [Close encounter]", "gm /encounter open rules:twilight")
     result = await table.member("ann").click(old, label="Join")
     assert result.ephemeral and "earlier encounter" in result.response.content
 
@@ -68,7 +69,7 @@ async def test_c23_a_player_with_several_characters_is_asked(table):
 
 async def test_house_rules_belong_to_one_gm_and_one_game(table):
     await table.do(*TWILIGHT, "gm /encounter set setting:Knockdown value:yes save:True")
-    assert "knockdown: on" in table.board()
+    assert "knockdown: on" in table.field("House rules")
     assert "knockdown: on" in await table.do("gm@a /encounter open rules:twilight")
     assert "knockdown" not in await table.do("ann@b /encounter open rules:twilight")
     assert "knockdown" not in await table.do("gm@c /encounter open rules:shadowrun")
@@ -136,6 +137,7 @@ async def test_a_thread_is_a_channel_of_its_own(table):
         )
     await table.env.settle()
     [table.channels["thread"]] = table.channel().threads
-    await table.do("gm@thread /encounter open rules:shadowrun", "ann@thread /join")
+    await table.do("gm@thread /encounter open rules:shadowrun", "ann@thread /join", "bob@thread /join")
+    await table.do("gm@thread [Start] | d6 1 2")
     assert "Shadowrun" in table.board("thread") and table.channels["thread"].id == thread.id
     assert (await table.export())["rules"] == "twilight"

@@ -54,7 +54,7 @@ async def test_roll_needs_no_encounter_and_goes_into_the_history(table):
 
 
 async def test_suggestions(table):
-    assert await table.suggest("ann", "kick", "target") == []
+    assert await table.suggest("ann", "sweep", "target", "tr") == ["troll · a quick fight in Shadowrun"]
     await table.do(
         *TWILIGHT,
         "gm /npc add sheet:novice name:Rat count:2 at:5",
@@ -63,7 +63,7 @@ async def test_suggestions(table):
     assert await table.suggest("ann", "kick", "target") == [
         "Rat 2 · unhurt, 5 m away",
         "Rat 1 · unhurt, prone, unconscious, 5 m away",
-        "Bob · unhurt",
+        "Bob · ally, unhurt",
     ]
     assert (await table.suggest("gm", "kick", "target", **{"as": "Rat 2"}))[0] == "Ann · unhurt, 5 m away"
     assert await table.suggest("ann", "next", "as") == ["Ann · unhurt"]

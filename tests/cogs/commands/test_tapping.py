@@ -26,6 +26,7 @@ async def test_the_menu_runs_the_same_command_as_typing(table):
             "Grapple · 70.0%",
             "Strangle · 35.0%",
             "Wield",
+            "Let the bot play",
             "Wait",
             "Pass",
         ]
@@ -53,21 +54,20 @@ async def test_the_menu_says_why_there_is_no_attack_and_offers_the_way_there(tab
 
 
 async def test_a_weapon_is_picked_by_tapping_before_the_fight(table):
-    await table.do(*TWILIGHT, "bob [Weapon]", "bob {garrote}", "gm [Start]")
+    await table.do(*TWILIGHT, "bob [Weapon]", "bob {garrote}")
+    assert table.field("Players") == "Ann\nBob · garrote"
+    table.env.inject_error("PATCH", "/channels/*", status=403, code=50013)
+    await table.do("gm /encounter start")
     assert (await table.fighter("Bob"))["sheet"]["weapon"] == "garrote"
-    assert [message.content for message in table.public()[-3:-1]] == [
-        "Bob wields the garrote. `#4`",
-        "The fight begins. `#5`",
-    ]
     await table.refused("bob [Weapon]", "takes an action")
 
 
 async def test_somebody_elses_tap_and_a_stale_menu_are_refused(table):
     await table.do(*DUEL)
-    for label in ("Act", "Again", "Wait", "Pass"):
+    for label in ("Act", "Auto", "Wait", "Pass"):
         await table.refused(f"bob [{label}]", "Ann is up")
     await table.refused("eve [Act]", "/join")
-    await table.refused("ann [Again]", "no attack to repeat")
+    assert not table.with_button("Again")
     await table.do("ann [Act]", "ann {Kick}", "ann [Pass]", "bob [Pass]")
     await table.refused("ann [Go]", "moved on")
 
@@ -75,6 +75,7 @@ async def test_somebody_elses_tap_and_a_stale_menu_are_refused(table):
 async def test_a_card_that_could_not_be_deleted_is_stale(table):
     await table.do(*DUEL)
     [old] = table.with_button("Pass")
+    table.env.inject_error("DELETE", "/webhooks/*")
     table.env.inject_error("DELETE", "/channels/*/messages/*")
     await table.do("ann /next", "bob /next")
     result = await table.member("ann").click(old, label="Pass")
@@ -98,7 +99,7 @@ async def test_with_free_turns_one_card_serves_everybody(table):
         "gm [Start]",
     )
     [card] = table.with_button("Pass")
-    assert (table.pinged, labels(card)) == (["ann", "bob"], ["Act…", "Again", "Pass"])
+    assert (table.pinged, labels(card)) == (["ann", "bob"], ["Act…", "Auto", "Pass"])
     await table.do("bob [Pass]", "gm [Pass]", "gm {Rat 2}")
     assert await table.last_command() == "/next as:Rat 2"
     [same] = table.with_button("Pass")
@@ -125,7 +126,7 @@ async def test_a_whole_fight_by_buttons_and_forms(table, game, npc):
         f"gm /encounter open rules:{game}",
         "ann [Join]",
         "gm [Add NPCs]",
-        f"gm <sheet:{npc}>",
+        f"gm <sheet:{npc} marks:Surprised>",
         "gm [Start]",
         any_dice=True,
     )
@@ -143,4 +144,4 @@ async def test_a_whole_fight_by_buttons_and_forms(table, game, npc):
             *["gm {Aim at the head}"] * move.startswith("Weapon") * (player == "gm"), f"{player} [Go]", any_dice=True
         )
     await table.do("gm [End fight]", "gm [Close encounter]")
-    assert table.field("Standing") and table.field("Down") and (await table.export())["state"] == "closed"
+    assert table.field("Players") and table.field("Opponents") and (await table.export())["state"] == "closed"

@@ -51,7 +51,7 @@ async def test_c19_whoever_owes_is_reminded_once(table):
     await table.do(*TWILIGHT, "gm /npc add sheet:novice", setting("turns", "free"), setting("remind", "2h"), DUEL[-1])
     await table.wait(HOUR)
     await table.do("ann /strike target:Bob | d20 2")
-    assert "A defense from Bob\nAn action from Bob and Novice" in table.board()
+    assert "A defense from Bob\nAn action from Novice" in table.board()
     await table.wait(HOUR + 1)
     assert table.pinged == ["gm"]
     await table.do("restart")

@@ -61,7 +61,7 @@ async def test_a_shadowrun_card(table):
         ["Scum's head (called shot)"],
         [
             "6M Stun, staged up by net 2 and the called shot to 6D",
-            "Scum resists, Body 4 against TN 6 (Power 6):",
+            "Scum rolls Body 4 to resist, against TN 6 (Power 6):",
             "[6 6] 1 1 → 2 successes",
             "6D goes down to 6S",
             "Scum takes 6 boxes of Stun (Stun 6/10, Physical 0/10)",
@@ -206,7 +206,7 @@ async def test_fifty_hurt_fighters_with_the_worst_names_fit_every_view(table, se
     await table.do("gm /encounter start", "gm /gm turn", "gm /board", any_dice=True)
     assert table.board().count("*" * 29) >= 48
     await table.do("gm /history show", "gm [Act]", "gm {More fighters}", "gm /encounter close", "gm [Close encounter]")
-    assert table.field("Standing").count("\n") == 49
+    assert table.said.count("landed 0 blows") == 50
 
 
 def test_every_event_can_be_told():

@@ -6,7 +6,7 @@ import pytest
 from msgspec import structs
 
 from bot.store.records import Encounter, Entry, Tracking
-from cogs.views import board, card, status
+from cogs.views import board, card, opening, run, status
 from cogs.views.exports import FORMATS
 from cogs.views.history import blocks_that_fit
 from cogs.views.turn_card import turn_card
@@ -66,7 +66,7 @@ def twin_command(rng, state, command):
 
 # What C24 lets players see of an event about a secret NPC, written out here and not taken from the code under test.
 SEEN = ("success", "catastrophic", "landed", "backfired", "condition", "location", "boxes", "track", "level", "cost")
-SEEN += ("defense", "maneuver", "how", "way", "face")
+SEEN += ("defense", "maneuver", "how", "way", "face", "stunned", "purpose", "outcome")
 UNSEEN = ("Compared", "InVain", "Staged", "Resisted", "Harm", "Collided", "PoolSpent", "InitiativeRolled")
 
 
@@ -83,10 +83,14 @@ def outcome(state, events):
     defenses = [[each.name for each in exchanges.legal_defenses(fight, waiting)] for waiting in state.exchanges]
     happened = [
         (type(event), event.fighter, [getattr(event, name, None) for name in SEEN])
-        for event in events
+        for event in (
+            *events,
+            *(each for waiting in state.exchanges for each in exchanges.waiting_events(fight, waiting)),
+        )
         if type(event).__name__ not in UNSEEN
     ]
-    return state.turn, fighters, holds, order, up, left, defenses, happened
+    initiative = [each.working for each in events if type(each).__name__ == "InitiativeRolled" and not each.secret]
+    return state.turn, initiative, fighters, holds, order, up, left, defenses, happened
 
 
 def seen_by_a_player(before, command, state, events, rolls):
@@ -97,6 +101,9 @@ def seen_by_a_player(before, command, state, events, rolls):
     posts = [
         card.entry_card(entry),
         card.summary(entry),
+        card.run_card(entry),
+        run.working_page(entry.under(PUBLIC), 0),
+        opening.opening(table),
         card.undo_notice(entry, entry),
         card.undone_card(entry, entry),
     ]

@@ -118,7 +118,7 @@ def test_c7_the_other_games_commands_and_options():
     )
     twilight().refuses("ann /orders defense:parry", "avoid, block or throw").refuses("ann /check what:Body", "STR, AGL")
     shadowrun().refuses("van /grapple target:Scum", "In Shadowrun, use /hold").refuses("van /throw", "target:")
-    shadowrun().refuses("gm /encounter set setting:late-block value:on", "throw or knockdown")
+    shadowrun().refuses("gm /encounter set setting:late-block value:on", "throw, knockdown or friends")
 
 
 def test_c8_an_action_is_lost_only_when_it_would_come_up():

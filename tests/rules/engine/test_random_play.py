@@ -8,6 +8,7 @@ from rules.dice import RecordedDice
 from rules.engine import turns, who
 from rules.engine.apply import apply, objection
 from rules.errors import Refusal
+from rules.events import PlayedAutomatically
 from rules.games import GAMES, fight_of
 from rules.queries import offers
 from rules.record import codec
@@ -21,7 +22,10 @@ pytestmark = [pytest.mark.property, pytest.mark.parametrize("seed", SEEDS), pyte
 def ways_on(state):
     """Commands of which one has to be open for play to go on."""
     if state.exchanges:
-        return [c.Defend("none", actor=exchange.target, by=GM) for exchange in state.exchanges]
+        return [
+            c.Karma(keep=True, actor=each.asked, by=GM) if each.asked else c.Defend("none", actor=each.target, by=GM)
+            for each in state.exchanges
+        ]
     ready = who.ready(fight_of(state))
     return [c.Next(actor=action.fighter, by=GM) for action in ready] or [c.Next(by=GM)]
 
@@ -33,7 +37,8 @@ def test_random_play(game, seed):
         fight = fight_of(state)
         assert codec.decode_state(game, codec.encode(state)) == state
         assert codec.decode_events(codec.encode(events)) == events
-        assert events and state.turn - before.turn in (0, 1), command
+        by_orders = any(isinstance(event, PlayedAutomatically) and event.why == "orders" for event in events)
+        assert events and 0 <= state.turn - max(1, before.turn) * bool(state.turn) <= (3 if by_orders else 1), command
         if state.phase == "fighting":
             assert all(objection(state, way) is None for way in ways_on(state)), command
             assert turns.is_live(fight) == bool(state.exchanges or who.ready(fight))

@@ -1,0 +1,120 @@
+"""An attack in a channel with no encounter, and the button that makes a fight of it (C30)."""
+
+from dataclasses import replace
+from typing import cast
+
+from discord.ext import commands
+
+from bot.encounters import lifecycle
+from bot.store import characters, encounters
+from cogs.interaction import presenting
+from cogs.interaction.call import Call
+from cogs.interaction.delivery import commit_and_show, perform
+from cogs.interaction.routes import chosen, route
+from cogs.views import card, opening, post
+from cogs.views.post import Post, button, option
+from cogs.views.text import safe
+from rules import commands as c
+from rules.engine import quick_fight
+from rules.errors import Refusal
+from rules.games import GAMES
+from rules.terms import one_of
+
+KEPT_FOR_MINUTES = 15
+_MOST_BUTTONS = 5
+
+
+class RefusedAttacks(commands.Cog):
+    """Each waits for its button, in memory only, under the id of the interaction that made it."""
+
+    def __init__(self) -> None:
+        self.drafts: dict[int, c.Attack] = {}
+
+    @classmethod
+    def of(cls, call: Call) -> "RefusedAttacks":
+        return cast(RefusedAttacks, call.bot.get_cog(cls.__cog_name__))
+
+    def keep(self, call: Call, attack: c.Attack) -> int:
+        draft = call.interaction.id
+
+        async def forget() -> None:
+            self.drafts.pop(draft, None)
+
+        self.drafts[draft] = attack
+        call.bot.work.later(("refused attack", draft), KEPT_FOR_MINUTES * 60, forget)
+        return draft
+
+
+async def attack_or_offer(call: Call, attack: c.Attack) -> None:
+    try:
+        await perform(call, attack)
+    except Refusal:
+        games, encounter = quick_fight.games_for(attack), await call.bot.database.read(encounters.open_in, call.channel)
+        if encounter or not games:
+            raise
+        draft = RefusedAttacks.of(call).keep(call, attack)
+        text = (
+            "There is no open encounter in this channel. Pick a game for a quick fight that begins with this attack. "
+            "It is practice, so no character is changed.\n-# For a whole scene, use /encounter open."
+        )
+        buttons = [button(game.title, "quick", draft, game.id, style="primary") for game in games]
+        await call.reply_privately(Post(text, controls=buttons))
+
+
+@route("quick")
+async def _start(call: Call, draft: str, game_id: str, character: str = "") -> None:
+    game, drafts = one_of(game_id, GAMES), RefusedAttacks.of(call).drafts
+    if (attack := drafts.get(int(draft))) is None:
+        raise Refusal(
+            f"That attack has been made or forgotten: I keep one for {KEPT_FOR_MINUTES} minutes. Type it again."
+        )
+    own = [each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == game]
+    sheet = None if attack.actor is None else str(attack.actor)
+    if character:
+        sheet = (await call.bot.database.read(characters.by_id, call.owner, int(character))).name
+    if sheet is None and len(own) > 1:
+        await call.update_private_reply(_ask_which({each.id: each.name for each in own}, draft, game))
+        return
+
+    async def present(result: presenting.Result) -> None:
+        drafts.pop(int(draft), None)
+        await _present(result, quick_fight.invited(attack), borrowed=sheet is None and not own)
+
+    await commit_and_show(
+        call, lambda transaction: lifecycle.start_quick_fight(transaction, game, attack, sheet), present
+    )
+
+
+def _ask_which(names: dict[int | None, str], draft: str, game: str) -> Post:
+    if len(names) <= _MOST_BUTTONS:
+        return Post(
+            "Fight as whom?", controls=[button(name, "quick", draft, game, each) for each, name in names.items()]
+        )
+    more = " For one that is not listed, type the attack again with as:." * (len(names) > post.MOST_OPTIONS)
+    choices = [option(name, each) for each, name in names.items()]
+    return Post(f"Fight as whom?{more}", controls=[post.select("Your characters", choices, "quick as", draft, game)])
+
+
+@route("quick as")
+async def _start_as(call: Call, draft: str, game_id: str) -> None:
+    await _start(call, draft, game_id, chosen(call))
+
+
+async def _present(result: presenting.Result, invited: int | None, *, borrowed: bool) -> None:
+    encounter, entry = result.outcome.encounter, result.outcome.entry
+    if invited is not None:
+        text = f"{safe(encounter.state.fighters[0].name)} challenges you. Tap **Join**, and then they tap **Start**."
+        await presenting.present_opening(result, replace(opening.opening(encounter), text=text, pings=[invited]))
+    else:
+        small_print = f"-# A practice fight, until /encounter close.\n{opening.hash_in_small_print(encounter)}"
+        if waiting := card.own_wait(entry, encounter):
+            # The card of a wait is drawn again, and the hash has to stay.
+            await result.publish(Post(small_print))
+            await presenting.present_wait(result, waiting)
+        else:
+            message = await result.publish(replace(card.entry_card(entry), text=small_print))
+            result.messages.posted.hash_card = message
+            result.shown_in(message)
+    if borrowed:
+        game = encounter.fight.game
+        await result.call.reply_privately(Post(f"You use {card.stock_sheet_hint(game.sheets.newcomer, game.id)}"))

@@ -1,0 +1,95 @@
+"""A run of actions that the bot played: a line or two for each exchange or, for a great many, a tally."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from bot.store.records import Entry, Names
+from cogs.views import post
+from cogs.views.narration import Wording, in_brief, verdict_in_words
+from cogs.views.post import Post, button
+from cogs.views.story import by_turn, heading_of, paragraphs, prose
+from cogs.views.text import as_many_as_fit, chunks, counted, sentence
+from rules import events as e
+
+Fields = dict[str, list[str]]
+
+HEADING = "Played by the bot"
+_MOST_EXCHANGES_TOLD = 60  # more never fit a message
+_LONGEST_TALLY = 3000
+
+
+def split(events: Sequence[e.Event]) -> tuple[list[e.Event], list[e.Event]]:
+    """What the command itself did, and the run that followed. One attack by `/auto` counts as the command's own."""
+    starts = [index for index, event in enumerate(events) if isinstance(event, e.PlayedAutomatically)]
+    first, second, *_ = *starts, len(events), len(events)
+    action = events[first:second]
+    if action and isinstance(action[0], e.PlayedAutomatically) and action[0].why == "asked":
+        exchanges = {event.exchange for event in action if isinstance(event, e.Declared)}
+        if len(exchanges) == 1 and isinstance(action[1], e.Declared):
+            return list(action[1:]), list(events[second:])
+    return list(events[:first]), list(events[first:])
+
+
+def layouts(events: Sequence[e.Event], names: Names) -> Sequence[Callable[[], Fields]]:
+    """The richest first. An exchange that still waits has a card of its own, so it is left out."""
+    ended = {event.exchange for event in events if isinstance(event, e.Verdict)}
+    ended -= {event.exchange for event in events if isinstance(event, e.KarmaAsked)}
+    told = [
+        event for event in events if event.exchange in ended or not event.exchange or isinstance(event, e.HoldChanged)
+    ]
+    wording = Wording(names, brief=True)
+    return [partial(_lines, told, wording)] * (len(ended) <= _MOST_EXCHANGES_TOLD) + [partial(_tally, told, wording)]
+
+
+def _lines(events: Sequence[e.Event], wording: Wording) -> Fields:
+    fields = {}
+    for change, part in by_turn(events):
+        runs = (list(run) for _, run in groupby(part, key=lambda event: event.exchange))
+        fields[heading_of(change) if change else HEADING] = [line for run in runs for line in _told(run, wording)]
+    return {heading: lines for heading, lines in fields.items() if lines}
+
+
+def _told(events: list[e.Event], wording: Wording) -> Iterator[str]:
+    verdict = next((event for event in events if isinstance(event, e.Verdict)), None)
+    if verdict is None:
+        for _, own in groupby(events, key=lambda event: event.fighter):
+            if text := prose(sentence(words) for event in own for words in in_brief(event, wording)):
+                yield text
+        return
+    attack, *details = (words for event in events if event is not verdict for words in in_brief(event, wording))
+    yield f"{attack}: {wording.strong(verdict_in_words(verdict))}\n\u2003{' · '.join(details)}"
+
+
+def _tally(events: Sequence[e.Event], wording: Wording) -> Fields:
+    verdicts = [event for event in events if isinstance(event, e.Verdict)]
+    attacked, hit = Counter(each.other for each in verdicts), Counter(each.other for each in verdicts if each.landed)
+    harm: Counter[int] = Counter()
+    conditions: defaultdict[int, dict[str, bool]] = defaultdict(dict)
+    for event in events:
+        harm[event.fighter] += event.harm
+        if isinstance(event, e.ConditionChanged):
+            conditions[event.fighter][event.condition] = event.gained
+
+    def line(fighter: int) -> str:
+        facts = [f"hit by {hit[fighter]} of {counted(attacked[fighter], 'attack')}"] * bool(attacked[fighter])
+        facts += [f"takes {wording.strong(harm[fighter])}"] * bool(harm[fighter])
+        facts += [name if gained else f"no longer {name}" for name, gained in conditions[fighter].items()]
+        return f"{wording.name(fighter)}: {', '.join(facts)}"
+
+    actions = sum(isinstance(event, e.PlayedAutomatically) for event in events)
+    turns = [event.turn for event in events if isinstance(event, e.TurnBegan)]
+    total = f"{counted(actions, 'action')}, with {counted(len(verdicts), 'attack')}" + (
+        f", up to turn {turns[-1]}." if turns else "."
+    )
+    affected = sorted({*attacked, *+harm, *conditions}, key=lambda fighter: (-harm[fighter], fighter))
+    return {HEADING: [total, *as_many_as_fit([line(each) for each in affected], _LONGEST_TALLY).splitlines()]}
+
+
+def working_page(entry: Entry, page: int) -> Post:
+    pages = list(chunks(paragraphs(entry.events, Wording(entry.names)), post.DESCRIPTION // 2))
+    page %= len(pages)
+    embed = post.embed(f"The working of #{entry.n}", "\n\n".join(pages[page]))
+    turns = (("Back", page - 1), (f"Next ({page + 1} of {len(pages)})", page + 1))
+    return Post(embed=embed, controls=[button(label, "working", entry.n, to) for label, to in turns if len(pages) > 1])

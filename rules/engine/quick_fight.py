@@ -1,0 +1,50 @@
+"""The commands that turn one attack into a fight (C30)."""
+
+from rules import commands as c
+from rules import names
+from rules.characters import Character
+from rules.dice import RecordedDice
+from rules.engine import who
+from rules.engine.apply import apply, objection
+from rules.engine.roster import sheets_on_offer
+from rules.errors import Refusal
+from rules.frozen import replace
+from rules.game import Game
+from rules.games import GAMES
+from rules.model import State
+
+
+def games_for(attack: c.Attack) -> list[Game]:
+    return [game for game in GAMES.values() if attack.move in game.moves and attack.target is not None]
+
+
+def invited(attack: c.Attack) -> int | None:
+    return who.mentioned(str(attack.target))
+
+
+def commands_for(state: State, join: c.Join, attack: c.Attack) -> list[c.Command]:
+    """For an encounter that has just opened. They are tried out here, so that a refusal comes before any real die."""
+    if (member := invited(attack)) is not None:
+        if member == join.by.user:
+            raise Refusal("You cannot attack yourself. Name another member, or an NPC such as veteran or ganger.")
+        return [join]
+    trial_dice = RecordedDice(lambda sides: 1)
+    add = replace(_opponent(GAMES[state.game], str(attack.target), join.characters), by=join.by)
+    for command in (join, add):
+        state, _ = apply(state, command, trial_dice)
+    caller, opponent = state.fighters
+    start = c.Start(caller.id, by=join.by)
+    attack = replace(attack, target=opponent.id, actor=caller.id, by=join.by)
+    state, _ = apply(state, start, trial_dice)
+    if reason := objection(state, attack):
+        raise Refusal(f"No fight was started. {reason}")
+    return [join, add, start, attack]
+
+
+def _opponent(game: Game, typed: str, characters: tuple[Character, ...]) -> c.AddNpc:
+    """Only a whole name counts, so that Sam does not become the samurai."""
+    typed = typed.partition(names.HINT_SEPARATOR)[0]
+    for sheet in sheets_on_offer(game, characters):
+        if names.fold(sheet.name) == names.fold(typed):
+            return c.AddNpc(sheet.name, characters=characters, auto=True)
+    return c.AddNpc(game.sheets.newcomer, typed, characters=characters, auto=True)

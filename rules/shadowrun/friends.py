@@ -1,0 +1,38 @@
+"""Counting the friends in a melee (S31)."""
+
+from rules.errors import within
+from rules.shadowrun.model import FriendCounted, ShadowrunFight, ShadowrunFighter
+
+MOST_FRIENDS = 4
+_NEAR = 3
+_MOST_NAMED = 8  # on each side
+
+
+def count(
+    fight: ShadowrunFight, attacker: ShadowrunFighter, target: ShadowrunFighter, typed: int | None
+) -> tuple[int, tuple[FriendCounted, ...]]:
+    """How many more friends the attacker has, and who was counted."""
+    if typed is not None or fight.setting("friends") == "typed" or attacker.side == target.side:
+        return within("friends", typed or 0, -MOST_FRIENDS, MOST_FRIENDS), ()
+    helping, hindering = _side_mates_on(fight, attacker, target), _side_mates_on(fight, target, attacker)
+    figure = max(-MOST_FRIENDS, min(MOST_FRIENDS, len(helping) - len(hindering)))
+    return figure, (*_named(helping, target), *_named(hindering, attacker))
+
+
+def _side_mates_on(fight: ShadowrunFight, fighter: ShadowrunFighter, opponent: ShadowrunFighter) -> list[int]:
+    return [
+        mate.id
+        for mate in fight.fighters.values()
+        if mate.side == fighter.side
+        and mate.id != fighter.id
+        and mate.last_attack_turn in (fight.turn, fight.turn - 1)
+        and mate.last_target == opponent.id
+        and abs(mate.at - opponent.at) <= _NEAR
+        and fight.can_act(mate)
+    ]
+
+
+def _named(mates: list[int], opponent: ShadowrunFighter) -> list[FriendCounted]:
+    named = mates[:_MOST_NAMED]
+    more = len(mates) - len(named)
+    return [FriendCounted(more if mate == named[-1] else 0, fighter=mate, other=opponent.id) for mate in named]
