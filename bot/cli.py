@@ -3,23 +3,19 @@
 import argparse
 import io
 import sys
-import zipfile
-import zlib
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from bot import config, service
+from bot import config, export_file, service
 from bot.config import Failure
 from bot.store import maintenance
 from bot.store.errors import StoreError
 from rules.errors import Refusal
 from rules.record import audit
-from rules.sheets.decoding import decode
 
 FAILED = 1
 NEEDS_THE_HOST = 78  # EX_CONFIG: `run` will fail again until somebody mends something
-LARGEST_EXPORT = 500 * 2**20
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -77,7 +73,12 @@ def _demo(options: argparse.Namespace) -> None:
 
 def _check(_: argparse.Namespace) -> None:
     settings = config.load()
-    print(f"The database {settings.database} {maintenance.check(settings.database)}.")
+    try:
+        print(f"The database {settings.database} {maintenance.check(settings.database)}.")
+    except maintenance.DamagedRows as rows:
+        raise Failure(
+            f"The database {settings.database} is damaged in {rows}. Restore a backup, or play on without that."
+        ) from None
     settings.required_token()
     print("DISCORD_TOKEN is set. Only `haymaker run` can tell whether Discord accepts it.")
 
@@ -95,7 +96,9 @@ def _backup(options: argparse.Namespace) -> None:
 
 def _verify(options: argparse.Namespace) -> None:
     try:
-        verified = audit.verify(decode(_export_bytes(options.export)))
+        verified = audit.verify(export_file.read(options.export))
+    except MemoryError:
+        raise Failure(f"There is not enough memory here to verify {options.export}.") from None
     except OSError as error:
         raise Failure(f"Cannot read {options.export}: {error.strerror}.") from None
     except Refusal as refusal:
@@ -111,20 +114,3 @@ def _verify(options: argparse.Namespace) -> None:
     print(f"Compare this digest with the one posted when it closed:\n{verified.digest}")
     if not verified.states_digest and options.digest is None:
         print("The export states no digest. If the closing message has none either, the dice's sides are not proved.")
-
-
-def _export_bytes(path: Path) -> bytes:
-    """A large export arrives zipped."""
-    too_large = Refusal(f"An export is at most {LARGEST_EXPORT // 2**20} MB.")
-    if path.stat().st_size > LARGEST_EXPORT:
-        raise too_large
-    if not zipfile.is_zipfile(path):
-        return path.read_bytes()
-    try:
-        with zipfile.ZipFile(path) as archive:
-            member = archive.infolist()[0]
-            if member.file_size > LARGEST_EXPORT:
-                raise too_large
-            return archive.read(member)
-    except (zipfile.BadZipFile, zlib.error, IndexError, RuntimeError, EOFError):
-        raise Refusal("The zip file is damaged. Download it again.") from None

@@ -90,7 +90,11 @@ async def _connect(bot: Haymaker, token: str) -> None:
     await _with_retries(lambda: _log_in(bot, token))
     gc.freeze()  # what is loaded by now is never garbage, so collections need not walk it
     print(f"Logged in as {bot.user}. Invite it to a server with:\n{bot.invite_link}", flush=True)  # noqa: T201
-    await _with_retries(lambda: _listen(bot))
+    clock = asyncio.create_task(bot.encounters.follow_the_clock())
+    try:
+        await _with_retries(lambda: _listen(bot))
+    finally:
+        clock.cancel()
 
 
 async def _with_retries(step: Callable[[], Awaitable[None]]) -> None:

@@ -1,14 +1,27 @@
 """What the client loads by name, so that `bot` imports nothing from here."""
 
 from bot.client import Haymaker
-from cogs.commands import characters, encounter, fighting, gm, help, history, looking, privacy, rolling, roster, taps
+from cogs.commands import (
+    characters,
+    encounter,
+    fighting,
+    gm,
+    help,
+    history,
+    looking,
+    privacy,
+    rolling,
+    roster,
+    set_aside,
+    taps,
+)
 from cogs.commands.attacks import attack_commands
 from cogs.commands.quick_fight import RefusedAttacks
 from cogs.housekeeping import Housekeeping
 from cogs.interaction import routes, stale
 from cogs.messages.keeper import MessageKeeper
 
-__all__ = ["setup", "taps"]  # importing taps registers its routes
+__all__ = ["set_aside", "setup", "taps"]  # importing these registers their routes
 
 
 async def setup(bot: Haymaker) -> None:

@@ -14,8 +14,9 @@ from rules.queries.secrecy import Secrecy
 
 def _hidden_encounter(db: Connection, channel: int, user: int) -> int:
     """The encounter that keeps secrets from this user, or 0."""
-    current = encounters.open_in(db, channel)
-    return current.id if current and current.tracking.has_secrets and not current.secrecy(user).lifted else 0
+    current = encounters.open_id_in(db, channel) or 0
+    tracking = encounters.tracking_of(db, current)
+    return current if tracking.has_secrets and user not in tracking.gms else 0
 
 
 def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]) -> list[Entry]:
@@ -23,8 +24,7 @@ def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]
 
     @cache
     def is_gm_of(encounter_id: int | None) -> bool:
-        encounter = encounters.by_id(db, encounter_id or 0)
-        return encounter is not None and encounter.is_gm(user)
+        return user in encounters.tracking_of(db, encounter_id or 0).gms
 
     def as_seen(entry: Entry) -> Entry:
         if entry.line.verb == "roll":  # a secret roll stays secret when the encounter closes
@@ -64,18 +64,19 @@ def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry
 
 def to_export(db: Connection, channel: int, encounter_id: int | None) -> tuple[Encounter | None, int]:
     """The encounter (by default the latest), and the number of the last entry that goes with that state of it."""
-    encounter = encounters.latest_in(db, channel) if encounter_id is None else encounters.by_id(db, encounter_id)
+    is_latest = encounter_id in (None, encounters.open_id_in(db, channel))
+    encounter = encounters.latest_in(db, channel) if is_latest else encounters.by_id(db, encounter_id or 0)
     return encounter, history.last_n(db, channel)
 
 
 def tally(db: Connection, channel: int, after: int, limit: int) -> tuple[Counter[tuple[int, int]], int | None]:
     """How often each face of each die came up in the next entries, and the last of those. Secret dice are left out."""
     rows = history.rolls_after(db, channel, after, limit)
-    current = encounters.open_in(db, channel)
+    current = encounters.open_id_in(db, channel)
     faces = Counter(
         (roll.sides, roll.value)
         for _, encounter, rolls in rows
         for roll in rolls
-        if not roll.secret or (roll.n is not None and not (current and current.id == encounter))
+        if not roll.secret or (roll.n is not None and encounter != current)
     )
     return faces, rows[-1][0] if rows else None

@@ -2,13 +2,17 @@
 
 import logging
 import time
+from sqlite3 import Connection
 
+from bot.encounters import service
+from bot.encounters.set_aside import set_aside
+from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import handed_over
 from bot.limits.background import BackgroundWork
-from bot.store import erasure
+from bot.store import damage, encounters, erasure
 from bot.store.database import Database
-from bot.store.errors import StoreError
-from bot.store.records import Reminder
+from bot.store.errors import UNREADABLE, StoreError
+from bot.store.records import Origin, Reminder
 
 RETRY_SECONDS = 30
 # Rebuilding the file holds up every table. Beyond a moment, it may take only this share of the time.
@@ -18,8 +22,26 @@ log = logging.getLogger(__name__)
 
 async def erase_user(database: Database, user: int) -> list[Reminder]:
     """In one commit. Returns the open encounters that changed, with what has passed to somebody else."""
-    changed = await database.write(erasure.erase_user, user)
-    return [Reminder(after, handed_over(before, after)) for before, after in changed]
+    try:
+        return await database.write(_erase_user, user)
+    except UNREADABLE:
+        return await database.write(_erase_user_despite_damage, user)
+
+
+def _erase_user(db: Connection, user: int) -> list[Reminder]:
+    return [Reminder(after, handed_over(before, after)) for before, after in erasure.erase_user(db, user)]
+
+
+def _erase_user_despite_damage(db: Connection, user: int) -> list[Reminder]:
+    """A user's words cannot be picked out of what cannot be read, so all of that goes."""
+    closed = []
+    for channel in erasure.erase_belongings(db, user):
+        damage.blank_entries(db, channel)
+        if encounter := damage.encounter_in(db, channel):
+            set_aside(Transaction(db, Origin(guild=0, channel=channel, time=service.now()), None), encounter)
+            closed.append(encounter)
+    changed = _erase_user(db, user)
+    return changed + [Reminder(encounters.as_stored(db, each), []) for each in closed]
 
 
 async def sweep(database: Database, now: float) -> None:

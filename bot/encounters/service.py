@@ -1,7 +1,10 @@
 """Commands go in, committed outcomes come out, and deadlines are kept."""
 
+import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from discord.utils import utcnow
@@ -12,13 +15,14 @@ from bot.encounters.waiting import next_deadline
 from bot.limits.background import BackgroundWork
 from bot.store import encounters
 from bot.store.database import Database
-from bot.store.errors import StoreError
+from bot.store.errors import DamagedEncounter, StoreError
 from bot.store.records import Encounter, Origin, Outcome, Reminder
 from rules.dice import Die
 
 T = TypeVar("T")
 
 RETRY_SECONDS = 60
+CHECK_CLOCK_SECONDS, _A_JUMP = 10, 2
 log = logging.getLogger(__name__)
 
 
@@ -47,12 +51,25 @@ class EncounterService:
         for channel, due in await self._database.read(encounters.deadlines):
             self._arm(channel, due)
 
+    async def follow_the_clock(self) -> None:
+        """Runs until cancelled. Timers stand still while the machine sleeps, and miss its clock being set."""
+        armed_at = now() - time.monotonic()
+        while True:
+            await asyncio.sleep(CHECK_CLOCK_SECONDS)
+            if abs((offset := now() - time.monotonic()) - armed_at) > _A_JUMP:
+                with suppress(StoreError):
+                    await self.arm_stored_deadlines()
+                    armed_at = offset
+
     def _arm(self, channel: int, due: float | None) -> None:
         self._work.later(("deadline", channel), due and due - now(), lambda: self._deadline(channel))
 
     async def _deadline(self, channel: int) -> None:
         try:
             result = await self.run(Origin(guild=0, channel=channel, time=now()), settle_overdue)
+        except DamagedEncounter:
+            log.error("A deadline in channel %s is dropped, since its encounter is damaged", channel)
+            return
         except StoreError as error:
             log.error("A deadline in channel %s has to wait, since the database cannot be used: %s", channel, error)
             self._arm(channel, now() + RETRY_SECONDS)

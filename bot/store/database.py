@@ -1,6 +1,8 @@
 """The two connections, and the lock that keeps a second process out."""
 
 import asyncio
+import logging
+import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack
@@ -17,6 +19,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 BUSY_SECONDS = 5.0
+# On macOS, only `fullfsync` makes a commit reach the disk itself. Elsewhere it does nothing.
+DURABLE = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+log = logging.getLogger(__name__)
 
 
 class _Connection(aiosqlite.Connection):
@@ -48,15 +53,18 @@ class Database:
         self.path = path
         self._is_open = False
         self._opened = AsyncExitStack()
-        self._batches = Batches(lambda work: self._writer.transact("BEGIN IMMEDIATE", work))
+        self._batches = Batches(self._commit)
+        self._files: dict[Path, os.stat_result] = {}
 
     async def open(self) -> None:
         if self._is_open:
             return
+        schema.require_recent_sqlite()
         try:
             self._opened.callback(_take_lock(self.path).close)
             self._writer = await self._connect(_open_for_writing)
             self._reader = await self._connect(open_read_only)
+            self._files = _files_of(self.path)
         except (sqlite3.Error, OSError, StoreError) as error:
             await self.close()
             raise as_store_error(error) from error
@@ -68,6 +76,13 @@ class Database:
         connection = _Connection(lambda: raw, iter_chunk_size=64)
         await self._opened.enter_async_context(connection)
         return connection
+
+    async def _commit(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        def if_still_there(db: sqlite3.Connection) -> T:
+            _require_same(self._files)
+            return work(db)
+
+        return await self._writer.transact("BEGIN IMMEDIATE", if_still_there)
 
     async def close(self) -> None:
         self._is_open = False
@@ -95,6 +110,24 @@ def as_store_error(error: Exception) -> Exception:
     return explained(error) if isinstance(error, sqlite3.Error) else error
 
 
+def _files_of(path: Path) -> dict[Path, os.stat_result]:
+    real = path.resolve()
+    return {each: each.stat() for each in (real, real.with_name(f"{real.name}-wal")) if each.exists()}
+
+
+def _require_same(files: dict[Path, os.stat_result]) -> None:
+    """SQLite goes on writing to a file that has been deleted, and all of that is lost when the bot stops."""
+    for path, opened in files.items():
+        try:
+            found = path.stat()
+        except OSError:
+            found = None
+        is_log = path.name.endswith("-wal")
+        if found is None or not os.path.samestat(found, opened) or not (found.st_size or is_log):
+            which = "its -wal file" if is_log else "its file"
+            raise StoreError(f"{which} was deleted, moved or replaced while the bot ran")
+
+
 def _take_lock(path: Path) -> sqlite3.Connection:
     """An exclusive transaction on an empty side file: portable, and the system frees it if the process dies."""
     real = path.resolve()
@@ -112,11 +145,13 @@ def _take_lock(path: Path) -> sqlite3.Connection:
 def _open_for_writing(path: Path) -> sqlite3.Connection:
     if not path.exists():
         path.touch(mode=0o600)  # it holds the seeds of open encounters
+    elif not path.stat().st_size:
+        log.warning("The database %s is empty, and starts anew. If it held fights, restore a backup.", path)
     with ExitStack() as on_failure:
         connection = _connect_to(path, "rw")
         on_failure.callback(connection.close)
         version = schema.version_of(connection)
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        connection.executescript(f"PRAGMA journal_mode = WAL; {DURABLE}; PRAGMA secure_delete = ON")
         schema.migrate(connection, version)
         on_failure.pop_all()
     return connection
@@ -128,4 +163,6 @@ def open_read_only(path: Path) -> sqlite3.Connection:
 
 def _connect_to(path: Path, mode: str) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode={mode}"
-    return sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    connection.text_factory = lambda text: text.decode(errors="replace")  # a bad byte in a name spoils one letter
+    return connection

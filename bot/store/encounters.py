@@ -1,21 +1,28 @@
 """Encounters, their earlier states, and the ids of their messages."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import json
 
-from bot.store.errors import StoreError
+from bot.store.errors import UNREADABLE, DamagedEncounter, StoreError
 from bot.store.records import Encounter, Origin, Posted, Tracking
+from rules import frozen
 from rules.errors import Refusal, listing, quote
+from rules.games import GAMES
 from rules.model import State
 from rules.names import HINT_SEPARATOR, fold
 from rules.record import codec
+from rules.terms import among
+
+T = TypeVar("T")
 
 UNDO_DEPTH = 100
 NO_ENCOUNTER = "There is no open encounter in this channel. Start one with /encounter open."
-_SELECT = "SELECT id, channel, number, name, seed, ledger, game, version, state FROM encounters"
+_SELECT = "SELECT id, channel, number, name, seed, ledger, game, version, state, is_open FROM encounters"
+_BEYOND_ANY_REVISION = 2**40
 _TRACKING, _POSTED = json.Decoder(Tracking), json.Decoder(Posted)
 
 
@@ -31,15 +38,77 @@ def require_readable(version: int) -> None:
         raise StoreError(f"it holds data from a newer release (version {version}), so upgrade Haymaker")
 
 
-def _encounter(row: tuple[Any, ...]) -> Encounter:
-    id_, channel, number, name, seed, tracking, game, version, state = row
+def _decoded(row: tuple[Any, ...]) -> Encounter:
+    id_, channel, number, name, seed, tracking, game, version, state, _ = row
     require_readable(version)
     return Encounter(id_, channel, number, name, seed, _TRACKING.decode(tracking), codec.decode_state(game, state))
 
 
+def _encounter(db: Connection, row: tuple[Any, ...]) -> Encounter:
+    try:
+        return _decoded(row)
+    except UNREADABLE:
+        id_, *_, is_open = row
+        if is_open:
+            raise DamagedEncounter(id_) from None
+        return salvaged(db, id_)
+
+
+def _or_else(read: Callable[[], T], fallback: Callable[[], T]) -> T:
+    try:
+        return read()
+    except UNREADABLE:
+        return fallback()
+
+
+def as_stored(db: Connection, encounter: int) -> Encounter:
+    """With no allowance for damage."""
+    return _decoded(db.execute(f"{_SELECT} WHERE id = ?", (encounter,)).fetchone())
+
+
+def salvaged(db: Connection, encounter: int) -> Encounter:
+    """What can be read of a damaged encounter, as a closed one."""
+    id_, channel, number, name, seed, _, game, _, data, _ = db.execute(
+        f"{_SELECT} WHERE id = ?", (encounter,)
+    ).fetchone()
+    state = _or_else(
+        lambda: codec.decode_state(game, data), lambda: State(game=among(game, GAMES) or next(iter(GAMES)))
+    )
+    closed = frozen.replace(state, phase="closed", actions=(), exchanges=())
+    return Encounter(id_, channel, number, name, seed, tracking_of(db, encounter), closed)
+
+
+def tracking_of(db: Connection, encounter: int) -> Tracking:
+    """If that is damaged, whoever opened the encounter is its GM, and it is taken to have secrets."""
+
+    def rebuilt() -> Tracking:
+        opener, dice = db.execute(
+            """SELECT (SELECT user FROM participants WHERE id = opened_by),
+                      (SELECT max(dice_so_far) FROM entries WHERE channel = e.channel AND encounter = e.id)
+               FROM encounters e WHERE id = ?""",
+            (encounter,),
+        ).fetchone()
+        return Tracking(
+            gms=(opener,) if opener else (), dice=dice or 0, has_secrets=True, revision=_BEYOND_ANY_REVISION
+        )
+
+    row = db.execute("SELECT ledger FROM encounters WHERE id = ?", (encounter,)).fetchone()
+    return _or_else(lambda: _TRACKING.decode(row[0]), rebuilt) if row else Tracking()
+
+
+def open_id_in(db: Connection, channel: int) -> int | None:
+    row = db.execute("SELECT id FROM encounters WHERE channel = ? AND is_open", (channel,)).fetchone()
+    return int(row[0]) if row else None
+
+
 def open_in(db: Connection, channel: int) -> Encounter | None:
     row = db.execute(f"{_SELECT} WHERE channel = ? AND is_open", (channel,)).fetchone()
-    return _encounter(row) if row else None
+    return _encounter(db, row) if row else None
+
+
+def readable_in(db: Connection, channel: int) -> Encounter | None:
+    """For what can go on beside a damaged encounter, as if none were open."""
+    return _or_else(lambda: open_in(db, channel), lambda: None)
 
 
 def required_in(db: Connection, channel: int) -> Encounter:
@@ -49,13 +118,14 @@ def required_in(db: Connection, channel: int) -> Encounter:
 
 
 def by_id(db: Connection, encounter: int) -> Encounter | None:
+    """None also for one that is open and damaged."""
     row = db.execute(f"{_SELECT} WHERE id = ?", (encounter,)).fetchone()
-    return _encounter(row) if row else None
+    return _or_else(lambda: _encounter(db, row), lambda: None) if row else None
 
 
 def latest_in(db: Connection, channel: int) -> Encounter | None:
     row = db.execute(f"{_SELECT} WHERE channel = ? ORDER BY number DESC LIMIT 1", (channel,)).fetchone()
-    return _encounter(row) if row else None
+    return _encounter(db, row) if row else None
 
 
 def named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> list[Listed]:
@@ -125,7 +195,10 @@ def pop_undo(db: Connection, encounter: Encounter) -> tuple[int, State] | None:
     ).fetchall()
     for entry, version, state in rows:
         require_readable(version)
-        return entry, codec.decode_state(encounter.state.game, state)
+        try:
+            return entry, codec.decode_state(encounter.state.game, state)
+        except UNREADABLE:
+            raise Refusal("That step is damaged in my database, so /undo can go no further back.") from None
     return None
 
 
@@ -150,9 +223,9 @@ def cards_of(db: Connection, encounter: int, entry: int) -> list[int]:
 
 
 def all_posted(db: Connection) -> dict[int, Posted]:
-    return {
-        encounter: _POSTED.decode(posted) for encounter, posted in db.execute("SELECT encounter, posted FROM messages")
-    }
+    """Where the ids are damaged, new messages get posted."""
+    rows = db.execute("SELECT encounter, posted FROM messages")
+    return {encounter: _or_else(partial(_POSTED.decode, posted), Posted) for encounter, posted in rows}
 
 
 def save_posted(

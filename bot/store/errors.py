@@ -2,6 +2,12 @@
 
 import sqlite3
 
+import msgspec
+
+from rules.errors import Refusal
+
+# What reading a row's JSON, or making sense of it, can raise once a byte of it has gone bad.
+UNREADABLE = (msgspec.DecodeError, ValueError, LookupError, TypeError, ArithmeticError, Refusal)
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_BUSY: "another program has locked it",
@@ -17,6 +23,14 @@ _CAUSES = {
 
 class StoreError(Exception):
     """The database cannot be used. The message is the cause, and completes "The database cannot be used: …"."""
+
+
+class DamagedEncounter(Refusal):
+    """An open encounter's row cannot be read. The rest of the file is unaffected."""
+
+    def __init__(self, encounter: int) -> None:
+        super().__init__("An open encounter is damaged in my database. /board, in its channel, shows the way out.")
+        self.encounter = encounter
 
 
 def explained(error: sqlite3.Error) -> Exception:

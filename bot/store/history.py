@@ -1,6 +1,7 @@
 """The append-only history of each channel."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from sqlite3 import Connection
 from typing import Any, NamedTuple
@@ -8,12 +9,15 @@ from typing import Any, NamedTuple
 from msgspec import json
 
 from bot.store.encounters import require_readable
+from bot.store.errors import UNREADABLE
 from bot.store.records import AlreadyApplied, Entry, Names, Origin, Person
 from rules.dice import Roll
 from rules.errors import Refusal, listing, quote
+from rules.events import Event
 from rules.names import HINT_SEPARATOR, fold
 from rules.queries.secrecy import PUBLIC
 from rules.record import codec
+from rules.record.damage import UNREADABLE_LINE, Unreadable
 from rules.record.transcript import Line, is_ruling
 
 OUTSIDE_ENCOUNTERS = 0
@@ -157,20 +161,21 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
 def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
     entries = []
     names: dict[int, dict[int, str]] = {}
-    for n, encounter, time, participant, user, name, undoer, *undone_by, so_far, version, line, rolls, events in rows:
+    for n, encounter, time, participant, user, name, undoer, undoer_user, undoer_name, so_far, version, *body in rows:
         require_readable(version)
+        line, rolls, events = _body(*body)
         entries.append(
             Entry(
                 n=n,
                 encounter=encounter,
                 time=time,
                 by=Person(user, name) if participant else None,
-                line=LINE.decode(line),
-                rolls=_ROLLS.decode(rolls),
-                events=codec.decode_events(events),
+                line=line,
+                rolls=rolls,
+                events=events,
                 names=names.setdefault(n, {}),
                 dice_so_far=so_far,
-                undone_by=Person(*undone_by) if undoer else None,
+                undone_by=Person(undoer_user, undoer_name) if undoer else None,
             )
         )
     query = "SELECT id, since, name FROM fighters WHERE encounter = ? AND id IN (SELECT value FROM json_each(?))"
@@ -179,7 +184,30 @@ def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
         borne = db.execute(f"{query} ORDER BY id, since", (encounter, str(list(_fighters_in(together))))).fetchall()
         for each in together:
             names[each.n].update((fighter, name) for fighter, since, name in borne if since <= each.n)
-    return entries
+    return [each if _fighters_in([each]) <= {0, *each.names} else unreadable(each) for each in entries]
+
+
+def _body(line: bytes, rolls: bytes, events: bytes) -> tuple[Line, tuple[Roll, ...], tuple[Event, ...]]:
+    try:
+        return LINE.decode(line), _ROLLS.decode(rolls), codec.decode_events(events)
+    except UNREADABLE:
+        return UNREADABLE_LINE, _seeded(_rolls(rolls)), (Unreadable(),)
+
+
+def unreadable(entry: Entry) -> Entry:
+    return replace(entry, line=UNREADABLE_LINE, rolls=_seeded(entry.rolls), events=(Unreadable(),))
+
+
+def _seeded(rolls: Iterable[Roll]) -> tuple[Roll, ...]:
+    """A damaged entry keeps these, so that an export can still be verified. Any others may be a secret `/roll`."""
+    return tuple(roll for roll in rolls if roll.n is not None)
+
+
+def _rolls(data: bytes) -> tuple[Roll, ...]:
+    try:
+        return _ROLLS.decode(data)
+    except UNREADABLE:
+        return ()
 
 
 def _fighters_in(entries: Iterable[Entry]) -> set[int]:
@@ -227,4 +255,4 @@ def fighter_by_id(db: Connection, channel: int, encounter: int, fighter: int, si
 def rolls_after(db: Connection, channel: int, n: int, limit: int) -> list[tuple[int, int | None, tuple[Roll, ...]]]:
     """Each entry's number, encounter and dice."""
     query = "SELECT n, encounter, rolls FROM entries WHERE channel = ? AND n > ? ORDER BY n LIMIT ?"
-    return [(n, encounter, _ROLLS.decode(rolls)) for n, encounter, rolls in db.execute(query, (channel, n, limit))]
+    return [(n, encounter, _rolls(rolls)) for n, encounter, rolls in db.execute(query, (channel, n, limit))]

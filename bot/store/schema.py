@@ -8,9 +8,16 @@ from importlib import resources
 from bot.store.errors import StoreError
 
 APPLICATION_ID = 0x4841594D  # "HAYM"
+OLDEST_SQLITE = (3, 38)  # the first with the JSON functions built in
 _FOLDER = "bot.store.migrations"
 
 Migration = str | Callable[[sqlite3.Connection], None]
+
+
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed, found = (".".join(map(str, each)) for each in (OLDEST_SQLITE, sqlite3.sqlite_version_info))
+        raise StoreError(f"it needs SQLite {needed} or later, and this Python has {found}, so install a newer Python")
 
 
 def migrations() -> list[Migration]:

@@ -18,6 +18,7 @@ from cogs.interaction.options import options
 from cogs.interaction.packing import packed
 from cogs.interaction.routes import route
 from cogs.views import post
+from cogs.views.damage import told_or_damaged
 from cogs.views.dice_report import dice_report
 from cogs.views.exports import FORMATS, OUTSIDE, Format, file_name
 from cogs.views.history import blocks_that_fit
@@ -152,7 +153,8 @@ async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int)
     cursor = 0
     while cursor < last:
         entries = await call.bot.database.read(reading.page, wanted, call.user, cursor, EXPORT_SLICE, forward=True)
-        yield writer.entries([entry for entry in entries if entry.n <= last]).encode()
+        told = (told_or_damaged(lambda each: writer.entries([each]), entry) for entry in entries if entry.n <= last)
+        yield "".join(told).encode()
         cursor = entries[-1].n if len(entries) == EXPORT_SLICE else last
         await _give_way(call)
     yield writer.tail().encode()

@@ -13,10 +13,12 @@ from bot.encounters.permissions import require_current
 from bot.encounters.service import now
 from bot.encounters.transaction import Transaction
 from bot.limits.lengths import require_short
+from bot.store import damage
 from bot.store.characters import Owner
-from bot.store.errors import StoreError
+from bot.store.errors import DamagedEncounter, StoreError
 from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin
 from cogs.interaction.failures import Cause, Undelivered, delivered, requested
+from cogs.views.damage import offer_to_set_aside
 from cogs.views.post import Post, plain
 from rules.errors import Refusal
 from rules.names import tidy
@@ -181,7 +183,7 @@ async def handle(
                 _admit(call)
                 await handler(call, *args, **kwargs)
             except Exception as error:
-                await call.reply_privately(plain(_explanation(call, error)))
+                await call.reply_privately(await _answer_to(call, error))
     finally:
         call.stop_waiting()
         bot.answering.discard(interaction.id)
@@ -205,17 +207,21 @@ def _admit(call: Call) -> None:
     require_short(call.interaction)
 
 
-def _explanation(call: Call, error: Exception) -> str:
-    if isinstance(error, Refusal):
-        return str(error)
+async def _answer_to(call: Call, error: Exception) -> Post:
+    if isinstance(error, Refusal) and not isinstance(error, DamagedEncounter):
+        return plain(str(error))
     if isinstance(error, AlreadyApplied):
-        return "That was already done. /history show has the result."
+        return plain("That was already done. /history show has the result.")
     command = call.interaction.command
     what = f"/{command.qualified_name}" if command else custom_id_of(call.interaction)
     context = f"{what} in channel {call.channel} of server {call.owner.guild} (interaction {call.interaction.id})"
     effect = "It did take effect: see /board or /history show." if call.took_effect else "Nothing was changed."
     if isinstance(error, StoreError):
         log.error("The database cannot be used: %s. Failed: %s", error, context)
-        return f"I cannot use my database: {error}. {effect} Please tell whoever hosts this bot."
+        return plain(f"I cannot use my database: {error}. {effect} Please tell whoever hosts this bot.")
+    with suppress(StoreError):
+        if encounter := await call.bot.database.read(damage.encounter_in, call.channel):
+            log.error("An open encounter is damaged: run `haymaker check`. Failed with %r: %s", error, context)
+            return offer_to_set_aside(encounter, effect)
     log.error("Unexpected error in %s; took effect: %s", context, call.took_effect, exc_info=error)
-    return f"Something went wrong on my side, and is in my log. {effect}"
+    return plain(f"Something went wrong on my side, and is in my log. {effect}")

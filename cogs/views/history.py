@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.store.records import Entry, Person
 from cogs.views import post
+from cogs.views.damage import told_or_damaged
 from cogs.views.narration import Wording
 from cogs.views.story import in_order, prose
 from cogs.views.text import clip, mention, safe, size
@@ -34,7 +35,7 @@ def blocks_that_fit(entries: Sequence[Entry]) -> list[str]:
     blocks: list[str] = []
     room = post.DESCRIPTION
     for entry in entries:
-        room -= size(block := _block(entry)) + 2
+        room -= size(block := told_or_damaged(_block, entry)) + 2
         if room < 0:
             break
         blocks.append(block)

@@ -1,12 +1,14 @@
 """Check an export's dice against its seed."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
 
 from rules.errors import Refusal
+from rules.record.damage import UNREADABLE_LINE
 from rules.record.fairness import DIGEST_DIGITS, FIRST_DIE, SEED_BYTES, chained, commitment, seeded_face
 
 EXPORT_FORMAT = 1
@@ -35,7 +37,7 @@ class _Dice(Struct):
 
 
 class _Export(Struct):
-    entries: list[_Entry]
+    entries: list[msgspec.Raw]  # read one at a time, which keeps a long export small
     dice: _Dice | None = None
 
 
@@ -51,41 +53,47 @@ class Verified(NamedTuple):
     states_digest: bool = False  # the first release posted none at closing
 
 
-def verify(text: str) -> Verified:
-    export = _decode(text)
+def verify(text: str | bytearray) -> Verified:
+    try:
+        return _verify(_decode(text))
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise Refusal(f"This is not a whole JSON export (/history export format:json): {error}") from None
+
+
+def _entries(export: _Export) -> Iterator[_Entry]:
+    return map(msgspec.json.Decoder(_Entry).decode, export.entries)
+
+
+def _verify(export: _Export) -> Verified:
     if export.dice is None:
         raise Refusal("This export holds only rolls made outside an encounter, which come from no seed.")
     if export.dice.seed is None:
         raise Refusal("This export has no seed yet. Export the encounter again once it is closed.")
     seed = _seed(export.dice.seed)
     if commitment(seed) != export.dice.hash.lower():
-        first = next((entry for entry in export.entries if any(roll.n for roll in entry.rolls)), None)
+        first = next((entry for entry in _entries(export) if any(roll.n for roll in entry.rolls)), None)
         dice = f", so no die can be trusted, from entry {first.n} on" if first else ""
         raise Refusal(f"The seed is not the one whose hash was posted at opening{dice}.")
-    drawn = FIRST_DIE - 1
-    for entry in export.entries:
-        drawn = _check_entry(entry, seed, drawn)
+    drawn, rolled, chain, last = FIRST_DIE - 1, 0, commitment(seed), "altogether"
+    for entry in _entries(export):
+        drawn, rolled, last = _check_entry(entry, seed, drawn), rolled + len(entry.rolls), f"after entry {entry.n}"
+        chain = chained(chain, ((roll.n, roll.sides, roll.value) for roll in entry.rolls if roll.n))
     if drawn != export.dice.count:
-        last = f"after entry {export.entries[-1].n}" if export.entries else "altogether"
         raise Refusal(f"Dice are missing {last}: the encounter drew {export.dice.count}, and the export has {drawn}.")
-    rolls = [roll for entry in export.entries for roll in entry.rolls]
-    digest = chained(commitment(seed), ((roll.n, roll.sides, roll.value) for roll in rolls if roll.n))[:DIGEST_DIGITS]
+    digest = chain[:DIGEST_DIGITS]
     if export.dice.digest is not None and export.dice.digest.lower() != digest:
         raise Refusal(f"The dice are not those that were rolled: their digest is {digest}, not the one of the closing.")
-    return Verified(export.dice.hash, drawn, len(rolls) - drawn, digest, export.dice.digest is not None)
+    return Verified(export.dice.hash, drawn, rolled - drawn, digest, export.dice.digest is not None)
 
 
-def _decode(text: str) -> _Export:
+def _decode(text: str | bytearray) -> _Export:
     for kind, beginning in _OTHER_EXPORTS.items():
-        if beginning.match(text):
+        if isinstance(text, str) and beginning.match(text):
             raise Refusal(f"This is the {kind} export, which cannot be verified. Use /history export format:json.")
-    try:
-        version = msgspec.json.decode(text, type=_Format).format
-        if version != EXPORT_FORMAT:
-            raise Refusal(f"This export has format {version}, and this release reads format {EXPORT_FORMAT}.")
-        return msgspec.json.decode(text, type=_Export)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise Refusal(f"This is not a whole JSON export (/history export format:json): {error}") from None
+    version = msgspec.json.decode(text, type=_Format).format
+    if version != EXPORT_FORMAT:
+        raise Refusal(f"This export has format {version}, and this release reads format {EXPORT_FORMAT}.")
+    return msgspec.json.decode(text, type=_Export)
 
 
 def _seed(text: str) -> bytes:
@@ -109,5 +117,7 @@ def _check_entry(entry: _Entry, seed: bytes, drawn: int) -> int:
         if roll.value != (face := seeded_face(seed, drawn, roll.sides)):
             raise Refusal(f"{where}: die {drawn} (d{roll.sides}) shows {roll.value}, but the seed gives {face}.")
     if entry.dice_so_far != drawn:
+        if entry.command == UNREADABLE_LINE.text({}):
+            raise Refusal(f"Entry {entry.n} is marked as damaged in the bot's database, and its dice are missing.")
         raise Refusal(f"{where}: a roll was dropped; {entry.dice_so_far} dice had been drawn, and {drawn} are here.")
     return drawn

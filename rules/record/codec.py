@@ -10,6 +10,7 @@ from rules.events import SHARED_EVENTS, Event
 from rules.games import GAMES
 from rules.model import EncounterState, State
 from rules.notation.roll import Rolled
+from rules.record.damage import SetAside, Unreadable
 from rules.terms import (
     GameId,
 )
@@ -17,7 +18,13 @@ from rules.terms import (
 # Written beside every stored state and entry. Raise it when old data would no longer decode to the same meaning.
 VERSION = 2
 
-_EVENT_TYPES = (*SHARED_EVENTS, Rolled, *(each for game in GAMES.values() for each in game.event_types))
+_EVENT_TYPES = (
+    *SHARED_EVENTS,
+    Rolled,
+    SetAside,
+    Unreadable,
+    *(each for game in GAMES.values() for each in game.event_types),
+)
 # These types are put together as the program starts, where mypy cannot follow.
 _EVENTS = json.Decoder(GenericAlias(tuple, (reduce(operator.or_, _EVENT_TYPES), ...)))
 _STATES = {

@@ -1,10 +1,16 @@
 import io
+import json
+import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from bot import config
 from bot.cli import main
+from bot.export_file import LARGEST_EXPORT
+from bot.store.database import Database
+from rules.record.fairness import commitment
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +54,52 @@ def test_check_and_backup_name_what_is_wrong(capsys, folder, monkeypatch):
     assert "Cannot read" in failure(capsys, "verify", "nothing.json")
     monkeypatch.setenv("HAYMAKER_DATABASE", "no/such/folder.db")
     assert "folder is missing" in failure(capsys, "check")
+
+
+def test_an_empty_file_is_neither_sound_nor_worth_a_backup(capsys, folder):
+    (folder / "haymaker.db").touch()
+    (log := folder / "haymaker.db-wal").write_text("what may still be saved")
+    assert "it is empty" in failure(capsys, "check") and log.read_text()
+    assert "it is empty" in failure(capsys, "backup", "copy.db") and not list(folder.glob("copy*"))
+
+
+def run_limited(limit, amount, *arguments):
+    """The command in a process of its own, which the system holds to a limit."""
+    code = f"import resource, bot.cli; resource.setrlimit(resource.{limit}, ({amount},) * 2); bot.cli.main()"
+    return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, check=False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs its resource limits")
+async def test_a_backup_with_no_room_blames_the_copy(folder):
+    await (database := Database(folder / "haymaker.db")).open()
+    await database.close()
+    result = run_limited("RLIMIT_FSIZE", 50_000, "backup", "copy.db")
+    assert result.stderr == "haymaker: Cannot write copy.db: its disk is full or failing.\n"
+    assert result.returncode == 1 and not list(folder.glob("copy*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs its resource limits")
+def test_verify_takes_the_largest_export_in_256_mb_and_names_its_limit(capsys, folder):
+    seed = bytes(32)
+    head = json.dumps({"format": 1, "dice": {"hash": commitment(seed), "seed": seed.hex(), "count": 0}})[:-1]
+    entry = json.dumps(
+        {"n": 1, "command": "/act", "rolls": [], "dice_so_far": 0, "text": "🥊" * 99}, ensure_ascii=False
+    )
+    with (
+        zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("a", "w") as file,
+    ):
+        file.write(f'{head}, "entries": [{entry}'.encode())
+        piece = f",{entry}".encode() * 1000
+        for _ in range(LARGEST_EXPORT // len(piece) - 1):
+            file.write(piece)
+        file.write(b"]}")
+    result = run_limited("RLIMIT_AS", 256 * 2**20, "verify", "a.zip")
+    assert result.stdout.startswith("Verified"), result.stderr
+    assert "not enough memory" in run_limited("RLIMIT_AS", 128 * 2**20, "verify", "a.zip").stderr
+    with (folder / "larger.json").open("wb") as file:
+        file.truncate(LARGEST_EXPORT + 1)
+    assert "at most 100 MB" in failure(capsys, "verify", "larger.json")
 
 
 def test_the_demo_plays_both_samples_to_their_end(capsys):

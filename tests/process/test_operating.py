@@ -94,3 +94,25 @@ async def test_a_backup_of_a_running_bot_can_be_restored(host, monkeypatch, caps
     host.database.write_bytes(copy.read_bytes())
     await host.start()
     assert not is_private(await host.tap("Parry", BOB)) and host.commands()[4:] == ["kick", "defend"]
+
+
+async def test_with_the_database_deleted_nothing_is_confirmed_and_the_history_can_be_saved(host):
+    host.expects_errors = True
+    await host.start()
+    await host.brawl()
+    host.database.unlink()
+    refused = await host.fake.slash(CHANNEL, ANN, "kick", target="Bob")
+    assert is_private(refused) and "while the bot ran. Nothing was changed" in refused.messages[0]["content"]
+    assert b"Bob" in (await host.fake.slash(CHANNEL, GM, "history export")).files["encounter-1.md"]
+
+
+async def test_a_deadline_that_passed_while_the_machine_slept(host):
+    await host.start("sleepy")
+    await host.brawl()
+    await host.fake.slash(CHANNEL, GM, "encounter set", setting="timeout", value="12h")
+    await host.fake.slash(CHANNEL, ANN, "kick", target="Bob")
+    await host.quiet()
+    assert host.showing("Parry")
+    (host.folder / "slept").touch()
+    await host.fake.until(lambda: not host.showing("Parry"))
+    assert host.commands()[-2:] == ["kick", "defend"]

@@ -3,10 +3,13 @@
 import asyncio
 import os
 import sys
+from datetime import timedelta
+from pathlib import Path
 
 import discord
 
 from bot import cli, client, registration, service
+from bot.encounters import service as encounters
 from bot.limits.flood import Rate
 from bot.store import schema
 from tests.support.fake_discord import point_at
@@ -28,6 +31,9 @@ def main(url, *flags):
         registration.RETRY_SECONDS = [0.05] * len(registration.RETRY_SECONDS)
         registration.REST_SECONDS = 0
         discord.backoff.ExponentialBackoff.delay = lambda _: 0
+    if "sleepy" in flags:  # a file called "slept" puts the clock a day ahead
+        encounters.CHECK_CLOCK_SECONDS = 0.05
+        encounters.utcnow = lambda: discord.utils.utcnow() + timedelta(days=Path("slept").exists())
     if "noop" in flags:
         setup = client.Haymaker.setup_hook
 

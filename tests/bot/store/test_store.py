@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import database, schema
+from bot.store import database, meta, schema
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from rules.errors import Refusal
@@ -19,10 +19,11 @@ async def opened(path):
 async def test_the_file_is_set_up_for_durability_and_the_reader_cannot_write(tmp_path):
     db = await opened(tmp_path / "a b#?%.db")
     try:
-        pragmas = ("journal_mode", "synchronous", "secure_delete")
+        pragmas = ("journal_mode", "synchronous", "secure_delete", "fullfsync")
         assert [await db.write(lambda db, p=p: db.execute(f"PRAGMA {p}").fetchone()[0]) for p in pragmas] == [
             "wal",
             2,
+            1,
             1,
         ]
         with pytest.raises(StoreError, match="read-only"):
@@ -116,3 +117,26 @@ def test_migrations_apply_all_or_nothing(memory, monkeypatch):
     )
     schema.migrate(memory, schema.version_of(memory))
     assert schema.version_of(memory) == len(first) + 2 and memory.execute("SELECT * FROM two").fetchall() == [(2,)]
+
+
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+async def test_nothing_is_confirmed_while_a_file_is_gone(tmp_path, suffix):
+    db, file, elsewhere = await opened(tmp_path / "a.db"), tmp_path / f"a.db{suffix}", tmp_path / "elsewhere"
+    try:
+        file.rename(elsewhere)
+        for _ in ("gone", "replaced"):
+            with pytest.raises(StoreError, match="deleted, moved or replaced"):
+                await db.write(meta.put, "lost", "")
+            file.write_bytes(elsewhere.read_bytes())
+        elsewhere.replace(file)
+        await db.write(meta.put, "kept", "")
+        assert await db.read(lambda db: db.execute("SELECT key FROM meta").fetchall()) == [("kept",)]
+    finally:
+        await db.close()
+
+
+async def test_an_old_sqlite_is_refused_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 37, 2))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.38 or later, and this Python has 3\.37\.2"):
+        await opened(tmp_path / "a.db")
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,120 @@
+"""Finding the rows that can no longer be read. SQLite's own check sees only its pages, and not what they hold."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from sqlite3 import Connection
+
+from msgspec import Struct, json
+
+from bot.store import encounters, history
+from bot.store.errors import UNREADABLE, DamagedEncounter
+from bot.store.records import Posted
+from rules.characters import Character
+from rules.games import GAMES, fight_of
+from rules.model import State
+from rules.queries import overview
+from rules.record import codec
+from rules.record.damage import Unreadable
+from rules.terms import GameId, Place
+
+_SLICE = 500
+
+
+def makes_sense(state: State) -> bool:
+    """A bad byte can leave good JSON, which names a fighter who is not there."""
+    try:
+        view = overview.overview(fight := fight_of(state))
+        if not {each for hold in state.holds for each in (hold.by, hold.on)} <= view.fighters.keys():
+            return False
+        for exchange in state.exchanges:
+            overview.waiting(fight, exchange)
+    except UNREADABLE:
+        return False
+    return True
+
+
+def encounter_in(db: Connection, channel: int) -> int | None:
+    """The id of the channel's open encounter, if that is damaged."""
+    try:
+        encounter = encounters.open_in(db, channel)
+    except DamagedEncounter as damaged:
+        return damaged.encounter
+    return encounter.id if encounter and not makes_sense(encounter.state) else None
+
+
+def entries_in(db: Connection, channel: int) -> Iterator[int]:
+    cursor = 0
+    while entries := history.page(db, history.Filter(channel), cursor, _SLICE, forward=True):
+        yield from (entry.n for entry in entries if Unreadable() in entry.events)
+        cursor = entries[-1].n
+
+
+def blank_entries(db: Connection, channel: int) -> None:
+    """For an erasure, which cannot tell whose words are in what it cannot read."""
+    for entry in filter(None, [history.entry(db, channel, n) for n in entries_in(db, channel)]):
+        body = (codec.encode(entry.line), codec.encode(entry.rolls), codec.encode(entry.events), codec.VERSION)
+        query = "UPDATE entries SET line = ?, rolls = ?, events = ?, version = ? WHERE channel = ? AND n = ?"
+        db.execute(query, (*body, channel, entry.n))
+
+
+def everywhere(db: Connection) -> Iterator[str]:
+    """Each damaged row, in words."""
+    rows = db.execute("SELECT id, channel, number, is_open FROM encounters").fetchall()
+    for id_, channel, number, is_open in rows:
+        which = f"encounter #{number} of channel {channel}"
+        if not _holds(partial(_is_sound_encounter, db, id_)):
+            yield f"{'the open' if is_open else 'closed'} {which}"
+            continue
+        query = "SELECT game, u.state FROM undo u JOIN encounters e ON e.id = u.encounter WHERE e.id = ?"
+        if not all(_holds(partial(_is_sound_state, *row)) for row in db.execute(query, (id_,))):
+            yield f"an undo step of {which}"
+        for (posted,) in db.execute("SELECT posted FROM messages WHERE encounter = ?", (id_,)):
+            if not _holds(partial(json.decode, posted, type=Posted)):
+                yield f"the message ids of {which}"
+    for (channel,) in db.execute("SELECT DISTINCT channel FROM entries").fetchall():
+        damaged = set(entries_in(db, channel))
+        for n, events in db.execute("SELECT n, events FROM entries WHERE channel = ? ORDER BY n", (channel,)):
+            if n in damaged or _has_strange_keys(json.decode(events), codec.decode_events(events)):
+                yield f"entry #{n} of channel {channel}"
+    for user, name, *row in db.execute("SELECT user, name, game, sheet, damage FROM characters"):
+        if not _holds(partial(_is_sound_character, *row)):
+            yield f"the character {name!r} of user {user}"
+    for user, draft in db.execute("SELECT user, characters FROM drafts"):
+        if not _holds(partial(json.decode, draft, type=list[Character])):
+            yield f"an unfinished import of user {user}"
+
+
+def _holds(test: Callable[[], object]) -> bool:
+    try:
+        return bool(test())
+    except UNREADABLE:
+        return False
+
+
+def _has_strange_keys(stored: object, decoded: object) -> bool:
+    """Decoding passes over a key that a bad byte has changed, and takes that field's default."""
+    if isinstance(stored, dict) and isinstance(decoded, Struct):
+        fields = stored.keys() - {decoded.__struct_config__.tag_field}
+        return any(
+            key not in decoded.__struct_fields__ or _has_strange_keys(stored[key], getattr(decoded, key))
+            for key in fields
+        )
+    return isinstance(stored, list) and isinstance(decoded, tuple) and any(map(_has_strange_keys, stored, decoded))
+
+
+def _is_sound_encounter(db: Connection, encounter_id: int) -> bool:
+    game, state, ledger = db.execute(
+        "SELECT game, state, ledger FROM encounters WHERE id = ?", (encounter_id,)
+    ).fetchone()
+    tracking = encounters.as_stored(db, encounter_id).tracking
+    return _is_sound_state(game, state) and not _has_strange_keys(json.decode(ledger), tracking)
+
+
+def _is_sound_state(game: GameId, data: bytes) -> bool:
+    state = codec.decode_state(game, data)
+    return makes_sense(state) and not _has_strange_keys(json.decode(data), state)
+
+
+def _is_sound_character(game: GameId, sheet: bytes, wounds: bytes) -> bool:
+    json.decode(wounds, type=dict[Place, int])
+    return bool(GAMES[game].sheets.build(json.decode(sheet, type=dict[str, int | str])))

@@ -1,0 +1,50 @@
+"""A damaged encounter or entry, in words."""
+
+import logging
+from collections.abc import Callable
+
+from bot.store import history
+from bot.store.errors import UNREADABLE
+from bot.store.records import Encounter, Entry
+from cogs.views.narration import STORY, Phrase, Phrases, Wording, describe
+from cogs.views.post import Post, button
+from cogs.views.text import safe
+from rules.record.damage import SetAside, Unreadable
+
+log = logging.getLogger(__name__)
+
+
+@describe.register
+def _(event: Unreadable, wording: Wording) -> Phrases:
+    yield Phrase(STORY, "This entry is damaged in the bot's database, and cannot be shown")
+
+
+@describe.register
+def _(event: SetAside, wording: Wording) -> Phrases:
+    yield Phrase(STORY, "The encounter was damaged in the bot's database, and is set aside")
+
+
+def told_or_damaged(tell: Callable[[Entry], str], entry: Entry) -> str:
+    """A bad byte can leave an entry that decodes, and yet cannot be put in words."""
+    try:
+        return tell(entry)
+    except UNREADABLE:
+        log.exception("Entry #%d of encounter %s is shown as damaged", entry.n, entry.encounter)
+        return tell(history.unreadable(entry))
+
+
+def offer_to_set_aside(encounter_id: int, effect: str) -> Post:
+    return Post(
+        f"This channel's encounter is damaged in my database. {effect} Whoever hosts this bot may have a backup.\n"
+        "Or its GM, or a member with Manage Server, can set it aside, to free the channel. That closes it for good, "
+        "and ends its secrets. Its history is kept, and no character takes its wounds.",
+        controls=[button("Set it aside", "set aside", encounter_id, style="danger")],
+    )
+
+
+def set_aside_notice(encounter: Encounter) -> Post:
+    digest = f"digest is `{encounter.digest}`, and their " if encounter.digest else ""
+    return Post(
+        f"**{safe(encounter.name)}** was damaged, and is set aside. /history show has its history, "
+        f"and /encounter open begins another.\n-# The dice's {digest}seed is `{encounter.seed.hex()}`."
+    )

@@ -1,0 +1,14 @@
+"""What the history says where the stored bytes have gone bad."""
+
+from rules.events import Event
+from rules.record.transcript import Line
+
+UNREADABLE_LINE = Line("(damaged)")
+
+
+class Unreadable(Event, frozen=True):
+    """Stands in for the events of a damaged entry."""
+
+
+class SetAside(Event, frozen=True):
+    """A damaged encounter was closed."""
