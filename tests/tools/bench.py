@@ -14,7 +14,7 @@ from pathlib import Path
 from rules.errors import Refusal
 from rules.queries.odds import forecast
 from rules.queries.secrecy import PUBLIC
-from rules.sheets.importer import read_sheets
+from rules.sheets.importer import MOST_BYTES, read_file, read_sheets
 from tests.support.bout import command_of, shadowrun
 from tests.support.fake_discord import DEFER
 from tests.support.process import ANN, BOB, CHANNEL, GM, buttons, hosting, is_private
@@ -225,17 +225,32 @@ async def throughput(host):
     report("The slowest of those answers", max(waits), 3, unit=" s", detail=f"median {statistics.median(waits):.2f} s")
 
 
-async def memory(host):
-    def megabytes():
-        status = Path(f"/proc/{host.process.pid}/status").read_text()
-        return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+def megabytes(host, figure="VmRSS"):
+    status = Path(f"/proc/{host.process.pid}/status").read_text()
+    return int(status.partition(f"{figure}:")[2].split()[0]) * 1024 / 1e6
 
+
+async def exports_at_once(host):
+    """After `during_an_export`, whose history they export. Each passes the upload limit, and is zipped."""
+    before = megabytes(host)
+    exports = (host.fake.slash(EXPORTED, GM + n, "history export", format="json") for n in range(6))
+    assert all(reply.files for reply in await asyncio.gather(*exports))
+    report(
+        "Peak memory with six such exports at once",
+        megabytes(host, "VmHWM"),
+        100,
+        unit=" MB",
+        detail=f"from {before:.0f} MB",
+    )
+
+
+async def memory(host):
     await host.fake.slash(MANY[0], ANN, "status")
     played, sizes = 0, []
     while played < 100_000:
         played += len((await under_load(host.fake, lambda channel: one_turn(host.fake, channel), 10))[1])
         host.fake.forget()
-        sizes.append(megabytes())
+        sizes.append(megabytes(host))
     report(f"Memory with {TABLES} live tables", max(sizes), 100, unit=" MB")
     report("Its growth over 100,000 commands", sizes[-1] - sizes[0], 5, unit=" MB")
 
@@ -266,6 +281,44 @@ def pure_rules():
     report("The importer's worst growth, for 4 × the text", max(growth), 8)
 
 
+def plain_import():
+    """The largest file there can be: 100 sheets, each with notes."""
+    note = "She grew up near the river, and served two years with the engineers before the war.\n"
+    sheets = [f"Name: Soldier {n}\nSTR 8  AGL 7  CON 6  Initiative 5\nUnarmed 5\n" for n in range(100)]
+    return "".join(f"{each}{note * (MOST_BYTES // 100 // len(note) - 1)}\n" for each in sheets).encode()
+
+
+def awkward_imports():
+    units = ("a1", "1 ", "a:", "(1", "STR 1 ", "~~a", "a,", "\u0f73", "\u0301\u0316", "\ufdfa")
+    for unit in units:
+        line = f"{unit * (1900 // len(unit.encode()))}\n".encode()
+        yield f"lines of {unit!a}", line * (MOST_BYTES // len(line))
+    yield "a name of accents", ('{"name": "a' + "\u0301\u0316" * 60_000 + '", "str": 8}').encode()
+
+
+async def imports(host):
+    plain, awkward = plain_import(), dict(awkward_imports())
+    assert len(read_file(plain).characters) == 100
+    usual = best_of(5, lambda: read_file(plain))
+    worst, name = max((best_of(3, lambda data=data: read_file(data)), name) for name, data in awkward.items())
+    detail = f"{name}: {worst * 1000:.0f} ms against {usual * 1000:.0f} ms"
+    report("Importing 256 KB of awkward text, against plain", worst / usual, 5, detail=detail)
+
+    async def picture():
+        start = time.perf_counter()
+        assert (await host.fake.slash(CHANNEL, ANN, "status")).files
+        return time.perf_counter() - start
+
+    idle, waits = statistics.median([await picture() for _ in range(SAMPLES)]), []
+    slowest = awkward[name] if worst > usual else plain
+    importing = asyncio.gather(*(host.fake.slash(CROWD, GM + n, "character import", file=slowest) for n in range(12)))
+    while not importing.done():
+        waits.append(await picture())
+    await importing
+    detail = f"median {statistics.median(waits):.2f} s of {len(waits)}, and {idle:.2f} s on an idle bot"
+    report("The slowest picture during twelve imports", max(waits), 1, unit=" s", detail=detail)
+
+
 async def main(parts):
     print(f"{platform.platform()}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
     if "rules" in parts:
@@ -278,7 +331,12 @@ async def main(parts):
                 await latency(small, large)
         if "export" in parts:
             async with AsyncExitStack() as stack:
-                await during_an_export(await started(stack, Path(folder) / "export"))
+                await during_an_export(host := await started(stack, Path(folder) / "export"))
+                if sys.platform == "linux":
+                    await exports_at_once(host)
+        if "imports" in parts:
+            async with AsyncExitStack() as stack:
+                await imports(await started(stack, Path(folder) / "imports"))
         if {"load", "memory"} & set(parts):
             async with AsyncExitStack() as stack:
                 host = await started(stack, Path(folder) / "many")
@@ -292,4 +350,4 @@ async def main(parts):
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "latency", "export", "load", "memory"])))
+    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "imports", "latency", "export", "load", "memory"])))
