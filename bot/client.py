@@ -13,7 +13,7 @@ from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
 from bot.limits.pacing import Pacing
 from bot.registration import Registration
-from bot.requests import LONGEST_SLEEP_SECONDS
+from bot.requests import LONGEST_SLEEP_SECONDS, old_edits_fail_at_once
 from bot.requests import REQUEST_FAILURES as REQUEST_FAILURES
 from bot.store.database import Database
 from bot.tree import Tree
@@ -43,6 +43,7 @@ class Haymaker(commands.Bot):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_SLEEP_SECONDS,
+            http_trace=old_edits_fail_at_once(),
             tree_cls=Tree,
         )
         self.database = Database(database)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import discord
 
+from bot.limits.slots import given_up_if_slow
 from bot.requests import REQUEST_FAILURES, in_brief
 from cogs.views.mentions import with_tappable_commands
 from cogs.views.post import Post
@@ -18,15 +19,16 @@ log = logging.getLogger(__name__)
 class Cause(Enum):
     EXPIRED = (10062, 10015, 50027)
     ALREADY_ANSWERED = (40060,)
-    NO_MESSAGE = (10008,)
+    NO_MESSAGE = (10008, 50005)  # deleted, or posted by a bot that had this database before
     NO_CHANNEL = (10003, 10004)
-    FORBIDDEN = (50001, 50013, 160005)
+    NO_ACCESS = (50001,)
+    FORBIDDEN = (50013, 160005)
     ARCHIVED = (50083,)
     PINS_FULL = (30003,)
     TOO_OLD = (30046,)
     INVALID = (50035, 50006, 40005)
     AUTOMOD = (200000, 200001)
-    PASSING = ()  # a 5xx, a 429 that outlasted discord.py's retries, or a broken connection
+    PASSING = ()  # a 5xx, a 429 that discord.py did not wait out, or a broken connection
 
 
 def cause_of(error: Exception) -> Cause:
@@ -37,18 +39,20 @@ def cause_of(error: Exception) -> Cause:
 
 
 class Undelivered(Exception):
-    def __init__(self, cause: Cause) -> None:
+    def __init__(self, cause: Cause, retry_after: float = 0) -> None:
         super().__init__(cause.name)
         self.cause = cause
+        self.retry_after = retry_after
 
 
 async def requested(request: Awaitable[T]) -> T:
     try:
-        return await request
+        with given_up_if_slow():
+            return await request
     except REQUEST_FAILURES as error:
         cause = cause_of(error)
         log.warning("A request to Discord failed: %s (%s)", cause.name.lower().replace("_", " "), in_brief(error))
-        raise Undelivered(cause) from None
+        raise Undelivered(cause, error.retry_after if isinstance(error, discord.RateLimited) else 0) from None
 
 
 async def delivered(send: Callable[[Post], Awaitable[T]], post: Post, commands: Mapping[str, int] | None = None) -> T:

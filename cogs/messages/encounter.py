@@ -8,17 +8,20 @@ from dataclasses import replace
 from bot.client import Haymaker
 from bot.encounters import reading
 from bot.encounters.waiting import owed
+from bot.limits.slots import given_up_if_slow
 from bot.store.records import Encounter, Posted
 from cogs.interaction.failures import Cause, Undelivered
 from cogs.messages.channel import Channel
 from cogs.views import card
+from cogs.views.access import without_buttons
 from cogs.views.board import board
 from cogs.views.opening import hash_in_small_print, opening
 from cogs.views.post import Post
 from cogs.views.turn_card import reminder, turn_card
 from rules.model import Exchange
 
-_NEEDS_A_NEW_MESSAGE = (Cause.NO_MESSAGE, Cause.TOO_OLD)
+_NEEDS_A_NEW_MESSAGE = (Cause.NO_MESSAGE, Cause.TOO_OLD, Cause.NO_ACCESS)
+_LAST_CHANCE_SECONDS = 60  # before a token ends
 
 
 def _look_alike(first: Post | None, second: Post) -> bool:
@@ -40,6 +43,7 @@ class EncounterMessages:
         self.failures = 0
         self._drawing_turn_card = False
         self._drawing_board = asyncio.Lock()
+        self._pin_failed = self._pin_again = False
         self.unsaved_cards: set[tuple[int, int]] = set()  # each an entry, and a message that shows it
         self._undone: dict[int, Post] = {}  # by the message that is to be marked
         # By message: the revision that it was checked at, and what it shows.
@@ -57,7 +61,7 @@ class EncounterMessages:
         fighters = owed(encounter.fight) if debts else {}
         if post := reminder(encounter, {each: fighters[each] for each in debts}):
             with suppress(Undelivered):
-                await self.channel.post(post)
+                await self.channel.post_somehow(post)
 
     def card_shown(self, exchange: Exchange, message: int, encounter: Encounter, shown: Post) -> None:
         if self.posted.cards.get(exchange.id) != message:
@@ -83,6 +87,7 @@ class EncounterMessages:
     def check_everything(self) -> None:
         """For `/board`: somebody may have deleted a message, and the turn card may be far up the channel."""
         self.channel.ask_again()
+        self._pin_again = self._pin_failed
         self._drawn = dict.fromkeys(self.posted.cards.values(), (0, None))
         self.posted.revision, self.posted.prompt = 0, -1
 
@@ -95,6 +100,7 @@ class EncounterMessages:
             self._show_turn_card,
             self._mark_undone,
             self._settle_cards,
+            self._retire,
         ):
             try:
                 await step()
@@ -106,7 +112,7 @@ class EncounterMessages:
     async def _show_first_board(self) -> None:
         """Above the first card, whose buttons are then the last thing in the channel."""
         if self.posted.board is None and self.encounter.state.phase == "fighting":
-            with suppress(Undelivered):  # its own pass tries again
+            with suppress(Undelivered), given_up_if_slow():  # its own pass tries again
                 await self.update_board()
 
     async def _show_waiting(self) -> None:
@@ -120,7 +126,7 @@ class EncounterMessages:
             if message and revision == encounter.tracking.revision:
                 continue
             post = card.waiting_card(encounter, exchange)
-            if not message or (not _look_alike(drawn, post) and not await self._edited(message, post)):
+            if not message or not (_look_alike(drawn, post) or await self._edited(message, post, may_lag=bool(drawn))):
                 message = await self.channel.post_next(post)
                 self.card_settled(exchange_id)
             self.card_shown(exchange, message, encounter, post)
@@ -198,19 +204,25 @@ class EncounterMessages:
         if old and await self._is_current(old, post):
             if not encounter.is_open:
                 await self.channel.pin(old, pinned=False)
+            elif self._pin_again:
+                await self._pin(old)
         elif encounter.is_open:
-            self.posted.board = await self.channel.post(post)
+            self.posted.board = await self.channel.post_somehow(post)
             self._drawn[self.posted.board] = (encounter.tracking.revision, post)
             if old:
                 await self.channel.delete(old)
-            await self.channel.pin(self.posted.board)
+            await self._pin(self.posted.board)
+
+    async def _pin(self, message: int) -> None:
+        self._pin_again = False
+        self._pin_failed = not await self.channel.pin(message)
 
     async def _show_opening(self, encounter: Encounter) -> None:
         old, gathering = self.posted.opening, encounter.state.phase == "gathering"
         if (
             self.opening_is_claimed
             or not (old or gathering)
-            or (old and await self._is_current(old, opening(encounter)))
+            or (old and await self._is_current(old, opening(encounter), may_lag=True))
         ):
             return
         self.posted.opening = None
@@ -219,20 +231,47 @@ class EncounterMessages:
             if old:
                 await self.channel.delete(old)
 
-    async def _is_current(self, message: int, post: Post) -> bool:
+    def seconds_to_retiring(self) -> float | None:
+        due = map(self._seconds_to_last_chance, (self.posted.board, self.posted.turn_card))
+        return min((each for each in due if each is not None), default=None)
+
+    def _seconds_to_last_chance(self, message: int | None) -> float | None:
+        token = self.channel.senders.of(message) if self.channel.is_hidden else None
+        return None if token is None else token.seconds_left - _LAST_CHANCE_SECONDS
+
+    def _is_last_chance(self, message: int) -> bool:
+        return (seconds := self._seconds_to_last_chance(message)) is not None and seconds < 1
+
+    async def _retire(self) -> None:
+        """In a hidden channel, a board or turn card would stay as it is for good once its token has ended."""
+        if (message := self.posted.board) and self._is_last_chance(message):
+            self.posted.board = None
+            self._drawn.pop(message, None)
+            await self.channel.delete(message)
+        if (message := self.posted.turn_card) and self._is_last_chance(message):
+            self._drawing_turn_card = True
+            try:
+                if shown := self._drawn.get(message, (0, None))[1]:
+                    await self.channel.edit(message, without_buttons(shown))
+            finally:
+                self._drawing_turn_card = False
+                self.channel.senders.forget(message)
+
+    async def _is_current(self, message: int, post: Post, *, may_lag: bool = False) -> bool:
         """Edit it if it shows anything else. False if that takes a new message."""
         if _look_alike(self._drawn.get(message, (0, None))[1], post):
             return True
         self._drawn.pop(message, None)  # the request may fail after taking effect
-        if edited := await self._edited(message, post):
+        if edited := await self._edited(message, post, may_lag=may_lag):
             self._drawn[message] = (self.encounter.tracking.revision, post)
         return edited
 
-    async def _edited(self, message: int, post: Post) -> bool:
+    async def _edited(self, message: int, post: Post, *, may_lag: bool) -> bool:
+        """One that `may_lag` has buttons that go on working, so in a hidden channel it is not worth a second."""
         try:
             await self.channel.edit(message, post)
         except Undelivered as failure:
             if failure.cause not in _NEEDS_A_NEW_MESSAGE:
                 raise
-            return False
+            return may_lag and failure.cause is Cause.NO_ACCESS
         return True

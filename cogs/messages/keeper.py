@@ -1,6 +1,5 @@
 """Runs the passes over each encounter's messages in the background, and stores the ids."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -10,6 +9,7 @@ import discord
 from discord.ext import commands
 
 from bot.client import Haymaker
+from bot.limits.slots import Slots
 from bot.store import encounters
 from bot.store.errors import StoreError
 from bot.store.records import Encounter, Outcome, Posted, Reminder
@@ -32,7 +32,7 @@ class MessageKeeper(commands.Cog):
         self._open: dict[int, EncounterMessages] = {}
         self._stored: dict[int, bytes] = {}
         self._unsaved: set[int] = set()
-        self._slots = {"board": asyncio.Semaphore(BOARDS_AT_ONCE), "cards": asyncio.Semaphore(CARDS_AT_ONCE)}
+        self._slots = {"board": Slots(BOARDS_AT_ONCE), "cards": Slots(CARDS_AT_ONCE)}
 
     @classmethod
     def of(cls, bot: Haymaker) -> "MessageKeeper":
@@ -72,6 +72,13 @@ class MessageKeeper(commands.Cog):
         self._update(messages, "cards", messages.update_cards)
         self._update(messages, "board", messages.update_board)
 
+    @commands.Cog.listener()
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        for messages in list(self._open.values()):
+            if messages.encounter.channel == thread.id and messages.channel.is_hidden:
+                messages.check_everything()
+                self.refresh(messages, messages.encounter)
+
     def forget_channel(self, channel: int) -> None:
         for messages in [each for each in self._open.values() if each.encounter.channel == channel]:
             self._forget(messages)
@@ -81,20 +88,28 @@ class MessageKeeper(commands.Cog):
 
         async def job() -> None:
             try:
-                async with self._slots[part]:
+                async with self._slots[part].taken():
                     await update()
             except Undelivered as failure:
                 if failure.cause is Cause.PASSING:
                     messages.failures += 1
-                    self._bot.work.later(key, RETRY_SECONDS if messages.failures <= RETRIES else None, job)
+                    seconds = max(RETRY_SECONDS, failure.retry_after)
+                    self._bot.work.later(key, seconds if messages.failures <= RETRIES else None, job)
                 elif not messages.encounter.is_open:
                     self._forget(messages)
             if not messages.encounter.is_open and messages.posted.is_up_to_date(messages.encounter):
                 self._forget(messages)
+            self._schedule_retiring(messages)
             self._unsaved.add(messages.encounter.id)
             self._bot.work.run_merged("message ids", self._save)
 
         self._bot.work.run_merged(key, job)
+
+    def _schedule_retiring(self, messages: EncounterMessages) -> None:
+        async def retire() -> None:
+            self._update(messages, "cards", messages.update_cards)
+
+        self._bot.work.later(("retire", messages.encounter.id), messages.seconds_to_retiring(), retire)
 
     def _forget(self, messages: EncounterMessages) -> None:
         self._open.pop(messages.encounter.id, None)
@@ -135,5 +150,5 @@ class MessageKeeper(commands.Cog):
             await messages.remind(encounter, result.owed)
         else:
             with suppress(Undelivered):
-                messages.entry_shown(result.entry.n, await messages.channel.post(card.summary(result.entry)))
+                messages.entry_shown(result.entry.n, await messages.channel.post_somehow(card.summary(result.entry)))
         self.refresh(messages, encounter, result.pings if isinstance(result, Outcome) else ())

@@ -33,6 +33,12 @@ def _member(id_: int) -> Json:
     return {"user": user, "roles": [], "flags": 0, "joined_at": None, "permissions": EVERYTHING}
 
 
+def _private_thread(id_: int) -> Json:
+    archiving = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": "2030-01-01T00:00:00+00:00"}
+    ids = {"id": str(id_), "guild_id": str(GUILD), "parent_id": str(GUILD), "owner_id": "1"}
+    return ids | {"type": 12, "name": "t", "message_count": 0, "member_count": 2, "thread_metadata": archiving}
+
+
 def _as_registered(spec: Json) -> Json:
     """Discord leaves out what is false or empty."""
     spec = spec | {"options": [_as_registered(each) for each in spec.get("options", [])]}
@@ -61,6 +67,7 @@ class Fault:
     status: int
     code: int = 0
     times: int = 1
+    retry_after: float = 0.05
     hits: int = 0
 
 
@@ -75,6 +82,10 @@ class FakeDiscord:
         self.handshakes: list[int] = []  # how the next ones fail: an HTTP status, or a close code (under 4000 at once)
         self.upload_seconds = 0.0  # what a request with a file takes to arrive
         self.upload_limit = 10 * 2**20  # the server's own, for each file
+        self.bucket = (1000, 1.0)  # so many requests of a kind to a channel, in so many seconds
+        self.token_seconds = 15 * 60
+        self.hidden: set[int] = set()  # private threads that the bot is not in
+        self._windows: dict[tuple[str, str], tuple[float, int]] = {}  # when each bucket resets, and its requests
         self._attachments: dict[str, bytes] = {}
         self._ids = itertools.count(discord.utils.time_snowflake(discord.utils.utcnow()))
         self._channels: dict[int, Json] = {}
@@ -152,6 +163,10 @@ class FakeDiscord:
         event = {"type": 5, "data": {"custom_id": custom_id, "components": inputs}}
         return await self._deliver(channel, user, None, event)
 
+    async def add_to_thread(self, thread: int) -> None:
+        self.hidden.remove(thread)
+        await self._dispatch(self._socket, "THREAD_CREATE", _private_thread(thread))
+
     async def disconnect(self, code: int) -> None:
         await self._socket.close(code=code)
 
@@ -164,7 +179,9 @@ class FakeDiscord:
     async def _deliver(self, channel: int, user: int, given_id: int | None, event: Json, wait: bool = True) -> Reply:
         """Return at the first response or, after a "thinking" deferral, when it is filled in."""
         place = {"id": str(channel), "guild_id": str(GUILD), "type": 0, "name": "c", "position": 0}
-        if self._channels.setdefault(channel, place) is place:
+        if channel in self.hidden:
+            place = _private_thread(channel)
+        elif self._channels.setdefault(channel, place) is place:
             await self._dispatch(self._socket, "CHANNEL_CREATE", place)
         id_ = str(given_id or next(self._ids))
         reply = self._replies[id_] = Reply(
@@ -264,23 +281,34 @@ class FakeDiscord:
         self.files |= files
         self.requests.append((request.method, "/" + request.match_info["p"], body))
         line = f"{request.method} {request.match_info['p']}"
-        if fault := next((f for f in self.faults if f.hits < f.times and re.fullmatch(f.request, line)), None):
-            return self._fail(request, fault)
+        fault = next((f for f in self.faults if f.hits < f.times and re.fullmatch(f.request, line)), None)
+        headers = {}
+        if route := re.fullmatch(r"(\w+) channels/(\d+).*", line):
+            headers, over = self._count_against_bucket(*route.groups())
+            fault = fault or over or (Fault(line, 403, 50001) if int(route[2]) in self.hidden else None)
+        if fault:
+            return self._fail(request, fault, headers)
         status, result = self._route(request.method, request.match_info["p"], body, files)
         if status == 204:
-            return web.Response(status=204)
+            return web.Response(status=204, headers=headers)
         data = json.dumps(result).encode()  # not json_response(): its charset confuses discord.py
-        return web.Response(status=status, body=data, content_type="application/json")
+        return web.Response(status=status, body=data, content_type="application/json", headers=headers)
 
-    def _fail(self, request: web.Request, fault: Fault) -> web.Response:
+    def _count_against_bucket(self, method: str, channel: str) -> tuple[dict[str, str], Fault | None]:
+        (limit, seconds), now = self.bucket, time.time()
+        reset, used = self._windows.get((method, channel), (0.0, 0))
+        reset, used = self._windows[method, channel] = (reset, used + 1) if now < reset else (now + seconds, 1)
+        values = {"Bucket": method, "Limit": limit, "Remaining": max(0, limit - used), "Reset": reset}
+        headers = {f"X-RateLimit-{key}": str(value) for key, value in (values | {"Reset-After": reset - now}).items()}
+        return headers, Fault(method, 429, retry_after=reset - now) if used > limit else None
+
+    def _fail(self, request: web.Request, fault: Fault, headers: dict[str, str] | None = None) -> web.Response:
         fault.hits += 1
         if not fault.status:
             request.transport.abort()
-        data = json.dumps({"code": fault.code, "message": "Injected", "retry_after": 0.05}).encode()
-        # Without Via, discord.py takes a 429 for a ban by Cloudflare.
-        return web.Response(
-            status=fault.status or 500, body=data, content_type="application/json", headers={"Via": "fake"}
-        )
+        data = json.dumps({"code": fault.code, "message": "Injected", "retry_after": fault.retry_after}).encode()
+        headers = (headers or {}) | {"Via": "fake"}  # without Via, discord.py takes a 429 for a ban by Cloudflare
+        return web.Response(status=fault.status or 500, body=data, content_type="application/json", headers=headers)
 
     def forget(self) -> None:
         """Keep a long run's memory small."""
@@ -347,10 +375,13 @@ class FakeDiscord:
 
     def _webhook(self, reply: Reply, method: str, rest: list[str], body: Any) -> tuple[int, Any]:
         original: Json = reply.messages[0] if reply.messages else {"id": "", "flags": 0}
+        if time.perf_counter() - reply.sent_at > self.token_seconds:
+            return 401, {"code": 50027, "message": "Invalid Webhook Token"}
         if method != "GET":
             reply.done.set()
-        if rest:
-            return self._touch(method, rest[-1].replace("@original", original["id"]), body)
+        if rest:  # a token reaches only its own messages
+            id_ = rest[-1].replace("@original", original["id"])
+            return self._touch(method, id_ if any(each["id"] == id_ for each in reply.messages) else "", body)
         if original["flags"] & LOADING:  # the first follow-up fills in the "thinking" message
             return self._touch("PATCH", original["id"], body)
         reply.messages.append(self._create(reply.interaction["channel"]["id"], body))
