@@ -17,7 +17,7 @@ T_co = TypeVar("T_co", covariant=True)
 Die = Callable[[int], int]
 
 
-class Roll(Struct, frozen=True, omit_defaults=True):
+class Roll(Struct, frozen=True, omit_defaults=True, gc=False):
     sides: int
     value: int
     n: int | None = None  # its place in the encounter's seeded sequence; None for a die from the OS
@@ -45,8 +45,8 @@ class RecordedDice:
 
     def face(self, sides: int, secret: bool = False) -> int:
         n = None if self._drawn is None else self._drawn + len(self.rolls) + 1
-        self.rolls.append(Roll(sides, self._die(sides), n, secret))
-        return self.rolls[-1].value
+        self.rolls.append(Roll(sides, value := self._die(sides), n, secret))
+        return value
 
     def draw(self, trial: Trial[T]) -> T:
         return trial.roll(self)

@@ -45,7 +45,7 @@ def has_orders(fighter: Fighter) -> bool:
 
 def orders_apply(fight: GameFight) -> bool:
     """They stop when nobody is left to watch, so that a fight does not run away."""
-    return any(not has_orders(each) and fight.still_fights(each) for each in fight.fighters.values())
+    return any(fight.still_fights(each) for each in fight.fighters.values() if each.orders.action == "ask")
 
 
 def next_by_orders(fight: GameFight) -> Action | None:
@@ -61,9 +61,10 @@ def busy_quarry(fight: GameFight, fighter: Fighter) -> Fighter | None:
 
 
 def quarry_of(fight: GameFight, fighter: Fighter) -> Fighter | None:
-    enemies = sides.enemies_of(fight, fighter)
-    if last := next((each for each in enemies if each.id == fighter.last_target and fight.still_fights(each)), None):
-        return last
+    enemies, last = sides.enemies_of(fight, fighter), fighter.last_target
+    for enemy in enemies:
+        if enemy.id == last and fight.still_fights(enemy):
+            return enemy
     attackers = Counter(
         each.last_target
         for each in fight.fighters.values()
@@ -71,7 +72,7 @@ def quarry_of(fight: GameFight, fighter: Fighter) -> Fighter | None:
     )
     return min(
         filter(fight.still_fights, enemies),
-        key=lambda enemy: (max(1, abs(enemy.at - fighter.at)), attackers[enemy.id]),
+        key=lambda enemy: (abs(enemy.at - fighter.at) or 1, attackers.get(enemy.id, 0)),
         default=None,
     )
 

@@ -4,9 +4,11 @@ import hashlib
 import hmac
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 SEED_BYTES = 32
 FIRST_DIE = 1
+_DIGESTS = 2**256
 DIGEST_DIGITS = 16  # as many of the digest as are posted
 # Below this many rolls for each face, the chi-squared test misleads.
 ROLLS_A_FACE = 5
@@ -18,11 +20,19 @@ def commitment(seed: bytes) -> str:
 
 def seeded_face(seed: bytes, n: int, sides: int) -> int:
     """Die number `n`. docs/dice.md gives these exact bytes, so they can never change."""
-    unbiased_below = 2**256 - 2**256 % sides
-    digest = hmac.digest(seed, n.to_bytes(8, "big"), "sha256")
+    unbiased_below = _DIGESTS - _DIGESTS % sides
+    keyed = _keyed(seed).copy()
+    keyed.update(n.to_bytes(8, "big"))
+    digest = keyed.digest()
     while (number := int.from_bytes(digest, "big")) >= unbiased_below:
         digest = hmac.digest(seed, digest, "sha256")
     return number % sides + 1
+
+
+@lru_cache(maxsize=8)
+def _keyed(seed: bytes) -> hmac.HMAC:
+    """Setting the key is half the cost of a die, and one command can roll thousands."""
+    return hmac.new(seed, digestmod="sha256")
 
 
 def chained(digest: str, dice: Iterable[tuple[int, int, int]]) -> str:

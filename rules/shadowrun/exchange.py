@@ -121,8 +121,16 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
 def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> Iterator[ManeuverName]:
     """In the order in which a defense that names none tries them."""
     defender = fight[exchange.target]
-    unarmed = sorted(UNARMED_MANEUVERS, key=lambda name: -maneuvers.style_dice(defender, name))
-    in_order: list[ManeuverName | None] = [defender.orders.maneuver, "weapon", *unarmed]
+    by_style = (
+        sorted(UNARMED_MANEUVERS, key=lambda name: -maneuvers.style_dice(defender, name))
+        if defender.sheet.style
+        else UNARMED_MANEUVERS
+    )
+    in_order: list[ManeuverName | None] = [
+        defender.orders.maneuver,
+        "weapon" if defender.sheet.weapon else None,
+        *by_style,
+    ]
     for name in dict.fromkeys(filter(None, in_order)):
         with suppress(Refusal):
             yield _defensive_maneuver(fight, exchange, name, parry).name

@@ -23,10 +23,11 @@ def _side_mates_on(fight: ShadowrunFight, fighter: ShadowrunFighter, opponent: S
     return [
         mate.id
         for mate in fight.fighters.values()
-        if mate.side == fighter.side
+        if mate.last_attack
+        and mate.last_attack.target == opponent.id
+        and mate.side == fighter.side
         and mate.id != fighter.id
         and mate.last_attack_turn in (fight.turn, fight.turn - 1)
-        and mate.last_target == opponent.id
         and abs(mate.at - opponent.at) <= _NEAR
         and fight.can_act(mate)
     ]

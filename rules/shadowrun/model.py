@@ -1,5 +1,6 @@
 """Shadowrun's part of the state, and its events."""
 
+from functools import lru_cache
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -32,11 +33,11 @@ class Test(Struct, frozen=True):
 
     @property
     def dice(self) -> int:
-        return sum(value for _, value in self.dice_terms)
+        return sum([value for _, value in self.dice_terms])
 
     @property
     def tn(self) -> int:
-        return max(LEAST_TN, sum(value for _, value in self.tn_terms))
+        return max(LEAST_TN, sum([value for _, value in self.tn_terms]))
 
 
 class Fall(Struct, frozen=True):
@@ -197,6 +198,12 @@ class Resistance(Struct, frozen=True, omit_defaults=True):
     against: int = 0  # a shooter's successes
 
 
+@lru_cache(maxsize=64)
+def _full_pool(sheet: Sheet) -> int:
+    """It is asked for several times in each exchange, and has to look through the armor's names."""
+    return sheet.full_pool
+
+
 class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
     sheet: Sheet
     pool_spent: int = 0
@@ -204,7 +211,7 @@ class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
 
     @property
     def pool(self) -> int:
-        return max(0, self.sheet.full_pool - self.pool_spent)
+        return max(0, _full_pool(self.sheet) - self.pool_spent)
 
     @property
     def karma(self) -> int | None:

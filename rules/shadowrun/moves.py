@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.errors import Refusal
@@ -14,7 +15,6 @@ from rules.terms import (
     ManeuverName,
     MoveName,
     Part,
-    among,
 )
 
 # Of the winner, the loser, the net and the part: what a maneuver does besides its damage.
@@ -113,12 +113,13 @@ MOVES = {
         ),
     )
 }
-_UNARMED = {move.maneuver.name: move.maneuver for move in MOVES.values() if move.maneuver}
+_UNARMED: dict[str, Maneuver] = {move.maneuver.name: move.maneuver for move in MOVES.values() if move.maneuver}
 
 
+@lru_cache(maxsize=64)
 def maneuver_of(name: MoveName | ManeuverName, weapon: Weapon | None) -> Maneuver:
-    if unarmed := among(name, _UNARMED):
-        return _UNARMED[unarmed]
+    if name in _UNARMED:
+        return _UNARMED[name]
     if weapon is None:
         raise Refusal("That needs a wielded weapon. Use /wield, or an unarmed maneuver.")
     cost = WHOLE if weapon.reach else HALF

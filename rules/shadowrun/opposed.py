@@ -44,6 +44,7 @@ def test_against(
     pool: int,
     *causes: tuple[str, int],
 ) -> Test:
+    holds = [(hold.by, hold.on) for hold in fight.holds]
     return Test(
         maneuvers.dice_terms(fighter, maneuver, pool),
         named(
@@ -51,8 +52,8 @@ def test_against(
             ("unskilled", 0 if maneuvers.rating(fighter, maneuver)[1] else UNSKILLED_TN),
             ("wounds", wound_modifier(fighter)),
             ("prone opponent", -2 if opponent.prone else 0),
-            ("holding", -1 if any(hold.on == opponent.id for hold in fight.holds_by(fighter)) else 0),
-            ("held", 1 if fight.holds_on(fighter) else 0),
+            ("holding", -1 if (fighter.id, opponent.id) in holds else 0),
+            ("held", 1 if holds and fight.holds_on(fighter) else 0),
             *causes,
         ),
     )

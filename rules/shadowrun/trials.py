@@ -7,8 +7,6 @@ from functools import lru_cache
 from math import comb
 
 from rules.dice import RecordedDice, by_kind
-from rules.notation.roll import roll_pool
-from rules.notation.tree import Pool
 from rules.shadowrun.model import Fall, Purpose, RolledTest, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
 
 
@@ -27,9 +25,14 @@ class Successes:
     kind: Callable[[int], Hashable] = bool
 
     def roll(self, recorded: RecordedDice) -> Fall:
-        pool = Pool(self.test.dice, 6, explode="compound", at_least=self.test.tn)
-        dice = roll_pool(pool, lambda sides: recorded.face(sides, self.secret))
-        return Fall(sum(die.success for die in dice), tuple(die.faces for die in dice))
+        tn = self.test.tn
+        dice: list[tuple[int, ...]] = [(recorded.face(6, self.secret),) for _ in range(self.test.dice)]
+        for reached in range(6, tn, 6):
+            dice = [
+                (*faces, recorded.face(6, self.secret)) if sum(faces) == reached and faces[-1] == 6 else faces
+                for faces in dice
+            ]
+        return Fall(len([faces for faces in dice if sum(faces) >= tn]), tuple(dice))
 
     def chances(self) -> list[tuple[Fall, Fraction]]:
         kinds = by_kind(enumerate(_weights(self.test.dice, self.test.tn)), self.kind)

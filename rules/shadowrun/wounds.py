@@ -1,7 +1,8 @@
 """Resisting damage, the two tracks, and knockdown (S17 to S21, S33, S35)."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.commands import Hit
 from rules.errors import Refusal, within
@@ -41,16 +42,16 @@ def tracks(fighter: ShadowrunFighter) -> tuple[int, int]:
 
 
 def _severity(boxes: int) -> int:
-    return sum(boxes >= threshold for threshold in BOXES)
+    return bisect_right(BOXES, boxes)
 
 
 def wound_modifier(fighter: ShadowrunFighter) -> int:
-    return sum(min(3, _severity(boxes)) for boxes in fighter.damage.values())
+    return sum([min(3, _severity(boxes)) for boxes in fighter.damage.values()])
 
 
 def named(*terms: tuple[str, int]) -> Terms:
     """The first term, and those of the others that make a difference."""
-    return (terms[0], *(term for term in terms[1:] if term[1]))
+    return (terms[0], *[term for term in terms[1:] if term[1]])
 
 
 def implied(fighter: ShadowrunFighter) -> Implied:
@@ -64,15 +65,19 @@ def healing_wakes(fighter: ShadowrunFighter) -> bool:
     return not implied(fighter).unconscious
 
 
+def _in_words(fighter: ShadowrunFighter) -> str:
+    hurt = (f"{LEVEL_NAMES[_severity(boxes)]} {track}" for track in TRACKS if (boxes := fighter.damage.get(track)))
+    return ", ".join(hurt) or LEVEL_NAMES[0]
+
+
 def health(fighter: ShadowrunFighter) -> Health:
     armor = impact(fighter.sheet.armor)
     gauges = tuple(
         Gauge(track, boxes, FULL_TRACK, LEVEL_NAMES[_severity(boxes)], armor)
         for track, boxes in zip(TRACKS, tracks(fighter), strict=True)
     )
-    words = ", ".join(f"{gauge.level} {gauge.name}" for gauge in gauges if gauge.damage)
     effects = f"+{modifier} TN, −{modifier} initiative" if (modifier := wound_modifier(fighter)) else ""
-    return Health(words or "unhurt", gauges, effects, fighter.pool, karma=fighter.karma)
+    return Health(_in_words(fighter), gauges, effects, fighter.pool, karma=fighter.karma)
 
 
 def place_of_damage(place: Place | None) -> Track:
@@ -88,7 +93,7 @@ def spill_over(damage: Mapping[Place, int]) -> dict[Place, int]:
 def hurt(fight: ShadowrunFight, victim: ShadowrunFighter, place: Place, boxes: int) -> None:
     before, track = fight[victim.id], place_of_damage(place)
     victim = fight.update(victim, damage=spill_over({**before.damage, track: before.damage.get(track, 0) + boxes}))
-    fight.emit(BoxesFilled(track, boxes, health(victim).level, tracks(victim), fighter=victim.id))
+    fight.emit(BoxesFilled(track, boxes, _in_words(victim), tracks(victim), fighter=victim.id))
     fight.suffer(before)
 
 
@@ -96,6 +101,7 @@ def track_of(code: Code) -> Track:
     return "stun" if code.stun else "physical"
 
 
+@lru_cache(maxsize=64)
 def against_blows(armor: tuple[Armor, ...], *, half: bool = False) -> tuple[str, int]:
     return ("half Impact", -(impact(armor) // 2)) if half else ("Impact", -impact(armor))
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rules.record import audit
+from bot.store import schema
+from rules.record import audit, codec
 from tests.tools.release_fixture import FixtureTable, take_seats
 
 RELEASES = sorted((Path(__file__).parents[2] / "fixtures" / "releases").glob("*"))
@@ -55,3 +56,43 @@ async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_di
         assert verified.seeded and verified.states_digest and verified.digest in table.said
         assert "Wounds: chest 4\n" in await table.do("ann /character show") + "\n"
         assert (await table.export(channel="closed"))["dice"]["digest"] is None
+
+
+async def test_format_1_fights_keep_typed_friends_and_get_sides(tmp_path):
+    table = FixtureTable(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
+    async with table.running():
+        take_seats(table)
+        await table.do("restart", *["gm@shadowrun /undo"] * 3)
+        assert (await table.export(channel="shadowrun"))["settings"]["friends"] == "typed"
+        assert [each["side"] for each in (await table.export(channel="twilight"))["fighters"]] == [
+            "Players",
+            "Players",
+            "Opponents",
+        ]
+
+
+def test_stored_stock_gear_gets_its_new_figures_and_ones_own_keeps_its_own():
+    baton = {"name": "stun baton", "reach": 1, "damage": {"power": 6, "level": 2, "stun": True}}
+    armor = [
+        {"name": "full heavy armor", "impact": 6},
+        {"name": "helmet", "impact": 1},
+        {"name": "armor jacket", "impact": 3, "ballistic": 0},
+    ]
+    sheet = dict.fromkeys(("body", "quickness", "strength", "intelligence", "willpower"), 4)
+    fighters = [
+        {"id": 1, "name": "Cop", "sheet": sheet | {"weapon": baton, "armor": armor}},
+        {"id": 2, "name": "Rat", "sheet": sheet | {"weapon": baton | {"reach": 2}}},
+    ]
+    exchange = {"id": 3, "action": 4, "attacker": 1, "target": 2, "move": "attack", "weapon": baton}
+    stored = json.dumps({"game": "shadowrun", "fighters": fighters, "exchanges": [exchange]}).encode()
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript("CREATE TABLE encounters (id, game, state); CREATE TABLE undo (encounter, state)")
+        db.execute("INSERT INTO encounters (id, game, state) VALUES (1, 'shadowrun', ?)", (stored,))
+        db.execute("INSERT INTO undo (encounter, state) VALUES (1, ?)", (stored,))
+        schema.migrations()[3](db)
+        rows = db.execute("SELECT state FROM encounters UNION ALL SELECT state FROM undo").fetchall()
+    for state in (codec.decode_state("shadowrun", data) for (data,) in rows):
+        cop, rat = (fighter.sheet.values() for fighter in state.fighters)
+        assert (cop["weapon"], cop["armor"]) == ("stun baton", "full heavy armor; helmet; armor jacket (0/3)")
+        assert rat["weapon"] == "stun baton (reach 2, 6S stun)" and state.exchanges[0].weapon.half_impact
+    assert len(rows) == 2

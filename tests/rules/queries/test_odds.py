@@ -118,6 +118,55 @@ def test_shadowrun_equals_every_dice_sequence(action):
         assert list(row[1:]) == by_brute_force(bout.state, command_of("van", action), defense), defense
 
 
+@pytest.mark.parametrize(
+    ("van", "scum", "action"),
+    [
+        ({"unarmed-damage": "(STR)S"}, {"unarmed-damage": "5L"}, "/strike target:Scum"),
+        ({"weapon": "Prod (reach 0, 6M stun, half impact)"}, {"armor": "armor jacket"}, "/attack target:Scum"),
+        ({"body": 1}, {"threat": 1, "body": 1}, "/strike target:Scum"),
+        (
+            {"armor": "full heavy armor", "quickness": 3, "body": 1, "reaction": 5},
+            {"body": 1},
+            "/strike target:Scum option:full",
+        ),
+        ({"karma": 3}, {"karma": 3}, "/kick target:Scum"),
+    ],
+    ids=["own damage", "half impact", "threat", "heavy armor", "karma is left out"],
+)
+def test_shadowruns_book_rules_equal_every_dice_sequence(van, scum, action):
+    small = {"body": 2, "strength": 3, "unarmed": 1, "armed": 1}
+    bout = shadowrun(
+        "gm /encounter set setting:knockdown value:off", van=small | van, scum=small | scum, cat=SCUM, dice="4 2 1"
+    )
+    rows = odds(bout, "van", action)
+    bout.play("gm /orders karma:never as:*")
+    for defense, row in rows.items():
+        assert list(row[1:]) == by_brute_force(bout.state, command_of("van", action), defense), defense
+
+
+def test_counted_friends_equal_every_dice_sequence():
+    small = {"body": 1, "strength": 3, "unarmed": 1}
+    before = ("gm /encounter set setting:knockdown value:off", "gm /gm side target:Scum side:Them")
+    bout = shadowrun(*before, van=small, scum=small, cat=SCUM | small, dice="2 2 6")
+    bout.play("cat /kick target:Scum pool:0", "scum /defend defense:none | d6 1")
+    rows = odds(bout, "van", "/strike target:Scum")
+    assert rows["none"].lands == Fraction(2, 3)
+    for defense, row in rows.items():
+        assert list(row[1:]) == by_brute_force(bout.state, command_of("van", "/strike target:Scum"), defense), defense
+
+
+@pytest.mark.parametrize(
+    ("action", "defense"), [("/strike target:Bob aimed:head", "block"), ("/dive target:Bob", "none")]
+)
+def test_stun_equals_every_dice_sequence(action, defense):
+    bout = twilight(
+        "gm /encounter set setting:stun value:on", ann={"con": 4}, bob={"con": 4}, cat=CAT | {"initiative": 3}, dan=CAT
+    )
+    assert list(odds(bout, "ann", action)[defense][1:]) == by_brute_force(
+        bout.state, command_of("ann", action), defense
+    )
+
+
 def test_escapes_equal_every_dice_sequence():
     grappled = twilight(cat=CAT).play("ann /grapple target:Bob | d20 2", "bob /defend defense:none")
     held = shadowrun(van={"unarmed": 2}, scum={"unarmed": 2}).play(
