@@ -16,7 +16,7 @@ from rules.errors import Refusal
 from rules.sheets.decoding import decode
 from rules.sheets.markup import plain_characters
 
-SAMPLES = ("twilight.txt", "shadowrun.txt")
+SAMPLES = ("quick.txt", "twilight.txt", "brawl.txt", "shadowrun.txt")
 
 
 def sample(name: str) -> str:
@@ -69,7 +69,9 @@ async def _serve(server: Server, terminal: Terminal) -> None:
     await server.restart()
     viewers = [server.member(name) for name in dict.fromkeys(("gm", "ann", "bob", *server.members))]
     async with server.env.preview(server.channel(), viewers=viewers, layout="channel") as preview:
-        terminal.comment("Your turn. Open this in a browser, pick who you are under “Viewing as”, and type /help:")
+        terminal.comment(
+            "Your turn. Open this in a browser, pick who you are under “Viewing as”, and type /kick target:veteran:"
+        )
         terminal.console.print(preview.url, soft_wrap=True)
         terminal.console.print("Ctrl-C ends the demo, and nothing is kept.")
         await preview.wait_closed()

@@ -13,8 +13,8 @@ from simcord import ChannelHandle, InteractionResult, MemberActor
 from bot.demo.server import Server
 
 _WIDTH = 100
-_MARKUP = re.compile(r"\\(.)|(\*\*|~~|`)|<@([0-9]+)>|<(/[a-z ]+):[0-9]+>|<t:[0-9]+:R>|^-# |^> ", re.MULTILINE)
-_STYLES = {"**": "bold", "~~": "strike", "`": "cyan"}
+_MARKUP = re.compile(r"\\(.)|(\*\*?|__|~~|`)|<@([0-9]+)>|<(/[a-z ]+):[0-9]+>|<t:[0-9]+:R>|^-# |^> ", re.MULTILINE)
+_STYLES = {"**": "bold", "*": "italic", "__": "underline", "~~": "strike", "`": "cyan"}
 
 
 class Terminal:

@@ -29,14 +29,14 @@ def until(name, last, *more):
 # For each panel: the lines to play, who looks, and a text of the message to show.
 PICTURES = {
     "card": [
+        (until("quick.txt", "dee [Twilight]"), "dee", "Played by the bot"),
         (until("twilight.txt", "ann /kick"), "bob", "Waiting for Bob"),
-        (until("twilight.txt", "bob [Block]"), "bob", "Bob tries to block"),
         (until("twilight.txt", "ann {Aim"), "ann", "Go: Kick"),
     ],
     "more": [
+        (until("brawl.txt", "cat [Auto]"), "cat", "Played by the bot"),
         (until("shadowrun.txt", "scum <way"), "van", "counter-attacks"),
         (until("twilight.txt", "bob /stand", "bob /status"), "bob", "Standing orders"),
-        (until("shadowrun.txt", "van /defend", "scum /status"), "scum", "Standing orders"),
     ],
 }
 

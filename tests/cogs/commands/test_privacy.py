@@ -281,3 +281,21 @@ def test_erasure_blanks_what_is_not_declared_safe():
 
     assert erased_event(Taunted(3, "rude", ("oaf",), words="oaf")) == Taunted(3, "rude")
     assert erased_line(Line("taunt", (("pool", "2"), ("jibe", "oaf")))).text({}) == "/taunt pool:2 jibe:(erased)"
+
+
+async def test_erasure_reaches_groups_sides_and_notes_and_keeps_who_is_with_whom(table):
+    await table.do(
+        "gm /encounter open rules:twilight", f"zelda /join name:{MARKER} side:{MARKER}s", "bob /join", "cat /join"
+    )
+    await table.do("gm /encounter gm user:zelda", f"zelda /gm note target:* text:{MARKER}")
+    await table.do(
+        f"zelda /gm side target:bob side:{MARKER}s", f"gm /gm condition target:cat, {MARKER} condition:prone"
+    )
+    await table.do(*ERASE)
+    fighters = (await table.export())["fighters"]
+    assert [(each["side"], each["note"]) for each in fighters] == [
+        ("Side #2", None),
+        ("Side #2", None),
+        ("Players", None),
+    ]
+    assert MARKER.lower().encode() not in on_disk(table)
