@@ -57,6 +57,10 @@ class Server:
         await self.bot.close()
         await self.env.restart_bot(self._new_bot())
 
+    def write_commands_plainly(self) -> None:
+        """The browser table cannot draw a tappable command."""
+        self.bot.registration.ids = {}
+
     def _new_bot(self) -> Haymaker:
         self.bot = create_bot(self.database, die=self._die if self.scripted_dice else None)
         self.bot.flood_limit = FloodLimit(_UNLIMITED)

@@ -43,6 +43,7 @@ def _read(script: str) -> str:
 async def _run(server: Server, text: str, browser: bool) -> None:
     async with server.running():
         terminal = Terminal(server)
+        server.write_commands_plainly()
         for number, line in enumerate(map(str.strip, text.splitlines()), 1):
             try:
                 await _play(server, terminal, line)
@@ -67,6 +68,7 @@ async def _play(server: Server, terminal: Terminal, line: str) -> None:
 async def _serve(server: Server, terminal: Terminal) -> None:
     server.scripted_dice = False
     await server.restart()
+    server.write_commands_plainly()
     viewers = [server.member(name) for name in dict.fromkeys(("gm", "ann", "bob", *server.members))]
     async with server.env.preview(server.channel(), viewers=viewers, layout="channel") as preview:
         terminal.comment(

@@ -13,6 +13,8 @@ from rules.queries.overview import FighterView
 from rules.queries.secrecy import PUBLIC
 from rules.record.fairness import commitment
 
+_HASH = "Hash of the dice's seed"
+
 
 def gathering_buttons(encounter: Encounter) -> list[Control]:
     """Those that still apply."""
@@ -28,7 +30,7 @@ def gathering_buttons(encounter: Encounter) -> list[Control]:
 
 
 def hash_in_small_print(encounter: Encounter) -> str:
-    return f"-# Hash of the dice's seed: `{commitment(encounter.seed)}`"
+    return f"-# {_HASH}: `{commitment(encounter.seed)}`"
 
 
 def opening(encounter: Encounter) -> Post:
@@ -40,7 +42,7 @@ def opening(encounter: Encounter) -> Post:
         "fighting": "The fight has begun, and latecomers can still join.",
         "closed": "It is over.",
     }[view.phase]
-    description = f"A {view.game.title} melee. {stage}\n{hash_in_small_print(encounter)}"
+    description = f"A {view.game.title} melee. {stage}"
     rules = [f"{name}: {value}" for name, value in view.settings.items() if view.phase == "gathering"]
 
     def layout(detailed: bool) -> discord.Embed:
@@ -50,7 +52,12 @@ def opening(encounter: Encounter) -> Post:
             else [", ".join(safe(each.name) for each in some) for some in _tens(fighters)]
             for side, fighters in view.by_side.items()
         }
-        return post.embed(safe(encounter.name), description, {"House rules": rules} | sides)
+        return post.embed(
+            safe(encounter.name),
+            description,
+            {"House rules": rules} | sides,
+            footer=f"{_HASH}: {commitment(encounter.seed)}",
+        )
 
     layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
     return Post(embed=post.first_that_fits(layouts), controls=gathering_buttons(encounter))

@@ -45,6 +45,7 @@ async def panel(browser, lines, viewer, text):
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder) / "pictures.db")
         async with server.running():
+            server.write_commands_plainly()
             for line in lines:
                 await server.play(read_step(line))
             async with server.env.preview(
