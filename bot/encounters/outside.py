@@ -3,7 +3,7 @@
 from bot.encounters.permissions import require_manager
 from bot.encounters.transaction import Transaction, system_die
 from bot.store import characters, erasure, history
-from bot.store.encounters import NO_ENCOUNTER
+from bot.store.encounters import NO_ENCOUNTER, readable_in
 from bot.store.records import Entry
 from rules import commands as c
 from rules import events as e
@@ -23,7 +23,7 @@ def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
     recorded = RecordedDice(transaction.die or system_die)
     events = roll_requests(parse(dice), recorded, secret=secret)
     line = line_of("roll", dice=dice, secret=secret)
-    return transaction.append(transaction.open_encounter(), line, events, recorded.rolls)
+    return transaction.append(readable_in(transaction.db, transaction.origin.channel), line, events, recorded.rolls)
 
 
 def check(transaction: Transaction, command: c.Check) -> Entry:

@@ -1,11 +1,13 @@
 """Users' characters and house rules. Every query names the owner, so nobody reaches another's."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from msgspec import json
 
+from bot.store.errors import UNREADABLE
 from rules.characters import Character
 from rules.engine.campaign import after_encounter
 from rules.errors import Refusal
@@ -16,6 +18,7 @@ from rules.terms import GameId
 
 MOST_CHARACTERS = 200
 _GONE = "That character no longer exists. /character list shows yours."
+log = logging.getLogger(__name__)
 
 
 class Owner(NamedTuple):
@@ -36,10 +39,13 @@ def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
 
 def _characters(db: Connection, test: str, values: tuple[int | None, ...]) -> tuple[Character, ...]:
     rows = db.execute(f"SELECT game, name, sheet, id, damage, dead FROM characters WHERE {test}", values)
-    return tuple(
-        Character(game, name, json.decode(sheet), id_, json.decode(damage), bool(dead))
-        for game, name, sheet, id_, damage, dead in rows
-    )
+    found = []
+    for game, name, sheet, id_, damage, dead in rows:
+        try:
+            found.append(Character(game, name, json.decode(sheet), id_, json.decode(damage), bool(dead)))
+        except UNREADABLE:
+            log.error("Character %d is damaged, and is left out: run `haymaker check`", id_)
+    return tuple(found)
 
 
 def by_id(db: Connection, owner: Owner, character: int | None) -> Character:

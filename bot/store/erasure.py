@@ -40,7 +40,7 @@ def stored_about(db: Connection, user: int) -> Stored:
 
 def sole_gm_of(db: Connection, user: int) -> list[Encounter]:
     """The open encounters that would be left without a GM."""
-    found = (encounters.open_in(db, channel) for channel in _channels_of(db, user))
+    found = (encounters.readable_in(db, channel) for channel in _channels_of(db, user))
     return [encounter for encounter in found if encounter and encounter.tracking.gms == (user,)]
 
 

@@ -209,7 +209,7 @@ def _post_for(outcome: Outcome) -> Post:
 async def publish(call: Call, channel: Channel, post: Post, *, aside: bool = False) -> int | None:
     """Show a committed result in public: as the reply if that can be, or else (and with `aside`) as a message."""
     if not aside and (message := await call.reply_in_public(post)):
-        channel.follow(call.interaction)
+        channel.follow(call.interaction, message)
         return message
     await call.acknowledge()
     try:

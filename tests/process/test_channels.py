@@ -65,7 +65,10 @@ async def test_a_fight_in_a_private_thread_that_the_bot_is_not_in(host):
             await host.fake.until(lambda name=name: f"{name} is up" in host.board())
             await host.quiet()
             await host.tap("Pass", user)
-    await host.fake.until(lambda: len(host.showing("Pass")) == 1)
+    await host.fake.slash(CHANNEL, GM, "gm turn", target="Ann")
+    await host.fake.slash(CHANNEL, ANN, "sweep", target="Bob")
+    await host.fake.slash(CHANNEL, BOB, "defend", defense="parry")
+    await host.fake.until(lambda: not host.showing("Parry") and len(host.showing("Pass")) == 1)
     [board], [said] = boards(host), advice(host)
     assert "cannot see this thread" in said and f"<@{BOT}>" in said and not board["pinned"]
     assert sum(path.startswith("/channels") for _, path, _ in host.fake.requests) <= 2

@@ -130,3 +130,30 @@ async def test_nothing_that_a_release_stored_is_taken_for_damage(tmp_path, pytes
 @pytest.mark.parametrize("game", GAMES)
 def test_no_state_that_play_can_reach_is_taken_for_damage(game):
     assert all(damage.makes_sense(state) for _, _, state, _, _ in accepted_steps(game, 1, 600))
+
+
+async def test_dice_can_be_rolled_beside_a_damaged_encounter(table):
+    await table.do(*DUEL)
+    spoil(table, "encounters", "state")
+    await table.do("ann /roll dice:d6 | d6 4")
+    assert not table.result.ephemeral and "**4**" in table.result.response.embeds[0].description
+    assert "Erase for good" in await table.do("gm /privacy", "gm [Erase my data]")
+
+
+async def test_erasure_clears_what_it_cannot_read(table):
+    await table.do(*DUEL, "ann /act what:whistles")
+    spoil(table, "entries", "events", where="n = 5")
+    spoil(table, "encounters", "state")
+    assert "Your data is erased." in await table.do("ann /privacy", "ann [Erase my data]", "ann [Erase for good]")
+    stored = b"".join(each.read_bytes() for each in table.database.parent.iterdir())
+    assert b"whistles" not in stored and b"Ann" not in stored and (await table.export())["state"] == "closed"
+
+
+async def test_a_damaged_character_hides_no_other_and_can_be_made_again(table, error_log):
+    create = "ann /character create twilight name:{} str:8 agl:7 con:6 initiative:5"
+    await table.do(create.format("Ann"), create.format("Zed"))
+    spoil(table, "characters", "sheet", where="name = 'Ann'")
+    assert "Zed" in await table.do("ann /character list") and "is damaged" in error_log.take()
+    await table.do(create.format("Ann"), "ann [Replace]")
+    assert "is sound" in check(table)
+    error_log.take()
