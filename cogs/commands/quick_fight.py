@@ -104,7 +104,7 @@ async def _present(result: presenting.Result, invited: int | None, *, borrowed: 
     encounter, entry = result.outcome.encounter, result.outcome.entry
     if invited is not None:
         text = f"{safe(encounter.state.fighters[0].name)} challenges you. Tap **Join**, and then they tap **Start**."
-        await presenting.present_opening(result, replace(opening.opening(encounter), text=text, pings=[invited]))
+        await presenting.present_opening(result, replace(opening.opening(encounter, text), pings=[invited]))
     else:
         small_print = f"-# A practice fight, until /encounter close.\n{opening.hash_in_small_print(encounter)}"
         if waiting := card.own_wait(entry, encounter):

@@ -99,8 +99,8 @@ async def _present_quietly(result: Result) -> bool:
         return False
     is_setting_up = isinstance(command, c.Join | c.AddNpc | c.Start) or outcome.encounter.state.phase == "gathering"
     if is_setting_up and posted.opening:
-        shown = opening.opening(outcome.encounter)
-        shown = replace(shown, text=card.first_initiative(outcome.entry)) if isinstance(command, c.Start) else shown
+        news = card.first_initiative(outcome.entry) if isinstance(command, c.Start) else ""
+        shown = opening.opening(outcome.encounter, news)
         if call.tapped == posted.opening and await call.replace_tapped(shown):
             result.messages.opening_shown(posted.opening, outcome.encounter)
             return True

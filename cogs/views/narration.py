@@ -78,7 +78,7 @@ def in_brief(event: e.Event, wording: Wording) -> list[str]:
 
 @in_brief.register
 def _(event: e.Answered, wording: Wording) -> list[str]:
-    return []  # a defense's roll names it
+    return ["no defense"] * (event.defense == "none")  # any other is named by its roll
 
 
 @describe.register

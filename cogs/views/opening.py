@@ -13,8 +13,6 @@ from rules.queries.overview import FighterView
 from rules.queries.secrecy import PUBLIC
 from rules.record.fairness import commitment
 
-_HASH = "Hash of the dice's seed"
-
 
 def gathering_buttons(encounter: Encounter) -> list[Control]:
     """Those that still apply."""
@@ -30,10 +28,10 @@ def gathering_buttons(encounter: Encounter) -> list[Control]:
 
 
 def hash_in_small_print(encounter: Encounter) -> str:
-    return f"-# {_HASH}: `{commitment(encounter.seed)}`"
+    return f"-# Hash of the dice's seed: `{commitment(encounter.seed)}`"
 
 
-def opening(encounter: Encounter) -> Post:
+def opening(encounter: Encounter, news: str = "") -> Post:
     """The one card of setting up, which is kept current. Once the fight has begun, the board takes over the details."""
     view = PUBLIC.overview(encounter.fight)
     stage = {
@@ -59,8 +57,9 @@ def opening(encounter: Encounter) -> Post:
             footer=f"{_HASH}: {commitment(encounter.seed)}",
         )
 
+    text = f"{news}\n{hash_in_small_print(encounter)}".strip()
     layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
-    return Post(embed=post.first_that_fits(layouts), controls=gathering_buttons(encounter))
+    return Post(text, post.first_that_fits(layouts), gathering_buttons(encounter))
 
 
 def _tens(fighters: list[FighterView]) -> list[list[FighterView]]:

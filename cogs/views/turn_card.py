@@ -50,7 +50,7 @@ def turn_card(encounter: Encounter) -> Post | None:
 
 
 def passing_hint(game: Game) -> str:
-    return f"Pass gives the action up; Wait keeps it for {game.waiting_keeps}."
+    return f"Unlike Pass, Wait keeps {game.waiting_keeps}."
 
 
 def _winners(fight: GameFight) -> str:

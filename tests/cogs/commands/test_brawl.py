@@ -226,7 +226,7 @@ async def test_again_falls_back_on_the_usual_pool(table):
 
 
 async def test_the_turn_card_says_what_wait_keeps_and_offers_it_only_when_it_can(table):
-    assert "Wait keeps it for a block" in await table.do(*DUEL)
+    assert "Wait keeps a block" in await table.do(*DUEL)
     assert "Wait" not in await table.do("ann [Pass]")
 
 
