@@ -54,7 +54,6 @@ def opening(encounter: Encounter, news: str = "") -> Post:
             safe(encounter.name),
             description,
             {"House rules": rules} | sides,
-            footer=f"{_HASH}: {commitment(encounter.seed)}",
         )
 
     text = f"{news}\n{hash_in_small_print(encounter)}".strip()
