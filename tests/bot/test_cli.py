@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -11,6 +12,7 @@ from bot.cli import main
 from bot.export_file import LARGEST_EXPORT
 from bot.store.database import Database
 from rules.record.fairness import commitment
+from tests.support.process import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +68,8 @@ def test_an_empty_file_is_neither_sound_nor_worth_a_backup(capsys, folder):
 def run_limited(limit, amount, *arguments):
     """The command in a process of its own, which the system holds to a limit."""
     code = f"import resource, bot.cli; resource.setrlimit(resource.{limit}, ({amount},) * 2); bot.cli.main()"
-    return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, check=False)
+    command, environment = [sys.executable, "-c", code, *arguments], os.environ | {"PYTHONPATH": str(ROOT)}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs its resource limits")
