@@ -43,7 +43,8 @@ def _(event: m.Tested, wording: Wording) -> Phrases:
         yield Phrase(DIFFICULTY, f"{label}{tn} so far; the defense may add reach", working=True)
         yield Phrase(ROLL, f"{label}{dice}, rolled once the defense is chosen")
     elif section:
-        yield Phrase(section, f"{rolls} {_terms(test.dice_terms)}{purpose}, against {tn}:", working=True)
+        rolled = dice if len(test.dice_terms) > 1 else _terms(test.dice_terms)
+        yield Phrase(section, f"{rolls} {rolled}{purpose}, against {tn}:", working=True)
         yield Phrase(section, _fall(fall, wording), working=True)
     else:
         yield Phrase(DIFFICULTY, f"{label}{tn}", working=True)

@@ -25,7 +25,7 @@ _PURPOSES: dict[m.Purpose, tuple[str, str, str]] = {
     "catch": (" to set up a throw", "an opening", "no opening"),
     "block": (" to block", "blocked", "the block fails"),
     "avoid": (" to avoid", "avoided", "not avoided"),
-    "throw": (" to throw", "thrown", "the throw fails"),
+    "throw": (" to throw", "the throw works", "the throw fails"),
     "landing": (" to land well", "lands well", "lands hard"),
     "escape": (" to escape", "success", "still held"),
     "wake": (" to wake", "success", "stays unconscious"),
@@ -125,7 +125,7 @@ def _(event: m.Collided, wording: Wording) -> Phrases:
     if dive := event.working:
         braced = f"STR {dive.target_str} + " if dive.target_str else ""
         force, resistance = dive.roll + 2 * dive.attacker_con, dive.target_str + dive.target_con
-        against = f"against {braced}CON {dive.target_con} = {resistance}"
+        against = f"against {braced}CON {dive.target_con}" + f" = {resistance}" * bool(braced)
         yield Phrase(DAMAGE, f"1d6 [{dive.roll}] + 2 × CON {dive.attacker_con} = {force}, {against}", working=True)
 
 

@@ -1,0 +1,64 @@
+"""Random commands and taps through the whole bot: the channel always shows the buttons that the fight waits on."""
+
+import random
+
+import discord
+import pytest
+
+from rules import commands as c
+from rules.engine.apply import objection
+from rules.games import GAMES
+from rules.record.transcript import transcribe
+from tests.support.random_play import SEEDS, random_command
+from tests.support.table import SHADOWRUN, TWILIGHT, labels
+
+SETUPS = {
+    "twilight": (*TWILIGHT, "gm /npc add sheet:2 novice, elite auto:True"),
+    "shadowrun": (
+        *(line + " karma:20" for line in SHADOWRUN[:2]),
+        *SHADOWRUN[2:],
+        "gm /npc add sheet:3 ganger auto:True",
+    ),
+}
+NOT_TYPED = c.Join | c.AddNpc | c.Edit | c.Remove | c.Leave
+
+
+async def tap_something(table, rng):
+    gm = table.member("gm")
+    controls = [
+        (message, each)
+        for message, each in table.controls(gm, table.channel())
+        if message.flags.ephemeral or rng.random() < 0.9
+    ]
+    message, control = rng.choice(controls[:7])
+    if not isinstance(control, discord.Button):
+        await gm.select(message, [rng.choice(control.options).value], custom_id=control.custom_id)
+    elif not control.label.startswith(("Close", "Join")):
+        await gm.click(message, custom_id=control.custom_id)
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", list(SEEDS)[:1] if len(SEEDS) < 10 else SEEDS)
+@pytest.mark.parametrize("turns", ["ordered", "free"])
+@pytest.mark.parametrize("game", GAMES)
+async def test_the_channel_follows_the_fight(table, game, turns, seed):
+    rng = random.Random(seed)
+    table.unscripted_die = lambda sides: rng.randint(1, sides)
+    await table.do(
+        *SETUPS[game], f"gm /encounter set setting:turns value:{turns} save:True", "gm [Start]", any_dice=True
+    )
+    for _ in range(60):
+        encounter = await table.bot.encounters.required_in(table.channel().id)
+        command, chance = random_command(rng, encounter.state), rng.random()
+        if chance < 0.45:
+            await tap_something(table, rng)
+        elif chance < 0.5:
+            await table.do(rng.choice(["gm /undo", "gm /undo", "restart"]))
+        elif command.by.gm and not isinstance(command, NOT_TYPED) and objection(encounter.state, command) is None:
+            await table.do(f"gm {transcribe(encounter.fight, command, ()).text(encounter.names)}", any_dice=True)
+        state = (await table.bot.encounters.required_in(table.channel().id)).state
+        public = [each for each in table.public() if not each.flags.ephemeral]
+        waiting = [each for each in public if {"Take it", "Keep the roll"} & set(labels(each))]
+        turn_cards = [each for each in public if each.content.count("**Turn ")]
+        expected = state.phase == "fighting" and (not state.exchanges or state.settings.get("turns") == "free")
+        assert (len(waiting), len(turn_cards)) == (len(state.exchanges), expected)
