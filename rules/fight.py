@@ -13,7 +13,7 @@ from rules.events import ConditionChanged, Event, HoldChanged, Verdict
 from rules.frozen import replace
 from rules.model import Action, EncounterState, F, Hold, Orders, X
 from rules.settings import Setting
-from rules.terms import SETTABLE_CONDITIONS, Condition, GameId, HoldKind, Part, Place
+from rules.terms import SETTABLE_CONDITIONS, Condition, ConditionList, ConditionSet, GameId, HoldKind, Part, Place
 
 E = TypeVar("E", bound=Event)
 
@@ -39,7 +39,7 @@ class GameBasics(Protocol[F, X]):
     def implied(self) -> Callable[[F], Implied]: ...
 
     @property
-    def conditions(self) -> Callable[["Fight[F, X]", F], set[Condition]]: ...
+    def conditions(self) -> Callable[["Fight[F, X]", F], ConditionSet]: ...
 
 
 class FighterChanges(TypedDict, total=False):
@@ -190,15 +190,15 @@ class Fight(Generic[F, X]):
 
     # Conditions
 
-    def conditions(self, fighter: F) -> list[Condition]:
+    def conditions(self, fighter: F) -> ConditionList:
         fighter = self[fighter.id]
         if fighter.dead:
-            return ["dead"]
+            return ConditionList(["dead"])
         found = self.game.conditions(self, fighter)
         found.update(name for name in SETTABLE_CONDITIONS if getattr(fighter, name))
         if fighter.unconscious and self.game.implied(fighter).dying:
             found.add("dying")
-        return sorted(found)
+        return ConditionList(sorted(found))
 
     def incapacity(self, fighter: F) -> Condition | None:
         """Why a fighter has no action and no defense, if that is so."""
@@ -286,7 +286,7 @@ class Fight(Generic[F, X]):
         self.emit(HoldChanged(*facts, fighter=hold.by, other=hold.on, secret=held.secret))
         self.notice_restraint(held, before)
 
-    def notice_restraint(self, fighter: F, before: set[Condition]) -> None:
+    def notice_restraint(self, fighter: F, before: ConditionSet) -> None:
         after = self.game.conditions(self, self[fighter.id])
         if not self[fighter.id].dead:
             for condition in sorted(before ^ after):

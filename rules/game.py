@@ -13,7 +13,7 @@ from rules.model import Action, Exchange, F, Fighter, Hold, X
 from rules.options import options_in
 from rules.settings import COMMON_SETTINGS, Setting
 from rules.terms import (
-    Condition,
+    ConditionSet,
     DefenseName,
     GameId,
     ManeuverName,
@@ -105,7 +105,7 @@ class GameOf(Generic[F, X, S]):
     draw_up: Callable[[Fight[F, X]], Iterable[Action]]
     refresh: Callable[[Fight[F, X], F], None] | None = None  # as the fight starts, and as an action comes up
     end_turn: Callable[[Fight[F, X]], None] | None = None
-    conditions: Callable[[Fight[F, X], F], set[Condition]]  # this game's own; `immobilized` stops a fighter acting
+    conditions: Callable[[Fight[F, X], F], ConditionSet]  # this game's own; `immobilized` stops a fighter acting
 
     # An exchange. `declare` returns None if the attack has already failed.
     declare: Callable[[Fight[F, X], Action, Exchange, Attack], X | None]

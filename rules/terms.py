@@ -1,7 +1,7 @@
 """The fixed words of the rules. They are stored and typed as they stand here, so none can be renamed."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from rules.errors import Refusal, listing, quote
 
@@ -32,6 +32,18 @@ LOCATIONS: tuple[Location, ...] = get_args(Location)
 TRACKS: tuple[Track, ...] = get_args(Track)
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 SETTABLE_CONDITIONS: tuple[SettableCondition, ...] = get_args(SettableCondition)
+
+# mypy lets any text be looked for in a plain list or set, so a misspelt condition would just never be found.
+if TYPE_CHECKING:
+
+    class ConditionList(list[Condition]):
+        def __contains__(self, condition: Condition, /) -> bool: ...  # type: ignore[override]
+
+    class ConditionSet(set[Condition]):
+        def __contains__(self, condition: Condition, /) -> bool: ...  # type: ignore[override]
+
+else:
+    ConditionList, ConditionSet = list, set
 
 Term = TypeVar("Term", bound=str)
 

@@ -158,7 +158,7 @@ def _sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]
     usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
     parts = [command.sheet]
     if not names.matches(command.sheet, known, _name):
-        listed = re.split(r"[,;\n]", command.sheet.partition(names.HINT_SEPARATOR)[0])
+        listed = re.split(r"[,;]", command.sheet.partition(names.HINT_SEPARATOR)[0])
         parts = [part.strip() for part in listed if part.strip()] or parts
     within("The number of sheets in a list", len(parts), 1, MOST_FIGHTERS)
     wanted = []

@@ -10,7 +10,7 @@ from rules.events import Event
 from rules.game import Defense, Game, GameFight, Health, Reroll
 from rules.model import Action, Exchange, Fighter, Orders
 from rules.terms import (
-    Condition,
+    ConditionList,
     DefenseName,
     HoldKind,
     Part,
@@ -45,7 +45,7 @@ class FighterView:
     secret: bool
     at: int
     able: bool
-    conditions: list[Condition]
+    conditions: ConditionList
     holds: list[HoldView]  # those on this fighter
     wound: str
     damage: Mapping[Place, int]

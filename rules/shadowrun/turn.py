@@ -20,7 +20,7 @@ from rules.shadowrun.model import (
 from rules.shadowrun.trials import make_test
 from rules.shadowrun.wounds import named, wound_modifier
 from rules.terms import (
-    Condition,
+    ConditionSet,
     MoveName,
 )
 
@@ -50,8 +50,8 @@ def refresh(fight: ShadowrunFight, fighter: ShadowrunFighter) -> None:
     fight.put(replace(fight[fighter.id], pool_spent=0, off_balance=False))
 
 
-def conditions(fight: ShadowrunFight, fighter: ShadowrunFighter) -> set[Condition]:
-    found: set[Condition] = {"off-balance"} if fighter.off_balance else set()
+def conditions(fight: ShadowrunFight, fighter: ShadowrunFighter) -> ConditionSet:
+    found = ConditionSet(["off-balance"] if fighter.off_balance else [])
     if sum(hold.amount for hold in fight.holds_on(fighter)) >= fighter.sheet.quickness:
         found.add("immobilized")
     return found

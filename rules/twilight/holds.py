@@ -3,7 +3,7 @@
 from rules.commands import Escape
 from rules.errors import Refusal
 from rules.model import WHOLE, Hold
-from rules.terms import Condition, HoldKind
+from rules.terms import ConditionSet, HoldKind
 from rules.twilight.checks import make_check, task
 from rules.twilight.gear import GARROTE
 from rules.twilight.model import AVERAGE, Choked, Harm, HarmSource, HarmWorking, TwilightFight, TwilightFighter
@@ -14,8 +14,8 @@ def controllers(fight: TwilightFight, fighter: TwilightFighter) -> list[int]:
     return [hold.by for hold in fight.holds if hold.on == fighter.id and hold.controls]
 
 
-def conditions(fight: TwilightFight, fighter: TwilightFighter) -> set[Condition]:
-    return {"controlled"} if controllers(fight, fighter) else set()
+def conditions(fight: TwilightFight, fighter: TwilightFighter) -> ConditionSet:
+    return ConditionSet(["controlled"] if controllers(fight, fighter) else [])
 
 
 def require_free(fight: TwilightFight, fighter: TwilightFighter) -> None:

@@ -117,12 +117,12 @@ def hit_through_armor(
     fight: TwilightFight, victim: TwilightFighter, location: Location, damage: int, armor: tuple[Armor, ...]
 ) -> int:
     """Damage that meets `armor` first. Returns what the armor absorbed."""
-    piece = best_armor(armor, location)
+    piece, was_conscious = best_armor(armor, location), not fight[victim.id].unconscious
     absorbed = min(damage, piece.value * 2) if piece else 0
     doubled = victim.graded and location == "head"
     amount = (damage - absorbed) * (2 if doubled else 1)
     _wound(fight, victim, location, amount, absorbed, doubled, piece.name if piece and absorbed else "")
-    if amount and location == "head":
+    if amount and location == "head" and was_conscious:
         _roll_for_stun(fight, fight[victim.id], amount)
     _knock_down(fight, fight[victim.id], amount)
     return absorbed
@@ -174,12 +174,12 @@ def _wound(
 
 
 def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int) -> None:
-    if fight.setting("stun") == "off" or victim.graded or victim.unconscious:
+    if fight.setting("stun") == "off" or victim.graded:
         return
     con = victim.sheet.constitution
     face = fight.dice.draw(OneDie(6, victim.secret, lambda face: face + damage > con))
     fight.emit(StunRolled(face + damage > con, StunWorking(face, damage, con), fighter=victim.id))
-    if face + damage > con:
+    if face + damage > con and not victim.unconscious:  # a wound that knocks out by itself is left to T30
         fight.knock_out(victim)
         stun = Stun(fight.turn, DIFFICULT if face + damage <= 2 * con else FORMIDABLE)
         fight.put(replace(fight[victim.id], stun=stun))

@@ -58,3 +58,8 @@ def test_t37_a_serious_wound_or_another_knockout_ends_the_stun():
     for lines in ([hit(9, None)], again):
         bout = twilight(STUN).play(hit(2, 6), *lines, f"{END} | d20 19")
         assert bout.all(m.Checked)[0].working.task.level == m.FORMIDABLE
+
+
+def test_t37_a_blow_that_knocks_out_by_itself_is_rolled_for_and_left_to_t30():
+    bout = twilight(STUN).play(hit(11, 1), f"{END} | d20 19")
+    assert bout.all(m.Checked)[0].working.task.level == m.FORMIDABLE
