@@ -7,16 +7,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.connection.registration import Registration
+from bot.connection.requests import LONGEST_SLEEP_SECONDS, old_edits_fail_at_once
+from bot.connection.requests import REQUEST_FAILURES as REQUEST_FAILURES
+from bot.connection.tree import Tree
 from bot.encounters.retention import Traces
 from bot.encounters.service import EncounterService
 from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
 from bot.limits.pacing import Pacing
-from bot.registration import Registration
-from bot.requests import LONGEST_SLEEP_SECONDS, old_edits_fail_at_once
-from bot.requests import REQUEST_FAILURES as REQUEST_FAILURES
 from bot.store.database import Database
-from bot.tree import Tree
 
 EXTENSION = "cogs.extension"
 SHUTDOWN_SECONDS = 15

@@ -14,7 +14,7 @@ import discord
 
 from bot.client import Haymaker, create_bot
 from bot.config import HOW_TO_GET_ONE, Config, Failure
-from bot.requests import REQUEST_FAILURES
+from bot.connection.requests import REQUEST_FAILURES
 
 # Each interaction leaves cycles behind. Young collections are made rarer, and full ones frequent, to keep memory flat.
 COLLECTION_THRESHOLDS = (5_000, 1, 1)

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import discord
 
+from bot.connection.requests import REQUEST_FAILURES, in_brief
 from bot.limits.slots import given_up_if_slow
-from bot.requests import REQUEST_FAILURES, in_brief
 from cogs.views.mentions import with_tappable_commands
 from cogs.views.post import Post
 

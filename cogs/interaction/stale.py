@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.client import Haymaker
-from bot.tree import STALE_COMMAND, suggest_nothing
+from bot.connection.tree import STALE_COMMAND, suggest_nothing
 from cogs.interaction.call import Call, handle
 from rules.errors import Refusal
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import discord
 
-from bot import cli, client, registration, service
+from bot import cli, client, service
+from bot.connection import registration
 from bot.encounters import service as encounters
 from bot.limits.flood import Rate
 from bot.store import schema

@@ -18,6 +18,7 @@ from rules.sheets.importer import MOST_BYTES, read_file, read_sheets
 from tests.support.bout import command_of, shadowrun
 from tests.support.fake_discord import DEFER
 from tests.support.process import ANN, BOB, CHANNEL, GM, buttons, hosting, is_private
+from tests.tools.bench_brawl import brawls
 
 ROUNDS, SAMPLES, TABLES = 9, 20, 200
 CROWD, EXPORTED, MANY = CHANNEL + 1, CHANNEL + 2, range(CHANNEL + 1000, CHANNEL + 1000 + TABLES)
@@ -325,6 +326,8 @@ async def main(parts):
         pure_rules()
     # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(dir=Path.cwd(), prefix=".bench") as folder:
+        if "brawl" in parts:
+            await brawls(Path(folder), report)
         if "latency" in parts:
             async with AsyncExitStack() as stack:
                 small, large = [await started(stack, Path(folder) / name) for name in ("small", "large")]
@@ -350,4 +353,4 @@ async def main(parts):
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "imports", "latency", "export", "load", "memory"])))
+    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "brawl", "imports", "latency", "export", "load", "memory"])))

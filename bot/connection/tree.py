@@ -6,8 +6,8 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
+from bot.connection.requests import REQUEST_FAILURES, in_brief
 from bot.limits.lengths import require_short
-from bot.requests import REQUEST_FAILURES, in_brief
 from rules.errors import Refusal
 
 # Discord sent a command as another release, or another copy of the bot, declares it.

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 import discord
 from discord import app_commands
 
+from bot.connection.requests import REQUEST_FAILURES, in_brief
 from bot.limits.background import BackgroundWork
-from bot.requests import REQUEST_FAILURES, in_brief
 
 RETRY_SECONDS = (5, 30, 120, 600, 3600, 6 * 3600, 18 * 3600)  # they span a day, as Discord's limit on new commands does
 # Two copies of the bot on one token would otherwise replace each other's commands without end.
