@@ -8,6 +8,7 @@ from cogs.views.narration import Wording
 from cogs.views.post import Post
 from cogs.views.story import in_order
 from cogs.views.text import safe
+from rules.notation.labels import other_readings
 
 
 def roll_card(entry: Entry, roller: str) -> Post:
@@ -18,6 +19,6 @@ def roll_card(entry: Entry, roller: str) -> Post:
 
     brief = Wording({}, brief=True)
     barest = Wording({}, markdown=False, brief=True)
-    return Post(
-        embed=post.first_that_fits((lambda: layout(Wording({})), lambda: layout(brief), lambda: layout(barest, False)))
-    ).numbered(entry.n)
+    embed = post.first_that_fits((lambda: layout(Wording({})), lambda: layout(brief), lambda: layout(barest, False)))
+    advice = other_readings(str(dict(entry.line.options).get("dice", "")))
+    return Post("\n".join(f"-# {safe(each)}" for each in advice), embed).numbered(entry.n)

@@ -9,8 +9,9 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from rules.errors import Refusal, quote
 from rules.names import tidy
+from rules.notation.labels import objection_to, split_target
+from rules.notation.targets import as_test, can_be_tested, tested, with_targets_settled
 from rules.notation.tree import (
-    OPERATORS,
     Arithmetic,
     Brackets,
     Negative,
@@ -19,6 +20,7 @@ from rules.notation.tree import (
     Pool,
     Request,
     Strength,
+    constant,
     pools,
     walk,
 )
@@ -32,16 +34,11 @@ TOO_MANY_DICE = f"That is more than {MOST_DICE} dice, counting those that explos
 
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/"})
 _EXAMPLES = "Try 1d20+4, 4d6kh3 or 6d6 tn5; /help topic:roll has the rest."
-_ROLL = re.compile(r"(?:\[[^\[\]]*\]|[^;])+")
+_TAG = r"\[[^\[\]]*\]"
+# After #, a semicolon starts a new roll only if dice follow it.
+_ROLL = re.compile(rf"(?:{_TAG}|#(?:{_TAG}|[^;]|;(?![0-9 x({{+*/-]*d[0-9%]|[ ;]*$))*|[^;])+", re.IGNORECASE)
 _REPEAT = re.compile(r" ?([0-9]+)(?: ?x ?| (?=[0-9({]))", re.IGNORECASE)
 _SPACED_COUNT = re.compile(r" ?([0-9]+) d([0-9]+|%)", re.IGNORECASE)
-_ADVANTAGE = re.compile(r"(?:^| )(adv|dis|(dis)?advantage)$", re.IGNORECASE)
-# Other bots' modifiers, and arithmetic that follows a word: as a label they would be silently ignored.
-_LOOKS_LIKE_NOTATION = re.compile(
-    r"^(!|[a-z]{1,3}[<>=]{0,2}[0-9]|(x|k|kh|kl|d|dl|e|r|t|plus|minus|times) [0-9]|(k|kh|kl|d|dl|dh|e|ie|r|ro)$)"
-    r"|(?<![a-z])[0-9]*d[0-9]|(\+|\*| -) ?[0-9]",
-    re.IGNORECASE,
-)
 
 
 @cache
@@ -105,23 +102,28 @@ def _request(text: str, start: int, end: int) -> Request:
         raise _unclear(text, error.pos_in_stream or 0, _EXAMPLES) from None
     labels: list[str] = []
     expression = _node(tree.children[0], labels, 0)
-    labels += [_label(text, token) for token in tree.children[1:] if isinstance(token, Token)]
-    return Request(expression, ", ".join(filter(None, labels)), times)
+    for token in tree.children[1:]:
+        if isinstance(token, Token):
+            expression, label = _with_its_words(expression, text, token)
+            labels.append(label)
+    return Request(with_targets_settled(expression), ", ".join(filter(None, labels)), times)
 
 
 def _unclear(text: str, place: int, hint: str) -> Refusal:
     return Refusal(f"I do not understand {quote(text[place:])}, at character {place + 1}. {hint}")
 
 
-def _label(text: str, token: Token) -> str:
-    label = (token[1:] if token.type == "COMMENT" else token).strip()
-    place = token.start_pos or 0
-    if not token.startswith("#"):
-        if _ADVANTAGE.search(label):
-            raise _unclear(text, place, "For advantage write 2d20kh1, and for disadvantage 2d20kl1.")
-        if not label or _LOOKS_LIKE_NOTATION.search(label):
-            raise _unclear(text, place, f"If it is a label, put # before it. {_EXAMPLES}")
-    return label
+def _with_its_words(expression: Node, text: str, token: Token) -> tuple[Node, str]:
+    """The expression, against a target if the words begin with one, and its label."""
+    words = str(token)
+    if (target := split_target(words)) and can_be_tested(expression):
+        expression, words = tested(expression, target[0]), target[1]
+        if not words:
+            return expression, ""
+    label = words[words.startswith(("#", "!")) :].strip()
+    if not words.startswith("#") and (objection := objection_to(label, expression)):
+        raise _unclear(text, token.start_pos or 0, f"{objection} {_EXAMPLES}")
+    return expression, label
 
 
 def _node(tree: Any, labels: list[str], depth: int) -> Node:
@@ -146,23 +148,9 @@ def _node(tree: Any, labels: list[str], depth: int) -> Node:
                 raise Refusal(f"That is more than {MOST_DEPTH} levels of brackets.")
             return Brackets(_node(parts[0], labels, depth + 1))
     left, right = _node(parts[0], labels, depth), _node(parts[2], labels, depth)
-    if parts[1] == "/" and _constant(right) == 0:
+    if parts[1] == "/" and constant(right) == 0:
         raise Refusal(f"That divides by zero, at character {parts[1].start_pos + 1}.")
     return Arithmetic(left, str(parts[1]), right)
-
-
-def _constant(node: Node) -> int | None:
-    match node:
-        case Number(value):
-            return value
-        case Brackets(inner):
-            return _constant(inner)
-        case Negative(inner):
-            return _constant(Arithmetic(Number(0), "-", inner))
-        case Arithmetic(left, symbol, right):
-            first, second = _constant(left), _constant(right)
-            return None if first is None or second is None else OPERATORS[symbol](first, second)
-    return None
 
 
 def _pool(dice: Token, modifiers: list[Token]) -> Pool:
@@ -198,11 +186,12 @@ def _keep(pool: Pool, token: Token, word: str, number: int | None) -> Pool:
 
 
 def _explode(pool: Pool, token: Token, word: str, number: int | None) -> Pool:
-    if number not in (None, pool.sides):
-        raise _at(token, f"dice explode only on their highest face, as in e{pool.sides}.")
+    lowest = number if word == "ie" and number and 1 < number < pool.sides else None
+    if number not in (None, pool.sides, lowest):
+        raise _at(token, f"dice explode on their highest face, as in e{pool.sides}, or from a face up, as in ie2.")
     if pool.explode or pool.keep or pool.counts_successes:
         raise _at(token, "write the explosion before keeping or counting, as in 4d6!k3.")
-    return replace(pool, explode="compound" if word == "!!" else "add")
+    return replace(pool, explode="compound" if word == "!!" else "add", explodes_from=lowest)
 
 
 def _reroll(pool: Pool, token: Token, word: str, number: int | None) -> Pool:
@@ -220,7 +209,7 @@ def _count(pool: Pool, token: Token, word: str, number: int | None) -> Pool:
         return replace(pool, at_most=number) if word == "<=" else replace(pool, at_least=number)
     if pool.sides != 6 or pool.explode == "add":
         raise _at(token, "tn is Shadowrun's test, on plain d6. For other dice write t or >=.")
-    return replace(pool, explode="compound", at_least=max(2, number or 0))
+    return as_test(pool, number or 0)
 
 
 _MODIFIERS = {"KEEP": _keep, "EXPLODE": _explode, "REROLL": _reroll, "COUNT": _count}

@@ -105,7 +105,8 @@ def roll_pool(pool: Pool, die: Die) -> tuple[Shown, ...]:
     live = [faces for index, faces in enumerate(dice) if index not in dropped]
     # As in Shadowrun, a die that has reached the target has no need to go on.
     enough = pool.at_least if pool.explode == "compound" and not pool.keep else None
-    while live := [f for f in live if pool.explode and f[-1] == pool.sides and (enough is None or sum(f) < enough)]:
+    lowest = pool.explodes_from or pool.sides
+    while live := [f for f in live if pool.explode and f[-1] >= lowest and (enough is None or sum(f) < enough)]:
         if pool.explode == "add":
             live = [[die(pool.sides)] for _ in live]
             dice += live

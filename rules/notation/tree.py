@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 OPERATORS: dict[str, Callable[[int, int], int]] = {
@@ -33,6 +33,8 @@ class Pool:
     keep: tuple[Literal["keep", "drop"], Literal["highest", "lowest"], int] | None = None
     at_least: int | None = None
     at_most: int | None = None
+    explodes_from: int | None = None  # if not only on the highest face
+    is_test: bool = field(default=False, compare=False)  # written with tn, so a modifier moves the target
 
     @property
     def counts_successes(self) -> bool:
@@ -79,6 +81,21 @@ def pools(node: Node) -> list[Pool]:
     return [each for each in walk(node) if isinstance(each, Pool)]
 
 
+def constant(node: Node) -> int | None:
+    """Its value, if it has no dice."""
+    match node:
+        case Number(value):
+            return value
+        case Brackets(inner):
+            return constant(inner)
+        case Negative(inner):
+            return constant(Arithmetic(Number(0), "-", inner))
+        case Arithmetic(left, symbol, right):
+            first, second = constant(left), constant(right)
+            return None if first is None or second is None else OPERATORS[symbol](first, second)
+    return None
+
+
 def reading(node: Node) -> str:
     """How an expression was understood, with its modifiers in words."""
     match node:
@@ -101,7 +118,9 @@ def _notes(pool: Pool) -> Iterator[str]:
     if pool.reroll:
         first, last = pool.reroll[0], pool.reroll[-1]
         yield f"roll {first if first == last else f'{first} to {last}'} again once"
-    if pool.explode:
+    if pool.explodes_from:
+        yield f"each {pool.explodes_from} or more adds a die"
+    elif pool.explode:
         yield f"each {pool.sides} adds a die" if pool.explode == "add" else f"each die adds up its {pool.sides}s"
     if pool.keep:
         yield "{} the {} {}".format(*pool.keep)

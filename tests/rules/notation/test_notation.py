@@ -43,6 +43,14 @@ def rolled(text, faces):
         ("3 1d6|3x 1d6|3x1d6|3 x d6", "1 2 3", [1, 2, 3]),
         ("1d6; 1d8|1d6;1d8;", "4 7", [4, 7]),
         ("3 + 1d6", "1", [4]),
+        ("6d6 vs 4|6d6 target 4|6d6 TN 4|6d6 vs. 4|6d6 vs TN 4|6d6 tn:4|6d6 against 4 # kick", "1 2 3 4 5 6", [3]),
+        ("4d6 tn4+1|4d6 tn4 + 2 - 1|4d6 tn6-1|4d6 vs 4+1|4d6 tn4[hurt]+1|4d6 tn1+2*2", "4 5 1 2", [1]),
+        ("4d6>4+1|4d6 t4+1|(4d6 tn4)+1", "4 5 1 2", [3]),
+        ("2d6 tn3-4", "1 2", [1]),
+        ("2d6+3d6 tn4|2d6+3d6>4|2d6 + 3d6 vs 4|(2d6+3d6) tn4|2d6 tn4+3d6 tn4|2d6+3d6 tn3+1", "4 1 5 5 2", [3]),
+        ("1d6+1d6 tn8", "6 2 5", [1]),
+        ("2d6 ie4", "4 2 5 1", [12]),
+        ("1d8 # left; 1d6|1d8 # left;2+d6-2", "3 4", [3, 4]),
     ],
 )
 def test_what_is_read(spellings, faces, totals):
@@ -64,6 +72,9 @@ def test_what_is_read(spellings, faces, totals):
         ("7+1d20 khan", "khan"),
         ("7+1d20 dodge", "dodge"),
         ("7+1d20 to hit", "to hit"),
+        ("7+1d20 vs 15", "vs 15"),
+        ("7+1d20 # left; right", "left; right"),
+        ("7+1d20 # left; 2 guards;", "left; 2 guards"),
     ],
 )
 def test_labels(text, label):
@@ -105,6 +116,15 @@ def test_labels(text, label):
         ("1d6+1.5", "character 6"),
         ("1d20+str", "STR"),
         ("3d8 tn5", "plain d6"),
+        ("4d10 c t8", "c t8.*t8 looks like a modifier"),
+        ("4d10 stealth f1", "f1 looks like a modifier"),
+        ("4d10 vs 8", "with t8"),
+        ("6d6+2 vs 4", "with tn4"),
+        ("6d6 kick tn 8", "with tn8"),
+        ("3d6>4+1d6", "pips with successes"),
+        ("6d6-2d6 tn4", "pips with successes"),
+        ("2d8+3d6 tn4", "pips with successes"),
+        ("2d6 ie1", "highest face"),
         ("٣d6", "character 1"),
     ],
 )
@@ -122,6 +142,18 @@ def test_what_can_be_refused_only_while_rolling():
 
 def card_of(events):
     return roll_card(Entry(1, None, 0, None, Line("roll"), (), tuple(events), {}), "Ann").embed
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "advice"),
+    [("3d6!>4", "1 2 4", "write 3d6 ie4"), ("+d20", "7", "write 2d20kh1"), ("1d6ro<3", "3", "write ro\\<=3")],
+)
+def test_the_card_says_how_to_get_another_bots_reading(text, faces, advice):
+    def said(typed):
+        entry = Entry(1, None, 0, None, Line("roll", (("dice", typed),)), (), tuple(rolled(text, faces)), {})
+        return roll_card(entry, "Ann").text
+
+    assert advice in said(text) and not said(f"1d6 # {text}")
 
 
 def test_the_card_echoes_the_reading_and_strikes_out_dropped_dice():
