@@ -60,6 +60,10 @@ class Field:
     asset_of: str | None = None  # a skill shown as `level / asset`, where the asset adds this attribute
     rated_by: str | None = None  # a name followed by a number, which belongs to this other field
     dice_after: str | None = None  # `9 + 3D6`: this field counts the dice, and that one is the first number
+    has_formula: bool = False  # left out, it follows from other fields, as `derived` says under its label
+    paired: bool = False  # `4/3`: the second figure is another rating, of no use here
+    near: tuple[str, ...] = ()  # labels that are not this field's, though their writer may have meant it
+    spellings: Mapping[str, str] = field(default_factory=dict)  # each stock name and alias, squashed, to the name
 
     def checked(self, value: int | str) -> int | str:
         if self.limits:

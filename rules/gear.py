@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from rules.characters import Field, Item
@@ -26,10 +27,12 @@ class Catalog(Generic[T]):
     example: str
     aliases: Mapping[str, str]
 
+    @cached_property
+    def spellings(self) -> Mapping[str, str]:
+        return {squash(name): name for name in self.stock} | dict(self.aliases)
+
     def find(self, name: str) -> T | None:
-        wanted = squash(name).replace("armour", "armor")
-        wanted = squash(self.aliases.get(wanted, wanted))
-        return next((item for each, item in self.stock.items() if squash(each) == wanted), None)
+        return self.stock.get(self.spellings.get(squash(name).replace("armour", "armor"), ""))
 
     def read(self, text: str) -> T | None:
         """One item; None for `none`."""
@@ -61,10 +64,15 @@ class Catalog(Generic[T]):
         def usual_form(text: str) -> str:
             return "; ".join(map(str, self.read_list(text))) if several else str(self.read(text) or "")
 
-        stock = {name: item.figures for name, item in self.stock.items()}
-        label = self.kind.capitalize()
         return Field(
-            self.kind, label, aliases=aliases, read=usual_form, stock=stock, example=self.example, rated_by=rated_by
+            self.kind,
+            self.kind.capitalize(),
+            aliases=aliases,
+            read=usual_form,
+            stock={name: item.figures for name, item in self.stock.items()},
+            example=self.example,
+            rated_by=rated_by,
+            spellings=self.spellings,
         )
 
     def written(self, item: T) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from msgspec import json
+from msgspec import Struct, json
 
 from bot.store.errors import UNREADABLE
 from rules.characters import Character
@@ -31,6 +31,19 @@ class Draft(NamedTuple):
 
     id: int
     replaces: list[str]
+
+
+class Unfinished(Struct, frozen=True, omit_defaults=True):
+    """Sheets that were refused, as text for the form that mends them."""
+
+    text: str = ""
+    rest: str = ""  # the sheets that the form has no room for
+    pasted: str = ""
+    name: str | None = None
+    form: tuple[str, ...] = ()  # the route and ids of the edit form that they came from
+
+
+_DRAFTS: json.Decoder[list[Character] | Unfinished] = json.Decoder(list[Character] | Unfinished)
 
 
 def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
@@ -64,14 +77,28 @@ def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replac
             "Make room with /character delete."
         )
     if replaces and not replace:
-        query = "REPLACE INTO drafts (user, guild, characters) VALUES (?, ?, ?)"
-        return Draft(db.execute(query, (*owner, codec.encode(characters))).lastrowid or 0, replaces)
+        return Draft(_keep_draft(db, owner, codec.encode(characters)), replaces)
     db.executemany(
         "INSERT INTO characters (user, guild, game, key, name, sheet) VALUES (?, ?, ?, ?, ?, ?)"
         " ON CONFLICT (user, guild, game, key) DO UPDATE SET name = excluded.name, sheet = excluded.sheet",
         [(*owner, each.game, fold(each.name), each.name, codec.encode(each.values)) for each in characters],
     )
     return None
+
+
+def _keep_draft(db: Connection, owner: Owner, data: bytes) -> int:
+    """In place of the owner's last one."""
+    return db.execute("REPLACE INTO drafts (user, guild, characters) VALUES (?, ?, ?)", (*owner, data)).lastrowid or 0
+
+
+def keep_unfinished(db: Connection, owner: Owner, sheets: Unfinished) -> int:
+    return _keep_draft(db, owner, codec.encode(sheets))
+
+
+def draft_by_id(db: Connection, owner: Owner, draft: int) -> list[Character] | Unfinished:
+    for (data,) in db.execute("SELECT characters FROM drafts WHERE user = ? AND guild = ? AND id = ?", (*owner, draft)):
+        return _DRAFTS.decode(data)
+    raise Refusal("That draft has gone: it was finished, or a later one has taken its place. Use /character import.")
 
 
 def accept_draft(db: Connection, owner: Owner, draft: int) -> list[Character]:

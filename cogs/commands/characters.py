@@ -1,33 +1,33 @@
 """`/character`: a user's saved sheets. All answers are private, but for healing."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import discord
 from discord import app_commands
 from discord.ext import commands
-from discord.ui import TextInput
 
-from bot.client import REQUEST_FAILURES
 from bot.encounters import outside
 from bot.store import characters
+from cogs.commands.importing import begin_import
+from cogs.commands.saving import save_characters
+from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import channel_of, publish
 from cogs.interaction.options import options
-from cogs.interaction.routes import answers, route
-from cogs.views import post
+from cogs.interaction.routes import chosen, route
 from cogs.views.exports import file_name
+from cogs.views.import_notes import Notes
 from cogs.views.post import Post, button
-from cogs.views.sheet import character_list, characters_post, healing_card, one_character
-from cogs.views.text import counted, safe
+from cogs.views.sheet import character_list, characters_post, edit_controls, healing_card, one_character
+from cogs.views.text import safe
 from rules import commands as c
 from rules import names
 from rules.characters import Character, stated
-from rules.errors import Refusal, listing, quote
+from rules.errors import Refusal, listing
 from rules.games import GAMES
-from rules.sheets.importer import read_file, read_sheets, require_small
-from rules.sheets.vocabulary import Unused
+from rules.sheets.editing import kept_in_step
 from rules.sheets.writer import write_sheet
 from rules.terms import (
     GameId,
@@ -35,9 +35,10 @@ from rules.terms import (
     Track,
 )
 
+__all__ = ["Characters", "one_sheet", "save_characters", "sheet_form"]
+
 _OWN = ("One of your characters", suggestions.own_character)
 _NAME = "The character's name (up to 32 characters)"
-_FORM_LENGTH = 4000
 
 
 class Characters(commands.GroupCog, group_name="character", group_description="Your characters in this server"):
@@ -121,14 +122,19 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         await handle(interaction, _create, "shadowrun")
 
     @app_commands.command(name="import", description="Read characters from a file or, without one, from pasted text")
-    @options(file="Text, JSON, CSV or TSV: up to 256 KB and 100 fighters")
-    async def import_(self, interaction: discord.Interaction, file: discord.Attachment | None = None) -> None:
-        await handle(interaction, _import, file)
+    @options(
+        file="Text, markdown, CSV, JSON or YAML: up to 256 KB and 100 fighters",
+        name="The name for a lone sheet, over any name in it",
+    )
+    async def import_(
+        self, interaction: discord.Interaction, file: discord.Attachment | None = None, name: str | None = None
+    ) -> None:
+        await handle(interaction, begin_import, file, name)
 
     @app_commands.command(description="Edit a character's sheet as text")
     @options(sheet=_OWN)
     async def edit(self, interaction: discord.Interaction, sheet: str) -> None:
-        await handle(interaction, _open_editor, sheet)
+        await handle(interaction, _edit_by_name, sheet)
 
     @app_commands.command(description="Show one of your characters")
     @options(sheet=("One of your characters (not needed if you have only one)", suggestions.own_character))
@@ -173,75 +179,6 @@ async def _create(call: Call, game: GameId) -> None:
     await save_characters(call, [Character(game, name, GAMES[game].sheets.build(values).values())])
 
 
-async def save_characters(call: Call, sheets: Sequence[Character], unused: Sequence[Unused] = ()) -> None:
-    draft = await call.bot.database.write(characters.add, call.owner, sheets)
-    if draft is None:
-        call.took_effect = True
-        await call.reply_privately(_saved(sheets, unused))
-        return
-    question = f"You already have {listing(map(safe, draft.replaces), 'and')}. Replace? Wounds are kept."
-    preview = characters_post("Not saved yet", sheets, unused)
-    buttons = [button("Replace", "replace", draft.id, style="danger"), button("Cancel", "keep", draft.id)]
-    await call.reply_privately(Post(question, preview.embed, buttons))
-
-
-def _saved(sheets: Sequence[Character], unused: Sequence[Unused] = ()) -> Post:
-    return characters_post(f"Saved {counted(len(sheets), 'character')}", sheets, unused)
-
-
-@route("replace")
-async def _replace(call: Call, draft: str) -> None:
-    sheets = await call.bot.database.write(characters.accept_draft, call.owner, int(draft))
-    call.took_effect = True
-    await call.update_private_reply(_saved(sheets))
-
-
-@route("keep")
-async def _keep(call: Call, draft: str) -> None:
-    await call.bot.database.write(characters.discard_draft, call.owner, int(draft))
-    await call.update_private_reply(Post("Nothing was saved."))
-
-
-async def _import(call: Call, file: discord.Attachment | None) -> None:
-    if file is None:
-        await call.open_form(sheet_form("Paste a character sheet", None, "import"))
-        return
-    require_small(file.size)
-    try:
-        data = await file.read()
-    except REQUEST_FAILURES:
-        raise Refusal("I could not download that file. Please attach it again.") from None
-    await save_characters(call, *await call.bot.work.offload(call.user, lambda: read_file(data)))
-
-
-@route("import")
-async def _import_pasted(call: Call) -> None:
-    text = answers(call).get("sheet", "")
-    await save_characters(call, *await call.bot.work.offload(call.user, lambda: read_sheets(text)))
-
-
-def sheet_form(title: str, character: Character | None, route_name: str, *arguments: object) -> discord.ui.Modal:
-    text: TextInput[discord.ui.Modal] = TextInput(
-        custom_id="sheet",
-        style=discord.TextStyle.paragraph,
-        default=write_sheet(character, with_blanks=True) if character else None,
-        placeholder="Name: Ann\nSTR 8  AGL 7  CON 6  Initiative 5\nUnarmed 5",
-        max_length=_FORM_LENGTH,
-    )
-    return post.form(title, {"Sheet": text}, route_name, *arguments)
-
-
-async def one_sheet(call: Call) -> Character:
-    """From a form that edits one sheet. A line that is not understood there is a slip, so it is refused."""
-    text = answers(call).get("sheet", "")
-    sheets, unused = await call.bot.work.offload(call.user, lambda: read_sheets(text))
-    if len(sheets) > 1:
-        raise Refusal("That form is for one sheet. For several, use /character import.")
-    if unused:
-        raise Refusal(f"Line {unused[0].line}: I do not understand {quote(unused[0].text)}. Nothing was changed.")
-    return sheets[0]
-
-
 async def _pick(call: Call, typed: str | None) -> Character:
     owned = await call.bot.database.read(characters.owned, call.owner)
     if not owned:
@@ -253,19 +190,34 @@ async def _pick(call: Call, typed: str | None) -> Character:
     return names.pick(typed, owned, suggestions.namer(owned), "character of yours")
 
 
-async def _open_editor(call: Call, typed: str) -> None:
-    character = await _pick(call, typed)
+async def _edit_by_name(call: Call, typed: str) -> None:
+    await _open_editor(call, await _pick(call, typed))
+
+
+@route("edit")
+async def _edit_by_id(call: Call, character: str) -> None:
+    await _open_editor(call, await call.bot.database.read(characters.by_id, call.owner, int(character)))
+
+
+@route("edit chosen")
+async def _edit_chosen(call: Call, _menu: str) -> None:
+    await _edit_by_id(call, chosen(call))
+
+
+async def _open_editor(call: Call, character: Character) -> None:
     await call.open_form(sheet_form(f"Edit {character.name}", character, "edit character", character.id))
 
 
 @route("edit character")
 async def _edit(call: Call, character: str) -> None:
-    edited = await one_sheet(call)
-    await call.bot.database.write(characters.rewrite, call.owner, int(character), edited)
-    call.took_effect = True
-    await call.reply_privately(
-        characters_post("Saved", [edited], text="An encounter that it is already in keeps the old sheet.")
-    )
+    async with keeping_the_text(call):
+        before = await call.bot.database.read(characters.by_id, call.owner, int(character))
+        edited, remarks = kept_in_step(before, await one_sheet(call))
+        await call.bot.database.write(characters.rewrite, call.owner, int(character), edited)
+        call.took_effect = True
+        text = "An encounter that it is already in keeps the old sheet."
+        shown = characters_post("Saved", [edited], text=text, notes=Notes(remarks))
+        await call.reply_privately(replace(shown, controls=edit_controls([before])))
 
 
 async def _show(call: Call, typed: str | None) -> None:

@@ -10,6 +10,7 @@ from bot.store.records import Entry
 from cogs.views import post
 from cogs.views.card import entry_card
 from cogs.views.history import name_of
+from cogs.views.import_notes import Notes, unused_line
 from cogs.views.post import Post
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.characters import Character, Sheet
@@ -40,7 +41,9 @@ def _character_fields(character: Character) -> tuple[list[str], list[str]]:
     return lines, game.sheets.warnings(sheet)
 
 
-def _sheets(title: str, characters: Sequence[Character], unused: Sequence[Unused], in_full: bool) -> discord.Embed:
+def _sheets(
+    title: str, characters: Sequence[Character], unused: Sequence[Unused], notes: Notes, in_full: bool
+) -> discord.Embed:
     fields: dict[str, list[str]] = {}
     warned: dict[str, list[str]] = {}
     rows = []
@@ -50,17 +53,38 @@ def _sheets(title: str, characters: Sequence[Character], unused: Sequence[Unused
         rows.append(f"{safe(character.name)}: {lines[0].replace('**', '')}")
         for warning in warnings:
             warned.setdefault(warning, []).append(safe(character.name))
-    notes = [f"{clip(', '.join(names), 200)}. {warning}" for warning, names in warned.items()]
-    passed_over = [f"Line {line}: {safe(clip(text, 90))}" for line, text in unused]
-    extra = {"Note": notes[:3], "Not used": [as_many_as_fit(passed_over, post.FIELD)] if unused else []}
-    if in_full:
-        return post.embed(title, fields=fields | extra)
-    return post.embed(title, as_many_as_fit(rows, 3000, "… and {} more: see /character show"), extra)
+    cautions = [f"{clip(', '.join(names), 200)}. {warning}" for warning, names in warned.items()]
+    last = {"Note": cautions[:3], "Not used": [unused_line(unused)] if unused else []}
+    if not in_full:
+        fields = {"Sheets": as_many_as_fit(rows, 2000, "… and {} more: see /character show").split("\n")}
+    return post.embed(title, fields=notes.fields | fields | last)
 
 
-def characters_post(title: str, characters: Sequence[Character], unused: Sequence[Unused] = (), text: str = "") -> Post:
-    layouts = (partial(_sheets, title, characters, unused, in_full) for in_full in (True, False))
+def characters_post(
+    title: str,
+    characters: Sequence[Character],
+    unused: Sequence[Unused] = (),
+    text: str = "",
+    notes: Notes | None = None,
+) -> Post:
+    layouts = (partial(_sheets, title, characters, unused, notes or Notes(), in_full) for in_full in (True, False))
     return Post(text, embed=post.first_that_fits(layouts))
+
+
+def edit_controls(characters: Sequence[Character]) -> list[post.Control]:
+    """A menu for each 25, if there are several."""
+    if len(characters) == 1:
+        return [post.button("Edit…", "edit", characters[0].id)]
+    runs = [characters[first : first + post.MOST_OPTIONS] for first in range(0, len(characters), post.MOST_OPTIONS)]
+    return [
+        post.select(
+            "Edit…" if len(runs) == 1 else f"Edit… {run[0].name} to {run[-1].name}",
+            [post.option(each.name, each.id, GAMES[each.game].title) for each in run],
+            "edit chosen",
+            number,
+        )
+        for number, run in enumerate(runs)
+    ]
 
 
 def one_character(character: Character) -> Post:

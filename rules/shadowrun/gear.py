@@ -160,6 +160,11 @@ WEAPONS: Catalog[Weapon] = Catalog(
         "razors": "hand razors",
         "shockgloves": "shock glove",
         "monowhip": "monofilament whip",
+        "knives": "knife",
+        "dagger": "knife",
+        "cyberspur": "spurs",
+        "cyberspurs": "spurs",
+        "quarterstaff": "staff",
     },
 )
 
@@ -182,7 +187,22 @@ ARMOR: Catalog[Armor] = Catalog(
     },
     own=_own_armor,
     example="Riot gear (4/3)",
-    aliases={"armoredjacket": "armor jacket", "armoredvest": "armor vest", "armorvestwithplates": "vest with plates"},
+    aliases={
+        "armoredjacket": "armor jacket",
+        "armoredvest": "armor vest",
+        "armoredclothing": "armor clothing",
+        "armorclothes": "armor clothing",
+        "armorvestwithplates": "vest with plates",
+        "armoredvestwithplates": "vest with plates",
+        "platedvest": "vest with plates",
+        "leatherjacket": "real leather",
+        "leathers": "real leather",
+        "syntheticleatherjacket": "synthetic leather",
+        "syntheticleathers": "synthetic leather",
+        "synthleather": "synthetic leather",
+        "synthleatherjacket": "synthetic leather",
+        "linedlongcoat": "lined coat",
+    },
 )
 
 STYLES: Catalog[Style] = Catalog(
@@ -205,5 +225,5 @@ STYLES: Catalog[Style] = Catalog(
     },
     own=_own_style,
     example="Sumo (strike -1, throw +2)",
-    aliases={"capeoria": "Capoeira"},
+    aliases={"capeoria": "Capoeira", "muaythai": "Thai Kick Boxing", "thaiboxing": "Thai Kick Boxing"},
 )

@@ -1,5 +1,7 @@
 """A Shadowrun sheet, and the stock NPCs (S1, S2, S28)."""
 
+from dataclasses import replace
+
 from msgspec import Struct
 
 from rules.characters import Field, SheetRules, Values, optional_number, stated
@@ -114,34 +116,54 @@ def _stock(figures: tuple[int, ...], also: Values) -> Values:
     return {**dict(zip((*_ATTRIBUTES, "unarmed", "armed"), figures, strict=True)), **also}
 
 
+def _paired(*labels: str) -> tuple[str, ...]:
+    """Published NPCs give these figures together with a Professional Rating."""
+    endings = ("", "/professional rating", "/professional", "/prof rating", "/prof", "/pro", "/pr")
+    return tuple(label + ending for label in labels for ending in endings)
+
+
 _ATTRIBUTE, _SKILL = (1, 30), (0, 20)
+_OTHER_STYLES = ("kung fu", "kickboxing", "jujitsu", "ninjutsu", "escrima", "arnis", "krav maga", "hapkido", "tai chi")
+_WEAPON_SKILLS = ("edged weapons", "clubs", "pole arms", "whips", "blades", "melee", "melee weapons")
 
 SHEETS: SheetRules[Sheet] = SheetRules(
     fields=(
         Field("body", "Body", _ATTRIBUTE, required=True, aliases=("b", "bod", "bdy")),
-        Field("quickness", "Quickness", _ATTRIBUTE, required=True, aliases=("q", "qui", "quick", "qck")),
+        Field("quickness", "Quickness", _ATTRIBUTE, required=True, aliases=("q", "qui", "quick", "qck", "qu", "quk")),
         Field("strength", "Strength", _ATTRIBUTE, required=True, aliases=("s", "str")),
         Field("intelligence", "Intelligence", _ATTRIBUTE, required=True, aliases=("i", "int")),
         Field("willpower", "Willpower", _ATTRIBUTE, required=True, aliases=("w", "wil", "will", "wp")),
-        Field("unarmed", "Unarmed", _SKILL, aliases=("unarmed combat",)),
-        Field("armed", "Armed", _SKILL, aliases=("armed combat",)),
-        STYLES.field("martial art", "martial arts", "martial arts style", rated_by="style-rating"),
+        Field("unarmed", "Unarmed", _SKILL, aliases=("unarmed combat", "unarmed cbt"), near=("brawling",)),
+        Field("armed", "Armed", _SKILL, aliases=("armed combat", "armed cbt"), near=_WEAPON_SKILLS),
+        replace(
+            STYLES.field(
+                "martial art", "martial arts", "martial arts style", "fighting style", rated_by="style-rating"
+            ),
+            near=_OTHER_STYLES,
+        ),
         Field("style-rating", "Style rating", _SKILL),
-        Field("implants", "Implants", _SKILL, aliases=("cyber implant weapons", "cyber implant", "implant weapons")),
-        Field("reaction", "Reaction", (1, 60), aliases=("r", "rea", "react")),
+        Field(
+            "implants",
+            "Implants",
+            _SKILL,
+            aliases=("cyber implant weapons", "cyber implant combat", "cyber implant", "implant weapons"),
+        ),
+        Field("reaction", "Reaction", (1, 60), aliases=("r", "rea", "react", "reac", "rct"), has_formula=True),
         Field(
             "initiative-dice",
             "Initiative dice",
             (1, 5),
-            aliases=("init dice", "initiative", "init"),
+            aliases=("init dice", "initiative", "init", "ini"),
             dice_after="reaction",
         ),
-        Field("pool", "Combat Pool", (0, 60), aliases=("combat", "cp")),
+        Field("pool", "Combat Pool", (0, 60), aliases=("combat", "cp", "combat dice pool"), has_formula=True),
         Field("reach", "Reach", (0, 2), aliases=("natural reach",)),
         WEAPONS.field("melee weapon"),
         ARMOR.field("armour", "body armor", several=True),
-        Field("karma", "Karma Pool", (0, 20)),
-        Field("threat", "Threat Rating", (1, 20)),
+        Field(
+            "karma", "Karma Pool", (0, 20), aliases=_paired("karma pool", "karma", "kp"), paired=True, near=("karma",)
+        ),
+        Field("threat", "Threat Rating", (1, 20), aliases=_paired("threat rating", "threat", "tr"), paired=True),
         Field("unarmed-damage", "Unarmed damage", read=lambda text: text and str(read_code(text)), example="(STR)S"),
     ),
     construct=_construct,

@@ -1,52 +1,48 @@
 """From a file's bytes to its text."""
 
-import codecs
+import math
+from typing import NamedTuple
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from rules.errors import Refusal
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+# What people attach by mistake: how such a file begins, and how its name ends.
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook, a document or a zip file",
-    b"\xd0\xcf\x11\xe0": "an old Office file",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
+    "a PDF": ((b"%PDF",), (".pdf",)),
+    "a workbook, a document or a zip file": ((b"PK\x03\x04",), (".xlsx", ".docx", ".ods", ".odt", ".zip")),
+    "an old Office file": ((b"\xd0\xcf\x11\xe0",), (".xls", ".doc")),
+    "rich text": ((b"{\\rtf",), (".rtf",)),
+    "a picture": ((b"\x89PNG", b"\xff\xd8\xff", b"GIF8"), (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic")),
 }
 
 
-def decode(data: bytes) -> str:
-    for signature, kind in _OTHER_FORMATS.items():
-        if data.startswith(signature):
+class Decoded(NamedTuple):
+    text: str
+    is_unicode: bool  # if not, it was read as Windows-1252, which its bytes cannot confirm
+
+
+def refuse_other_formats(data: bytes = b"", file_name: str = "") -> None:
+    for kind, (signatures, endings) in _OTHER_FORMATS.items():
+        if data.startswith(signatures) or file_name.lower().endswith(endings):
             raise Refusal(f"That file is {kind}. Save it as plain text, CSV or JSON, or paste its text.")
-    try:
-        text = data.decode(_wide_encoding(data) or "utf-8-sig")
-    except UnicodeDecodeError:
-        text = _legacy(data)
-    if "\0" in (text := text.rstrip("\0\x1a")):
+
+
+def decode_file(data: bytes) -> Decoded:
+    refuse_other_formats(data)
+    # The library's own ranking goes by prose, and takes a short table in UTF-8 for something else.
+    found = min(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf), key=_strange_characters, default=None)
+    text = str(found).rstrip("\0\x1a") if found else "\0"
+    if found is None or "\0" in text or (text and not text.encode("ascii", "ignore")):
         raise Refusal("That file is not text that I can read. Save it as UTF-8 text, CSV or JSON.")
-    return text
+    return Decoded(text, found.encoding != "cp1252")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return encoding
-    # UTF-16 without a BOM: Latin text has a zero in every other byte.
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) * 4 > min(len(data), 400):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def _strange_characters(found: CharsetMatch) -> int:
+    text = str(found)
+    return len(text) - len(text.encode("ascii", "ignore")) + text.count("\0")
 
 
-def _legacy(data: bytes) -> str:
-    try:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"Line {line} is in an encoding that I cannot read. Save the file as UTF-8.") from None
+def decode(data: bytes) -> str:
+    return decode_file(data).text

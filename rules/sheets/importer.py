@@ -1,4 +1,4 @@
-"""Read whatever a user brings. All of a file is accepted, or none of it."""
+"""Read whatever a user brings: check its size, choose its layout, and give each fighter a meaning."""
 
 import re
 from itertools import groupby
@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from rules.characters import Character
 from rules.errors import Refusal
-from rules.names import fold
-from rules.sheets.decoding import decode
-from rules.sheets.interpret import interpret
+from rules.names import clean_name, fold
+from rules.sheets.decoding import decode, refuse_other_formats
+from rules.sheets.interpret import read_record
 from rules.sheets.markup import plain_characters
-from rules.sheets.structured import looks_like_json, read_json
+from rules.sheets.reading import Reading
+from rules.sheets.scanning import QUOTED
+from rules.sheets.structured import looks_like_json, read_json, read_yaml
 from rules.sheets.table import read_table
 from rules.sheets.text import read_text
-from rules.sheets.vocabulary import MOST_FIGHTERS, Record, Unused
+from rules.sheets.vocabulary import NAME, Item, Record, Unused
 
 MOST_BYTES = 256 * 1024
 MOST_LINES = 10_000
@@ -24,29 +26,56 @@ class Imported(NamedTuple):
     unused: list[Unused]
 
 
-def require_small(size: int) -> None:
+def require_small(size: int, file_name: str = "") -> None:
     if size > MOST_BYTES:
+        refuse_other_formats(file_name=file_name)  # a smaller one would not do either
         raise Refusal(f"A file can be at most {MOST_BYTES // 1024} KB, and that one is {-(-size // 1024):,} KB.")
 
 
+def readings_of(text: str, name: str | None = None, *, is_unicode: bool = True) -> list[Reading]:
+    """Each fighter, gaps and all. Only a text that cannot be laid out is refused."""
+    records, unused = _records(text)
+    if name is not None:
+        if len(records) > 1:
+            raise Refusal(f"A name is for a lone sheet, and that has {len(records)}. Leave it out.")
+        records[0].items.insert(0, Item(records[0].line, NAME.label, clean_name(name), exact=True))
+    readings = [read_record(record) for record in records]
+    readings[0].unused += unused
+    for reading in _twins(readings):
+        reading.gaps[NAME.key] = _twice(reading.line, reading.name)
+    for reading in readings:
+        if not is_unicode and name is None and not reading.name.isascii():
+            reading.remark(
+                "The file is not Unicode, so I read it as Windows-1252. If a name is garbled, save it as UTF-8."
+            )
+    return readings
+
+
+def _twins(readings: list[Reading]) -> list[Reading]:
+    first: dict[tuple[str, str], Reading] = {}
+    return [
+        each for each in readings if each.name and first.setdefault((each.game.id, fold(each.name)), each) is not each
+    ]
+
+
+def _twice(line: int, name: str) -> str:
+    return f"Line {line}: {name} is in this file twice. Give each a name of its own."
+
+
 def read_file(data: bytes) -> Imported:
+    refuse_other_formats(data)
     require_small(len(data))
     return read_sheets(decode(data))
 
 
 def read_sheets(text: str) -> Imported:
-    records, unused = _records(text)
-    if len(records) > MOST_FIGHTERS:
-        raise Refusal(f"A file can hold at most {MOST_FIGHTERS} fighters, and that one has {len(records)}.")
-    characters: dict[tuple[str, str], Character] = {}
-    for record in records:
-        character, passed_over = interpret(record)
-        if characters.setdefault((character.game, fold(character.name)), character) is not character:
-            raise Refusal(f"Line {record.line}: {character.name} is in this file twice. Give each a name of its own.")
-        unused += passed_over
-    by_line = groupby(sorted(unused, key=lambda each: each.line), key=lambda each: each.line)
+    """For a caller that wants whole characters or a refusal."""
+    readings = readings_of(text)
+    unused = sorted((each for reading in readings for each in reading.not_on_the_sheet), key=lambda each: each.line)
+    by_line = groupby(unused, key=lambda each: each.line)
     return Imported(
-        list(characters.values()), [Unused(line, ", ".join(each.text for each in parts)) for line, parts in by_line]
+        [reading.character() for reading in readings],
+        [Unused(line, ", ".join(text for _, text in parts)) for line, parts in by_line],
     )
 
 
@@ -61,6 +90,7 @@ def _records(text: str) -> tuple[list[Record], list[Unused]]:
     unfenced = "\n".join("" if re.fullmatch(r"```\w*", line.strip()) else line for line in lines)
     if looks_like_json(unfenced):
         return read_json(unfenced), []
-    # A quoted text is taken exactly as it stands.
-    lines = [line if re.fullmatch(r'\w+: ".*"', line) else plain_characters(line) for line in lines]
+    if records := read_yaml(unfenced):
+        return records, []
+    lines = [line if QUOTED.fullmatch(line) else plain_characters(line) for line in lines]
     return read_table(lines) or (read_text(lines), [])

@@ -1,142 +1,168 @@
-"""Finding the labels and values in one line of free text."""
+"""The items of one line of free text. A heading or the label of a text takes the pieces after it, up to the next."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
 
+from rules.sheets.gear_words import CODE, REACH, is_detail, names_a_weapon
+from rules.sheets.labelled_numbers import numbers_in, one_figure_each
 from rules.sheets.markup import unmarked
-from rules.sheets.vocabulary import ATTRIBUTES, KNOWN, LONGEST_LABEL, TEXTS, Item, is_known, key_of
+from rules.sheets.pieces import Piece, pieces_of
+from rules.sheets.sections import FIGURES, THINGS, Section, section_of
+from rules.sheets.vocabulary import (
+    ATTRIBUTES,
+    FIGHTERS_ONLY,
+    KNOWN,
+    LONGEST_LINE,
+    NUMBERS,
+    SHARED_WITH_THINGS,
+    TEXTS,
+    Item,
+    is_known,
+    key_of,
+    split_label,
+)
 
-_PROSE = re.compile(
-    r"notes?|background|bio(graphy|ware)?|description|history|quote|gear|equipment|cyberware|spells|contacts|comments?"
+QUOTED = re.compile(r'([A-Za-z]{1,20}): (".*")')
+_BOLD_LABEL = re.compile(r"\*\*([A-Za-z ]{3,30})\*\*(?= +[\w(])")
+_LABEL = re.compile(r"([^:=0-9]{1,60}?) ?(?:[:=]|[-–—] |\t)\s*")
+_CARRIES = re.compile(
+    r"(has(?= an? )|(?:s?he |they |and )?(?:carries|carrying|wears|wearing|wields|(?:is )?armed with)) ", re.IGNORECASE
 )
-_VERBATIM = re.compile(r'([A-Za-z]{1,20}): (".*")')
-_TWO_CELLS = re.compile(r'"?([^\W\d_][^,;\t|:="0-9]{0,59})"?[,;\t|]+(.*)')
-_HEADING = re.compile(r"([^:=]{1,60})[:=](.*)")
-_BRACKETED = r"\((?:[^()]|\([^()]{0,80}\)){0,200}\)|\[[^\[\]]{0,200}\]"
-# A value starts at a digit, and takes in everything that could change its meaning, so that it can be refused whole.
-_VALUE = re.compile(
-    rf"(?P<aside>\([^()0-9]{{0,80}}\)|\[[^\[\]0-9]{{0,80}}\])"
-    rf"|(?P<value>[(\[]?[0-9](?:{_BRACKETED}|[0-9 \t/+.,?%\])–-]|(?<=[0-9 +])[dD](?=[0-9])|(?<= )(?:or|to)(?= ?[0-9])"
-    rf"|(?<=[0-9])[^\W\d_]++(?![ :=]?[0-9]))*+)",
-)
-_BREAK = re.compile(r"[(\[\])]|[;|•·]|(?<![0-9]),|,(?![0-9])")
-_WORD = re.compile(r"[^\s:=]+|[:=]")
+_ONLY_A_FIGURE = re.compile(r"[0-9(+-][0-9()+/dD. -]*")
+_LABEL_OF_A_FIGURE = re.compile(r"([^:=0-9]{1,60}?)([:=]|(?=[0-9]))")
+_OF_THE_BODY = re.compile(r"troll|giant|vision|natural|racial|dermal|arms\b|:", re.IGNORECASE)
+_MOST_DETAILS = 8
+
+
+class _Opening(NamedTuple):
+    label: str
+    value: str
+    section: Section | None  # None for a text such as a name
+    loose: bool = False
 
 
 def scan(number: int, raw: str) -> list[Item]:
+    return items_in(number, plain_line(raw))
+
+
+def plain_line(raw: str) -> str:
+    """Without markup, though a quoted text stays exactly as it stands. A heading in bold gets a colon."""
+    if len(raw) > LONGEST_LINE or QUOTED.fullmatch(raw.strip()):
+        return raw.strip()
+    return unmarked(_BOLD_LABEL.sub(lambda bold: f"{bold[1]}:" if section_of(bold[1]) else bold[0], raw))
+
+
+def items_in(number: int, line: str, section: Section = Section.OWN) -> list[Item]:
     """A part that is neither a label nor a value comes back as an item without a label."""
-    if (verbatim := _VERBATIM.fullmatch(raw.strip())) and key_of(verbatim[1]) in TEXTS:
+    if len(line) > LONGEST_LINE:
+        return [Item(number, "", line, section=Section.NOTES)]
+    if (quoted := QUOTED.fullmatch(line)) and key_of(quoted[1]) in TEXTS:
         with suppress(ValueError):
-            return [Item(number, verbatim[1], json.loads(verbatim[2]))]
-    line = unmarked(raw).strip("|").strip().replace("−", "-")
-    cells = _TWO_CELLS.fullmatch(line)
-    if cells and is_known(cells[1]):
-        line = cells[1] + ": " + cells[2].strip(",;| \t").strip('"')
-    heading = _HEADING.fullmatch(line)
-    if heading and _PROSE.fullmatch(key_of(heading[1])):
-        return [Item(number, "", line)]
-    assets = bool(heading and "asset" in key_of(heading[1]))
-    return [Item(number, *found, assets=assets) for part in _parts(line) for found in _items(part)]
+            value = json.loads(quoted[2])
+            return [Item(number, quoted[1], value, section=section_of(quoted[1]) or section, exact=True)]
+    return list(_items(number, pieces_of(line), section))
 
 
-def _segments(line: str) -> Iterator[tuple[str, str]]:
-    """The pieces between commas and the like that are outside brackets, each with the mark before it."""
-    depth, start, mark = 0, 0, ""
-    for found in _BREAK.finditer(line):
-        if found[0] in "([])":
-            depth = max(0, depth + (1 if found[0] in "([" else -1))
-        elif not depth:
-            yield mark, line[start : found.start()]
-            start, mark = found.end(), found[0]
-    yield mark, line[start:]
+def labelled(number: int, label: str, value: str, section: Section = Section.OWN) -> list[Item]:
+    """A value whose label is beyond doubt, as a cell's or a key's is."""
+    opened = _heading(label, value, marked=True)
+    if opened and opened in FIGURES:
+        return [item for line in value.splitlines() for item in items_in(number, plain_line(line), opened)]
+    return one_figure_each(Item(number, label, value, section=opened or section))
 
 
-def _parts(line: str) -> list[str]:
-    """Split a line so that each text value (a name, a list of armor) is a part of its own."""
-    parts: list[list[str]] = []
-    in_text = False
-    for mark, segment in _segments(line):
-        for piece in _split_at_labels(segment, in_text):
-            if in_text and not _starts_a_field(piece):
-                parts[-1].append(mark + piece)
-            else:
-                parts.append([piece])
-                in_text = _text_label(piece) is not None
-    return [text for part in parts if (text := "".join(part).strip())]
+def _heading(label: str, value: str, *, marked: bool = False) -> Section | None:
+    """The section that a label opens. `Heavy Weapons: 3` opens none."""
+    section = section_of(label, marked=marked)
+    if section is None or section is Section.ARMOR or not value:
+        return section
+    key = split_label(label)[0]
+    return None if key in NUMBERS or key in ATTRIBUTES or _ONLY_A_FIGURE.fullmatch(value) else section
 
 
-def _split_at_labels(segment: str, in_text: bool) -> Iterator[str]:
-    """Cut before a text's label, and before any label that ends a text: `Name: Bob STR: 7 Weapon: axe`."""
-    words = list(_WORD.finditer(segment))
-    start = 0
-    for index, word in enumerate(words):
-        if word[0] not in ":=":
-            continue
-        for first in words[max(0, index - 3) : index]:
-            key = key_of(label := segment[first.start() : word.start()])
-            if (key in KNOWN or key in TEXTS) and first.start() >= start and not re.search("[:=0-9]", label):
-                before = segment[start : first.start()]
-                if (in_text or (key in TEXTS and re.search(r"[0-9)\]]\s+$", before[-12:]))) and before.strip():
-                    yield before
-                    start = first.start()
-                in_text = key in TEXTS and not segment[start : first.start()].strip()
-                break
-    yield segment[start:]
+def _items(number: int, pieces: list[Piece], section: Section) -> Iterator[Item]:
+    index = 0
+    while index < len(pieces):
+        piece, opening = pieces[index], _opening(pieces[index])
+        index += 1
+        if opening and opening.section in FIGURES:
+            section = opening.section or section
+            piece = Piece("", opening.value, piece.masked[len(piece.text) - len(opening.value) :])
+            opening = _opening(piece)
+        if opening and opening.section not in FIGURES:
+            value = opening.value
+            while index < len(pieces) and not _ends(pieces[index], opening, piece):
+                value += pieces[index].separator + pieces[index].text
+                index += 1
+            yield Item(
+                number,
+                opening.label,
+                value.strip(' "' if piece.is_cell and value.count('"') == 1 else " "),
+                opening.loose,
+                section=opening.section or section,
+            )
+            if opening.section and not is_known(opening.label):
+                section = Section.UNSURE
+        elif details := _details_of_a_weapon(piece, pieces[index : index + _MOST_DETAILS], index == 1):
+            yield Item(number, "", ", ".join((piece.text, *details)), section=Section.GEAR)
+            index += len(details)
+        else:
+            for item in numbers_in(number, piece):
+                yield item if section is Section.OWN else item._replace(section=section)
 
 
-def _text_label(part: str) -> re.Match[str] | None:
-    found = re.fullmatch(r"([^:=]{1,60}?)(?:[:=]| [-–—] |\t)(.*)", part.strip())
-    return found if found and key_of(found[1]) in TEXTS and not re.search("[0-9]", found[1]) else None
+def _opening(piece: Piece) -> _Opening | None:
+    """The heading, or the label of a text, with which a piece begins."""
+    if piece.text.isalnum():
+        return None
+    if found := _LABEL.match(piece.masked):
+        label, value = piece.text[: found.end(1)], piece.text[found.end() :]
+        key = split_label(label)[0]
+        is_a_number = key in NUMBERS and not CODE.search(value)  # Unarmed damage is one in Twilight
+        if (section := _heading(label, value)) or (key in TEXTS and not is_a_number):
+            return _Opening(label, value, section)
+        if key not in KNOWN and (names_a_weapon(label) or REACH.match(value)) and is_detail(value):
+            return _Opening("", piece.text, Section.WEAPONS)  # `Katana: Reach 1`
+    if found := _CARRIES.match(piece.text):
+        return _Opening(found[1], piece.text[found.end() :], Section.GEAR)
+    first, _, rest = piece.text.partition(" ")
+    if not rest or key_of(first) not in TEXTS or re.search("[:=]", piece.masked):
+        return None
+    # `Weapon katana` and `Armor 5/3` lack only a colon, unlike `Armor jacket` and `Style rating 6`.
+    section = section_of(first)
+    is_label = rest[0].isdigit() or (section is not Section.ARMOR and not is_known(re.sub("[0-9].*", "", piece.text)))
+    return _Opening(first, rest, section, loose=True) if is_label else None
 
 
-def _starts_a_field(piece: str) -> bool:
-    label = re.match(r"\s*([^:=0-9(]{1,60})[:=0-9]", piece)
-    return bool(label and (is_known(label[1]) or key_of(label[1]) in ATTRIBUTES or label[0][-1] in ":="))
+def _ends(piece: Piece, opening: _Opening, first: Piece) -> bool:
+    """Whether a piece is no longer part of the text, the list or the note that this opening began."""
+    section = opening.section
+    if section is None and first.is_cell:
+        return "|" in piece.separator or not piece.separator.endswith(" ")
+    found = _LABEL_OF_A_FIGURE.match(piece.masked)
+    key, has_colon = (split_label(piece.text[: found.end(1)])[0], bool(found[2])) if found else ("", False)
+    if section is None:
+        return has_colon or key in KNOWN or key in ATTRIBUTES or _opening(piece) is not None
+    if section in THINGS and is_detail(piece.text):
+        is_another_reach = section is Section.ARMOR or (is_known(opening.label) and "reach" in opening.value.lower())
+        return is_another_reach and "reach" in piece.text.lower()
+    if (another := _opening(piece)) and (is_known(opening.label) or (another.section and not another.loose)):
+        return not (section is Section.FOREIGN and another.section is Section.ARMOR)
+    if not found or section is Section.FOREIGN or found[1].endswith("+"):
+        return False
+    if is_known(opening.label):
+        return key in KNOWN or key in ATTRIBUTES
+    return key in FIGHTERS_ONLY or (has_colon and key in KNOWN and key not in SHARED_WITH_THINGS)
 
 
-def _items(part: str) -> Iterator[tuple[str, str, bool]]:
-    if text := _text_label(part):
-        yield text[1].strip(), text[2].strip(), False
-        return
-    first, _, rest = part.partition(" ")
-    if key_of(first) in TEXTS and rest and not _HEADING.fullmatch(part):
-        yield first, rest.strip(), True
-        return
-    values = [found for found in _VALUE.finditer(part) if found["value"]]
-    starts = [0, *(found.end() for found in values)]
-    gaps = [part[start:end] for start, end in zip(starts, [*(f.start() for f in values), len(part)], strict=True)]
-    if values and not gaps[0].strip(" +") and is_known(gaps[-1]):  # `+1 Reach`
-        yield from ((label.strip(), value[0].strip(), False) for label, value in zip(gaps[1:], values, strict=True))
-        return
-    found = [each for gap, v in zip(gaps, values, strict=False) for each in _labelled(gap, v[0].strip(" \t,.-–/"))]
-    last = list(_without_numbers(gaps[-1]))
-    if found and last and not last[0][0] and not is_known(found[-1][0]):  # `Throw 28 m` is passed over in one piece
-        found[-1] = (found[-1][0], f"{found[-1][1]} {last.pop()[1]}", False)
-    yield from found + last
-
-
-def _labelled(gap: str, value: str) -> Iterator[tuple[str, str, bool]]:
-    """What stands before a number ends with its label, and may begin with a heading or a valueless label."""
-    if re.search(r"[:= \t][-–]$", gap[-2:]) and "/" not in value:
-        value = f"-{value}"
-    gap = gap.rstrip(" \t:=+-–—.")
-    before, colon, label = gap.rpartition(":") if ":" in gap else gap.rpartition("=")
-    if is_known(before) and not is_known(label):  # `STR: about 7`
-        yield before.strip(), f"{label.strip()} {value}", False
-        return
-    if not is_known(label) and len(label) < 4 * LONGEST_LABEL:
-        # Wide spaces part a label from a unit or a title before it.
-        *others, label = re.split(r"\s{2,}|\t", label.strip())
-        before += colon + " ".join(others)
-    yield from _without_numbers(before)
-    yield label.strip(), value, False
-
-
-def _without_numbers(text: str) -> Iterator[tuple[str, str, bool]]:
-    heading = _HEADING.fullmatch(text)
-    if heading and is_known(heading[1]):
-        yield heading[1].strip(), heading[2].strip(), False
-    elif any(character.isalpha() for character in text):
-        yield "", text.strip(), True
+def _details_of_a_weapon(name: Piece, following: list[Piece], is_first: bool) -> list[str]:
+    """The figures after a name, as in `Combat axe, Reach 2, 6S`."""
+    if not following or name.masked[-1:].isdigit() or not is_detail(following[0].text):
+        return []
+    details = [each.text for each in takewhile(lambda each: is_detail(each.text), following)]
+    has_a_reach = is_first and details[0].lower().startswith("reach") and not _OF_THE_BODY.search(name.text)
+    return details if has_a_reach or names_a_weapon(name.text) or CODE.search(" ".join((name.text, *details))) else []

@@ -1,100 +1,144 @@
 """A sheet in free text, or several, one below the other."""
 
 import re
+from itertools import dropwhile, pairwise
 
-from rules.errors import Refusal
-from rules.sheets.markup import is_rule, unmarked
-from rules.sheets.scanning import scan
-from rules.sheets.vocabulary import NAMES, REQUIRED, Item, Record, is_known, key_of, split_label
+from rules.sheets.lines import footnotes_of, lines_of
+from rules.sheets.markup import MARKS
+from rules.sheets.outline import NEARBY, Row, rows_of
+from rules.sheets.pieces import before_attributes
+from rules.sheets.scanning import items_in
+from rules.sheets.sections import FIGURES, Section, section_of
+from rules.sheets.titles import could_be_a_name
+from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, KNOWN, NAMES, NUMBERS, Item, Record, needed_among, require_few
 
-LONGEST_LINE = 2000
-_NOT_A_NAME = re.compile(r"sheet|twilight:? ?2000|\bt2k\b|shadowrun|^(attributes|skills|stats|statistics)$", re.I)
-_CELL = re.compile(r"[^\s,;|(]+(?: ?\([^()]{0,20}\))?(?: ?[/+] ?[^\s,;|]+)?")
-_ENOUGH_FOR_A_SHEET = 3
-
-Line = tuple[int, str]
+_MARK = re.compile(f"[{MARKS}]")
+_TITLE_WITHIN = 40  # lines of where a fighter's part begins or ends
 
 
 def read_text(lines: list[str]) -> list[Record]:
-    rows = [(number, line) for number, line in enumerate(lines, 1) if not is_rule(unmarked(line[:LONGEST_LINE]))]
-    records = [Record(1)]
-    titles: list[Line] = []  # lines since the last known label, one of which may name the next fighter
-    seen: set[str] = set()
-    index = 0
-    while index < len(rows):
-        number, line = rows[index]
-        pair = rows[index : index + 2]
-        under = _row_under_letters(*pair) or _value_under_label(*pair) if len(pair) == 2 else None
-        items = under or (scan(number, line) if len(line) <= LONGEST_LINE else [Item(number, "", line)])
-        index += 2 if under else 1
-        if under and index < len(rows) and _is_row_of_numbers(rows[index][1]):
-            raise Refusal(f"Line {number}: a table of several fighters needs a column headed Name.")
-        keys = {split_label(item.label)[0] for item in items if not item.loose}
-        if len(keys & REQUIRED) >= _ENOUGH_FOR_A_SHEET - 1 and (title := _take_title(items)):
-            titles.append((number, title))
-            keys.add(key_of(items[0].label))
-        if not any(is_known(item.label) and not item.loose for item in items):
-            titles.append((number, unmarked(line[:LONGEST_LINE])))
-            records[-1].items += items
-            continue
-        if _begins_another(seen, keys, titles):
-            records.append(Record(number))
-            seen = set()
-        if not seen & REQUIRED and not records[-1].title and (name := _name_among(titles)):
-            records[-1].line, records[-1].title = name
-            for record in records[-2:]:
-                record.items = [item for item in record.items if item.line != name[0]]
-        records[-1].items += items
-        seen |= keys
-        titles = []
+    rows = rows_of(lines_of(lines))
+    starts = _starts(rows)
+    require_few(len(starts))
+    records = []
+    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        record = _record(rows[start:end], is_alone=len(starts) == 1)
+        if any(_MARK.search(row.line.text) for row in rows[start:end]):
+            last = rows[end].line.number - 1 if end < len(rows) else len(lines)
+            record.footnotes = footnotes_of(lines[rows[start].line.number - 1 : last])
+        records.append(record)
+    for record in records[:-1]:  # one footnote may serve a whole page
+        record.footnotes = record.footnotes or records[-1].footnotes
     return records
 
 
-def _begins_another(seen: set[str], keys: set[str], titles: list[Line]) -> bool:
-    if len(seen & REQUIRED) < _ENOUGH_FOR_A_SHEET:
-        return False
-    return bool(seen & NAMES and keys & NAMES) or bool(keys & seen & REQUIRED and _name_among(titles))
+def _starts(rows: list[Row]) -> list[int]:
+    """Where each fighter begins: at a second name, or at the title above a second set of attributes."""
+    needed = [needed_among(row.items) for row in rows]
+    starts, since = [0], 0  # `since` is the row after the last figure
+    seen: set[str] = set()
+    names: set[str] = set()
+    for index, row in enumerate(rows):
+        named = {item.key for item in row.items if item.section is Section.OWN and not item.loose} & NAMES
+        if len(seen) >= ENOUGH_FOR_A_SHEET and (named or needed[index] & seen):
+            ahead = set().union(*needed[index : index + NEARBY])
+            is_a_sheet = len(ahead & seen) > 1 or len(ahead) >= ENOUGH_FOR_A_SHEET
+            title = _title_between(rows, max(since, index - _TITLE_WITHIN), index)
+            if named & names or (is_a_sheet and (named or title is not None)):
+                starts.append(index if title is None or (named and not rows[title].line.level) else title)
+                seen, names = set(), set()
+            elif title is not None and not named:
+                _set_aside(rows[index : index + NEARBY])
+                needed[index : index + NEARBY] = (needed_among(each.items) for each in rows[index : index + NEARBY])
+        seen |= needed[index]
+        names |= named
+        if named or needed[index] or any(item.key in NUMBERS for item in row.items):
+            since = index + 1
+    # A second name without a needed figure is a contact's or the like.
+    parts = list(pairwise([*starts, len(rows)]))
+    for start, end in parts[1:]:
+        if not any(needed[start:end]):
+            _set_aside(rows[start:end])
+    return [start for start, end in parts if not start or any(needed[start:end])]
 
 
-def _name_among(titles: list[Line]) -> Line | None:
-    stripped = ((number, text.strip(" \t,;|=-:")) for number, text in titles)
-    return next(((n, text) for n, text in stripped if text and ":" not in text and not _NOT_A_NAME.search(text)), None)
+def _set_aside(rows: list[Row]) -> None:
+    """A lone attribute under a title of its own is a car's or a program's, as is the rest of its paragraph."""
+    for row in rows:
+        if row is not rows[0] and (row.line.after_blank or row.is_heading or row.line.level):
+            break
+        row.items = [each._replace(section=Section.FOREIGN) if each.key else each for each in row.items]
 
 
-def _take_title(items: list[Item]) -> str | None:
-    """A name that leads its own line of attributes: `Thug: B5 Q3 S7`, or `Thug B5 Q3 S7`."""
-    first = items[0]
-    if not first.label and re.sub(r"[\s:]", "", first.value).lower() not in ("attributes", "stats"):
-        return items.pop(0).value
-    title, _, label = first.label.rpartition(" ")
-    if title and not is_known(first.label) and key_of(label) in REQUIRED:
-        items[0] = first._replace(label=label)
-        return title
-    return None
+def _has_a_meaning(item: Item) -> bool:
+    return not item.loose and (item.key in KNOWN or bool(item.label and item.section not in FIGURES))
 
 
-def _is_row_of_numbers(line: str) -> bool:
-    return re.match(r"\W*(?:[0-9]+\W+){2}[0-9]", line[:LONGEST_LINE]) is not None
+def _title_in(row: Row) -> str:
+    """All of a line, or what leads its row of attributes; empty if that is no name."""
+    if row.in_grid or _is_foreign(row):
+        return ""
+    title = row.line.text
+    if any(map(_has_a_meaning, row.items)):
+        title = before_attributes(title) if needed_among(row.items) else ""
+        if any(map(_has_a_meaning, items_in(row.line.number, title.rstrip(": ")))):
+            return ""
+    title = title.strip(" \t,;|=-–—:#~")
+    return title if could_be_a_name(title, is_heading=bool(row.line.level)) else ""
 
 
-def _value_under_label(above: Line, below: Line) -> list[Item] | None:
-    """As a form looks once it is copied as text."""
-    label, value = (unmarked(line[:LONGEST_LINE]) for _, line in (above, below))
-    if not is_known(label) or re.search("[:=]", value) or re.search("[0-9]", label):
-        return None
-    is_name = key_of(label) in NAMES and label.endswith(":") and not re.search("[0-9]", value)
-    return [Item(below[0], label.rstrip(":="), value)] if is_name or re.fullmatch(r"[0-9][0-9 ()/]*", value) else None
+def _is_foreign(row: Row) -> bool:
+    return any(item.section is Section.FOREIGN for item in row.items)
 
 
-def _row_under_letters(above: Line, below: Line) -> list[Item] | None:
-    if max(len(above[1]), len(below[1])) > LONGEST_LINE or re.search("[0-9:=]", above[1]):
-        return None
-    header, row = unmarked(above[1]), unmarked(below[1])
-    labels = [cell.strip() for cell in re.split(r"[,;|\t]" if re.search(r"[,;|\t]", header) else r"\s", header)]
-    labels = list(filter(None, labels))
-    if sum(key_of(label) in REQUIRED for label in labels) < _ENOUGH_FOR_A_SHEET or not re.match(r"\W*[0-9]", row):
-        return None
-    values = _CELL.findall(row)
-    if len(values) != len(labels):
-        raise Refusal(f"Line {below[0]} has {len(values)} values under the {len(labels)} labels of line {above[0]}.")
-    return [Item(below[0], label, value) for label, value in zip(labels, values, strict=True)]
+def _is_among_figures(row: Row) -> bool:
+    return all(item.section in FIGURES for item in row.items)
+
+
+def _title_between(rows: list[Row], first: int, last: int) -> int | None:
+    """Of the lines between two fighters, some still list the gear of the first."""
+    possible = [index for index in range(first, last + 1) if _title_in(rows[index])]
+    titles = [index for index in possible if not rows[index].is_heading]
+    unlisted = [index for index in titles if not rows[index].line.is_bullet]
+    likely = (
+        [index for index in titles if rows[index].line.level][-1:]
+        or [index for index in titles if index == last]
+        or [index for index in unlisted if rows[index].line.after_blank]
+        or [index for index in titles if _is_among_figures(rows[index])]
+        or unlisted[-1:]
+        or [
+            index
+            for index in possible
+            if index == last - 1 and rows[index].line.after_blank and section_of(rows[index].line.text) not in FIGURES
+        ]
+    )
+    return next(iter(likely), None)
+
+
+def _record(rows: list[Row], is_alone: bool) -> Record:
+    record = Record(rows[0].line.number if rows else 1)
+    if title := _title_above(rows, is_alone):
+        record.line, record.title = title.line.number, _title_in(title)
+        title.items = list(dropwhile(lambda item: not _has_a_meaning(item), title.items))
+    record.items = [item for row in rows for item in row.items]
+    for above, row in pairwise(rows):
+        if (
+            row.starts_a_fighter
+            and not above.starts_a_fighter
+            and _is_foreign(row)
+            and re.search("[0-9]", row.line.text)
+        ):
+            record.remarks.append(f"Took the attributes on line {row.line.number} for a spirit's or another form's.")
+    return record
+
+
+def _title_above(rows: list[Row], is_alone: bool) -> Row | None:
+    """The first that could be a name. Above the first of several fighters, that one may be the title of them all."""
+    first_figure = next((index for index, row in enumerate(rows) if needed_among(row.items)), len(rows))
+    above = rows[: min(first_figure + 1, _TITLE_WITHIN)]
+    titles = [row for row in above if (row.line.level or row is rows[0] or _is_among_figures(row)) and _title_in(row)]
+    titles = [row for row in titles if not row.is_heading or row is rows[0]]
+    headings = [row for row in titles if row.line.level]
+    if is_alone:
+        return next(iter(headings or titles), None)
+    return next(iter(headings[-1:] or [row for row in titles[-1:] if needed_among(row.items)] or titles), None)

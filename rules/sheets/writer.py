@@ -1,32 +1,51 @@
-"""A character as text that reads back as the same character."""
+"""A sheet as text that imports as the same sheet."""
 
 import json
 from contextlib import suppress
 
 from rules.characters import Character
 from rules.errors import Refusal
-from rules.games import GAMES
-from rules.sheets.importer import read_sheets
+from rules.sheets.importer import readings_of
+from rules.sheets.reading import Reading, reading_of
+from rules.sheets.vocabulary import GAP, NAME
+
+FORM_LENGTH = 4000
 
 
 def write_sheet(character: Character, *, with_blanks: bool = False) -> str:
     """`with_blanks` also lists what the sheet lacks, for a form to fill in."""
-    plain = _text(character, with_blanks, quoted=False)
+    return _written(reading_of(character), with_blanks)
+
+
+def write_for_a_form(readings: list[Reading]) -> tuple[str, str]:
+    """As many sheets as a form holds, those with gaps first, and then the rest."""
+    texts = [_written(each, len(readings) == 1) for each in sorted(readings, key=lambda each: not each.gaps)]
+    count = next((n for n in range(1, len(texts)) if not fits_a_form("\n".join(texts[: n + 1]))), len(texts))
+    return "\n".join(texts[:count]), "\n".join(texts[count:])
+
+
+def fits_a_form(text: str) -> bool:
+    """Discord counts in UTF-16 units."""
+    return len(text.encode("utf-16-le", "replace")) <= 2 * FORM_LENGTH
+
+
+def _written(reading: Reading, with_blanks: bool) -> str:
+    plain = _text(reading, with_blanks, quoted=False)
+    name = "" if NAME.key in reading.gaps else reading.name
     with suppress(Refusal):
-        if [(each.name, each.values) for each in read_sheets(plain).characters] == [(character.name, character.values)]:
+        again = readings_of(plain)
+        if [(each.name, each.values, each.unused, each.left_out) for each in again] == [(name, reading.values, [], [])]:
             return plain
     # A name such as **Bob** would be read as markdown.
-    return _text(character, with_blanks, quoted=True)
+    return _text(reading, with_blanks, quoted=True)
 
 
-def _text(character: Character, with_blanks: bool, *, quoted: bool) -> str:
-    def written(value: int | str, typed: bool = True) -> str:
-        return json.dumps(value, ensure_ascii=False) if quoted and typed and value != "" else str(value)
+def _text(reading: Reading, with_blanks: bool, *, quoted: bool) -> str:
+    def line(key: str, label: str, value: int | str, is_typed: bool) -> str:
+        written = json.dumps(value, ensure_ascii=False) if quoted and is_typed and value != "" else value
+        return f"{label}: {GAP if key in reading.gaps else written}".rstrip()
 
-    game = GAMES[character.game]
-    fields = [each for each in game.sheets.fields if with_blanks or each.key in character.values]
-    lines = [f"Name: {written(character.name)}", f"Game: {game.title}"]
-    lines += [
-        f"{each.label}: {written(character.values.get(each.key, ''), bool(each.stock))}".rstrip() for each in fields
-    ]
+    fields = (f for f in reading.game.sheets.fields if with_blanks or f.required or f.key in reading.values)
+    lines = [line(NAME.key, NAME.label, reading.name, True), f"Game: {reading.game.title}"]
+    lines += (line(each.key, each.label, reading.values.get(each.key, ""), bool(each.stock)) for each in fields)
     return "\n".join(lines) + "\n"

@@ -100,7 +100,7 @@ WEAPONS: Catalog[Weapon] = Catalog(
     },
     own=_own_weapon,
     example="Entrenching tool (short, -1, 1d6+STR/2)",
-    aliases={"garotte": "garrote", "garrotte": "garrote", "ax": "axe"},
+    aliases={"garotte": "garrote", "garrotte": "garrote", "ax": "axe", "knives": "knife", "dagger": "knife"},
 )
 
 ARMOR: Catalog[Armor] = Catalog(
@@ -116,7 +116,7 @@ ARMOR: Catalog[Armor] = Catalog(
     },
     own=_own_armor,
     example="Plate carrier (2: chest, abdomen)",
-    aliases={"flakvest": "flak jacket"},
+    aliases={"flakvest": "flak jacket", "pasgtvest": "Kevlar vest", "pasgthelmet": "Kevlar helmet"},
 )
 
 

@@ -100,6 +100,12 @@ def _read_grade(text: str) -> str:
     return "" if grade == "none" else grade
 
 
+def _melee_skill(kind: str, initials: str) -> tuple[str, ...]:
+    """Version 2.0 has both skills as branches of Melee Combat."""
+    branches = (f"{skill} {kind}" for skill in ("melee combat", "melee", "martial arts"))
+    return (initials, *(f"{kind} {skill}" for skill in ("martial arts", "martial art", "ma", "combat")), *branches)
+
+
 _GRADES = {
     "novice": _grade(1, 6, 3),
     "experienced": _grade(3, 6, 5),
@@ -118,17 +124,28 @@ SHEETS = SheetRules(
             "unarmed",
             "Unarmed",
             _SKILL,
-            aliases=("unarmed martial arts", "unarmed ma", "uma", "unarmed combat"),
+            aliases=_melee_skill("unarmed", "uma"),
+            near=("melee combat", "hand to hand", "brawling"),
             asset_of="str",
         ),
-        Field(
-            "armed", "Armed", _SKILL, aliases=("armed martial arts", "armed ma", "ama", "armed combat"), asset_of="str"
-        ),
+        Field("armed", "Armed", _SKILL, aliases=_melee_skill("armed", "ama"), asset_of="str"),
         Field("acrobatics", "Acrobatics", _SKILL, aliases=("acro",), asset_of="agl"),
-        Field("ucd", "UCD", (1, 100), aliases=("unarmed combat damage", "unarmed damage", "ucdr")),
+        Field(
+            "ucd",
+            "UCD",
+            (1, 100),
+            aliases=("unarmed combat damage", "unarmed damage", "unarmed combat damage rating", "unarmed dmg", "ucdr"),
+            has_formula=True,
+        ),
         WEAPONS.field("melee weapon"),
         ARMOR.field("armour", "body armor", several=True),
-        Field("grade", "Grade", aliases=("npc grade",), read=_read_grade, example="veteran"),
+        Field(
+            "grade",
+            "Grade",
+            aliases=("npc grade", "npc level", "npc type", "combat level", "experience level", "experience", "level"),
+            read=_read_grade,
+            example="veteran",
+        ),
     ),
     construct=_construct,
     stock=_GRADES,

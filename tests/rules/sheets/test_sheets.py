@@ -150,31 +150,11 @@ def test_what_was_not_used_is_listed_by_line():
         ("Ann\nSTR 8 AGL 7 CON 6", r"\(Ann\): The sheet needs Initiative"),
         ("STR 8 AGL 7 CON 6 Init 5", "no name"),
         *(
-            (TWILIGHT + f"Unarmed: {value}", "Line 3: Unarmed")
-            for value in (
-                "21",
-                "-1",
-                "4.5",
-                "4,5",
-                "4-5",
-                "4+1",
-                "4 or 5",
-                "1O",
-                "1d6",
-                "4?",
-                "about 4",
-                "four",
-                "4 5",
-                "1,000",
-            )
+            (f"Ann\nAGL 7 CON 6 Init 5\nSTR: {value}", "Line 3: STR")
+            for value in ("21", "-1", "4-5", "4+1", "4 or 5", "1O", "1d6", "4?", "about 4", "4 5", "1,000", "5/7")
         ),
-        (TWILIGHT + "Unarmed 13/5", "Line 3: .*asset"),
-        (TWILIGHT + "Combat Assets: Unarmed 13", "the level or the asset"),
         (TWILIGHT + "\nSTR 9", "Line 4: STR is 9 here, but line 2 gives 8"),
-        (TWILIGHT + "Weapon: lightsaber", "Line 3: .*lightsaber"),
-        (SHADOWRUN + "Style: Krav Maga", "Line 3: .*Krav Maga"),
-        (SHADOWRUN + "Reaction 5/7", "in brackets"),
-        ("Van\nB Q S I W\n5 6 6 4", "Line 3 has 4 values under the 5 labels"),
+        ("Van\nB Q S I W\n5 6 6 4", "Line 3: There are 4 values under the 5 labels"),
         ("Name,STR,AGL,CON,Init\nAnn,8,7,6,5\nBob,6,,5,3", r"Line 3 \(Bob\): The sheet needs AGL"),
         ("Name,STR,AGL,CON,Init\nAnn,8,7,6,5\nann,6,5,5,3", "Line 3: ann is in this file twice"),
         ("Name,STR,AGL,CON,Init\nSmith, Ann,8,7,6,5", "Line 2 has more cells"),

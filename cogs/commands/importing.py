@@ -1,0 +1,133 @@
+"""`/character import`, from a file or a paste. Whatever goes wrong, the sheet is one form away."""
+
+from typing import Any
+
+import discord
+
+from bot.client import REQUEST_FAILURES
+from bot.store import characters
+from bot.store.characters import Unfinished
+from cogs.commands.saving import save_characters
+from cogs.commands.sheet_forms import paste_form, text_form
+from cogs.interaction.call import Call
+from cogs.interaction.routes import answers, route
+from cogs.views.import_notes import Notes, notes_of, refusal_post
+from rules.characters import Character
+from rules.errors import Refusal
+from rules.names import clean_name
+from rules.sheets.decoding import decode_file
+from rules.sheets.importer import readings_of, require_small
+from rules.sheets.reading import Reading, reading_of
+from rules.sheets.vocabulary import GAP
+from rules.sheets.writer import fits_a_form, write_for_a_form
+
+
+async def begin_import(call: Call, file: discord.Attachment | None, name: str | None) -> None:
+    if file is None:
+        await call.open_form(paste_form(name=name and clean_name(name)))
+    else:
+        await _import_file(call, file, name)
+
+
+@route("import")
+async def _import_form(call: Call) -> None:
+    typed = answers(call)
+    text, name, file = typed.get("sheet", ""), typed.get("name"), _uploaded(call)
+    if file and text:
+        await _refuse(call, ["That form has both a text and a file. Send one of them."], Unfinished(pasted=text))
+    elif file:
+        await _import_file(call, file, name)
+    else:
+        await _import_text(call, text, name, pasted=text)
+
+
+def _uploaded(call: Call) -> discord.Attachment | None:
+    """discord.py resolves a form's files only for a form that it holds in memory."""
+    data: Any = call.interaction.data
+    files = data.get("resolved", {}).get("attachments", {}).values()
+    return next((discord.Attachment(data=each, state=call.interaction._state) for each in files), None)
+
+
+async def _import_file(call: Call, file: discord.Attachment, name: str | None) -> None:
+    try:
+        require_small(file.size, file.filename)
+        data = await _downloaded(file)
+        text, is_unicode = await call.bot.work.offload(call.user, lambda: decode_file(data))
+    except Refusal as refusal:
+        await _refuse(call, [str(refusal)], Unfinished(name=name))
+    else:
+        await _import_text(call, text, name, is_unicode=is_unicode)
+
+
+async def _downloaded(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except REQUEST_FAILURES:
+        raise Refusal("I could not download that file. Please attach it again.") from None
+
+
+async def _import_text(call: Call, text: str, name: str | None, *, pasted: str = "", is_unicode: bool = True) -> bool:
+    """Returns whether it was accepted."""
+
+    def read() -> tuple[list[Reading], list[Character]]:
+        readings = readings_of(text, name, is_unicode=is_unicode)
+        return readings, [each.character() for each in readings if not each.gaps]
+
+    try:
+        readings, sheets = await call.bot.work.offload(call.user, read)
+    except Refusal as refusal:
+        await _refuse(call, [str(refusal)], Unfinished(pasted=text if fits_a_form(text) else "", name=name))
+        return False
+    objections = [objection for reading in readings for objection in reading.objections]
+    notes = notes_of(readings)
+    if not objections:
+        try:
+            await save_characters(call, sheets, [each for reading in readings for each in reading.unused], notes)
+            return True
+        except Refusal as refusal:
+            objections = [str(refusal)]
+    in_form, rest = await call.bot.work.offload(call.user, lambda: write_for_a_form(readings))
+    await _refuse(call, objections, Unfinished(in_form, rest, pasted, name), notes)
+    return False
+
+
+async def _refuse(call: Call, objections: list[str], sheets: Unfinished, notes: Notes | None = None) -> None:
+    draft = await call.bot.database.write(characters.keep_unfinished, call.owner, sheets)
+    await call.reply_privately(refusal_post(objections, notes, draft, has_paste=bool(sheets.text and sheets.pasted)))
+
+
+@route("fix")
+async def _open_draft(call: Call, draft: str, part: str = "") -> None:
+    kept = await call.bot.database.read(characters.draft_by_id, call.owner, int(draft))
+    if isinstance(kept, list):
+        kept = await _as_text(call, kept)
+    if kept.form:
+        form = text_form("Fix the sheet", kept.text, *kept.form)
+    elif part == "paste" or not kept.text:
+        form = paste_form(kept.pasted, kept.name)
+    else:
+        label = f"Fill in each {GAP}" if GAP in kept.text else "Sheet"
+        form = text_form("Fix the import", kept.text, "fixed", draft, "more" if kept.rest else "", label=label)
+    await call.open_form(form)
+
+
+async def _as_text(call: Call, sheets: list[Character]) -> Unfinished:
+    return Unfinished(
+        *await call.bot.work.offload_quick(call.user, lambda: write_for_a_form([*map(reading_of, sheets)]))
+    )
+
+
+@route("fixed")
+async def _import_fixed(call: Call, draft: str, more: str) -> None:
+    """With `more`, the draft holds sheets that the form had no room for."""
+    text = answers(call).get("sheet", "")
+    if more:
+        try:
+            kept = await call.bot.database.read(characters.draft_by_id, call.owner, int(draft))
+        except Refusal:
+            lost = "A later import has taken the place of this one, so only the sheets in the form are left."
+            await _refuse(call, [lost], Unfinished(text))
+            return
+        text += "\n\n" + (await _as_text(call, kept) if isinstance(kept, list) else kept).rest
+    if await _import_text(call, text, None):
+        await call.bot.database.write(characters.discard_draft, call.owner, int(draft))

@@ -1,0 +1,136 @@
+from pathlib import Path
+
+from tests.support.table import SHADOWRUN, TWILIGHT, as_read
+
+WILD = Path(__file__).parents[2] / "fixtures" / "sheets" / "wild"
+PASTE = "ann /character import"
+
+
+def form_text(table, name="sheet"):
+    inputs = {each["component"]["custom_id"]: each["component"] for each in table.result.modal["components"]}
+    return inputs[name].get("value")
+
+
+async def submit(table, **values):
+    start = len(table.env.http_requests)
+    table.result = await table.member("ann").submit_modal(table.result, values)
+    table.note_requests(start)
+    return table.said
+
+
+async def test_the_preview_leads_with_what_may_be_wrong_and_folds_the_rest(table):
+    await table.do(f"{PASTE} file:{WILD / 'sr-archetype-footnote.txt'}")
+    fields = table.result.response.embeds[0].fields
+    assert [each.name for each in fields] == ["Check", "Left out", "Night Clerk (Shadowrun)", "Note", "Not used"]
+    assert table.field("Check").startswith("No armor found.\nTook Reaction 5, not the 9 marked *.")
+    assert table.field("Left out") == "Colt America L36: Not for melee."
+    assert "other entries, such as Charisma 4" in table.field("Not used")
+
+
+async def test_edit_opens_what_was_saved(table):
+    await table.do(f"{PASTE} file:{WILD / 'sr-row-wrapped-skills.txt'} name:Sysop", "restart", "ann [Edit]")
+    assert "Karma Pool: 4" in (text := form_text(table))
+    said = await submit(table, sheet=text.replace("Quickness: 4", "Quickness: 6"))
+    assert "Reaction 6" in said and "Combat Pool follows its formula, from 7 to 8" in said
+
+
+async def test_several_sheets_get_a_menu(table):
+    await table.do(PASTE, r"ann <sheet:Name,STR,AGL,CON,Init\nAnn,8,7,6,5\nBob,6,5,5,3>", "ann {Bob}")
+    assert form_text(table).startswith("Name: Bob\n")
+
+
+async def test_fix_marks_the_gaps_and_outlives_a_restart(table):
+    await table.refused(f"{PASTE} file:{WILD / 'sr-notes-blank-attributes.txt'}", "needs Strength, Intelligence and")
+    await table.do("restart", "ann [Fix]")
+    text = form_text(table)
+    assert "Quickness: 4\nStrength: ???\nIntelligence: ???\n" in text and "Armor: Armor Jacket (5/3)" in text
+    assert "Willpower has to be" in await submit(table, sheet=text.replace("???", "4", 2))
+    await table.do("ann [Fix]")
+    assert "Saved 1 character" in await submit(table, sheet=form_text(table).replace("???", "3"))
+    assert "Strength 4 · Intelligence 4 · Willpower 3" in table.said
+    assert "draft has gone" in await table.do("ann [Fix]")
+
+
+async def test_a_refused_paste_is_not_lost(table):
+    await table.do(PASTE + " name:Ann")
+    assert "no sheet here" in await submit(table, sheet="Dear diary", name=form_text(table, "name"))
+    await table.do("ann [Fix]")
+    assert (form_text(table), form_text(table, "name")) == ("Dear diary", "Ann")
+    await submit(table, sheet="STR 8 AGL 7 CON 6, very quick")
+    await table.do("ann [Back to my text]")
+    assert form_text(table) == "STR 8 AGL 7 CON 6, very quick"
+
+
+async def test_sheets_that_the_form_has_no_room_for_wait_in_the_draft(table, tmp_path):
+    rows = "".join(f"Fighter {n},{'high' if n == 77 else 8},7,6,5\n" for n in range(100))
+    (path := tmp_path / "squad.csv").write_text("Name,STR,AGL,CON,Init\n" + rows)
+    await table.refused(f"{PASTE} file:{path}", "Line 79")
+    await table.do("ann [Fix]")
+    opened, text = table.result, form_text(table)
+    assert text.startswith("Name: Fighter 77\n") and text.count("Name:") < 100
+    await table.do(f"{PASTE} file:{path}")
+    table.result = opened
+    assert "only the sheets in the form are left" in await submit(table, sheet=text)
+    await table.do(f"{PASTE} file:{path}", "ann [Fix]")
+    assert "Saved 100 characters" in await submit(table, sheet=text.replace("???", "9"))
+
+
+async def test_the_form_shows_both_games_and_takes_a_file(table):
+    await table.do(PASTE)
+    example = table.result.modal["components"][0]["component"]["placeholder"]
+    file = ("latch.json", (WILD / "sr-foundry-character.json").read_bytes())
+    assert "Latch (Shadowrun)" in await submit(table, file=file)
+    await table.do(PASTE)
+    assert "both a text and a file" in await submit(table, sheet=example, file=file)
+    await table.do("ann [Fix]")
+    said = await submit(table, sheet=form_text(table))
+    assert "Ann (Twilight: 2000)" in said and "Van (Shadowrun)" in said
+
+
+async def test_a_pdf_is_refused_for_being_one(table, tmp_path):
+    (path := tmp_path / "runner.pdf").write_bytes(b"%PDF" + b"x" * 300_000)
+    await table.refused(f"{PASTE} file:{path}", "That file is a PDF")
+    await table.do("ann [Fix]")
+    assert table.result.modal["title"] == "Import characters"
+
+
+async def test_a_file_that_is_not_unicode(table, tmp_path):
+    (path := tmp_path / "squad.csv").write_bytes("Name;STR;AGL;CON;Init\nŁukasz;8;7;6;5".encode("cp1250"))
+    assert "read it as Windows-1252" in await table.do(f"{PASTE} file:{path}")
+
+
+async def test_a_sheet_that_would_replace_one_can_be_edited_first(table):
+    await table.do(TWILIGHT[0], PASTE, r"ann <sheet:Name: Ann\nSTR 9 AGL 7 CON 6 Init 5>", "ann [Edit]")
+    await submit(table, sheet=form_text(table).replace("Ann", "Annie"))
+    assert "You have 2 characters" in await table.do("ann /character list")
+
+
+async def test_a_refused_edit_is_not_lost(table):
+    await table.do(TWILIGHT[0], "ann /character edit sheet:Ann")
+    typed = form_text(table).replace("STR: 8", "STR: 9").replace("Weapon:", "Weapon: lightsaber")
+    assert "lightsaber" in await submit(table, sheet=typed)
+    await table.do("ann [Fix]")
+    assert form_text(table) == typed
+    assert "STR 9" in await submit(table, sheet=typed.replace("lightsaber", "knife"))
+    assert "You have 1 character" in await table.do("ann /character list")
+
+
+async def test_each_opening_of_a_form_has_its_own_id_and_released_forms_still_work(table):
+    await table.do(*SHADOWRUN)
+    for line in ("van /character edit sheet:Van", "gm /gm edit target:Van"):
+        ids = {(await table.do(line), table.result.modal["custom_id"])[1] for _ in range(2)}
+        assert len(ids) == 2 and len({each.rpartition(":~")[0] for each in ids}) == 1
+    await table.do(TWILIGHT[0], "ann /character edit sheet:Ann")
+    table.result.modal["custom_id"] = table.result.modal["custom_id"].rpartition(":~")[0]
+    assert "STR 9" in await submit(table, sheet=form_text(table).replace("STR: 8", "STR: 9"))
+
+
+async def test_erasure_takes_the_draft(table):
+    await table.do(PASTE, "ann <sheet:Dear diary>", "ann /privacy", "ann [Erase my data]", "ann [Erase]")
+    assert "draft has gone" in await table.do("ann [Fix]")
+
+
+async def test_text_stays_text(table):
+    await table.do(PASTE, r"ann <sheet:Ann\nSTR 8 AGL 7 CON 6 Init 5\nWeapon: @everyone [x](y)>")
+    value = table.result.response.embeds[0].fields[1].value
+    assert "@everyone" not in value and r"\[x\]" in value and "[x](y)" in as_read(value)

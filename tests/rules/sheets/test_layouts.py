@@ -1,0 +1,146 @@
+"""The stages before meaning: bytes, lines, sections and trees."""
+
+import json
+import unicodedata
+
+import pytest
+
+from rules import names
+from rules.errors import Refusal
+from rules.sheets.decoding import decode_file
+from rules.sheets.importer import read_file, readings_of, require_small
+from rules.sheets.lines import lines_of
+from rules.sheets.scanning import scan
+from rules.sheets.sections import Section, section_of
+from rules.sheets.text import read_text
+from rules.sheets.vocabulary import LONGEST_LINE
+
+ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5}
+ROSTER = "Name;STR;AGL;CON;Init\r\n{};8;7;6;5\r\n"
+
+
+@pytest.mark.parametrize("name", ["Zoë", "ÄÖÜ", "Ann™", "Frédéric O’Neil", "★Ace★", "Иван", "田中", "🐺", "Łukasz"])
+@pytest.mark.parametrize("form", [ROSTER, "{}\nB5 Q6 S6 I4 W4", "╔═╗\n║ \x1b[32m{}\x1b[0m ║\nB5 Q6 S6 I4 W4"])
+def test_a_short_file_in_any_encoding(name, form):
+    text = form.format(name)
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
+        if text.encode(encoding, "replace").decode(encoding) == text:
+            assert decode_file(text.encode(encoding)) == (text, encoding != "cp1252"), encoding
+
+
+@pytest.mark.parametrize(("name", "is_told"), [("Łukasz", True), ("Lukasz", False)])
+def test_a_guessed_encoding_is_told_where_it_shows(name, is_told):
+    text, is_unicode = decode_file(ROSTER.format(name).encode("cp1250"))
+    [reading] = readings_of(text, is_unicode=is_unicode)
+    assert any("Windows-1252" in remark for remark in reading.remarks) == is_told
+
+
+def test_bytes_of_no_known_encoding_are_refused():
+    for padding in ("", " "):
+        with pytest.raises(Refusal, match="UTF-8"):
+            read_file((ROSTER.format("Šťastný") + padding).encode("cp1250"))
+
+
+def test_a_large_pdf_is_refused_as_a_pdf():
+    with pytest.raises(Refusal, match="a PDF"):
+        require_small(2_000_000, "Runner.PDF")
+    with pytest.raises(Refusal, match="a PDF"):
+        read_file(b"%PDF" + b"x" * 300_000)
+
+
+@pytest.mark.parametrize(
+    ("heading", "section"),
+    [
+        ("ATTRIBUTES", Section.OWN),
+        ("Weapon Skills", Section.OWN),
+        ("Base Form", Section.OWN),
+        ("current_attributes", Section.AUGMENTED),
+        ("Cyberware/Bioware", Section.IMPLANTS),
+        ("Knowledge Skills", Section.NOTES),
+        ("Vehicle Weapons", Section.FOREIGN),
+        ("Decker Stats (if applicable)", Section.FOREIGN),
+        ("matrixPersona", Section.FOREIGN),
+        ("Matrix Mike", None),
+        ("Heavy Weapons", None),
+    ],
+)
+def test_headings(heading, section):
+    assert section_of(heading) is section
+
+
+def test_a_line_is_cut_into_labelled_values_that_know_their_section():
+    items = scan(1, "**Init** 4 (6) + 2D6. Cyberware: Arm (Strength 9), datajack. Gear: Katana, Reach 1; TR/PR 3/2")
+    assert [(item.label, item.value, item.section) for item in items] == [
+        ("Init", "4 (6) + 2D6", Section.OWN),
+        ("Cyberware", "Arm (Strength 9), datajack", Section.IMPLANTS),
+        ("Gear", "Katana, Reach 1", Section.GEAR),
+        ("TR/PR", "3/2", Section.UNSURE),
+    ]
+
+
+def test_a_section_lasts_as_its_heading_says():
+    text = "# Van\n## Gear\n- Programs:\n  - Bod 6\n- Knife\n## Drones\n### Armor\n5/3\n## Skills\nUnarmed 4"
+    [record] = read_text(text.splitlines())
+    assert record.title == "Van" and [(item.text, item.section) for item in record.items] == [
+        ("Bod 6", Section.FOREIGN),
+        ("Knife", Section.GEAR),
+        ("5/3", Section.FOREIGN),
+        ("Unarmed 4", Section.OWN),
+    ]
+
+
+def test_wrapped_lines_are_joined():
+    raws = ["Skills: Car 3, Unarmed Combat 2", "(Karate 4)", "Gear: rope, Uzi [SA,", "6M]", "Initiative 5", "Body", "4"]
+    assert [(line.number, line.text) for line in lines_of(raws)] == [
+        (1, "Skills: Car 3, Unarmed Combat 2 (Karate 4)"),
+        (3, "Gear: rope, Uzi [SA, 6M]"),
+        (5, "Initiative 5"),
+        (6, "Body: 4"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- &ann {name: Ann, str: 8, agl: 7, con: 6, initiative: 5}\n- <<: *ann\n  name: Bob",
+        "---\n".join(f"name: {name}\nstats: {ANN}\n" for name in ("Ann", "Bob")),
+        json.dumps({"Ann": ANN, "Bob": {"attributes": ANN}}),
+        json.dumps({"title": "Squad", "npcs": {"Ann": ANN, "Bob": ANN}}),
+    ],
+)
+def test_several_fighters_in_a_tree(text):
+    assert [(each.name, each.values) for each in readings_of(text)] == [("Ann", ANN), ("Bob", ANN)]
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        (
+            "a: &a [1, 1, 1]\n"
+            + "".join(f"{b}: &{b} [{f'*{a}, ' * 9}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)),
+            "aliases",
+        ),
+        ("a: &a\n  b: *a", "aliases"),
+        ("a: " + "[" * 500, "nested more than 20"),
+        ("a: &a\n  b: " + "[" * 15 + "]" * 15 + "\nc: " + "[" * 15 + "*a" + "]" * 15, "nested more than 20"),
+    ],
+    ids=range(4),
+)
+def test_the_limits_of_yaml(text, saying):
+    with pytest.raises(Refusal, match=saying):
+        readings_of(text)
+
+
+def test_a_yaml_tag_constructs_nothing():
+    [reading] = readings_of("name: !!python/name:os.system Ann\nstats: {str: 8, agl: 7, con: 6, init: 5}")
+    assert (reading.name, reading.values) == ("Ann", ANN)
+
+
+@pytest.mark.parametrize("key", ["name", "game", "unarmed", "weapon", "armor", "gear", "grade", "skills", "style"])
+@pytest.mark.parametrize("figures", [ANN, dict.fromkeys("BQSIW", 5)], ids=["twilight", "shadowrun"])
+def test_no_long_value_is_normalized(key, figures, monkeypatch):
+    lengths, tidy = [], names._normalized
+    monkeypatch.setattr(names, "_normalized", lambda form, text: lengths.append(len(text)) or tidy(form, text))
+    accents = "a" + unicodedata.lookup("COMBINING ACUTE ACCENT") * 50_000
+    [reading] = readings_of(json.dumps({"name": "Zoë", **figures} | {key: accents}, ensure_ascii=False))
+    assert reading.character().name and 0 < max(lengths) <= LONGEST_LINE
