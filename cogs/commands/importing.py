@@ -23,8 +23,9 @@ from rules.sheets.writer import fits_a_form, write_for_a_form
 
 
 async def begin_import(call: Call, file: discord.Attachment | None, name: str | None) -> None:
+    name = name and clean_name(name)
     if file is None:
-        await call.open_form(paste_form(name=name and clean_name(name)))
+        await call.open_form(paste_form(name=name))
     else:
         await _import_file(call, file, name)
 

@@ -19,7 +19,7 @@ from rules.sheets.editing import read_edited
 from rules.sheets.importer import MOST_BYTES
 from rules.sheets.writer import FORM_LENGTH, write_sheet
 
-_EXAMPLES = "Ann\nSTR 8 AGL 7 CON 6 Init 5 Unarmed 5\n\nVan\nB5 Q6 S6 I4 W4, Unarmed 5, Armor jacket"
+_EXAMPLES = "Ann: STR 8 AGL 7 CON 6 Init 5\nVan: B5 Q6 S6 I4 W4, Unarmed 5"  # a phone shows three lines
 _LONGEST_NAME = 100  # as typed
 
 

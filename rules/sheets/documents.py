@@ -51,12 +51,16 @@ class _Pairs(list[tuple[str, object]]):
 
 def json_tree(text: str) -> Node:
     try:
-        data = json.loads(text, object_pairs_hook=_Pairs, parse_int=str, parse_float=str, parse_constant=str)
+        data = json.loads(text, object_pairs_hook=_Pairs, parse_int=str, parse_float=_without_point, parse_constant=str)
     except json.JSONDecodeError as error:
         raise Refusal(f"Line {error.lineno} is not valid JSON: {error.msg.lower()}.") from None
     except RecursionError:
         raise _too_deep() from None
     return _from_json(1, "", data, _key_lines(text), 0)
+
+
+def _without_point(number: str) -> str:
+    return number.removesuffix(".0")
 
 
 def _too_deep() -> Refusal:

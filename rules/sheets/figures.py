@@ -62,10 +62,7 @@ def read_figure(text: str, footnotes: Mapping[str, str]) -> Figure | None:
         return None
     figure.has_words = end < len(text)
     # Words after a bracket, or in a bracket of their own, tell when it holds.
-    afters = [
-        *(inner if inner[:1].isalpha() and not re.search("[0-9]", inner) else "" for inner, _ in groups[1:]),
-        text[end:],
-    ]
+    afters = [*("" if re.search("[0-9]", inner) else inner for inner, _ in groups[1:]), text[end:]]
     for (inner, mark), after in zip(groups, afters, strict=False):
         if not _read_bracket(figure, inner, mark, after, footnotes):
             return None
@@ -109,7 +106,10 @@ def split_rating(text: str) -> tuple[str, int | None]:
 
 
 def read_initiative(text: str, footnotes: Mapping[str, str]) -> tuple[int | None, int, bool] | None:
-    """The figure, if there is one; the dice; and whether others were passed over as being for elsewhere."""
+    """The figure, if there is one; the dice; and whether others were passed over as being for elsewhere.
+
+    Those become a bar, and the last of what remains is in play.
+    """
 
     def here(group: re.Match[str]) -> str:
         mark = group[2] or next((each for each in MARKS if each in group[1]), "")
@@ -117,9 +117,8 @@ def read_initiative(text: str, footnotes: Mapping[str, str]) -> tuple[int | None
         return " | " if is_elsewhere else "" if _EXPLAINS.search(group[1]) else group[0]
 
     text = re.sub(r"([0-9]) ?\(([0-9])\) ?(?=[dD]6)", r"\1d6 \2", text)  # 1 (2)D6
-    slash = masked(text).find("/")
-    if slash > 0 and ELSEWHERE.search(text, slash):
-        text = f"{text[:slash]} | "
+    if (second := re.search("[/,;]", masked(text))) and ELSEWHERE.search(text, second.start()):
+        text = f"{text[: second.start()]} | "
     kept = _GROUP.sub(here, text)
     if ELSEWHERE.search(kept):  # `4 (8) + 1D6 (3D6) when rigging`
         kept = BRACKETS.sub(" | ", kept)

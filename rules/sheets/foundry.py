@@ -16,6 +16,13 @@ from rules.sheets.sections import THINGS, Section
 from rules.sheets.vocabulary import Item, Record, key_of
 
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
+_RACES = {"dwarf": (1, -1, 2, 0, 1), "elf": (0, 1, 0, 0, 0), "ork": (3, 0, 2, -1, 0), "troll": (5, -1, 4, -2, -1)}
+_UNTOUCHED = 3  # what a new character has for each `value`, which stays in the export when its base changes
+_STATED = {
+    "Combat Pool": (("dicepools", "combat", "max"), ("pools", "combat", "max")),
+    "Karma Pool": (("karma", "pool"), ("pools", "karma", "current")),
+    "Threat Rating": (("threatrating",),),
+}
 _SECTIONS = {"weapon": Section.WEAPONS, "armor": Section.ARMOR, "gear": Section.GEAR} | dict.fromkeys(
     ("cyberware", "bioware", "adeptpower"), Section.IMPLANTS
 )
@@ -31,50 +38,66 @@ def _attributes(actor: Node) -> Node:
 
 
 def read_actor(actor: Node) -> Record:
-    system = actor.at("system")
+    system, record = actor.at("system"), Record(actor.line)
     things = [each for each in actor.at("items").children if each.at("system", "installed").text != "false"]
-    figures, bonuses = _figures(actor, things)
-    record = Record(actor.line, [Item(system.line, label, str(figure)) for label, figure in figures.items()])
-    texts = (actor.at("name"), system.at("race"), system.at("details", "metatype"))
-    record.items += [Item(each.line, each.key, each.text) for each in texts if each.text]
+    figures, added = _figures(actor, things)
+    record.items += (Item(system.line, label, str(figure)) for label, figure in figures.items() if figure)
+    record.items += (Item(each.line, each.key, each.text) for each in (actor.at("name"), _race(actor)) if each.text)
     record.items += _possessions(things)
     if not any(thing.at("type").text == "skill" for thing in things):
         record.items += _from_biography(system.at("biography"))
-    ballistic, impact = (system.at("armor", each).number for each in ("ballistic", "impact"))
-    if (ballistic or impact) and (
-        actor.at("type").text == "npc" or not any(i.section is Section.ARMOR for i in record.items)
-    ):
-        record.items.append(Item(system.at("armor").line, "Armor", f"{ballistic}/{impact}", section=Section.ARMOR))
-    if bonuses:
-        record.remarks.append(f"Added from its items: {', '.join(bonuses)}.")
+    ratings = "/".join(str(system.at("armor", each).number) for each in ("ballistic", "impact"))
+    if ratings != "0/0" and (_is_npc(actor) or not any(item.section is Section.ARMOR for item in record.items)):
+        record.items.append(Item(system.at("armor").line, "Armor", ratings, section=Section.ARMOR))
+    if added:
+        record.remarks.append(f"Added for its race and items: {', '.join(added)}.")
     return record
 
 
+def _is_npc(actor: Node) -> bool:
+    return actor.at("type").text == "npc"
+
+
+def _race(actor: Node) -> Node:
+    return actor.at("system", "race") if actor.at("system", "race").text else actor.at("system", "details", "metatype")
+
+
 def _figures(actor: Node, things: list[Node]) -> tuple[dict[str, int], list[str]]:
-    """Each figure that is not zero, and the bonuses that went into them."""
+    """Each figure, and what had to be added to which."""
     system, attributes = actor.at("system"), _attributes(actor)
     figures: dict[str, int] = {}
-    bonuses = []
+    added = []
 
-    def keep(label: str, stated: int, base: int, modifier: str) -> None:
-        bonus = sum(_bonus(thing, modifier) for thing in things)
-        figures[label] = max(stated, base + bonus)
-        if bonus and base + bonus > stated:
-            bonuses.append(f"{label} {bonus:+d}")
+    def work_out(label: str, stated: int, base: int, mod: int, racial: int = 0) -> None:
+        bonus = sum(_bonus(thing, key_of(label)) for thing in things)
+        # Some exports have the items' bonus in `mod` already.
+        figure = max(1, base + racial + bonus + (mod if mod != bonus else 0))
+        figures[label] = max(figure, stated if stated != _UNTOUCHED or _is_npc(actor) else 0)
+        if racial + bonus and figures[label] != stated:
+            added.append(f"{label} {racial + bonus:+d}")
 
-    for key in _ATTRIBUTES:
-        base, racial, mod, value = (attributes.at(key, part).number for part in ("base", "racial", "mod", "value"))
-        keep(key.capitalize(), value if value != base else 0, base + racial + mod if base else 0, key)
-    reaction = attributes.at("reaction")
+    for key, racial in zip(_ATTRIBUTES, _unsaved_racial_modifiers(actor), strict=True):
+        base, saved, mod, value = (attributes.at(key, part).number for part in ("base", "racial", "mod", "value"))
+        if base:
+            work_out(key.capitalize(), value if value != base else 0, base + saved, mod, racial)
+        else:
+            figures[key.capitalize()] = value
+    stated, mod = (attributes.at("reaction", part).number for part in ("value", "mod"))
     usual = (figures["Quickness"] + figures["Intelligence"]) // 2
-    keep("Reaction", reaction.at("value").number, usual + reaction.at("mod").number, "reaction")
-    keep("Initiative dice", system.at("initiative", "dice").number, 1, "initiativedice")
-    figures["Combat Pool"] = (
-        system.at("dicepools", "combat", "max").number or system.at("pools", "combat", "max").number
-    )
-    figures["Karma Pool"] = system.at("karma", "pool").number or system.at("pools", "karma", "current").number
-    figures["Threat Rating"] = system.at("threatrating").number
-    return {label: figure for label, figure in figures.items() if figure}, bonuses
+    work_out("Reaction", stated, min(usual, stated) if stated and _is_npc(actor) else usual, mod)
+    dice = system.at("initiative", "dice").number
+    work_out("Initiative dice", 0, 1, 0)
+    figures["Initiative dice"] = max(figures["Initiative dice"], dice)
+    figures |= {label: max(system.at(*path).number for path in paths) for label, paths in _STATED.items()}
+    return figures, added
+
+
+def _unsaved_racial_modifiers(actor: Node) -> tuple[int, ...]:
+    """Foundry adds them to a character as it runs. Bought ratings end at 6, so a higher one has them in it."""
+    parts = [_attributes(actor).at(key) for key in _ATTRIBUTES]
+    has_them = any(each.at("racial").number or each.at("base").number > 6 for each in parts)
+    none = (0,) * len(_ATTRIBUTES)
+    return none if has_them or _is_npc(actor) else _RACES.get(key_of(_race(actor).text), none)
 
 
 def _bonus(thing: Node, modifier: str) -> int:

@@ -11,10 +11,14 @@ from rules.sheets.scanning import labelled
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of
 from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, LONGEST_LINE, NUMBERS, REQUIRED, Item, key_of, split_label
 
-_DELIMITERS = [re.compile(each) for each in (r"\|", r"\t", r";", r",", r" {2,}")]
+_WIDE_SPACES = re.compile(" {2,}")
+_DELIMITERS = (*map(re.compile, (r"\|", r"\t", ";", ",")), _WIDE_SPACES)
+_ROW_BEGINS = re.compile(r"\W*+([A-Za-z]*+)\W*+[0-9]")
+_ROW_OF_NUMBERS = re.compile(r"\W*(?:[0-9]+\W+){2}[0-9]")
 _BRACKETS = rf"(?: ?[(\[][^()\[\]]{{0,20}}[)\]][{MARKS}]?)*"
 _FIGURE = re.compile(rf"[^\s,;|(\[]+{_BRACKETS}(?: ?[/+x] ?[0-9][^\s,;|(\[]*{_BRACKETS})?")
 _GEAR_COLUMNS = {"reach", "damage", "dam", "dmg", "ballistic", "impact", "bi", "conceal", "concealability", "av"}
+_FIGURE_LABELS = NUMBERS - _GEAR_COLUMNS
 _MOST_COLUMNS = 40
 
 Rows = list[tuple[Line, list[Item]]]
@@ -37,31 +41,37 @@ def _cells(line: Line, delimiter: re.Pattern[str]) -> list[str]:
 
 
 def _across(lines: list[Line], start: int, labels: list[str], delimiter: re.Pattern[str] | None) -> Rows:
-    header, row = lines[start : start + 2]
+    header = lines[start]
     words = re.findall(r"[^\s,;|]+", header.text)[: _MOST_COLUMNS + 1]
     is_attributes = sum(key_of(word) in REQUIRED for word in words) >= ENOUGH_FOR_A_SHEET
-    is_figures = sum(split_label(label)[0] in NUMBERS - _GEAR_COLUMNS for label in labels) >= 2
-    if not (is_attributes or is_figures) or len(row.text) > LONGEST_LINE:
+    if not is_attributes and sum(split_label(label)[0] in _FIGURE_LABELS for label in labels) < 2:
         return []
+    # In `B Q S   I W`, wide spaces only line up the columns.
+    has_cells = delimiter is not _WIDE_SPACES or len(labels) == len(words) or not is_attributes
     rows: Rows = [(header, [])]
-    for line in lines[start + 1 : start + 4]:
-        first = re.match(r"\W*([A-Za-z]*)\W*[0-9]", line.text)
-        section = section_of(first[1]) if first else None  # the rows may be headed Natural and Augmented
-        if not first or (first[1] and section not in FIGURES) or (len(rows) > 1 and not section):
-            if len(rows) == 2 and re.match(r"\W*(?:[0-9]+\W+){2}[0-9]", line.text):
-                raise Refusal(f"Line {header.number}: a table of several fighters needs a column headed Name.")
-            break
-        cells = _cells(line, delimiter) if delimiter else []
-        if (
-            len(cells) == len(labels)
-            and labels
-            and (delimiter is not _DELIMITERS[-1] or " " not in "".join(labels) or not is_attributes)
-        ):
+    for line, section, figures in _rows_of_figures(header, lines[start + 1 : start + 4]):
+        cells = _cells(line, delimiter) if delimiter and has_cells else []
+        if cells and len(cells) == len(labels):
             items = _paired(line, labels, cells)
         else:
-            items = _by_count(header, line, words, _FIGURE.findall(line.text[first.end(1) if first[1] else 0 :]))
+            items = _by_count(header, line, words, _FIGURE.findall(figures))
         rows.append((line, [item._replace(section=section) if section and item.key else item for item in items]))
     return rows if len(rows) > 1 else []
+
+
+def _rows_of_figures(header: Line, lines: list[Line]) -> Iterator[tuple[Line, Section | None, str]]:
+    """One row, or a few that are headed Natural, Augmented or the like."""
+    for index, line in enumerate(lines):
+        first = _ROW_BEGINS.match(line.text) if len(line.text) <= LONGEST_LINE else None
+        section = section_of(first[1]) if first else None
+        if first and first[1] and section in FIGURES:
+            yield line, section, line.text[first.end(1) :]
+        elif first and not first[1] and not index:
+            yield line, None, line.text
+        elif index == 1 and _ROW_OF_NUMBERS.match(line.text):
+            raise Refusal(f"Line {header.number}: a table of several fighters needs a column headed Name.")
+        else:
+            return
 
 
 def _paired(row: Line, labels: list[str], values: list[str]) -> list[Item]:
@@ -90,7 +100,7 @@ def _down(lines: list[Line], start: int, labels: list[str], delimiter: re.Patter
     for index in range(start + 1, len(lines)):
         line = lines[index]
         cells = _cells(line, delimiter) if len(line.text) <= LONGEST_LINE else []
-        is_short = len(cells) < (len(labels) if delimiter is _DELIMITERS[-1] else 2)
+        is_short = len(cells) < (len(labels) if delimiter is _WIDE_SPACES else 2)
         if is_short or line.level or (line.after_blank and len(rows) > 1):
             break
         if is_gear:

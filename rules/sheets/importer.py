@@ -87,7 +87,7 @@ def _records(text: str) -> tuple[list[Record], list[Unused]]:
         raise Refusal("There is nothing in that sheet.")
     if len(lines) > MOST_LINES:
         raise Refusal(f"A file can have at most {MOST_LINES:,} lines.")
-    unfenced = "\n".join("" if re.fullmatch(r"```\w*", line.strip()) else line for line in lines)
+    unfenced = "\n".join("" if re.fullmatch(r"```\w*|//.*", line.strip()) else line for line in lines)
     if looks_like_json(unfenced):
         return read_json(unfenced), []
     if records := read_yaml(unfenced):

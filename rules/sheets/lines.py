@@ -85,9 +85,8 @@ def _is_wrapped(above: str, below: str) -> bool:
         return False
     if above.endswith((",", ";")) or below.startswith(("(", "[")):
         return True
-    starts_a_figure = split_label(re.split("[0-9]", below, maxsplit=1)[0])[0] in NUMBERS and not below.startswith(
-        "Combat"
-    )
-    return (
-        len(above) >= _WRAPPED_FROM and above[-1].isalpha() and bool(re.search("[0-9,]", below)) and not starts_a_figure
-    )
+    if len(above) < _WRAPPED_FROM or not above[-1].isalpha() or not re.search("[0-9,]", below):
+        return False
+    # `Combat 3` may be the end of `Unarmed Combat 3`; any other label begins something new.
+    label = re.split("[0-9]", below, maxsplit=1)[0]
+    return label.strip() == "Combat" or split_label(label)[0] not in NUMBERS

@@ -7,9 +7,10 @@ from rules.sheets.documents import Node
 from rules.sheets.gear_words import is_detail
 from rules.sheets.scanning import items_in, labelled, plain_line
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of
-from rules.sheets.vocabulary import NAME, NUMBERS, TEXTS, Item, key_of, split_label
+from rules.sheets.vocabulary import NAME, NUMBERS, TEXTS, Item, is_known, key_of, split_label
 
 _NAME_KEYS = ("name", "skillname", "skill", "itemname", "item", "label", "attribute", "model")
+_DETAIL_KEYS = {*FIGURE_COLUMNS, "b"}  # b and i are Ballistic and Impact
 _BRANCHES = ("concentration", "specialization", "specialisation", "specialty", "style")
 
 
@@ -36,7 +37,7 @@ def _entry(node: Node, section: Section) -> Iterator[Item]:
 def _group(node: Node, section: Section) -> Iterator[Item]:
     key, opened = split_label(node.key)[0], section_of(node.key, marked=True)
     if opened in THINGS:
-        yield from things_of(node, opened or section)
+        yield from _things(node, opened or section)
     elif key == "karma":
         yield from items_of(Node(children=(node.at("pool")._replace(key="Karma Pool"), node.at("karmapool"))), section)
     elif figure_among(node.line, node.key, node.cells) and (key in NUMBERS or not opened):
@@ -75,25 +76,24 @@ def _branches(node: Node) -> Iterator[str]:
 
 
 def _name_of(node: Node) -> str:
-    return next((text for key in _NAME_KEYS if (text := node.at(key).text)), "") if node.is_object else ""
+    known_id = node.at("id").text if is_known(node.at("id").text) else ""
+    return next((text for key in _NAME_KEYS if (text := node.at(key).text)), known_id)
 
 
-def things_of(node: Node, section: Section) -> Iterator[Item]:
+def _things(node: Node, section: Section) -> Iterator[Item]:
     """Gear: a list of names or of objects, an object by names, or groups of these."""
     opened = section_of(node.key, marked=True)
-    cells = node.cells | {
-        key: text for each in node.children if each.key for key, text in each.cells.items() if is_detail(key)
-    }
-    label = node.key if opened else ""
     if opened in (Section.FOREIGN, Section.NOTES):
         return
-    section = opened if opened in THINGS and opened is not Section.GEAR and opened else section
-    name = _name_of(node)
+    if opened and opened in THINGS - {Section.GEAR}:
+        section = opened
+    label, name = node.key if opened else "", _name_of(node)
     if node.text:
         yield Item(node.line, label, node.text if opened else f"{node.key} {node.text}".strip(), section=section)
-    elif name or any(is_detail(key) or key_of(key) in (*FIGURE_COLUMNS, "b") for key in node.cells):
-        details = {key: text for key, text in cells.items() if text != name}
-        yield Item(node.line, label, described(name or node.key, details), section=section)
+    elif name or any(is_detail(key) or key_of(key) in _DETAIL_KEYS for key in node.cells):
+        details = {key: text for key, text in node.cells.items() if text != name}
+        deeper = {key: text for child in node.children for key, text in child.cells.items() if is_detail(key)}
+        yield Item(node.line, label, described(name or node.key, details | deeper), section=section)
     else:
         for child in node.children:
-            yield from things_of(child, section)
+            yield from _things(child, section)

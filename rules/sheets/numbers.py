@@ -39,13 +39,18 @@ def read_numbers(
     for field in reading.game.sheets.fields:
         if not field.limits:
             continue
-        items = stated[field.key] + [
-            branch for branch in branches if field.key == "implants" and labels.get(key_of(branch.label)) is field
-        ]
+        items = stated[field.key]
+        if field.key == "implants":  # a concentration of Unarmed Combat
+            items = items + [branch for branch in branches if labels.get(key_of(branch.label)) is field]
         if field.required and not items:
             items = [item for item in worded if labels.get(key_of(item.label)) is field][:1]
         branches += reader.read(field, items)
     return [each for each in branches if key_of(each.label) not in labels]
+
+
+def _may_have_branches(field: Field) -> bool:
+    """As a Shadowrun skill may."""
+    return not (field.required or field.has_formula or field.paired or field.dice_after or field.asset_of)
 
 
 def _branches(item: Item, texts: Iterable[str]) -> Iterator[Item]:
@@ -78,7 +83,7 @@ class _Reader:
             reading.leave_out(item.line, item.text, why)
         if best:
             self._keep(field, best, [each for each in found if each.number != best.number])
-        if field.required or field.has_formula or field.paired or field.dice_after:
+        if not _may_have_branches(field):
             return []
         unrated = [(item, [split_label(item.label)[1]]) for item in items[:_MOST_TRIED] if is_blank(item.value)]
         return [each for pair in (*((f.item, f.branches) for f in found), *unrated) for each in _branches(*pair)]
@@ -120,9 +125,7 @@ class _Reader:
             raise Refusal("That is a weapon's reach, and not the fighter's.")
         number = self._level(field, item, aside, figure) if field.asset_of else self._in_play(field, item, figure)
         branches = tuple(figure.branches)
-        if (
-            rank == _RANKS[Section.UNSURE] and aside and not (field.required or field.has_formula or field.asset_of)
-        ):  # `Unarmed Combat (Karate) 4 (6)`
+        if rank == _RANKS[Section.UNSURE] and aside and _may_have_branches(field):  # `Unarmed (Karate) 4 (6)`
             branches += (f"{aside} {figure.bracketed or figure.slashed or ''}",)
             number = figure.first
         if not number and not field.required and field.limits and field.limits[0]:
@@ -138,7 +141,8 @@ class _Reader:
         is_a_pair = field.paired and not item.label.lower().endswith("/pool")  # in Karma/Pool, the pool is second
         if is_a_pair and figure.slashed is not None and not re.search("pr|threat", item.label.lower()):
             figure.choice = f"the first of {quote(item.value)}"
-        if figure.slashed not in (None, figure.first) and not is_a_pair and not split_label(item.label)[1]:
+        is_a_branch = _may_have_branches(field) and split_label(item.label)[1]
+        if figure.slashed not in (None, figure.first) and not is_a_pair and not is_a_branch:
             raise Refusal(f"{field.label} is {quote(item.value)}. Give one number, or the one in play in brackets.")
         return figure.in_play
 

@@ -78,14 +78,10 @@ def _joint(last: Piece, piece: Piece) -> str | None:
     if last.is_cell:
         return "/" if piece.text.isdigit() and last.text.rpartition(": ")[2].isdigit() else None
     in_a_list = last.separator.endswith(" ") and "|" not in last.separator
-    is_a_label = not in_a_list and last.masked.rstrip(':"')[-1:] not in "0123456789" and ": " not in last.masked
-    return (
-        ": "
-        if is_a_label
-        and (is_known(last.text) or section_of(last.text) in THINGS)
-        and (key_of(last.text) in NAMES or not is_known(piece.text))
-        else None
-    )
+    if in_a_list or last.masked[-1:].isdigit() or ": " in last.masked:
+        return None
+    is_a_label = is_known(last.text) or section_of(last.text) in THINGS
+    return ": " if is_a_label and (key_of(last.text) in NAMES or not is_known(piece.text)) else None
 
 
 def _label_starts(mask: str, start: int, end: int) -> Iterator[int]:
@@ -94,7 +90,8 @@ def _label_starts(mask: str, start: int, end: int) -> Iterator[int]:
         colon, start = start + len(span), start + len(span) + 1
         found = _LABEL_AT_END.search(span[-LONGEST_LABEL:])
         label = found[0] if found else ""
-        if section_of(earlier) not in FIGURES if earlier else _begins_with_armor(label):
+        follows_a_value = section_of(earlier) not in FIGURES if earlier else _begins_with_armor(label)
+        if follows_a_value:
             label = _after_a_value(label, is_all=label == span.lstrip(), after_name=key_of(earlier) in NAMES)
         if label:
             yield colon - len(label)

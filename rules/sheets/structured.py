@@ -10,13 +10,16 @@ from rules.sheets.sections import section_of
 from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, Record, is_known, key_of, needed_among, require_few
 
 _ROSTERS = {"fighters", "characters", "npcs", "pcs", "sheets", "actors", "cast", "party", "roster", "squad", "team"}
+_JSON_BEGINS = re.compile(r"\s*(\{|\[\s*[{\]])")
+_JSON_LINES = re.compile(r'^\[?\{\s*"\w+" ?:', re.MULTILINE)
 # Free text is often valid YAML too, but has no keys in lower case with a list or more keys below them.
 _YAML_BEGINS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:---|- [&{]|(?:- +)?[a-z_][\w -]*:)")
 _YAML_NESTS = re.compile(r"^[ -]*+[a-z_][\w-]*+:[ \t]*+(?:[{\[&]|\n(?: +[^\s:][^:\n]*:| *- ))|\A(?:---\n)?- ", re.M)
 
 
 def looks_like_json(text: str) -> bool:
-    return re.match(r"\s*(\{|\[\s*[{\]])", text) is not None
+    """Also with other text above it, which is then refused: read as free text, its groups would run together."""
+    return bool(_JSON_BEGINS.match(text) or _JSON_LINES.search(text))
 
 
 def read_json(text: str) -> list[Record]:

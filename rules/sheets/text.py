@@ -95,6 +95,10 @@ def _is_among_figures(row: Row) -> bool:
     return all(item.section in FIGURES for item in row.items)
 
 
+def _heads_figures(row: Row) -> bool:
+    return section_of(row.line.text) in FIGURES
+
+
 def _title_between(rows: list[Row], first: int, last: int) -> int | None:
     """Of the lines between two fighters, some still list the gear of the first."""
     possible = [index for index in range(first, last + 1) if _title_in(rows[index])]
@@ -106,11 +110,7 @@ def _title_between(rows: list[Row], first: int, last: int) -> int | None:
         or [index for index in unlisted if rows[index].line.after_blank]
         or [index for index in titles if _is_among_figures(rows[index])]
         or unlisted[-1:]
-        or [
-            index
-            for index in possible
-            if index == last - 1 and rows[index].line.after_blank and section_of(rows[index].line.text) not in FIGURES
-        ]
+        or [index for index in possible[:1] if rows[index].line.after_blank and not _heads_figures(rows[index])]
     )
     return next(iter(likely), None)
 

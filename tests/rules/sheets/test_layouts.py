@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -9,12 +10,14 @@ from rules import names
 from rules.errors import Refusal
 from rules.sheets.decoding import decode_file
 from rules.sheets.importer import read_file, readings_of, require_small
+from rules.sheets.interpret import interpret
 from rules.sheets.lines import lines_of
 from rules.sheets.scanning import scan
 from rules.sheets.sections import Section, section_of
 from rules.sheets.text import read_text
-from rules.sheets.vocabulary import LONGEST_LINE
+from rules.sheets.vocabulary import LONGEST_LINE, Item, Record
 
+WILD = Path(__file__).parents[2] / "fixtures" / "sheets" / "wild"
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5}
 ROSTER = "Name;STR;AGL;CON;Init\r\n{};8;7;6;5\r\n"
 
@@ -129,6 +132,42 @@ def test_several_fighters_in_a_tree(text):
 def test_the_limits_of_yaml(text, saying):
     with pytest.raises(Refusal, match=saying):
         readings_of(text)
+
+
+@pytest.mark.parametrize("file", ["sr-foundry-character.json", "sr-json-base-and-bonuses.json"])
+def test_an_export_that_another_program_has_saved_again(file):
+    text = (WILD / file).read_text(encoding="utf-8")
+    again = "// my runner\n" + json.dumps(json.loads(text, parse_int=float), indent=2)
+    assert read_file(again.encode()).characters == read_file(text.encode()).characters
+    with pytest.raises(Refusal, match="Line 1 is not valid JSON"):
+        readings_of("Here is my runner:\n" + text)
+
+
+@pytest.mark.parametrize(
+    ("changes", "values"),
+    [
+        ({"race": "troll"}, {"body": 11, "quickness": 3, "strength": 9, "intelligence": 2, "reaction": 4}),
+        ({"race": "troll", "body": {"base": 9}}, {"body": 9, "strength": 5}),
+        ({"willpower": {"base": 2, "value": 3}}, {"willpower": 2}),
+        ({"reaction": {"base": 4, "mod": 2, "value": 6}}, {"reaction": 6}),
+    ],
+)
+def test_a_foundry_actor_is_worked_out_as_foundry_does_it(changes, values):
+    actor = json.loads((WILD / "sr-foundry-character.json").read_text(encoding="utf-8"))
+    [reading] = readings_of(json.dumps(actor | {"system": actor["system"] | changes}))
+    assert {key: reading.values[key] for key in values} == values
+
+
+def test_a_cell_may_hold_a_second_initiative_for_the_matrix():
+    [reading] = readings_of(json.dumps(dict.fromkeys("BQSIW", 5) | {"initiative": "5+1d6, 9+3d6 in the Matrix"}))
+    assert (reading.values["reaction"], reading.values["initiative-dice"]) == (5, 1)
+
+
+def test_a_record_can_be_given_its_meaning_on_its_own():
+    character, unused = interpret(
+        Record(1, [Item(2, key, str(value)) for key, value in (ANN | {"EDU": 5}).items()], "Ann")
+    )
+    assert (character.name, character.values, unused) == ("Ann", ANN, [(2, "EDU 5")])
 
 
 def test_a_yaml_tag_constructs_nothing():
