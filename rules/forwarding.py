@@ -14,6 +14,8 @@ MOVED = {
     **{f"rules.{name}": f"rules.record.{name}" for name in ("audit", "codec", "erasure", "fairness", "transcript")},
     **{f"bot.{name}": f"bot.encounters.{name}" for name in ("reading", "retention", "transaction")},
     **{f"cogs.{name}": f"cogs.interaction.{name}" for name in ("delivery", "options", "routes", "suggestions")},
+    **{f"rules.sheets.{name}": f"rules.sheets.layouts.{name}" for name in ("scanning", "structured", "table", "text")},
+    "rules.sheets.interpret": "rules.sheets.meaning.interpret",
     "rules.rewind": "rules.engine.undo",
     "bot.attention": "bot.encounters.waiting",
     "bot.flood": "bot.limits.flood",
@@ -38,6 +40,15 @@ MOVED = {
     "rules.twilight.model:Melee": "TwilightFight",
     "rules.twilight.model:Soldier": "TwilightFighter",
     "rules.twilight.wounds:strike_home": "hit_through_armor",
+    **{
+        f"rules.engine.exchanges:{name}": f"rules.engine.orders:{name}"
+        for name in ("give_orders", "default_orders", "describe_orders", "MOST_ORDERED_POOL")
+    },
+    **{
+        f"rules.engine.roster:{name}": f"rules.engine.sheet_choice:{name}" for name in ("sheets_on_offer", "pick_sheet")
+    },
+    "rules.shadowrun.exchange:MOST_FRIENDS": "rules.shadowrun.friends:MOST_FRIENDS",
+    "cogs.views.card:waiting_card": "cogs.views.waiting_card:waiting_card",
     "rules.fight:AnyFight": "rules.game:GameFight",
     "rules.game:AnyGame": "Game",
     "rules.game:GAME_OPTIONS": "rules.options:GAME_OPTIONS",

@@ -6,6 +6,7 @@ from discord.ext import commands
 
 from bot.store.records import MadeFor
 from cogs.commands.characters import one_sheet, save_characters, sheet_form
+from cogs.commands.sheet_forms import keeping_the_text
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import perform, play
@@ -14,10 +15,11 @@ from cogs.interaction.routes import route
 from rules import commands as c
 from rules.engine import who
 from rules.engine.apply import require_gm
-from rules.engine.roster import as_character
+from rules.engine.sheet_choice import as_character
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.names import clean_name
+from rules.sheets.editing import kept_in_step
 from rules.terms import (
     Location,
     SettableCondition,
@@ -178,4 +180,10 @@ async def _open_editor(call: Call, target: str) -> None:
 
 @route("edit fighter")
 async def _edit(call: Call, encounter_id: str, fighter: str) -> None:
-    await perform(call, c.Edit(int(fighter), await one_sheet(call)), MadeFor(int(encounter_id)))
+    async with keeping_the_text(call):
+        encounter = await call.encounter(made_for := MadeFor(int(encounter_id)))
+        edited = await one_sheet(call)
+        for each in encounter.state.fighters:
+            if each.id == int(fighter):
+                edited, _ = kept_in_step(as_character(encounter.fight.game, each), edited)
+        await perform(call, c.Edit(int(fighter), edited), made_for)

@@ -7,7 +7,8 @@ from cogs.commands.encounter import ask_to_close
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, chosen, route
-from cogs.views.menu import END, MORE, Draft, adjustment_form, menu
+from cogs.views.menu import END, MORE, menu
+from cogs.views.menu_draft import Draft, adjustment_form
 from rules import commands as c
 from rules.engine import who
 from rules.queries import offers

@@ -14,6 +14,7 @@ from cogs.interaction.routes import chosen, route
 from cogs.views import card, opening, post
 from cogs.views.post import Post, button, option
 from cogs.views.text import safe
+from cogs.views.waiting_card import own_wait
 from rules import commands as c
 from rules.engine import quick_fight
 from rules.errors import Refusal
@@ -107,7 +108,7 @@ async def _present(result: presenting.Result, invited: int | None, *, borrowed: 
         await presenting.present_opening(result, replace(opening.opening(encounter, text), pings=[invited]))
     else:
         small_print = f"-# A practice fight, until /encounter close.\n{opening.hash_in_small_print(encounter)}"
-        if waiting := card.own_wait(entry, encounter):
+        if waiting := own_wait(entry, encounter):
             # The card of a wait is drawn again, and the hash has to stay.
             await result.publish(Post(small_print))
             await presenting.present_wait(result, waiting)

@@ -10,6 +10,7 @@ from cogs.messages.channel import Channel
 from cogs.messages.encounter import EncounterMessages
 from cogs.views import card, closing, opening
 from cogs.views.post import Post
+from cogs.views.waiting_card import own_wait, waiting_card
 from rules import commands as c
 from rules import events as e
 from rules.model import Exchange
@@ -59,7 +60,7 @@ async def present(result: Result) -> None:
     )
     if isinstance(command, c.Attack | c.Defend | c.Karma) and (answered := card.exchanges_answered(entry)):
         await _present_answer(result, answered[0])
-    elif isinstance(command, c.Attack | c.Auto) and (waiting := card.own_wait(entry, encounter)):
+    elif isinstance(command, c.Attack | c.Auto) and (waiting := own_wait(entry, encounter)):
         await present_wait(result, waiting)
     elif isinstance(command, c.Open):
         await present_opening(result, opening.opening(encounter))
@@ -137,7 +138,7 @@ async def present_wait(result: Result, waiting: Exchange) -> None:
     messages, outcome = result.messages, result.outcome
     messages.claimed.add(waiting.id)
     try:
-        shown = card.waiting_card(outcome.encounter, waiting)
+        shown = waiting_card(outcome.encounter, waiting)
         if message := await result.publish(replace(shown, text=card.side_effects(outcome.entry))):
             messages.card_shown(waiting, message, outcome.encounter, shown)
     finally:
@@ -147,12 +148,12 @@ async def present_wait(result: Result, waiting: Exchange) -> None:
 
 async def _present_answer(result: Result, exchange: int) -> None:
     call, messages, encounter, entry = result.call, result.messages, result.outcome.encounter, result.outcome.entry
-    known, asking = messages.posted.cards.get(exchange), card.own_wait(entry, encounter)
+    known, asking = messages.posted.cards.get(exchange), own_wait(entry, encounter)
     # Somebody else has to be pinged, which takes a new message.
     asks_them_again = asking and encounter.player_of(encounter.fight[asking.asked].owner) == call.user
     with_run = not encounter.fight.free_turns  # or else the card may be far up the channel
     shown = (
-        card.waiting_card(encounter, asking)
+        waiting_card(encounter, asking)
         if asking and asks_them_again
         else card.settled_card(entry, exchange, with_run=with_run)
     )

@@ -22,7 +22,7 @@ from cogs.views.text import clip, counted, signed
 from rules import commands as c
 from rules.characters import Character
 from rules.engine import groups, sides, who
-from rules.engine.roster import sheets_on_offer
+from rules.engine.sheet_choice import sheets_on_offer
 from rules.errors import Refusal
 from rules.game import Game
 from rules.games import GAMES

@@ -18,6 +18,7 @@ from cogs.views.board import board
 from cogs.views.opening import hash_in_small_print, opening
 from cogs.views.post import Post
 from cogs.views.turn_card import reminder, turn_card
+from cogs.views.waiting_card import waiting_card
 from rules.model import Exchange
 
 _NEEDS_A_NEW_MESSAGE = (Cause.NO_MESSAGE, Cause.TOO_OLD, Cause.NO_ACCESS)
@@ -125,7 +126,7 @@ class EncounterMessages:
             revision, drawn = self._drawn.get(message or 0, (0, None))
             if message and revision == encounter.tracking.revision:
                 continue
-            post = card.waiting_card(encounter, exchange)
+            post = waiting_card(encounter, exchange)
             if not message or not (_look_alike(drawn, post) or await self._edited(message, post, may_lag=bool(drawn))):
                 message = await self.channel.post_next(post)
                 self.card_settled(exchange_id)

@@ -6,16 +6,15 @@ from functools import partial
 
 import discord
 
-from bot.store.records import Encounter, Entry, Names
+from bot.store.records import Entry, Names
 from cogs.views import post, run
 from cogs.views.history import name_of
 from cogs.views.narration import RESULT, Wording
 from cogs.views.post import Post, button
 from cogs.views.story import Arranged, arranged, in_order, prose
-from cogs.views.text import as_many_as_fit, clip, counted, safe, size
+from cogs.views.text import as_many_as_fit, clip, safe, size
 from rules import events as e
 from rules.errors import listing
-from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC, Secrecy
 from rules.terms import GameId
 
@@ -29,7 +28,7 @@ def _color(events: Sequence[e.Event]) -> int:
     return post.NEUTRAL
 
 
-def _embed(events: Sequence[e.Event], told: Arranged, more: run.Fields | None = None) -> discord.Embed:
+def embed_of(events: Sequence[e.Event], told: Arranged, more: run.Fields | None = None) -> discord.Embed:
     (title, *story), fields = told
     return post.embed(title, prose(story), fields | (more or {}), color=_color(events))
 
@@ -44,7 +43,7 @@ def card(events: Sequence[e.Event], names: Names, then: Sequence[e.Event] = ()) 
             return Post(text, _run_embed(then, names))
 
     def layout(then_fields: Callable[[], run.Fields], *, in_brief: bool = False, working: bool = True) -> discord.Embed:
-        return _embed(events, arranged(events, brief, working=working) if in_brief else told, then_fields())
+        return embed_of(events, arranged(events, brief, working=working) if in_brief else told, then_fields())
 
     barer = (partial(layout, runs[-1], in_brief=True, working=working) for working in (True, False))
     return Post(embed=post.first_that_fits([*(partial(layout, each) for each in runs), *barer]))
@@ -68,41 +67,6 @@ def _finished(shown: Post, entry: Entry, then: Sequence[e.Event], *earlier: int)
 
 def _parts(entry: Entry) -> tuple[list[e.Event], list[e.Event]]:
     return run.split(PUBLIC.events(entry.events))
-
-
-def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
-    waiting = PUBLIC.waiting(encounter.fight, exchange)
-    told, name = arranged(waiting.events, Wording(encounter.names)), safe(waiting.target.name)
-    embed, ids = _embed(waiting.events, told), (encounter.id, exchange.id)
-    if reroll := waiting.reroll:
-        left = f" ({waiting.target.figures.health.karma} left)" if waiting.target.figures else ""
-        lines = [prose(told.story[1:]), f"Waiting for {name} to spend Karma{left}, or keep the roll."]
-        dice = counted(reroll.dice, "failed die", "failed dice") if reroll.dice else "the failed dice"
-        buttons = [
-            button(f"Karma {reroll.cost}: reroll {dice}", "karma", *ids, style="primary"),
-            button("Keep the roll", "keep roll", *ids),
-        ]
-    else:
-        lines = [f"Waiting for {name} to defend.", *(f"-# No {each}: {why}." for each, why in waiting.closed.items())]
-        buttons = [
-            button(
-                f"{defense.title()}: {rolls}" if rolls else defense.title(), "defend", *ids, defense, style="primary"
-            )
-            for defense, rolls, *_ in waiting.defenses
-        ]
-        buttons += [button("Choose…", "choose", *ids)] if encounter.fight.game.maneuvers else []
-        buttons.append(button("Take it", "defend", *ids, "none"))
-    embed.description, embed.color = "\n".join(lines), post.WAITING
-    player = encounter.player_of(waiting.target.owner)
-    return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(exchange.entry)
-
-
-def own_wait(entry: Entry, encounter: Encounter) -> Exchange | None:
-    """The exchange that the command itself has left waiting, and not the run after it."""
-    own, _ = run.split(entry.events)
-    ids = {event.exchange for event in own if isinstance(event, e.Declared) and not event.recap}
-    ids |= {event.question for event in own if isinstance(event, e.KarmaAsked)}
-    return next((exchange for exchange in encounter.state.exchanges if exchange.id in ids), None)
 
 
 def side_effects(entry: Entry) -> str:

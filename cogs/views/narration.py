@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.store.records import Names
 from cogs.views.text import counted, damage_by_place, safe, sentence
 from rules import events as e
-from rules.engine.exchanges import describe_orders
+from rules.engine.orders import describe_orders
 from rules.games import GAMES, MOVES
 from rules.notation.roll import Result, Rolled, Shown
 from rules.terms import Condition, DefenseName, HowAnswered

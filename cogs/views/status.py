@@ -6,7 +6,7 @@ from cogs.views import board, post
 from cogs.views.post import Post
 from cogs.views.sheet import sheet_lines
 from cogs.views.text import clip, counted, safe
-from rules.engine.exchanges import describe_orders
+from rules.engine.orders import describe_orders
 from rules.game import Gauge, Health
 from rules.queries.overview import FighterView, Overview
 

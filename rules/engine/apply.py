@@ -2,7 +2,7 @@
 
 from rules import commands as c
 from rules.dice import Dice, NoDice, WouldRoll
-from rules.engine import actions, automatic, corrections, exchanges, groups, karma, roster, turns
+from rules.engine import actions, automatic, corrections, exchanges, groups, karma, orders, roster, turns
 from rules.errors import Refusal, listing
 from rules.events import Event
 from rules.game import Game, GameFight
@@ -34,7 +34,7 @@ def _carry_out(fight: GameFight, command: c.Command) -> None:
         case c.Defend():
             exchanges.defend(fight, command)
         case c.GiveOrders():
-            exchanges.give_orders(fight, command)
+            orders.give_orders(fight, command)
         case c.Karma():
             karma.use(fight, command)
         case c.Escape():

@@ -6,7 +6,7 @@ from rules.characters import Character
 from rules.dice import RecordedDice
 from rules.engine import who
 from rules.engine.apply import apply, objection
-from rules.engine.roster import sheets_on_offer
+from rules.engine.sheet_choice import sheets_on_offer
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.game import Game

@@ -1,24 +1,22 @@
 """Joining and leaving (C4, C11, C22, C23)."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from rules import commands as c
 from rules import names
-from rules.characters import Character, stated
+from rules.characters import stated
 from rules.engine import campaign, exchanges, sides, turns, who
 from rules.engine.actions import position
-from rules.errors import Refusal, listing, within
+from rules.engine.orders import default_orders
+from rules.engine.sheet_choice import sheet_to_join_with, sheets_wanted
+from rules.errors import Refusal
 from rules.events import Healed, Joined, Left
 from rules.frozen import replace
-from rules.game import Game, GameFight
+from rules.game import GameFight
 from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State, Wounds
 
 STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
-_COUNTED = re.compile(
-    r"(?P<before>[0-9]{1,9}) ?(?:[x×] )?(?P<first>.+)|(?P<second>.+?) ?[x×] ?(?P<after>[0-9]{1,9})", re.IGNORECASE
-)
 
 
 def join(fight: GameFight, command: c.Join) -> None:
@@ -27,7 +25,7 @@ def join(fight: GameFight, command: c.Join) -> None:
         raise Refusal("You left in this turn. You can join again in the next one.")
     if command.fresh and fight.phase == "fighting":
         raise Refusal("fresh is only for before the fight starts. Join without it; a GM can use /gm heal.")
-    character, borrowed = _sheet_to_join_with(fight.game, command)
+    character, borrowed = sheet_to_join_with(fight.game, command)
     stock = None if character.id else character.name
     name = names.clean_name(command.name or (_usable(command.display_name) if stock else character.name))
 
@@ -62,7 +60,7 @@ def join(fight: GameFight, command: c.Join) -> None:
         karma_spent=returning.karma_spent if returning else 0,
         at=position(command.at or 0),
         side=side or (returning.side if returning else ""),
-        orders=exchanges.default_orders(user),
+        orders=default_orders(user),
     )
     fighter = _enter(fight, newcomer)
     carried = {} if command.fresh else wounds.damage
@@ -86,44 +84,8 @@ def _usable(display_name: str) -> str:
     return names.tidy(display_name)[: names.NAME_LENGTH] or "Player"
 
 
-def _sheet_to_join_with(game: Game, command: c.Join) -> tuple[Character, bool]:
-    """The sheet, and whether it is only lent to a player who has none."""
-    if command.sheet is not None:
-        return pick_sheet(game, command.sheet, command.characters), False
-    own = [character for character in command.characters if character.game == game.id]
-    if len(own) > 1:
-        raise Refusal(f"Say which character with /join sheet: {listing(each.name for each in own)}.")
-    return (own[0], False) if own else (pick_sheet(game, game.sheets.newcomer, ()), True)
-
-
-def sheets_on_offer(game: Game, characters: tuple[Character, ...]) -> list[Character]:
-    """A user's characters for this game, then the stock sheets whose names those do not hide."""
-    own = [character for character in characters if character.game == game.id]
-    hidden = {names.fold(character.name) for character in own}
-    return own + [Character(game.id, name, values) for name, values in game.sheets.stock.items() if name not in hidden]
-
-
-def pick_sheet(game: Game, typed: str, characters: tuple[Character, ...]) -> Character:
-    offered = sheets_on_offer(game, characters)
-    if not names.matches(typed, offered, _name) and (others := names.matches(typed, characters, _name)):
-        raise Refusal(f"{others[0].name} is for another game. Make one with /character create {game.id}.")
-    return names.pick(typed, offered, _name, "sheet")
-
-
-def as_character(game: Game, fighter: Fighter) -> Character:
-    """A sheet from which the same fighter can be made again."""
-    values, key = fighter.sheet.values(), game.sheets.stock_key
-    if key and fighter.stock and fighter.owner is None:
-        values = {key: fighter.stock, **values}
-    return Character(game.id, fighter.name, values)
-
-
-def _name(character: Character) -> str:
-    return character.name
-
-
 def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
-    wanted = _sheets_wanted(fight.game, command)
+    wanted = sheets_wanted(fight.game, command)
     _require_room(fight, sum(count for _, count in wanted))
     gear, side = stated({"weapon": command.weapon, "armor": command.armor}), _side_given(fight, command)
     npcs: list[Fighter] = []
@@ -139,7 +101,7 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
             surprised=command.surprised,
             secret=command.secret,
             side=side,
-            orders=replace(exchanges.default_orders(None), action="auto" if command.auto else "ask"),
+            orders=replace(default_orders(None), action="auto" if command.auto else "ask"),
         )
         npcs += [npc] * count
     to_come = Counter(npc.name for npc in npcs)
@@ -150,29 +112,6 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
         fight.emit(Joined(npc=True, fighter=fighter.id, words=side))
         if command.surprised:
             fight.announce(fighter, "surprised")
-
-
-def _sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
-    """One sheet, or a list such as `3 ganger, troll`. A name that only looks like a list comes first."""
-    known = [*sheets_on_offer(game, command.characters), *command.characters]
-    usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
-    parts = [command.sheet]
-    if not names.matches(command.sheet, known, _name):
-        listed = re.split(r"[,;]", command.sheet.partition(names.HINT_SEPARATOR)[0])
-        parts = [part.strip() for part in listed if part.strip()] or parts
-    within("The number of sheets in a list", len(parts), 1, MOST_FIGHTERS)
-    wanted = []
-    for typed in parts:
-        count = usual
-        if not names.matches(typed, known, _name) and (found := _COUNTED.fullmatch(typed)):
-            if command.count is not None:
-                raise Refusal("Give the number either in sheet: or in count:, not in both.")
-            count = within("A number of NPCs", int(found["before"] or found["after"]), 1, MOST_FIGHTERS)
-            typed = found["first"] or found["second"]
-        if not names.matches(typed, known, _name) and names.matches(typed.rstrip("sS"), known, _name):
-            typed = typed.rstrip("sS")
-        wanted.append((pick_sheet(game, typed, command.characters), count))
-    return wanted
 
 
 def _side_given(fight: GameFight, command: c.Join | c.AddNpc) -> str:

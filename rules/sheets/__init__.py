@@ -1,5 +1,4 @@
-"""Character sheets as people write them, in and out.
+"""Character sheets as people write them, in and out, and the words that both stages of reading share.
 
-`importer` runs the stages: `decoding`; a layout (`text`, `table` or `structured`) that finds labelled values and
-their sections; and `interpret`, which gives them a meaning. `writer` goes the other way.
+`importer` runs `decoding`, then `layouts`, then `meaning`. `writer` goes the other way.
 """

@@ -8,13 +8,13 @@ from rules.characters import Character
 from rules.errors import Refusal
 from rules.names import clean_name, fold
 from rules.sheets.decoding import decode, refuse_other_formats
-from rules.sheets.interpret import read_record
+from rules.sheets.layouts.scanning import QUOTED
+from rules.sheets.layouts.structured import looks_like_json, read_json, read_yaml
+from rules.sheets.layouts.table import read_table
+from rules.sheets.layouts.text import read_text
 from rules.sheets.markup import plain_characters
+from rules.sheets.meaning.interpret import read_record
 from rules.sheets.reading import Reading
-from rules.sheets.scanning import QUOTED
-from rules.sheets.structured import looks_like_json, read_json, read_yaml
-from rules.sheets.table import read_table
-from rules.sheets.text import read_text
 from rules.sheets.vocabulary import NAME, Item, Record, Unused
 
 MOST_BYTES = 256 * 1024

@@ -294,6 +294,16 @@ def awkward_imports():
     for unit in units:
         line = f"{unit * (1900 // len(unit.encode()))}\n".encode()
         yield f"lines of {unit!a}", line * (MOST_BYTES // len(line))
+    for start, unit, width in (("", "a|", 25), ("", "knife,", 25), ("Gear: ", "a,", 900)):
+        line = f"{start}{(unit * width)[:width]}\n".encode()
+        yield (
+            f"a sheet with lines of {start}{unit!a}",
+            b"Van\nB5 Q6 S6 I4 W4\n" + line * min(9990, MOST_BYTES // len(line) - 1),
+        )
+    yield (
+        "a long JSON list",
+        b'{"name":"A","str":8,"agl":7,"con":6,"initiative":5,"skills":[' + b"1," * 120_000 + b"1]}",
+    )
     yield "a name of accents", ('{"name": "a' + "\u0301\u0316" * 60_000 + '", "str": 8}').encode()
 
 

@@ -1,6 +1,6 @@
 import discord
 
-from tests.support.table import BRAWL, DUEL, TWILIGHT, labels
+from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, labels
 
 
 async def test_c1_c2_from_nothing_to_the_summary(table):
@@ -141,3 +141,14 @@ async def test_a_thread_is_a_channel_of_its_own(table):
     await table.do("gm@thread [Start] | d6 1 2")
     assert "Shadowrun" in table.board("thread") and table.channels["thread"].id == thread.id
     assert (await table.export())["rules"] == "twilight"
+
+
+async def test_gm_edit_keeps_a_formula_in_step_and_a_refused_text_for_fixing(table):
+    await table.do(SHADOWRUN[0] + " reaction:5", *SHADOWRUN[2:4], "gm /gm edit target:Van")
+    first = table.result.modal
+    sheet = first["components"][0]["component"]["value"].replace("Quickness: 6", "Quickness: 10").replace("\n", r"\n")
+    await table.do(f"gm <sheet:{sheet}Unarmd 3>", "gm [Fix]")
+    assert "Unarmd 3" in table.result.modal["components"][0]["component"]["value"]
+    assert table.result.modal["custom_id"] != first["custom_id"]
+    await table.do(f"gm <sheet:{sheet}>")
+    assert (await table.fighter("Van"))["sheet"]["reaction"] == 7

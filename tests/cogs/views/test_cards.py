@@ -6,6 +6,7 @@ from cogs.views.history import blocks_that_fit
 from cogs.views.narration import describe
 from cogs.views.text import clip, safe
 from cogs.views.turn_card import turn_card
+from cogs.views.waiting_card import waiting_card
 from rules import events
 from rules.games import GAMES, fight_of
 from rules.record.transcript import transcribe
@@ -230,6 +231,6 @@ def test_whatever_happens_can_be_drawn(game):
             turn_card(stored),
         ]
         posts += [card.settled_card(entry, each) for each in {event.exchange for event in happened if event.recap}]
-        posts += [card.waiting_card(stored, exchange) for exchange in state.exchanges]
+        posts += [waiting_card(stored, exchange) for exchange in state.exchanges]
         assert all(post.fits(each.embed) if each.embed else each.text for each in posts if each), command
         assert blocks_that_fit([entry])

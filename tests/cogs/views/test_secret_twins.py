@@ -10,6 +10,7 @@ from cogs.views import board, card, opening, run, status
 from cogs.views.exports import FORMATS
 from cogs.views.history import blocks_that_fit
 from cogs.views.turn_card import turn_card
+from cogs.views.waiting_card import waiting_card
 from rules import commands as c
 from rules.dice import RecordedDice
 from rules.engine import exchanges, who
@@ -113,7 +114,7 @@ def seen_by_a_player(before, command, state, events, rolls):
         *(status.status(view, each, None) for each in view.fighters.values()),
     ]
     posts += [card.settled_card(entry, each) for each in sorted({event.exchange for event in events if event.recap})]
-    posts += [card.waiting_card(table, exchange) for exchange in state.exchanges]
+    posts += [waiting_card(table, exchange) for exchange in state.exchanges]
     seen = [(p.text, p.embed and p.embed.to_dict(), [each.label for each in p.controls]) for p in posts if p]
     writers = [kind(table, table.secrecy(2)) for kind in FORMATS.values()]
     seen += [each.head() + each.entries([entry.under(PUBLIC)]) + each.tail() for each in writers]

@@ -10,11 +10,11 @@ from rules import names
 from rules.errors import Refusal
 from rules.sheets.decoding import decode_file
 from rules.sheets.importer import read_file, readings_of, require_small
-from rules.sheets.interpret import interpret
-from rules.sheets.lines import lines_of
-from rules.sheets.scanning import scan
+from rules.sheets.layouts.lines import lines_of
+from rules.sheets.layouts.scanning import scan
+from rules.sheets.layouts.text import read_text
+from rules.sheets.meaning.interpret import interpret
 from rules.sheets.sections import Section, section_of
-from rules.sheets.text import read_text
 from rules.sheets.vocabulary import LONGEST_LINE, Item, Record
 
 WILD = Path(__file__).parents[2] / "fixtures" / "sheets" / "wild"

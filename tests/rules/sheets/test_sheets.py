@@ -11,7 +11,7 @@ from rules.characters import Character
 from rules.errors import Refusal
 from rules.games import GAMES
 from rules.names import clean_name
-from rules.sheets.importer import read_file, read_sheets
+from rules.sheets.importer import read_file, read_sheets, readings_of
 from rules.sheets.writer import write_sheet
 from tests.support.random_play import random_character
 
@@ -161,7 +161,7 @@ def test_what_was_not_used_is_listed_by_line():
         ('Name,STR,AGL,CON,Init,Notes\nAnn,8,7,6,5,"oh\nBob,6,5,5,3,', "Line 2 has a quotation mark"),
         ('{"name": "Ann",\n"str": 8, "agl": 7,\n"con": true, "initiative": 5}', "Line 3: CON"),
         ('{"name": "Ann",\n"str": 8,,}', "Line 2 is not valid JSON"),
-        ('{"a":' * 5000, "nested"),
+        ('{"a":' * 5000 + "1" + "}" * 5000, "nested"),
         ("Name,STR,AGL,CON,Init\n" + "".join(f"F{n},8,7,6,5\n" for n in range(101)), "at most 100 fighters"),
         ("Guards\nSTR;AGL;CON;Init\n8;7;6;5\n6;5;5;3", "Line 2: .* column headed Name"),
         ("Name,STR,AGL,CON,Init\nAnn,#DIV/0!,7,6,5", "Line 2: .*“#DIV/0!”"),
@@ -268,3 +268,11 @@ def test_work_grows_no_faster_than_the_text(seed):
     unit = "".join(rng.choices([*WORDS, *'5 \n:,;()[]"*'], k=rng.randint(1, 6)))
     small, large = (steps_to_read(start + unit * (size // len(unit))) for size in (450, 1800))
     assert large <= 5 * small + 1000, unit
+
+
+def test_a_second_fighter_titled_like_a_heading_is_read_or_remarked_on():
+    text = "Van\nB5 Q6 S6 I4 W4\nUnarmed 5\n\n{}\nB3 Q3 S3 I3 W3\n"
+    assert [each.name for each in read_sheets(text.format("Data")).characters] == ["Van", "Data"]
+    for title in ("Base", "Spirit"):
+        [van] = readings_of(text.format(title))
+        assert van.values["body"] == 5 and any("attributes on line 6" in remark for remark in van.remarks)

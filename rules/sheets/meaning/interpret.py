@@ -7,15 +7,16 @@ from rules.characters import Character, Field
 from rules.errors import Refusal, listing
 from rules.game import Game
 from rules.games import GAMES
-from rules.sheets.armor import read_armor, stated_ratings
-from rules.sheets.body import read_implants, read_reach
-from rules.sheets.equipment import entries_of, is_read_as_written
 from rules.sheets.gear_words import may_be_gear
-from rules.sheets.naming import read_name
-from rules.sheets.numbers import read_numbers
+from rules.sheets.meaning.armor import read_armor, stated_ratings
+from rules.sheets.meaning.body import read_implants, read_reach
+from rules.sheets.meaning.equipment import entries_of, is_read_as_written
+from rules.sheets.meaning.naming import read_name
+from rules.sheets.meaning.numbers import read_numbers
+from rules.sheets.meaning.styles import read_style
+from rules.sheets.meaning.weapons import read_weapon
 from rules.sheets.reading import Reading
 from rules.sheets.sections import FIGURES, THINGS, Section
-from rules.sheets.styles import read_style
 from rules.sheets.vocabulary import (
     BALLISTIC,
     GAME,
@@ -31,7 +32,6 @@ from rules.sheets.vocabulary import (
     is_blank,
     key_of,
 )
-from rules.sheets.weapons import read_weapon
 
 _KINDS = ("archetype", "type", "role", "concept")  # labels whose text may give a metatype
 _GEAR_FIELDS = ("weapon", "armor")

@@ -3,9 +3,9 @@
 import re
 
 from rules.errors import Refusal
-from rules.sheets import builder, foundry
-from rules.sheets.documents import Node, json_tree, yaml_trees
-from rules.sheets.nested import items_of
+from rules.sheets.layouts import builder, foundry
+from rules.sheets.layouts.documents import Node, json_tree, yaml_trees
+from rules.sheets.layouts.nested import items_of
 from rules.sheets.sections import section_of
 from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, Record, is_known, key_of, needed_among, require_few
 

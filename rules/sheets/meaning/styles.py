@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rules.characters import Field
 from rules.errors import Refusal
 from rules.gear import split_list
-from rules.sheets.figures import split_rating
 from rules.sheets.gear_words import stock_in
+from rules.sheets.meaning.figures import split_rating
 from rules.sheets.reading import Reading
 from rules.sheets.vocabulary import LONGEST_VALUE, Item, is_blank, split_label
 

@@ -4,9 +4,9 @@ import csv
 import re
 
 from rules.errors import Refusal
-from rules.sheets.columns import FIGURE_COLUMNS
+from rules.sheets.layouts.columns import FIGURE_COLUMNS
+from rules.sheets.layouts.scanning import labelled, scan
 from rules.sheets.markup import is_rule, unmarked
-from rules.sheets.scanning import labelled, scan
 from rules.sheets.sections import section_of
 from rules.sheets.vocabulary import NAMES, REQUIRED, Record, Unused, key_of, require_few, split_label
 

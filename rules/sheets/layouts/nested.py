@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.sheets.columns import FIGURE_COLUMNS, described, figure_among
-from rules.sheets.documents import Node
 from rules.sheets.gear_words import is_detail
-from rules.sheets.scanning import items_in, labelled, plain_line
+from rules.sheets.layouts.columns import FIGURE_COLUMNS, described, figure_among
+from rules.sheets.layouts.documents import Node
+from rules.sheets.layouts.scanning import items_in, labelled, plain_line
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of
 from rules.sheets.vocabulary import NAME, NUMBERS, TEXTS, Item, is_known, key_of, split_label
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from rules.sheets.layouts.scanning import plain_line
 from rules.sheets.markup import footnotes_in, is_rule
-from rules.sheets.scanning import plain_line
 from rules.sheets.sections import section_of
 from rules.sheets.vocabulary import LONGEST_LINE, NAMES, NUMBERS, key_of, split_label
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from rules.errors import Refusal
-from rules.sheets.columns import FIGURE_COLUMNS, described, figure_among
-from rules.sheets.lines import Line
+from rules.sheets.layouts.columns import FIGURE_COLUMNS, described, figure_among
+from rules.sheets.layouts.lines import Line
+from rules.sheets.layouts.scanning import labelled
 from rules.sheets.markup import MARKS
-from rules.sheets.scanning import labelled
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of
 from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, LONGEST_LINE, NUMBERS, REQUIRED, Item, key_of, split_label
 

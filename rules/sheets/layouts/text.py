@@ -3,11 +3,11 @@
 import re
 from itertools import dropwhile, pairwise
 
-from rules.sheets.lines import footnotes_of, lines_of
+from rules.sheets.layouts.lines import footnotes_of, lines_of
+from rules.sheets.layouts.outline import NEARBY, Row, rows_of
+from rules.sheets.layouts.scanning import items_in
 from rules.sheets.markup import MARKS
-from rules.sheets.outline import NEARBY, Row, rows_of
 from rules.sheets.pieces import before_attributes
-from rules.sheets.scanning import items_in
 from rules.sheets.sections import FIGURES, Section, section_of
 from rules.sheets.titles import could_be_a_name
 from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, KNOWN, NAMES, NUMBERS, Item, Record, needed_among, require_few
@@ -96,7 +96,8 @@ def _is_among_figures(row: Row) -> bool:
 
 
 def _heads_figures(row: Row) -> bool:
-    return section_of(row.line.text) in FIGURES
+    """Above a second set of attributes, Data is a name and Augmented is not."""
+    return section_of(row.line.text) in FIGURES - {Section.OWN}
 
 
 def _title_between(rows: list[Row], first: int, last: int) -> int | None:
@@ -121,6 +122,9 @@ def _record(rows: list[Row], is_alone: bool) -> Record:
         record.line, record.title = title.line.number, _title_in(title)
         title.items = list(dropwhile(lambda item: not _has_a_meaning(item), title.items))
     record.items = [item for row in rows for item in row.items]
+    if {Section.OWN, Section.BASE} <= {item.section for item in record.items if needed_among([item])}:
+        line = next(item.line for item in record.items if item.section is Section.BASE)
+        record.remarks.append(f"Took the attributes on line {line} for the same fighter's, before cyberware or magic.")
     for above, row in pairwise(rows):
         if (
             row.starts_a_fighter

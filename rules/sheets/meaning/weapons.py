@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rules.characters import Field
 from rules.errors import Refusal, quote
-from rules.sheets.equipment import Entry
 from rules.sheets.gear_words import CODE, name_in, reach_in, stock_in
+from rules.sheets.meaning.equipment import Entry
 from rules.sheets.reading import Reading
 from rules.sheets.sections import Section
 from rules.sheets.titles import fitted

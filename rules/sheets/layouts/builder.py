@@ -1,7 +1,7 @@
 """A character that was saved by the Nullsheen builder, which keeps the points spent apart from each kind of bonus."""
 
-from rules.sheets.documents import Node
-from rules.sheets.nested import items_of
+from rules.sheets.layouts.documents import Node
+from rules.sheets.layouts.nested import items_of
 from rules.sheets.vocabulary import Item, Record, key_of
 
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")

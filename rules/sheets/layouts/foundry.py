@@ -8,10 +8,10 @@ import html
 import re
 from collections.abc import Iterator
 
-from rules.sheets.columns import described
-from rules.sheets.documents import Node
-from rules.sheets.nested import items_of
-from rules.sheets.scanning import scan
+from rules.sheets.layouts.columns import described
+from rules.sheets.layouts.documents import Node
+from rules.sheets.layouts.nested import items_of
+from rules.sheets.layouts.scanning import scan
 from rules.sheets.sections import THINGS, Section
 from rules.sheets.vocabulary import Item, Record, key_of
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.gear import MOST_PIECES, split_list
-from rules.sheets.equipment import Entry
 from rules.sheets.gear_words import Stock, name_in, ratings_in, stock_in
+from rules.sheets.meaning.equipment import Entry
 from rules.sheets.reading import Reading
 from rules.sheets.sections import Section
 from rules.sheets.titles import fitted

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.gear import split_list
-from rules.sheets.figures import ELSEWHERE, Figure, plain_figure, read_figure, read_initiative, split_rating
 from rules.sheets.gear_words import names_a_weapon
+from rules.sheets.meaning.figures import ELSEWHERE, Figure, plain_figure, read_figure, read_initiative, split_rating
 from rules.sheets.reading import Reading
 from rules.sheets.sections import Section, section_of
 from rules.sheets.vocabulary import LABELS, LONGEST_VALUE, Item, is_blank, key_of, split_label

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rules.sheets.gear_words import CODE, REACH, is_detail, names_a_weapon
-from rules.sheets.labelled_numbers import numbers_in, one_figure_each
+from rules.sheets.layouts.labelled_numbers import numbers_in, one_figure_each
 from rules.sheets.markup import unmarked
 from rules.sheets.pieces import Piece, pieces_of
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.sheets.gear_words import is_detail, is_stock_armor, names_a_weapon
-from rules.sheets.grids import read_grid
-from rules.sheets.lines import Line
-from rules.sheets.scanning import items_in
+from rules.sheets.layouts.grids import read_grid
+from rules.sheets.layouts.lines import Line
+from rules.sheets.layouts.scanning import items_in
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of
 from rules.sheets.vocabulary import (
     ENOUGH_FOR_A_SHEET,

@@ -3,7 +3,7 @@
 import re
 
 from rules.errors import quote
-from rules.sheets.equipment import Entry
+from rules.sheets.meaning.equipment import Entry
 from rules.sheets.reading import Reading
 from rules.sheets.vocabulary import Item
 

@@ -1,0 +1,73 @@
+"""Which sheets a command means: a character, a stock sheet, or a list of them (C23, C26)."""
+
+import re
+
+from rules import commands as c
+from rules import names
+from rules.characters import Character
+from rules.errors import Refusal, listing, within
+from rules.game import Game
+from rules.model import MOST_FIGHTERS, Fighter
+
+_COUNTED = re.compile(
+    r"(?P<before>[0-9]{1,9}) ?(?:[x×] )?(?P<first>.+)|(?P<second>.+?) ?[x×] ?(?P<after>[0-9]{1,9})", re.IGNORECASE
+)
+
+
+def sheet_to_join_with(game: Game, command: c.Join) -> tuple[Character, bool]:
+    """The sheet, and whether it is only lent to a player who has none."""
+    if command.sheet is not None:
+        return pick_sheet(game, command.sheet, command.characters), False
+    own = [character for character in command.characters if character.game == game.id]
+    if len(own) > 1:
+        raise Refusal(f"Say which character with /join sheet: {listing(each.name for each in own)}.")
+    return (own[0], False) if own else (pick_sheet(game, game.sheets.newcomer, ()), True)
+
+
+def sheets_on_offer(game: Game, characters: tuple[Character, ...]) -> list[Character]:
+    """A user's characters for this game, then the stock sheets whose names those do not hide."""
+    own = [character for character in characters if character.game == game.id]
+    hidden = {names.fold(character.name) for character in own}
+    return own + [Character(game.id, name, values) for name, values in game.sheets.stock.items() if name not in hidden]
+
+
+def pick_sheet(game: Game, typed: str, characters: tuple[Character, ...]) -> Character:
+    offered = sheets_on_offer(game, characters)
+    if not names.matches(typed, offered, _name) and (others := names.matches(typed, characters, _name)):
+        raise Refusal(f"{others[0].name} is for another game. Make one with /character create {game.id}.")
+    return names.pick(typed, offered, _name, "sheet")
+
+
+def as_character(game: Game, fighter: Fighter) -> Character:
+    """A sheet from which the same fighter can be made again."""
+    values, key = fighter.sheet.values(), game.sheets.stock_key
+    if key and fighter.stock and fighter.owner is None:
+        values = {key: fighter.stock, **values}
+    return Character(game.id, fighter.name, values)
+
+
+def _name(character: Character) -> str:
+    return character.name
+
+
+def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
+    """One sheet, or a list such as `3 ganger, troll`. A name that only looks like a list comes first."""
+    known = [*sheets_on_offer(game, command.characters), *command.characters]
+    usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
+    parts = [command.sheet]
+    if not names.matches(command.sheet, known, _name):
+        listed = re.split(r"[,;]", command.sheet.partition(names.HINT_SEPARATOR)[0])
+        parts = [part.strip() for part in listed if part.strip()] or parts
+    within("The number of sheets in a list", len(parts), 1, MOST_FIGHTERS)
+    wanted = []
+    for typed in parts:
+        count = usual
+        if not names.matches(typed, known, _name) and (found := _COUNTED.fullmatch(typed)):
+            if command.count is not None:
+                raise Refusal("Give the number either in sheet: or in count:, not in both.")
+            count = within("A number of NPCs", int(found["before"] or found["after"]), 1, MOST_FIGHTERS)
+            typed = found["first"] or found["second"]
+        if not names.matches(typed, known, _name) and names.matches(typed.rstrip("sS"), known, _name):
+            typed = typed.rstrip("sS")
+        wanted.append((pick_sheet(game, typed, command.characters), count))
+    return wanted
