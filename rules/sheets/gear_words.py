@@ -37,7 +37,7 @@ _WEAPONS, _ARMOR = (
 _STOCK_NAMES = (name for game in GAMES.values() for each in game.sheets.fields for name in each.spellings)
 # Most of a sheet is no gear, and one search for how the stock names begin shows that.
 _STEMS = re.compile("|".join(sorted({name[:3] for name in _STOCK_NAMES})), re.IGNORECASE)
-_MAY_BE_GEAR = re.compile(rf"(?i:{_STEMS.pattern}|reach|ballistic)|[0-9)] ?[LMSD/]|STR")
+_MAY_BE_GEAR = re.compile(rf"(?i:{_STEMS.pattern}|reach|ballistic|bone lac|killing hands)|[0-9)] ?[LMSD/]|STR")
 
 
 class Stock(NamedTuple):

@@ -101,7 +101,8 @@ def _down(lines: list[Line], start: int, labels: list[str], delimiter: re.Patter
         line = lines[index]
         cells = _cells(line, delimiter) if len(line.text) <= LONGEST_LINE else []
         is_short = len(cells) < (len(labels) if delimiter is _WIDE_SPACES else 2)
-        if is_short or line.level or (line.after_blank and len(rows) > 1):
+        heads_another = not is_short and key_of(cells[1]) in FIGURE_COLUMNS | _GEAR_COLUMNS
+        if is_short or heads_another or line.level or (line.after_blank and len(rows) > 1):
             break
         if is_gear:
             text = described(cells[0], dict(zip(labels[1:], cells[1:], strict=False)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rules.sheets.markup import MARKS
-from rules.sheets.pieces import Piece
+from rules.sheets.pieces import BRACKETS, Piece
 from rules.sheets.vocabulary import KNOWN, Item, is_known, key_of
 
 # A value takes in everything that could change its meaning, so that it is understood whole or not at all.
@@ -38,9 +38,9 @@ def numbers_in(line: int, piece: Piece) -> Iterator[Item]:
 
 
 def one_figure_each(item: Item) -> list[Item]:
-    """`Ballistic/Impact 5/3` is two items."""
-    labels, values = item.label.split("/"), item.value.split("/", len(item.label))
-    if len(labels) != len(values) or key_of(item.label) in KNOWN or not any(map(is_known, labels)):
+    """`Ballistic/Impact 5/3` is two items, and `Armor (B/I) 5/3` is one."""
+    labels, values = BRACKETS.sub("", item.label).split("/"), item.value.split("/", len(item.label))
+    if len(labels) < 2 or len(labels) != len(values) or key_of(item.label) in KNOWN or not any(map(is_known, labels)):
         return [item]
     return [item._replace(label=a.strip(), value=b.strip()) for a, b in zip(labels, values, strict=True)]
 
