@@ -1,21 +1,18 @@
 """Putting a command to the rules with the encounter's dice, and taking one back."""
 
 from dataclasses import replace
-from itertools import count
 
 from bot.encounters.permissions import require_may_undo
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import waits
+from bot.encounters.working_out import Play
 from bot.store import characters, encounters, history
-from bot.store.records import Encounter, MadeFor, Outcome
+from bot.store.records import MadeFor, Outcome
 from rules import commands as c
 from rules import events as e
 from rules import frozen
-from rules.dice import RecordedDice
-from rules.engine.apply import apply
 from rules.engine.undo import rewound
 from rules.errors import Refusal
-from rules.record.fairness import FIRST_DIE, chained, seeded_face
 from rules.record.transcript import Line, transcribe
 
 
@@ -24,13 +21,14 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
     command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.place.n)
     if isinstance(command, c.Join | c.AddNpc):
         command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
-    dice = _dice(transaction, before)
-    state, events = apply(before.state, command, dice)
+    state, events, rolls, digest = transaction.work_out(
+        Play(before.state, command, before.seed, before.tracking.dice, before.tracking.digest or "", transaction.die)
+    )
     line, changed = transcribe(before.fight, command, events), state != before.state
     tracking = frozen.replace(
         before.tracking,
-        dice=before.tracking.dice + len(dice.rolls),
-        digest=chained(before.tracking.digest or "", ((each.n or 0, each.sides, each.value) for each in dice.rolls)),
+        dice=before.tracking.dice + len(rolls),
+        digest=digest,
         has_secrets=before.tracking.has_secrets or line.secret,
         undo_depth=before.tracking.undo_depth + changed,
     )
@@ -41,13 +39,7 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
             characters.save_house_rule(transaction.db, transaction.owner, state.game, event.setting, event.value)
     after = replace(before, state=state, tracking=tracking)
     restart = waits(before) != waits(after)
-    return transaction.commit(command, before, after, line, events, dice.rolls, restart_deadlines=restart)
-
-
-def _dice(transaction: Transaction, encounter: Encounter) -> RecordedDice:
-    numbers = count(FIRST_DIE + encounter.tracking.dice)
-    die = transaction.die or (lambda sides: seeded_face(encounter.seed, next(numbers), sides))
-    return RecordedDice(die, encounter.tracking.dice)
+    return transaction.commit(command, before, after, line, events, rolls, restart_deadlines=restart)
 
 
 def undo(transaction: Transaction) -> Outcome:

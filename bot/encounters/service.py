@@ -12,6 +12,7 @@ from discord.utils import utcnow
 from bot.encounters.deadlines import settle_overdue
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import next_deadline
+from bot.encounters.working_out import Play, Result, TooLong, if_short
 from bot.limits.background import BackgroundWork
 from bot.store import encounters
 from bot.store.database import Database
@@ -39,10 +40,21 @@ class EncounterService:
 
     async def run(self, origin: Origin, step: Callable[[Transaction], T]) -> T:
         """Returns only once the step is on the disk."""
-        result = await self._database.write(lambda db: step(Transaction(db, origin, self._die)))
+        try:
+            result = await self._write(origin, step, if_short)
+        except TooLong as too_long:
+            result = await self._write_long_run(origin, step, too_long.play)
         if isinstance(result, Outcome | Reminder):
             self._arm(origin.channel, next_deadline(result.encounter))
         return result
+
+    async def _write(self, origin: Origin, step: Callable[[Transaction], T], work_out: Callable[[Play], Result]) -> T:
+        return await self._database.write(lambda db: step(Transaction(db, origin, self._die, work_out)))
+
+    async def _write_long_run(self, origin: Origin, step: Callable[[Transaction], T], long_run: Play) -> T:
+        """It is worked out beside the writer. If the fight changes meanwhile, the writer works it out anew."""
+        result = await self._work.offload_quick(origin.user or 0, long_run.work_out)
+        return await self._write(origin, step, lambda play: result if play == long_run else play.work_out())
 
     async def required_in(self, channel: int) -> Encounter:
         return await self._database.read(encounters.required_in, channel)

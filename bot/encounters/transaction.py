@@ -1,12 +1,13 @@
 """One command's transaction: what it is given, and how its result is written."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 
 from bot.encounters.permissions import require_current
 from bot.encounters.waiting import next_deadline, tracked
+from bot.encounters.working_out import Play, Result
 from bot.store import characters, encounters, history
 from bot.store.records import Encounter, Entry, MadeFor, Names, Origin, Outcome, Person
 from rules import frozen
@@ -23,10 +24,13 @@ def system_die(sides: int) -> int:
 class Transaction:
     """It runs on the writer's thread, and any exception rolls all of it back."""
 
-    def __init__(self, db: Connection, origin: Origin, die: Die | None) -> None:
+    def __init__(
+        self, db: Connection, origin: Origin, die: Die | None, work_out: Callable[[Play], Result] = Play.work_out
+    ) -> None:
         self.db = db
         self.origin = origin
         self.die = die
+        self.work_out = work_out
         self.place = history.reserve(db, origin)
         self.owner = characters.Owner(origin.user or 0, origin.guild)
 

@@ -73,13 +73,15 @@ def _carry_out(fight: GameFight, command: c.Command) -> None:
             raise TypeError(f"/{command.verb} is no command of an encounter")
 
 
-def apply(state: State, command: c.Command, dice: Dice) -> tuple[State, tuple[Event, ...]]:
+def apply(
+    state: State, command: c.Command, dice: Dice, *, most_steps: int | None = None
+) -> tuple[State, tuple[Event, ...]]:
     """Carry out a command, and the orders that it sets going. A `Refusal` is raised before any die is drawn."""
     fight = fight_of(state, dice)
     _play(fight, command)
     begins_quick_fight = isinstance(command, c.Start) and command.first is not None
     if automatic.next_by_orders(fight) and not begins_quick_fight and fight.freeze() != state:
-        automatic.follow_orders(fight, state.turn, command.entry, _step)
+        automatic.follow_orders(fight, state.turn, command.entry, _step, most_steps)
     return fight.freeze(), tuple(fight.events)
 
 

@@ -19,6 +19,10 @@ MOST_TURNS = 3  # that one command's orders may end
 Step = Callable[[GameFight, c.Command], None]
 
 
+class LongRun(Exception):
+    """Orders would take more steps than the caller allowed."""
+
+
 def play_action(fight: GameFight, command: c.Auto, step: Step) -> None:
     fighter = who.actor(fight, command)
     action = turns.take_action(fight, fighter)
@@ -29,10 +33,13 @@ def play_action(fight: GameFight, command: c.Auto, step: Step) -> None:
         _take_step(fight, fight[fighter.id], command.entry, step)
 
 
-def follow_orders(fight: GameFight, began_in: int, entry: int, step: Step) -> None:
+def follow_orders(fight: GameFight, began_in: int, entry: int, step: Step, most_steps: int | None) -> None:
     """`began_in` is the turn in which the command was given."""
-    playing = None
+    playing, steps = None, 0
     while fight.turn < max(1, began_in) + MOST_TURNS and (action := next_by_orders(fight)):
+        if steps == most_steps:
+            raise LongRun
+        steps += 1
         if action.id != playing:
             playing = action.id
             fight.emit(PlayedAutomatically("orders", fighter=action.fighter))

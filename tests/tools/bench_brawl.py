@@ -1,16 +1,17 @@
 """The benchmark's brawls: the largest run of automatic actions, and the requests that a command causes."""
 
+import asyncio
 import itertools
 import random
-import sqlite3
 import statistics
 import time
 from collections import Counter
-from contextlib import closing
+from unittest import mock
 
 from bot.encounters import lifecycle, playing
-from bot.encounters.transaction import Transaction
-from bot.store import schema
+from bot.encounters.service import EncounterService
+from bot.limits.background import BackgroundWork
+from bot.store import database
 from bot.store.records import Origin
 from rules import commands as c
 from rules.events import Verdict
@@ -21,46 +22,50 @@ ROUNDS = 9
 ARMOR = "Suit (99/99)"  # little gets through, so nearly all fight to the end
 
 
-def largest_run(folder, sheet):
-    """The writer's time for it and for an ordinary attack, in milliseconds, and how many attacks it holds.
+async def largest_run(folder, sheet):
+    """Milliseconds on the writer for it and for an ordinary attack, its whole time, and how many attacks it holds.
 
     Orders go on only while somebody without them is conscious and has no action: here a troll too hurt to get one.
     """
-    game = "shadowrun"
-    with closing(sqlite3.connect(folder / f"{sheet}.db", isolation_level=None)) as db:
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
-        schema.migrate(db, 0)
+    store, transact, on_the_writer = database.Database(folder / f"{sheet}.db"), database._transact, []
+    service = EncounterService(store, BackgroundWork(), None)
 
-        def timed(channel, step):
-            time.sleep(0.015)
-            start = time.perf_counter()
-            db.execute("BEGIN IMMEDIATE")
-            outcome = step(Transaction(db, Origin(1, channel, 0, 1, "gm"), None))
-            db.execute("COMMIT")
-            return (time.perf_counter() - start) * 1000, outcome
+    def timed_transaction(*arguments):
+        start = time.perf_counter()
+        result = transact(*arguments)
+        on_the_writer.append(time.perf_counter() - start)
+        return result
 
-        def play(channel, command):
-            return timed(channel, lambda transaction: playing.play(transaction, command))
+    async def timed(channel, step):
+        await asyncio.sleep(0.015)
+        on_the_writer.clear()
+        start = time.perf_counter()
+        outcome = await service.run(Origin(1, channel, 0, 1, "gm"), step)
+        return sum(on_the_writer) * 1000, (time.perf_counter() - start) * 1000, outcome
 
-        def seat(channel, *npcs):
-            timed(channel, lambda transaction: lifecycle.open_encounter(transaction, game, None))
-            for npc in npcs:
-                play(channel, npc)
+    async def play(channel, command):
+        return await timed(channel, lambda transaction: playing.play(transaction, command))
 
-        runs, attacks, sizes, channels = [], [], [], itertools.count(1)
-        while len(runs) < ROUNDS:
+    async def seat(channel, *commands):
+        await timed(channel, lambda transaction: lifecycle.open_encounter(transaction, "shadowrun", None))
+        for command in commands:
+            await play(channel, command)
+
+    await store.open()
+    rounds, channels = [], itertools.count(1)
+    with mock.patch.object(database, "_transact", timed_transaction):
+        while len(rounds) < ROUNDS:
             duel, brawl = next(channels), next(channels)
-            seat(duel, c.AddNpc(sheet, "A", armor=ARMOR), c.AddNpc(sheet, "B", armor=ARMOR), c.Start())
-            play(duel, c.GiveTurn("A"))
-            attacks.append(play(duel, c.Attack("kick", "B", actor="A"))[0])
+            await seat(duel, *(c.AddNpc(sheet, name, armor=ARMOR) for name in "AB"), c.Start(), c.GiveTurn("A"))
+            attack, _, _ = await play(duel, c.Attack("kick", "B", actor="A"))
             mobs = [c.AddNpc(sheet, side, n, armor=ARMOR, side=side, auto=True) for side, n in (("A", 24), ("B", 25))]
             wounds = [c.Damage("Troll", 9, track=track) for track in TRACKS]
-            seat(brawl, *mobs, c.AddNpc("troll", at=1000), *wounds)
-            milliseconds, outcome = play(brawl, c.Start())
+            await seat(brawl, *mobs, c.AddNpc("troll", at=1000), *wounds)
+            run, whole, outcome = await play(brawl, c.Start())
             if outcome.encounter.state.turn == 4:
-                runs.append(milliseconds)
-                sizes.append(sum(isinstance(event, Verdict) for event in outcome.entry.events))
-        return statistics.median(runs), statistics.median(attacks), statistics.median(sizes)
+                rounds.append((run, attack, whole, sum(isinstance(event, Verdict) for event in outcome.entry.events)))
+    await store.close()
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 async def brawl_by_tapping(folder, game, npcs, turns=10):
@@ -107,8 +112,8 @@ async def brawl_by_tapping(folder, game, npcs, turns=10):
 
 async def brawls(folder, report):
     for sheet in ("ganger", "samurai"):
-        run, attack, size = largest_run(folder, sheet)
-        detail = f"{size:.0f} attacks in {run:.0f} ms, against {attack:.2f} ms"
+        run, attack, whole, size = await largest_run(folder, sheet)
+        detail = f"{run:.0f} ms against {attack:.2f} ms; {size:.0f} attacks, {whole:.0f} ms in all"
         report(f"The writer's time for a run of 49 × {sheet}", run / attack, 50, detail=detail)
     for game, npcs in (("twilight", "5 novice"), ("shadowrun", "5 ganger")):
         counts = await brawl_by_tapping(folder, game, npcs)
