@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.support.table import SHADOWRUN, TWILIGHT, Table
 
 GUILD = 1456074443980800037
-CHANNELS = ("closed", "twilight", "shadowrun")
+CHANNELS = ("closed", "twilight", "shadowrun", "karma")
 SCRIPT = {
     "twilight": [
         *TWILIGHT,
@@ -30,6 +30,23 @@ SCRIPT = {
         "scum /orders maneuver:kick pool:1",
         "scum /check what:Body",
         "scum /hold target:Van part:legs option:full",
+    ],
+    "karma": [
+        "van /character create shadowrun name:Lucky body:5 quickness:6 strength:6 intelligence:4 willpower:4"
+        " unarmed:20 karma:3 armor:Vest (3/1)",
+        "gm /encounter open rules:shadowrun",
+        "gm /encounter set setting:idle value:30d",
+        "van /join sheet:Lucky side:Crew",
+        "gm /npc add sheet:2 ganger, troll side:Gang",
+        "gm /gm note target:Ganger* text:drunk",
+        "gm /gm condition target:Ganger 2 condition:out",
+        "gm /encounter start",
+        "gm /gm turn target:Ganger 1",
+        "gm /orders as:Lucky defense:none karma:never",
+        "gm /auto",
+        "gm /orders as:Lucky karma:ask",
+        "gm /gm turn target:Lucky",
+        "van /kick target:Troll modifier:6",
     ],
 }
 

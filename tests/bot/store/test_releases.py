@@ -43,6 +43,14 @@ async def test_a_released_database_opens_whole_and_plays_on(release, tmp_path):
             assert [entry["undone"] for entry in (await table.export(channel=channel))["entries"]].count(True) == 4
 
 
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+async def test_a_released_question_about_karma_can_be_answered(release, tmp_path):
+    table = FixtureTable(Path(shutil.copy(release / "haymaker.db", tmp_path)), scripted_dice=False)
+    async with table.running():
+        take_seats(table)
+        assert "Lucky spends 1 Karma" in await table.do("restart", "van@karma [Karma]")
+
+
 async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_digest(tmp_path):
     table = FixtureTable(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
     with closing(sqlite3.connect(table.database)) as db, db:
