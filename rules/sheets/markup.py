@@ -1,4 +1,4 @@
-"""Taking markdown, BBCode, HTML and drawn boxes off a line."""
+"""Taking markdown, BBCode, HTML, wiki markup and drawn boxes off a line."""
 
 import re
 
@@ -10,6 +10,7 @@ _STRUCK_OUT = re.compile(r"~~[^~]{1,80}~~|\[s\][^\[]{1,80}\[/s\]")
 _BBCODE = re.compile(r"\[/?(?:b|i|u|\*|code|list|quote|spoiler|center|color|size|font|url)(?:=[^\]\[]{0,200})?\]", re.I)
 _HTML = re.compile(r"</?(?:table|tr|td|th|b|i|u|p|em|strong|br|li|ul|h[1-6]|div|span|pre|sup)\b[^<>]{0,200}>|'''", re.I)
 _BETWEEN_CELLS = re.compile(r"</t[dh]> ?<t[dh]\b[^<>]{0,200}>", re.IGNORECASE)
+_WIKI_CELL = re.compile(r"^!| (?:!!|\|\|)(?= )")
 _LINK = re.compile(r"\[([^\[\]]{1,80})\]\([^()\s]{0,200}[/#.][a-z][^()\s]{0,200}\)")
 _LEADER = re.compile(r"(?:>{1,3}\s*|(?:#{1,6}|-#|[-*+•·]|[0-9]{1,2}[.)])\s+){0,4}")
 _EMPHASIS = re.compile(r"(?<!\\)(?:\*\*|__|`|\|\||(?<!\w)_|_(?!\w))")
@@ -36,6 +37,8 @@ def unmarked(line: str) -> str:
         return line
     if re.fullmatch(r"```\w*", line):
         return ""
+    if _is_a_wiki_row(line):
+        line = _WIKI_CELL.sub(" |", line)
     line = _BETWEEN_CELLS.sub(" | ", line.translate(_BOXES))
     line = _HTML.sub("", _BBCODE.sub("", _STRUCK_OUT.sub("", line))).strip()
     leader = _LEADER.match(line)
@@ -44,6 +47,11 @@ def unmarked(line: str) -> str:
         line = _FOOTNOTE_MARK.sub(lambda mark: STARS[mark[0].replace("\\", "")], _STARRED.sub(r"\2", line))
     line = _STAR.sub(lambda star: star[1] or "", _EMPHASIS.sub("", line))
     return _ESCAPE.sub(r"\1", line).strip()
+
+
+def _is_a_wiki_row(line: str) -> bool:
+    """A markdown row ends with a bar, and there `||` is an empty cell."""
+    return line[0] in "!|" and f" {line[0] * 2} " in line and not line.endswith("|")
 
 
 def footnotes_in(line: str) -> dict[str, str]:

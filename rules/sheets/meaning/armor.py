@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.characters import Field
 from rules.errors import Refusal, quote
-from rules.gear import MOST_PIECES, split_list
+from rules.gear import MOST_PIECES, split_list, telling_ending
 from rules.sheets.gear_words import Stock, name_in, ratings_in, stock_in
 from rules.sheets.meaning.equipment import Entry
 from rules.sheets.reading import Reading
@@ -48,14 +48,24 @@ def read_armor(reading: Reading, entries: list[Entry]) -> list[Entry]:
         else:
             rest.append(entry)
     if any(map(_is_total, (*(piece.written for piece in found), str(reading.values.get(field.key))))):
-        rest += (piece.entry for piece in found if not _is_total(piece.written))
-        found = [piece for piece in found if _is_total(piece.written)]
+        parts = [piece for piece in found if not _is_total(piece.written)]
+        rest += (piece.entry for piece in parts)
+        found = [_weighed(piece, parts) for piece in found if _is_total(piece.written)]
     _wear(reading, field, found)
     return rest
 
 
 def _is_total(written: str) -> bool:
     return written.startswith(f"{_TOTAL} (")
+
+
+def _weighed(total: _Piece, parts: list[_Piece]) -> _Piece:
+    """Heavy armor costs Combat Pool (S2), and is known by its name."""
+    for entry, written, _ in parts:
+        if telling_ending(written.partition(" (")[0]) == "heavy armor" and not entry.is_stowed:
+            remark = f"Took the armor's total as heavy armor, because of {quote(entry.name)}."
+            return _Piece(total.entry, total.written.replace(_TOTAL, "Heavy armor", 1), remark)
+    return total
 
 
 def _wear(reading: Reading, field: Field, pieces: list[_Piece]) -> None:

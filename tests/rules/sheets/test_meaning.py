@@ -30,6 +30,8 @@ def read(text):
         ),
         (("Armor 5/3", "Ballistic/Impact: 5/3", "Ballistic Armor: 5\nImpact Armor: 3"), {"armor": "Armor (5/3)"}),
         (("Armor: 5/3\nGear: Armor Jacket (4/2), helmet",), {"armor": "Armor (5/3)"}),
+        (("Armor: 6/4\nGear: Partial Heavy Armor",), {"armor": "Heavy armor (6/4)"}),
+        (("Armor: 5/3\nGear: Full heavy armor (stored)",), {"armor": "Armor (5/3)"}),
         (("Leather jacket", "Gear: Real Leather"), {"armor": "real leather"}),
         (("Armor: partial heavy armor with helmet",), {"armor": "partial heavy armor; helmet"}),
         (("Katana (9M)", "Katana (+1 Reach, 9M)", "Weapon: Katana (reach 1, 9M)", "Weapon: Katana, Reach 1"), KATANA),
@@ -61,6 +63,12 @@ def read(text):
 def test_shadowrun(lines, values):
     for line in lines:
         assert read(SHADOWRUN + line).character().values == VAN | values, line
+
+
+def test_a_wiki_table():
+    labels, figures = " !! ".join(VAN), " || ".join(map(str, VAN.values()))
+    character = read(f'== Van ==\n{{| class="wikitable"\n|-\n! {labels}\n|-\n| {figures}\n|}}').character()
+    assert (character.name, character.values) == ("Van", VAN)
 
 
 @pytest.mark.parametrize(
