@@ -36,6 +36,7 @@ class Channel:
         self._is_thread = False
         self._not_found: int | None = None  # a message that was deleted, or is another bot's
         self._explained: set[str] = set()
+        self._advice_owed: set[str] = set()
         self._permissions: discord.Permissions | None = None
         self._latest: Token | None = None
         self._to_follow: Token | None = None
@@ -159,7 +160,18 @@ class Channel:
             await self._explain(access.BLOCKED_BY_AUTOMOD)
 
     async def _explain(self, text: str) -> None:
-        if text not in self._explained and (token := if_valid(self._latest)):
+        if text not in self._explained:
             self._explained.add(text)
-            with suppress(Undelivered):
+            self._advice_owed.add(text)
+            await self.give_advice_owed()
+
+    async def give_advice_owed(self) -> None:
+        """It takes a recent interaction that has been answered, so it may have to wait for the next command."""
+        if (token := if_valid(self._latest)) is None:
+            return
+        owed, self._advice_owed = self._advice_owed, set()
+        for text in owed:
+            try:
                 await self._delivered(lambda p: token.webhook.send(**p.to_send(), ephemeral=True), Post(text))
+            except Undelivered:
+                self._advice_owed.add(text)

@@ -102,6 +102,7 @@ class EncounterMessages:
             self._mark_undone,
             self._settle_cards,
             self._retire,
+            self.channel.give_advice_owed,
         ):
             try:
                 await step()

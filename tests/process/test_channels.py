@@ -69,6 +69,7 @@ async def test_a_fight_in_a_private_thread_that_the_bot_is_not_in(host):
     await host.fake.slash(CHANNEL, ANN, "sweep", target="Bob")
     await host.fake.slash(CHANNEL, BOB, "defend", defense="parry")
     await host.fake.until(lambda: not host.showing("Parry") and len(host.showing("Pass")) == 1)
+    await host.fake.until(lambda: advice(host))
     [board], [said] = boards(host), advice(host)
     assert "cannot see this thread" in said and f"<@{BOT}>" in said and not board["pinned"]
     assert sum(path.startswith("/channels") for _, path, _ in host.fake.requests) <= 2
@@ -77,3 +78,18 @@ async def test_a_fight_in_a_private_thread_that_the_bot_is_not_in(host):
     await host.fake.until(lambda: board["pinned"])
     await host.quiet()
     assert boards(host) == [board] and len(host.showing("Pass")) == 1
+
+
+async def test_advice_that_did_not_get_through_follows_the_next_command(host):
+    await host.start()
+    await host.brawl()
+    host.fake.hidden.add(CHANNEL)
+    host.fake.faults.append(unanswered := Fault("POST webhooks/.*", 404, 10015, times=99))
+    await host.fake.slash(CHANNEL, GM, "gm turn", target="Bob")
+    await host.fake.until(lambda: unanswered.hits > 1)
+    await host.quiet(patience=0.3)
+    host.fake.faults.clear()
+    await host.fake.slash(CHANNEL, GM, "gm turn", target="Ann")
+    await host.fake.until(lambda: advice(host))
+    await host.quiet()
+    assert ["cannot see" in each for each in advice(host)] == [True]

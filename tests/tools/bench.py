@@ -321,6 +321,7 @@ async def imports(host):
         return time.perf_counter() - start
 
     idle, waits = statistics.median([await picture() for _ in range(SAMPLES)]), []
+    host.fake.timeout = 600  # imports take turns
     slowest = awkward[name] if worst > usual else plain
     importing = asyncio.gather(*(host.fake.slash(CROWD, GM + n, "character import", file=slowest) for n in range(12)))
     while not importing.done():
