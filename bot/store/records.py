@@ -46,7 +46,7 @@ class Tracking(Struct, frozen=True, omit_defaults=True):
     gms: tuple[int, ...] = ()
     dice: int = 0
     digest: str | None = None  # of those dice; None for an encounter that was closed without one
-    has_secrets: bool = False
+    has_secrets: bool = False  # from its first secret NPC until a GM reveals them
     revision: int = 0
     undo_depth: int = 0
     prompt: int = 0  # counts turn cards
@@ -76,6 +76,11 @@ class Encounter:
     @property
     def is_open(self) -> bool:
         return self.state.phase != "closed"
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """Whether the seed, and any secrets, are held back: while it is open, and then until they are revealed."""
+        return self.is_open or self.tracking.has_secrets
 
     @property
     def names(self) -> dict[int, str]:
