@@ -10,6 +10,7 @@ from rules.game import Game
 from rules.games import GAMES
 from rules.sheets.markup import as_typed
 from rules.sheets.vocabulary import NAME, Item, Unused
+from rules.terms import Place
 
 
 class LeftOut(NamedTuple):
@@ -27,6 +28,8 @@ class Reading:
     name: str = ""
     values: dict[str, int | str] = field(default_factory=dict)
     gaps: dict[str, str] = field(default_factory=dict)  # each needed field that is unclear, with why; "" if missing
+    damage: dict[Place, int] = field(default_factory=dict)
+    dead: bool = False
     remarks: list[str] = field(default_factory=list)  # choices that may be wrong
     left_out: list[LeftOut] = field(default_factory=list)
     unused: list[Unused] = field(default_factory=list)
@@ -64,8 +67,10 @@ class Reading:
     def character(self) -> Character:
         if self.gaps:
             raise Refusal(" ".join(self.objections))
-        return Character(self.game.id, self.name, self.game.sheets.build(self.values).values())
+        values = self.game.sheets.build(self.values).values()
+        return Character(self.game.id, self.name, values, damage=self.damage, dead=self.dead)
 
 
 def reading_of(character: Character) -> Reading:
-    return Reading(GAMES[character.game], 1, character.name, dict(character.values))
+    game, values = GAMES[character.game], dict(character.values)
+    return Reading(game, 1, character.name, values, damage=dict(character.damage), dead=character.dead)

@@ -38,6 +38,7 @@ OTHER_NAME = Field(
     "street name", "Street name", aliases=("handle", "real name", "alias", "aka", "callsign", "nickname")
 )
 GAME = Field("game", "Game", aliases=("rules", "system"))
+DAMAGE, DEAD = Field("damage taken", "Damage taken"), Field("dead", "Dead")
 METATYPE = Field("metatype", "Metatype", aliases=("race", "species", "meta"))
 BALLISTIC = Field("ballistic", "Ballistic", (0, 99), aliases=("ballistic armor", "armor ballistic"))
 IMPACT = Field("impact", "Impact", (0, 99), aliases=("impact armor", "armor impact"))
@@ -97,7 +98,7 @@ def labels_of(*fields: Field) -> dict[str, Field]:
 
 
 LABELS = {
-    game.id: labels_of(*game.sheets.fields, NAME, OTHER_NAME, GAME, METATYPE, BALLISTIC, IMPACT)
+    game.id: labels_of(*game.sheets.fields, NAME, OTHER_NAME, GAME, METATYPE, BALLISTIC, IMPACT, DAMAGE, DEAD)
     for game in GAMES.values()
 }
 _FIELDS = [pair for labels in LABELS.values() for pair in labels.items()]

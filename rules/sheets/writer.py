@@ -5,16 +5,17 @@ from contextlib import suppress
 
 from rules.characters import Character
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.sheets.importer import readings_of
 from rules.sheets.reading import Reading, reading_of
-from rules.sheets.vocabulary import GAP, NAME
+from rules.sheets.vocabulary import DAMAGE, DEAD, GAP, NAME
 
 FORM_LENGTH = 4000
 
 
 def write_sheet(character: Character, *, with_blanks: bool = False) -> str:
-    """`with_blanks` also lists what the sheet lacks, for a form to fill in."""
-    return _written(reading_of(character), with_blanks)
+    """`with_blanks` also lists what the sheet lacks, for an edit form, which has no say over wounds."""
+    return _written(reading_of(replace(character, damage={}, dead=False) if with_blanks else character), with_blanks)
 
 
 def write_for_a_form(readings: list[Reading]) -> tuple[str, str]:
@@ -48,4 +49,7 @@ def _text(reading: Reading, with_blanks: bool, *, quoted: bool) -> str:
     fields = (f for f in reading.game.sheets.fields if with_blanks or f.required or f.key in reading.values)
     lines = [line(NAME.key, NAME.label, reading.name, True), f"Game: {reading.game.title}"]
     lines += (line(each.key, each.label, reading.values.get(each.key, ""), bool(each.stock)) for each in fields)
+    if reading.damage:
+        lines.append(f"{DAMAGE.label}: {', '.join(f'{place} {amount}' for place, amount in reading.damage.items())}")
+    lines += [f"{DEAD.label}: yes"] * reading.dead
     return "\n".join(lines) + "\n"

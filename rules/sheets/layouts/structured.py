@@ -3,11 +3,13 @@
 import re
 
 from rules.errors import Refusal
+from rules.games import GAMES
 from rules.sheets.layouts import builder, foundry
 from rules.sheets.layouts.documents import Node, json_tree, yaml_trees
 from rules.sheets.layouts.nested import items_of
 from rules.sheets.sections import section_of
-from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, Record, is_known, key_of, needed_among, require_few
+from rules.sheets.vocabulary import DAMAGE, ENOUGH_FOR_A_SHEET, Record, is_known, key_of, needed_among, require_few
+from rules.terms import LOCATIONS, TRACKS
 
 _ROSTERS = {"fighters", "characters", "npcs", "pcs", "sheets", "actors", "cast", "party", "roster", "squad", "team"}
 _JSON_BEGINS = re.compile(r"\s*(\{|\[\s*[{\]])")
@@ -61,8 +63,15 @@ def _record(fighter: Node) -> Record:
         return foundry.read_actor(fighter)
     if builder.is_built(fighter):
         return builder.read_built(fighter)
+    damage, dead = fighter.at("damage"), fighter.at("dead")
+    is_ours = fighter.at("game").text in GAMES or any(key in (*LOCATIONS, *TRACKS) for key in damage.cells)
+    if is_ours and damage.is_object and not fighter.at("at").text:
+        wounds = Node(damage.line, DAMAGE.label, ", ".join(f"{each.key} {each.text}" for each in damage.children))
+        fighter = fighter._replace(children=tuple(wounds if each is damage else each for each in fighter.children))
     if (sheet := fighter.at("sheet")).is_object:
         # In the export of a fight, what lies outside `sheet` is the state of play, and `karma` is the pool.
         figures = (each._replace(key="Karma Pool") if each.key == "karma" else each for each in sheet.children)
-        fighter = fighter._replace(children=(*map(fighter.at, ("name", "game", "rules")), *figures))
+        fighter = fighter._replace(
+            children=(*map(fighter.at, ("name", "game", "rules", "damagetaken")), dead, *figures)
+        )
     return Record(fighter.line, list(items_of(fighter)), title=fighter.key)

@@ -15,10 +15,13 @@ from rules.sheets.meaning.naming import read_name
 from rules.sheets.meaning.numbers import read_numbers
 from rules.sheets.meaning.styles import read_style
 from rules.sheets.meaning.weapons import read_weapon
+from rules.sheets.meaning.wounds import read_wounds
 from rules.sheets.reading import Reading
 from rules.sheets.sections import FIGURES, THINGS, Section
 from rules.sheets.vocabulary import (
     BALLISTIC,
+    DAMAGE,
+    DEAD,
     GAME,
     IMPACT,
     LABELS,
@@ -47,6 +50,7 @@ def read_record(record: Record) -> Reading:
     reading = Reading(game_of(record), record.line, remarks=list(record.remarks))
     stated, gear, others = _sorted(reading.game, record.items)
     read_name(reading, record, stated[NAME.key] + stated[OTHER_NAME.key])
+    read_wounds(reading, stated[DAMAGE.key], stated[DEAD.key])
     reading.pass_over(item for item in others if item.section not in FIGURES)
     rest = [item for item in others if item.section in FIGURES]
     branches = read_numbers(reading, stated, rest, record.footnotes)
