@@ -9,7 +9,6 @@ from discord.ext import commands
 
 from bot.connection.registration import Registration
 from bot.connection.requests import LONGEST_SLEEP_SECONDS, old_edits_fail_at_once
-from bot.connection.requests import REQUEST_FAILURES as REQUEST_FAILURES
 from bot.connection.tree import Tree
 from bot.encounters.retention import Traces
 from bot.encounters.service import EncounterService

@@ -2,7 +2,3 @@
 
 The loose modules are the vocabulary that every folder shares.
 """
-
-from rules import forwarding
-
-forwarding.install()

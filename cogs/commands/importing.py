@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.client import REQUEST_FAILURES
+from bot.connection.requests import REQUEST_FAILURES
 from bot.store import characters
 from bot.store.characters import Unfinished
 from cogs.commands.saving import save_characters

@@ -167,28 +167,6 @@ def take(fight: ShadowrunFight, resistance: Resistance) -> int:
     return boxes
 
 
-def resist(
-    fight: ShadowrunFight, victim: ShadowrunFighter, code: Code, armor: tuple[Armor, ...], *, secret_power: bool = False
-) -> int:
-    """Both steps at once, with no question of Karma between them."""
-    return take(fight, roll_resistance(fight, victim, code, against_blows(armor), secret_power=secret_power))
-
-
-def deal(
-    fight: ShadowrunFight,
-    dealer: ShadowrunFighter,
-    victim: ShadowrunFighter,
-    code: Code,
-    net: int,
-    *,
-    full: bool,
-    aimed: bool,
-) -> None:
-    """All three steps at once."""
-    staged = stage(fight, dealer, victim, code, net, full=full, aimed=aimed)
-    take(fight, roll_resistance(fight, victim, staged, against_blows(victim.sheet.armor), dealer=dealer))
-
-
 def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -> None:
     code = read_code(command.damage)
     if code.adds_strength:
