@@ -1,9 +1,10 @@
 """What people ask of an encounter: a class for each slash command, with its options in their shown order."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.characters import Character
 from rules.terms import (
@@ -47,10 +48,20 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def options(self) -> Iterator[tuple[str, int | str]]:
         """The options that were given, under their slash names."""
-        for field in sorted(self.__struct_fields__, key="actor".__eq__):
-            value = getattr(self, field)
-            if field not in ("by", "entry", *self.unspoken) and value is not None and value is not False:
-                yield "as" if field == "actor" else field, value
+        for field, name, usual in _spoken(type(self)):
+            if (value := getattr(self, field)) is not usual:
+                yield name, value
+
+
+@cache
+def _spoken(kind: type[Command]) -> list[tuple[str, str, bool | None]]:
+    """Each field that is an option, with its slash name, and the value that it has when left out."""
+    fields = sorted(structs.fields(kind), key=lambda field: field.name == "actor")
+    return [
+        (field.name, "as" if field.name == "actor" else field.name, False if field.default is False else None)
+        for field in fields
+        if field.name not in ("by", "entry", *kind.unspoken)
+    ]
 
 
 class GmCommand(Command, frozen=True, kw_only=True):
@@ -152,7 +163,7 @@ class Hit(GmCommand, frozen=True):
     damage: str
     location: Location | None = None
     armor: str | None = None
-    ballistic: bool = False
+    ballistic: bool | None = None  # by default, whether there is a shooter
     successes: int | None = None
     pool: int | None = None
 

@@ -11,6 +11,8 @@ from typing import NoReturn, Protocol, TypeVar
 
 from msgspec import Struct
 
+from rules.frozen import replace
+
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
@@ -34,6 +36,9 @@ class Trial(Protocol[T_co]):
 class Dice(Protocol):
     def draw(self, trial: Trial[T]) -> T: ...
 
+    def tell(self, *, in_secret: bool) -> None:
+        """The dice drawn since the last call have been told of, by an event that players do or do not see them in."""
+
 
 class RecordedDice:
     """Real dice, and the record of how they fell. `drawn` is how many seeded dice came before."""
@@ -41,15 +46,21 @@ class RecordedDice:
     def __init__(self, die: Die, drawn: int | None = None) -> None:
         self._die = die
         self._drawn = drawn
+        self._told = 0
         self.rolls: list[Roll] = []
 
-    def face(self, sides: int, secret: bool = False) -> int:
+    def face(self, sides: int) -> int:
         n = None if self._drawn is None else self._drawn + len(self.rolls) + 1
-        self.rolls.append(Roll(sides, value := self._die(sides), n, secret))
+        self.rolls.append(Roll(sides, value := self._die(sides), n))
         return value
 
     def draw(self, trial: Trial[T]) -> T:
         return trial.roll(self)
+
+    def tell(self, *, in_secret: bool) -> None:
+        if in_secret:
+            self.rolls[self._told :] = [replace(roll, secret=True) for roll in self.rolls[self._told :]]
+        self._told = len(self.rolls)
 
 
 class WouldRoll(Exception):
@@ -59,6 +70,9 @@ class WouldRoll(Exception):
 class NoDice:
     def draw(self, trial: Trial[T]) -> NoReturn:
         raise WouldRoll
+
+    def tell(self, *, in_secret: bool) -> None:
+        pass
 
 
 def by_kind(results: Iterable[tuple[T, int]], kind: Callable[[T], Hashable]) -> list[tuple[T, Fraction]]:
@@ -77,11 +91,10 @@ def by_kind(results: Iterable[tuple[T, int]], kind: Callable[[T], Hashable]) -> 
 @dataclass(frozen=True, slots=True)
 class OneDie:
     sides: int
-    secret: bool = False
     kind: Callable[[int], Hashable] = int
 
     def roll(self, recorded: RecordedDice) -> int:
-        return recorded.face(self.sides, self.secret)
+        return recorded.face(self.sides)
 
     def chances(self) -> list[tuple[int, Fraction]]:
         return by_kind(((face, 1) for face in range(1, self.sides + 1)), self.kind)

@@ -142,7 +142,9 @@ class Fight(Generic[F, X]):
         return replace(event, exchange=self.current_exchange, secret=event.secret or bool(subject and subject.secret))
 
     def emit(self, event: Event) -> None:
-        self.events.append(self.stamp(event))
+        """The dice drawn since the last event are this one's, and are as secret as it is (C24)."""
+        self.events.append(event := self.stamp(event))
+        self.dice.tell(in_secret=event.secret and "face" not in (event.public or ()))
 
     def put(self, fighter: F) -> F:
         self.fighters[fighter.id] = fighter
@@ -268,6 +270,10 @@ class Fight(Generic[F, X]):
 
     def holds_by(self, fighter: F) -> list[Hold]:
         return [hold for hold in self.holds if hold.by == fighter.id]
+
+    def require_unheld(self, fighter: F, to: str) -> None:
+        if self.holds_on(fighter):
+            raise Refusal(f"{fighter.name} is held, and cannot {to}. Try /escape.")
 
     def hold_between(self, holder: F, held: F, kind: HoldKind) -> Hold:
         """The hold as it stands, or an empty one."""

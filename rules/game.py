@@ -129,6 +129,7 @@ class GameOf(Generic[F, X, S]):
     stand: Callable[[Fight[F, X], F], int]
     escape: Callable[[Fight[F, X], F, Hold, Escape], int]
     check: Callable[[Fight[F, X], F | None, Check], None]  # with no fighter, the command has a rating
+    wounds_hinder_checks: bool = False  # even those that bring their own rating
     lowered: Callable[[Fight[F, X], F], Mapping[str, int]] | None = (
         None  # the figures that holds lower, as they are now
     )

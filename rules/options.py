@@ -72,7 +72,12 @@ OPTIONS = {
     "karma": Option("Shadowrun: whether to be asked about rerolls with Karma", _SHADOWRUN, kept=True),
     "keep": Option("Keep the roll as it is", _SHADOWRUN, public=True, kept=True),
     "spend": Option("Write off this many points, used for something else", _SHADOWRUN, kept=True),
-    "ballistic": Option("Shadowrun: count Ballistic armor in place of Impact", _SHADOWRUN, public=True, kept=True),
+    "ballistic": Option(
+        "Shadowrun: Ballistic armor counts, not Impact (usually so if you give successes)",
+        _SHADOWRUN,
+        public=True,
+        kept=True,
+    ),
     "successes": Option("Shadowrun: the shooter's successes (0 to 99; usually 0)", _SHADOWRUN, kept=True),
     "rating": Option("For any skill: its asset in Twilight, its dice in Shadowrun (1 to 60)", kept=True),
     # These mean something else in each command that has them, and are described there.

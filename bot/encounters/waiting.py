@@ -65,7 +65,7 @@ def tracked(
 
 def _orders_are_playing(fight: GameFight) -> bool:
     """Orders that could act now and have not were stopped, by an undo or after three turns."""
-    return automatic.orders_apply(fight) and automatic.next_by_orders(fight) is None
+    return not automatic.orders_rest(fight) and automatic.next_by_orders(fight) is None
 
 
 def _is_deserted(fight: GameFight, tracking: Tracking) -> bool:

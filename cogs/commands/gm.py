@@ -101,7 +101,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         damage: str,
         location: Location | None = None,
         armor: str | None = None,
-        ballistic: bool = False,
+        ballistic: bool | None = None,
         successes: int | None = None,
         pool: int | None = None,
     ) -> None:

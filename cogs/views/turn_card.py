@@ -43,6 +43,7 @@ def turn_card(encounter: Encounter) -> Post | None:
             buttons.append(button("Wait", "wait", *ids))
             text += f"\n-# {passing_hint(view.game)}" if view.game.waiting_keeps else ""
         buttons.append(button("Pass", "pass", *ids))
+    text += _why_orders_are_not_playing(fight)
     if view.decided:
         text += _winners(fight)
         buttons.append(button("End fight…", "end", encounter.id, style="danger"))
@@ -51,6 +52,12 @@ def turn_card(encounter: Encounter) -> Post | None:
 
 def passing_hint(game: Game) -> str:
     return f"Unlike Pass, Wait keeps {game.waiting_keeps}."
+
+
+def _why_orders_are_not_playing(fight: GameFight) -> str:
+    if automatic.next_by_orders(fight):
+        return f"\nOrders pause after {automatic.MOST_TURNS} turns in a row, or an undo. **Auto** plays on."
+    return "\nOrders rest, since the fight is decided." * bool(fight.actions and automatic.orders_rest(fight))
 
 
 def _winners(fight: GameFight) -> str:

@@ -97,6 +97,7 @@ def _(event: m.Located, wording: Wording) -> Phrases:
     else:
         die, _, bonus = event.how.partition("+")
         how = f"{die} rolls {event.face}" + (f", + {bonus} = {event.face + int(bonus)}" if bonus else "")
+        how += "; aiming was free, with aimed:" * event.free_aim
     yield Phrase(LOCATION, f"{wording.name(event.fighter)}'s {wording.strong(event.location)} ({how})", working=True)
 
 

@@ -1,7 +1,5 @@
 """What a fighter does besides attacking and defending."""
 
-from contextlib import suppress
-
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import Refusal, listing, quote, within
@@ -13,6 +11,7 @@ from rules.names import clean_name, keyword, squash
 
 LONGEST_ACT, LONGEST_LABEL = 500, 100
 HIGHEST_RATING = 60
+HOLD_REACH = 2
 
 
 def escape(fight: GameFight, command: c.Escape) -> None:
@@ -68,8 +67,6 @@ def move(fight: GameFight, command: c.Move) -> None:
     action = turns.take_action(fight, fighter) if fight.phase == "fighting" else None
     if fighter.unconscious:
         raise Refusal(f"{fighter.name} is {fight.incapacity(fighter)}. A GM can move them with /gm place.")
-    if fight.holds_on(fighter):
-        raise Refusal(f"{fighter.name} is held, and cannot move. Try /escape.")
     to = _destination(fight, fighter, command, action)
     if action:
         if action.moved:
@@ -85,6 +82,8 @@ def relocate(fight: GameFight, fighter: Fighter, to: int, *, placed: bool = Fals
         fight.game.note_move(fight, fight[fighter.id], to)
     fight.update(fighter, at=to)
     fight.emit(Moved(fighter.at, to, placed, fighter=fighter.id))
+    theirs = fight.holds_by(fighter) + fight.holds_on(fighter)
+    fight.end_holds([hold for hold in theirs if abs(fight[hold.by].at - fight[hold.on].at) > HOLD_REACH])
 
 
 def _destination(fight: GameFight, fighter: Fighter, command: c.Move, action: Action | None) -> int:
@@ -118,12 +117,18 @@ def act(fight: GameFight, command: c.Act) -> None:
 
 
 def checker(fight: GameFight, command: c.Check) -> Fighter | None:
-    """A check with a rating is for the caller's fighter if it is clear who that is, and otherwise for nobody."""
+    """A check with a rating is for nobody, if it is unclear whose it is and that makes no difference."""
     if command.rating is None or command.actor is not None:
         return who.actor(fight, command)
-    with suppress(Refusal):
-        if not (fighter := who.actor(fight, command)).dead:
-            return fighter
+    own = [each for each in fight.fighters.values() if who.belongs_to(each, command.by) and not each.dead]
+    candidates = [each for each in own if each.id in who.up(fight)] or own
+    if len(candidates) == 1:
+        return candidates[0]
+    if fight.game.wounds_hinder_checks and any(each.damage for each in candidates):
+        raise Refusal(
+            f"Wounds count in a check, so say whose it is with as: {listing(each.name for each in candidates)}. "
+            "For nobody's, use /roll."
+        )
     return None
 
 

@@ -136,7 +136,7 @@ def check_game_has(game: Game, command: c.Command) -> None:
 def check_options(game: Game, command: c.Command) -> None:
     verb = command.verb
     allowed = game.options.get(verb, ())
-    given = dict(command.options())
+    given = {name: value for name, value in command.options() if value is not False}
     if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:
         takes = f" Here it takes {listing(allowed, 'and')}." if allowed else ""
         raise Refusal(f"In {game.title}, /{verb} has no {listing(foreign)} option: leave that out.{takes}")

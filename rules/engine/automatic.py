@@ -50,15 +50,15 @@ def has_orders(fighter: Fighter) -> bool:
     return fighter.orders.action != "ask"
 
 
-def orders_apply(fight: GameFight) -> bool:
-    """They stop when nobody is left to watch, so that a fight does not run away."""
-    return any(fight.still_fights(each) for each in fight.fighters.values() if each.orders.action == "ask")
+def orders_rest(fight: GameFight) -> bool:
+    """Once the fight is decided and nobody is left to play by hand, they would only pass for ever."""
+    return all(map(has_orders, filter(fight.still_fights, fight.fighters.values()))) and sides.is_decided(fight)
 
 
 def next_by_orders(fight: GameFight) -> Action | None:
     for action in who.ready(fight):
         if has_orders(fighter := fight[action.fighter]) and not busy_quarry(fight, fighter):
-            return action if orders_apply(fight) else None
+            return None if orders_rest(fight) else action
     return None
 
 

@@ -16,7 +16,6 @@ from rules.terms import (
     SettableCondition,
 )
 
-HOLD_REACH = 2
 LONGEST_NOTE = 60
 
 
@@ -105,8 +104,6 @@ def place(fight: GameFight, command: c.Place) -> None:
     if position(command.at) == fighter.at:
         raise Refusal(f"{fighter.name} is already at {fighter.at} m.")
     relocate(fight, fighter, command.at, placed=True)
-    theirs = fight.holds_by(fighter) + fight.holds_on(fighter)
-    fight.end_holds([hold for hold in theirs if abs(fight[hold.by].at - fight[hold.on].at) > HOLD_REACH])
 
 
 def change_side(fight: GameFight, command: c.SetSide) -> None:

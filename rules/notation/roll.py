@@ -1,7 +1,7 @@
 """Roll an expression, keeping each die for show."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
@@ -56,12 +56,14 @@ def roll_requests(requests: list[Request], recorded: RecordedDice, *, secret: bo
     def die(sides: int) -> int:
         if len(recorded.rolls) >= MOST_DICE:
             raise Refusal(TOO_MANY_DICE)
-        return recorded.face(sides, secret)
+        return recorded.face(sides)
 
-    return [
+    events = [
         Rolled(tuple(evaluate(each.expression, die) for _ in range(each.times)), words=each.label, secret=secret)
         for each in requests
     ]
+    recorded.tell(in_secret=secret)
+    return events
 
 
 def evaluate(expression: Node, die: Die, strength: int = 0) -> Result:
@@ -133,10 +135,9 @@ class Amount:
 
     expression: Node
     strength: int = 0
-    secret: bool = field(default=False, kw_only=True)
 
     def roll(self, recorded: RecordedDice) -> Result:
-        return evaluate(self.expression, lambda sides: recorded.face(sides, self.secret), self.strength)
+        return evaluate(self.expression, recorded.face, self.strength)
 
     def chances(self) -> list[tuple[Result, Fraction]]:
         totals = self._weights(self.expression).items()

@@ -57,6 +57,9 @@ class _Path:
         self.taken.append(choice)
         return cast(T, choice[0])  # a replay meets the same trials in the same order
 
+    def tell(self, *, in_secret: bool) -> None:
+        pass
+
     @property
     def chance(self) -> Fraction:
         return self.taken[-1][1] if self.taken else Fraction(1)

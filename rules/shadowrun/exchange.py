@@ -14,7 +14,6 @@ from rules.model import WHOLE, Action, Exchange
 from rules.shadowrun import friends, maneuvers, resolution
 from rules.shadowrun.gear import UNARMED_MANEUVERS
 from rules.shadowrun.model import (
-    Called,
     Contest,
     ShadowrunExchange,
     ShadowrunFight,
@@ -71,8 +70,7 @@ def opening(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
         words=weapon,
         head_butt=exchange.move == "strike" and maneuvers.are_held(fight, fight[exchange.attacker], "arms"),
     )
-    called = [Called(exchange.aimed, "called shot", fighter=exchange.target)] if exchange.aimed else []
-    return [declared, *called, *(each for each in exchange.counted if each.fighter in fight.fighters), *exchange.so_far]
+    return [declared, *(each for each in exchange.counted if each.fighter in fight.fighters), *exchange.so_far]
 
 
 def preview(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:

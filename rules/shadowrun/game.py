@@ -61,6 +61,7 @@ SHADOWRUN = GameOf(
     stand=turn.stand,
     escape=opposed.escape,
     check=turn.free_check,
+    wounds_hinder_checks=True,
     lowered=turn.lowered,
     place_of_damage=wounds.place_of_damage,
     hurt=wounds.hurt,

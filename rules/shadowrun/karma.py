@@ -24,7 +24,7 @@ def reroll(fight: ShadowrunFight, rolled: RolledTest) -> RolledTest:
     fighter, cost, test = fight[rolled.fighter], rolled.rerolls + 1, rolled.test
     kept = tuple(faces for faces in rolled.fall.dice if sum(faces) >= test.tn)
     fight.update(fighter, karma_spent=fighter.karma_spent + cost)
-    again = fight.dice.draw(Successes(Test((("failed", test.dice - len(kept)),), test.tn_terms), rolled.secret))
+    again = fight.dice.draw(Successes(Test((("failed", test.dice - len(kept)),), test.tn_terms)))
     fall = Fall(len(kept) + again.successes, kept + again.dice)
     fight.emit(Rerolled(rolled.purpose, cost, (again, fall.successes), fighter=fighter.id, secret=rolled.secret))
     return replace(rolled, fall=fall, rerolls=cost)

@@ -167,7 +167,9 @@ EVENTS = (
     FriendCounted,
 )
 # What an exchange can have told before it asks about Karma.
-ToldSoFar = Answered | Tested | Rerolled | Compared | Verdict | Staged | ConditionChanged | HoldChanged | KarmaKept
+ToldSoFar = (
+    Answered | Tested | Rerolled | Compared | Verdict | Called | Staged | ConditionChanged | HoldChanged | KarmaKept
+)
 
 
 class RolledTest(Struct, frozen=True, omit_defaults=True):

@@ -5,25 +5,19 @@ from typing import NamedTuple
 from rules.commands import Escape
 from rules.model import HALF, Hold
 from rules.shadowrun import maneuvers
-from rules.shadowrun.gear import LEVELS
 from rules.shadowrun.maneuvers import UNSKILLED_TN
 from rules.shadowrun.model import (
     BASE_TN,
     Compared,
-    Fall,
     Purpose,
     RolledTest,
     ShadowrunFight,
     ShadowrunFighter,
     Test,
-    Tested,
-    TestWorking,
 )
 from rules.shadowrun.moves import Maneuver, maneuver_of
-from rules.shadowrun.trials import Opposed, Successes
-from rules.shadowrun.wounds import SUCCESSES_A_LEVEL, named, wound_modifier
-
-_NET_FROM_LIGHT_TO_DEADLY = SUCCESSES_A_LEVEL * (len(LEVELS) - 1)
+from rules.shadowrun.trials import roll_test
+from rules.shadowrun.wounds import named, wound_modifier
 
 
 class Side(NamedTuple):
@@ -60,18 +54,7 @@ def test_against(
 
 
 def roll_both(fight: ShadowrunFight, first: Side, second: Side | None) -> tuple[RolledTest, RolledTest | None]:
-    def rolled(side: Side, fall: Fall) -> RolledTest:
-        fight.emit(Tested(side.purpose, fall.successes > 0, TestWorking(side.test, fall), fighter=side.fighter.id))
-        return RolledTest(side.fighter.id, side.purpose, side.test, fall, side.fighter.secret)
-
-    falls = fight.dice.draw(
-        Opposed(
-            Successes(first.test, first.fighter.secret),
-            Successes(second.test, second.fighter.secret) if second else None,
-            _NET_FROM_LIGHT_TO_DEADLY,
-        )
-    )
-    return rolled(first, falls[0]), rolled(second, falls[1]) if second else None
+    return roll_test(fight, *first, kind=int), roll_test(fight, *second, kind=int) if second else None
 
 
 def net_of(first: RolledTest, second: RolledTest | None) -> int | None:

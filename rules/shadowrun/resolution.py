@@ -8,6 +8,7 @@ from rules.game import Reroll
 from rules.shadowrun import karma, opposed, wounds
 from rules.shadowrun.model import (
     AtStake,
+    Called,
     Contest,
     InVain,
     Resistance,
@@ -108,6 +109,8 @@ def _conclude(fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Conte
     fight.give_verdict(exchange, landed=outcome == "lands", countered=outcome == "backfires")
     resistance = None
     if outcome == "lands":
+        if exchange.aimed:
+            fight.emit(Called(exchange.aimed, "called shot", fighter=defender.id))
         resistance = _take_effect(fight, attacker, defender, attack, net or 0, exchange.part, exchange)
     elif outcome == "backfires" and contest.maneuver:
         counter = maneuver_of(contest.maneuver, contest.weapon)

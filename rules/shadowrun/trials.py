@@ -21,39 +21,18 @@ def _weights(dice: int, tn: int) -> tuple[int, ...]:
 @dataclass(frozen=True, slots=True)
 class Successes:
     test: Test
-    secret: bool
-    kind: Callable[[int], Hashable] = bool
+    kind: Callable[[int], Hashable] = int
 
     def roll(self, recorded: RecordedDice) -> Fall:
         tn = self.test.tn
-        dice: list[tuple[int, ...]] = [(recorded.face(6, self.secret),) for _ in range(self.test.dice)]
+        dice: list[tuple[int, ...]] = [(recorded.face(6),) for _ in range(self.test.dice)]
         for reached in range(6, tn, 6):
-            dice = [
-                (*faces, recorded.face(6, self.secret)) if sum(faces) == reached and faces[-1] == 6 else faces
-                for faces in dice
-            ]
+            dice = [(*faces, recorded.face(6)) if sum(faces) == reached and faces[-1] == 6 else faces for faces in dice]
         return Fall(len([faces for faces in dice if sum(faces) >= tn]), tuple(dice))
 
     def chances(self) -> list[tuple[Fall, Fraction]]:
         kinds = by_kind(enumerate(_weights(self.test.dice, self.test.tn)), self.kind)
         return [(Fall(successes), chance) for successes, chance in kinds]
-
-
-@dataclass(frozen=True, slots=True)
-class Opposed:
-    first: Successes
-    second: Successes | None
-    widest_net: int  # beyond this, a wider margin changes no outcome that odds are given for
-
-    def roll(self, recorded: RecordedDice) -> tuple[Fall, Fall]:
-        return self.first.roll(recorded), self.second.roll(recorded) if self.second else Fall(0)
-
-    def chances(self) -> list[tuple[tuple[Fall, Fall], Fraction]]:
-        first = _weights(self.first.test.dice, self.first.test.tn)
-        second = _weights(self.second.test.dice, self.second.test.tn) if self.second else (1,)
-        pairs = (((a, b), first[a] * second[b]) for a in range(len(first)) for b in range(len(second)))
-        kinds = by_kind(pairs, lambda ab: (max(-self.widest_net, min(self.widest_net, ab[0] - ab[1])), ab == (0, 0)))
-        return [((Fall(a), Fall(b)), chance) for (a, b), chance in kinds]
 
 
 def roll_test(
@@ -67,7 +46,7 @@ def roll_test(
 ) -> RolledTest:
     """Roll a test that nobody opposes. `secret_tn` is for a secret NPC's figure, which the dice would give away."""
     subject, secret = (fighter.id, fighter.secret or secret_tn) if fighter else (0, False)
-    fall = fight.dice.draw(Successes(test, secret, kind))
+    fall = fight.dice.draw(Successes(test, kind))
     fight.emit(Tested(purpose, fall.successes > 0, TestWorking(test, fall), fighter=subject, secret=secret))
     return RolledTest(subject, purpose, test, fall, secret)
 

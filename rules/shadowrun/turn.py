@@ -34,7 +34,7 @@ def draw_up(fight: ShadowrunFight) -> list[Action]:
     actions: list[Action] = []
     for fighter in filter(fight.can_act, list(fight.fighters.values())):
         reaction, wounds = fighter.sheet.current_reaction, wound_modifier(fighter)
-        faces = tuple(fight.dice.draw(OneDie(6, fighter.secret)) for _ in range(fighter.sheet.initiative_dice or 1))
+        faces = tuple(fight.dice.draw(OneDie(6)) for _ in range(fighter.sheet.initiative_dice or 1))
         total = reaction + sum(faces) - wounds
         fight.emit(InitiativeRolled(InitiativeWorking(reaction, faces, wounds, total), fighter=fighter.id))
         actions += [
@@ -73,6 +73,7 @@ def longest_move(fighter: ShadowrunFighter, left: int) -> int:
 
 def move_cost(fight: ShadowrunFight, fighter: ShadowrunFighter, meters: int) -> int:
     walk = fighter.sheet.quickness
+    fight.require_unheld(fighter, "move")
     if fighter.prone:
         raise Refusal(f"{fighter.name} is prone, and cannot move. Use /stand first.")
     if meters > walk * _RUNNING:
@@ -89,8 +90,7 @@ def wield_cost(fight: ShadowrunFight, fighter: ShadowrunFighter) -> int:
 
 
 def stand(fight: ShadowrunFight, fighter: ShadowrunFighter) -> int:
-    if fight.holds_on(fighter):
-        raise Refusal(f"{fighter.name} is held, and cannot stand up. Try /escape.")
+    fight.require_unheld(fighter, "stand up")
     wounds = wound_modifier(fighter)
     test = Test((("Willpower", fighter.sheet.willpower),), (("base", LEAST_TN), ("wounds", wounds)))
     if wounds:

@@ -172,7 +172,8 @@ def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -
     if code.adds_strength:
         raise Refusal("A blow from outside has no Strength behind it. Type its Power, as in 9M.")
     worn = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
-    armor = ("Ballistic", -ballistic(worn)) if command.ballistic else against_blows(worn)
+    is_shot = command.successes is not None if command.ballistic is None else command.ballistic
+    armor = ("Ballistic", -ballistic(worn)) if is_shot else against_blows(worn)
     against = within("successes", command.successes or 0, 0, _MOST_SUCCESSES)
     pool = maneuvers.require_pool(victim, command.pool or 0, victim.pool)
     maneuvers.spend_pool(fight, victim, pool)

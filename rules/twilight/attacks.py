@@ -33,11 +33,13 @@ def declare(fight: TwilightFight, action: Action, begun: Exchange, command: Atta
     fight.update_action(action.id, left=0)
     if weapon is None:
         fight.put(replace(attacker, attacked_unarmed=True))
+    exchange = TwilightExchange(**asdict(begun), imposed=command.location, weapon=weapon)
+    declared, unchecked = opening(fight, exchange)
+    fight.emit(declared)
     needed = _task(attacker, target, command, weapon)
     check = roll_check(fight, attacker, "leap" if move.goes_on_after_a_miss else "attack", needed) if needed else None
-    exchange = TwilightExchange(**asdict(begun), imposed=command.location, weapon=weapon, check=check)
-    for event in opening(fight, exchange):
-        fight.emit(event)
+    fight.emit(check or unchecked)
+    exchange = replace(exchange, check=check)
     fight.release(attacker, sparing=target.id)
     return None if check and not check.success and not move.goes_on_after_a_miss else exchange
 

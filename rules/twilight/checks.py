@@ -42,7 +42,7 @@ def _shifted(level: int, modifier: int | None) -> int:
 
 def roll_check(fight: TwilightFight, fighter: TwilightFighter | None, purpose: Purpose, task: Task) -> Checked:
     target = task.target
-    subject, secret = (fighter.id, fighter.secret) if fighter else (0, False)
+    subject = fighter.id if fighter else 0
 
     def succeeds(face: int) -> bool:
         return face == 1 or (face != 20 and face <= target)
@@ -50,11 +50,11 @@ def roll_check(fight: TwilightFight, fighter: TwilightFighter | None, purpose: P
     def kind(face: int) -> tuple[bool, bool]:
         return succeeds(face), (target - face if succeeds(face) else face - target) >= MARGIN
 
-    roll = fight.dice.draw(OneDie(20, secret, kind))
+    roll = fight.dice.draw(OneDie(20, kind))
     success, by_far = kind(roll)
     second = None
     if by_far and not success and purpose in _MAY_BE_CATASTROPHIC:
-        second = fight.dice.draw(OneDie(20, secret, succeeds))
+        second = fight.dice.draw(OneDie(20, succeeds))
     working = CheckWorking(task, roll, second, outstanding=success and by_far)
     return Checked(purpose, success, working, second is not None and not succeeds(second), fighter=subject)
 

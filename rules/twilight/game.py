@@ -24,6 +24,11 @@ _SETTINGS = (
         {"exceed": "its hits must exceed STR", "equal": "hits that reach STR are enough"},
     ),
     Setting(
+        "holds",
+        "which holds stop a fighter from moving",
+        {"loose": "only one that controls, as the text has it", "pin": "any hold"},
+    ),
+    Setting(
         "outstanding-damage",
         "whether an outstanding hit does more",
         {"off": "the usual damage", "on": "an outstanding strike, kick or weapon attack does double"},

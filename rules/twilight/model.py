@@ -62,10 +62,11 @@ class Unchecked(Event, frozen=True):
 
 
 class Located(Event, frozen=True):
-    public = ("location", "how", "face")
+    public = ("location", "how", "face", "free_aim")
     location: Location
     how: Literal["aimed", "imposed", LocationDice]
     face: int | None = None
+    free_aim: bool = False  # the attacker could have picked it, at no cost
 
 
 class HarmWorking(Struct, frozen=True, omit_defaults=True):

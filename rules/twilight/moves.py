@@ -63,7 +63,7 @@ def _kick(fight: TwilightFight, exchange: TwilightExchange, blocked: bool) -> No
 def _weapon_attack(fight: TwilightFight, exchange: TwilightExchange, blocked: bool) -> None:
     if (location := _where_it_lands(fight, exchange, blocked, "1d10")) and exchange.weapon:
         attacker = fight[exchange.attacker]
-        dice = Amount(damage_dice(exchange.weapon.damage), strength(attacker), secret=attacker.secret)
+        dice = Amount(damage_dice(exchange.weapon.damage), strength(attacker))
         _harm(fight, exchange, location, rolled_harm(fight.dice.draw(dice)))
 
 
@@ -75,15 +75,16 @@ def _where_it_lands(
         return None
     if location := exchange.aimed or exchange.imposed:
         fight.emit(Located(location, "aimed" if exchange.aimed else "imposed", fighter=exchange.target))
-    return location or roll_location(fight, fight[exchange.target], dice)
+    return location or roll_location(fight, fight[exchange.target], dice, free_aim=exchange.check is None)
 
 
 def _harm(fight: TwilightFight, exchange: TwilightExchange, location: Location, harm: HarmWorking) -> int:
     """Returns what armor absorbed."""
     if fight.setting("outstanding-damage") == "on" and is_outstanding(exchange.check):
         harm = replace(harm, total=harm.total * 2, doubled=True)
-    fight.emit(Harm(harm, fighter=exchange.attacker))
     target = fight[exchange.target]
+    # With the damage that the target takes, a weapon's dice would tell their armor.
+    fight.emit(Harm(harm, fighter=exchange.attacker, secret=target.secret and harm.dice is not None))
     return hit_through_armor(fight, target, location, harm.total, target.sheet.armor)
 
 
@@ -121,7 +122,7 @@ def _dive(fight: TwilightFight, exchange: TwilightExchange, avoided: bool) -> No
     attacker, target = fight[exchange.attacker], fight[exchange.target]
     margin = 0
     if not avoided:
-        roll = fight.dice.draw(OneDie(6, attacker.secret))
+        roll = fight.dice.draw(OneDie(6))
         braced = 0 if off_guard(target) else strength(target)
         working = CollisionWorking(roll, attacker.sheet.constitution, braced, target.sheet.constitution)
         fight.emit(Collided(working, fighter=attacker.id, other=target.id, secret=target.secret))

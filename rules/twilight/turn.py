@@ -53,11 +53,14 @@ def longest_move(fighter: TwilightFighter, _left: int) -> int:
 
 
 def move_cost(fight: TwilightFight, fighter: TwilightFighter, meters: int) -> int:
+    holds.require_free(fight, fighter)
+    if fight.setting("holds") == "pin":
+        fight.require_unheld(fighter, "move")
     if fighter.prone and meters > CRAWL:
         raise Refusal(f"{fighter.name} is prone, and can crawl {CRAWL} m, not {meters}. Use /stand first.")
     if meters > RUN:
         raise Refusal(f"That is {meters} m. A fighter can move {WALK} m and still act, or {RUN} m for the action.")
-    return WHOLE if fighter.prone or meters > WALK else 0
+    return WHOLE if fighter.prone or meters > WALK or fight.holds_on(fighter) else 0
 
 
 def wield_cost(fight: TwilightFight, fighter: TwilightFighter) -> int:

@@ -101,7 +101,9 @@ def place_of_damage(place: Place | None) -> Location:
     return location
 
 
-def roll_location(fight: TwilightFight, victim: TwilightFighter, dice: LocationDice = "1d10") -> Location:
+def roll_location(
+    fight: TwilightFight, victim: TwilightFighter, dice: LocationDice = "1d10", *, free_aim: bool = False
+) -> Location:
     sides, bonus = _LOCATION_DICE[dice]
 
     def location(face: int) -> Location:
@@ -109,7 +111,7 @@ def roll_location(fight: TwilightFight, victim: TwilightFighter, dice: LocationD
 
     # The location is there for all to see, and the face tells no more than that.
     face = fight.dice.draw(OneDie(sides, kind=location))
-    fight.emit(Located(location(face), dice, face, fighter=victim.id))
+    fight.emit(Located(location(face), dice, face, free_aim, fighter=victim.id))
     return location(face)
 
 
@@ -117,12 +119,12 @@ def hit_through_armor(
     fight: TwilightFight, victim: TwilightFighter, location: Location, damage: int, armor: tuple[Armor, ...]
 ) -> int:
     """Damage that meets `armor` first. Returns what the armor absorbed."""
-    piece, was_conscious = best_armor(armor, location), not fight[victim.id].unconscious
+    piece = best_armor(armor, location)
     absorbed = min(damage, piece.value * 2) if piece else 0
     doubled = victim.graded and location == "head"
     amount = (damage - absorbed) * (2 if doubled else 1)
     _wound(fight, victim, location, amount, absorbed, doubled, piece.name if piece and absorbed else "")
-    if amount and location == "head" and was_conscious:
+    if amount and location == "head" and not fight[victim.id].unconscious:
         _roll_for_stun(fight, fight[victim.id], amount)
     _knock_down(fight, fight[victim.id], amount)
     return absorbed
@@ -177,9 +179,9 @@ def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int) -
     if fight.setting("stun") == "off" or victim.graded:
         return
     con = victim.sheet.constitution
-    face = fight.dice.draw(OneDie(6, victim.secret, lambda face: face + damage > con))
+    face = fight.dice.draw(OneDie(6, lambda face: face + damage > con))
     fight.emit(StunRolled(face + damage > con, StunWorking(face, damage, con), fighter=victim.id))
-    if face + damage > con and not victim.unconscious:  # a wound that knocks out by itself is left to T30
+    if face + damage > con:
         fight.knock_out(victim)
         stun = Stun(fight.turn, DIFFICULT if face + damage <= 2 * con else FORMIDABLE)
         fight.put(replace(fight[victim.id], stun=stun))
@@ -204,5 +206,5 @@ def outside_hit(fight: TwilightFight, victim: TwilightFighter, command: Hit) -> 
         fight.emit(Located(command.location, "imposed", fighter=victim.id))
     location = command.location or roll_location(fight, victim)
     harm = rolled_harm(fight.dice.draw(Amount(expression)))
-    fight.emit(Harm(harm))
+    fight.emit(Harm(harm, secret=victim.secret))
     hit_through_armor(fight, victim, location, harm.total, armor)

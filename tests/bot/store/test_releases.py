@@ -1,3 +1,4 @@
+import importlib
 import json
 import shutil
 import sqlite3
@@ -104,3 +105,25 @@ def test_stored_stock_gear_gets_its_new_figures_and_ones_own_keeps_its_own():
         assert (cop["weapon"], cop["armor"]) == ("stun baton", "full heavy armor; helmet; armor jacket (0/3)")
         assert rat["weapon"] == "stun baton (reach 2, 6S stun)" and state.exchanges[0].weapon.half_impact
     assert len(rows) == 2
+
+
+@pytest.mark.parametrize("release", RELEASES[:2], ids=lambda path: path.name)
+async def test_fights_left_open_keep_pinning_holds(release, tmp_path):
+    table = FixtureTable(Path(shutil.copy(release / "haymaker.db", tmp_path)), scripted_dice=False)
+    async with table.running():
+        take_seats(table)
+        await table.do("restart", *["gm@twilight /undo"] * 3, "gm@new /encounter open rules:twilight")
+        settings = [(await table.export(channel=each))["settings"] for each in ("twilight", "new")]
+        assert [each.get("holds", "loose") for each in settings] == ["pin", "loose"]
+
+
+async def test_a_stored_diving_blow_at_a_secret_npc_loses_its_public_die(table):
+    await table.do("gm /encounter open rules:twilight", "ann /join", "gm /npc add sheet:novice secret:True")
+    await table.do("gm /orders defense:none", "gm /encounter start", "ann /dive target:Stranger | d6 6, d10 4")
+    with closing(sqlite3.connect(table.database)) as db:
+        db.execute("UPDATE entries SET rolls = CAST(replace(CAST(rolls AS TEXT), ',\"secret\":true', '') AS BLOB)")
+        db.commit()
+        assert (await table.export("ann"))["entries"][-1]["rolls"][0]["value"] == 6
+        importlib.import_module("bot.store.migrations.005_holds_and_dives").migrate(db)
+        db.commit()
+    assert not (await table.export("ann"))["entries"][-1]["rolls"]

@@ -24,19 +24,17 @@ from tests.support.random_play import SEEDS, accepted_steps
 
 
 class TwinDice(RecordedDice):
-    """Each trial has its own runs of faces, so that a secret test of another size leaves the others' alone."""
+    """Each event has its own run of faces, so that a secret test of another size leaves the others' alone."""
 
     def __init__(self, seed):
         super().__init__(lambda sides: self.run.randint(1, sides))
         self.seeds = random.Random(seed)
+        self.run = random.Random(self.seeds.random())
 
-    def draw(self, trial):
-        self.runs = [random.Random(self.seeds.random()) for _ in range(2)]
-        return super().draw(trial)
-
-    def face(self, sides, secret=False):
-        self.run = self.runs[secret]
-        return super().face(sides, secret)
+    def tell(self, *, in_secret):
+        if len(self.rolls) > self._told:
+            self.run = random.Random(self.seeds.random())
+        super().tell(in_secret=in_secret)
 
 
 def twin_of(rng, state):

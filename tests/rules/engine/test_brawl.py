@@ -185,12 +185,18 @@ def test_c28_orders_stop_after_three_turns_and_any_change_sets_them_going():
     assert watcher.play("gm /gm note target:Troll text:runs | d6 1 1 1 1 1 1").state.turn == 7
 
 
-def test_c28_orders_stop_when_the_last_fighter_without_them_falls():
+def test_c28_orders_rest_once_the_fight_is_decided_and_all_who_are_left_have_them():
     bout = Bout("twilight", ann=ANN).play("gm /npc add sheet:elite name:Thug count:2 auto:True")
     bout.play("gm /gm damage target:Ann amount:84 location:chest", "ann /orders defense:none")
     bout.play("gm /gm condition target:Ann condition:surprised", "gm /gm damage target:Ann amount:56 location:abdomen")
     bout.play("gm /encounter start | d6 1")
     assert (bout.conditions("Ann")[0], bout.up, len(attacks(bout))) == ("dying", ["Thug 2"], 1)
+
+
+def test_c28_orders_go_on_when_everybody_has_them():
+    bout = Bout("twilight", ann=ANN).play("gm /npc add sheet:novice auto:True", "ann /orders action:auto")
+    bout.play("gm /encounter start | d20 14 10 14 10 14 10")
+    assert (bout.state.turn, bout.up, len(attacks(bout))) == (4, ["Ann"], 6)
 
 
 def test_c28_with_free_turns_orders_wait_for_their_quarry():

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.twilight import model as m
-from tests.support.bout import twilight
+from tests.support.bout import CAT, twilight
 
 STUN = "gm /encounter set setting:stun value:on"
 END = "gm /gm turn"
@@ -60,6 +60,21 @@ def test_t37_a_serious_wound_or_another_knockout_ends_the_stun():
         assert bout.all(m.Checked)[0].working.task.level == m.FORMIDABLE
 
 
-def test_t37_a_blow_that_knocks_out_by_itself_is_rolled_for_and_left_to_t30():
-    bout = twilight(STUN).play(hit(11, 1), f"{END} | d20 19")
+def test_t37_a_blow_that_knocks_out_by_itself_is_not_rolled_for_and_is_left_to_t30():
+    bout = twilight(STUN).play("gm /gm hit target:Bob damage:11 location:head", f"{END} | d20 19")
     assert bout.all(m.Checked)[0].working.task.level == m.FORMIDABLE
+
+
+def grappled(*before, **ann):
+    return twilight(*before, ann=ann, cat=CAT).play("ann /grapple target:Bob | d20 2", "bob /defend defense:none")
+
+
+@pytest.mark.parametrize(("to", "holds"), [(2, [("Ann", "grapple", 4)]), (3, [])])
+def test_t22_the_held_move_for_their_whole_action_and_get_free_beyond_reach(to, holds):
+    bout = grappled().play(f"bob /move to:{to}")
+    assert (bout["Bob"].at, bout.holds("Bob"), bout.up) == (to, holds, ["Cat"])
+
+
+def test_t22_control_stops_a_fighter_from_moving_and_so_does_any_hold_at_a_table_that_pins():
+    grappled(ucd=7).refuses("bob /move to:1", "controlled")
+    grappled("gm /encounter set setting:holds value:pin").refuses("bob /move to:1", "is held, and cannot move")

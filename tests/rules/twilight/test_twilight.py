@@ -318,7 +318,7 @@ def test_t22_the_controlled():
         "wield weapon:axe",
     ):
         bout.refuses(f"bob /{action}", "controlled")
-    bout.refuses("bob /move to:1", "held").play(
+    bout.refuses("bob /move to:1", "controlled").play(
         "bob /wait", "cat /strike target:Bob | d20 2, d6 4", "bob /act what:shouts"
     )
     assert bout["Bob"].damage == {"chest": 3}
