@@ -236,6 +236,9 @@ class ConditionChanged(Event, frozen=True):
     gained: bool
 
 
+HoldWay = Literal["starts", "tightens", "stays", "loosens", "ends"]
+
+
 class HoldChanged(Event, frozen=True):
     """The hold of `fighter` on `other`; at 0 it is over."""
 
@@ -244,14 +247,7 @@ class HoldChanged(Event, frozen=True):
     change: int | None
     amount: int | None
     working: int | None = None  # the amount at which it would leave the held fighter helpless, if it does not yet
-    way: Literal["starts", "tightens", "stays", "loosens", "ends"] | None = None
-
-    def __post_init__(self) -> None:
-        # Worked out here, since format 1 did not store it.
-        if self.way is None and self.change is not None:
-            grows = "starts" if self.change == self.amount else "tightens"
-            way = grows if self.change > 0 else "loosens" if self.change else "stays"
-            structs.force_setattr(self, "way", way if self.amount else "ends")
+    way: HoldWay = "ends"
 
 
 class Healed(Event, frozen=True):

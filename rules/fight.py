@@ -9,7 +9,7 @@ from rules.characters import Sheet
 from rules.commands import Attack
 from rules.dice import Dice, NoDice
 from rules.errors import Refusal
-from rules.events import ConditionChanged, Event, HoldChanged, Verdict
+from rules.events import ConditionChanged, Event, HoldChanged, HoldWay, Verdict
 from rules.frozen import replace
 from rules.model import Action, EncounterState, F, Hold, Orders, X
 from rules.settings import Setting
@@ -76,6 +76,12 @@ class HoldChanges(TypedDict, total=False):
     parts: tuple[Part, ...]
 
 
+def _way(before: int, after: int) -> HoldWay:
+    if not before or not after:
+        return "starts" if after else "ends"
+    return "tightens" if after > before else "loosens" if after < before else "stays"
+
+
 class Fight(Generic[F, X]):
     """Fighters are immutable, so one in hand goes stale after a change: `fight[fighter.id]` is always current."""
 
@@ -91,6 +97,8 @@ class Fight(Generic[F, X]):
         self.settings = state.settings
         self.fighters = {fighter.id: fighter for fighter in state.fighters}
         self.departed = list(state.departed)
+        self.former_names = state.former_names
+        self.had_sides = state.had_sides
         self.actions = list(state.actions)
         self.holds = list(state.holds)
         self.exchanges = list(state.exchanges)
@@ -105,6 +113,8 @@ class Fight(Generic[F, X]):
             settings=self.settings,
             fighters=tuple(self.fighters.values()),
             departed=tuple(self.departed),
+            former_names=self.former_names,
+            had_sides=self.had_sides,
             actions=tuple(self.actions),
             holds=tuple(self.holds),
             exchanges=tuple(self.exchanges),
@@ -288,7 +298,7 @@ class Fight(Generic[F, X]):
         place = self.holds.index(hold) if hold.amount else len(self.holds)
         self.holds[place : place + 1] = [changed] if changed.amount else []
         goal = enough if 0 < changed.amount < enough else None
-        facts = (hold.kind, changed.amount - hold.amount, changed.amount, goal)
+        facts = (hold.kind, changed.amount - hold.amount, changed.amount, goal, _way(hold.amount, changed.amount))
         self.emit(HoldChanged(*facts, fighter=hold.by, other=hold.on, secret=held.secret))
         self.notice_restraint(held, before)
 

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Generic, Self, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from rules.characters import Sheet
 from rules.commands import Attack, Ref
 from rules.frozen import replace
 from rules.terms import (
     ActionOrder,
+    Condition,
     DefenseOrder,
     GameId,
     HoldKind,
@@ -68,13 +69,10 @@ class Fighter(Value, frozen=True, kw_only=True):
     landed: int = 0
     last_attack: Attack | None = None
     last_attack_turn: int | None = None
-    side: str = ""
+    side: str = PLAYERS
     out: bool = False
     note: str = ""
     karma_spent: int = 0
-
-    def __post_init__(self) -> None:
-        _give_usual_side(self)
 
     @property
     def last_target(self) -> Ref | None:
@@ -102,17 +100,16 @@ class Departure(Value, frozen=True, kw_only=True):
     dead: bool
     landed: int = 0
     turn: int | None  # when they walked out; None if a GM removed them
-    side: str = ""
+    side: str = PLAYERS
     karma_spent: int = 0
-
-    def __post_init__(self) -> None:
-        _give_usual_side(self)
+    beaten: Condition | None = None  # what had put them out of the fight by then
 
 
-def _give_usual_side(fighter: Fighter | Departure) -> None:
-    """Also to those who were stored before there were sides."""
-    if not fighter.side:
-        structs.force_setattr(fighter, "side", OPPONENTS if fighter.owner is None else PLAYERS)
+class FormerName(Value, frozen=True, kw_only=True):
+    """A name that a fighter had in this fight (C4)."""
+
+    id: int
+    name: str
 
 
 class Action(Value, frozen=True, kw_only=True):
@@ -175,6 +172,8 @@ class EncounterState(Value, Generic[F, X], frozen=True, kw_only=True):
     settings: Mapping[str, str] = {}
     fighters: tuple[F, ...] = ()
     departed: tuple[Departure, ...] = ()
+    former_names: tuple[FormerName, ...] = ()
+    had_sides: bool = False  # more than one, at any time since the start (C25)
     actions: tuple[Action, ...] = ()
     holds: tuple[Hold, ...] = ()
     exchanges: tuple[X, ...] = ()

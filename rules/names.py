@@ -107,6 +107,12 @@ def keyword(typed: str, words: Iterable[Word]) -> Word | None:
     return next((word for word in words if squash(word) == wanted), None)
 
 
+def stem_and_number(name: str) -> tuple[str, int]:
+    """As `numbered` counts: a bare `Guard` is `Guard 1`."""
+    stem, _, number = name.casefold().rpartition(" ")
+    return (stem, int(number)) if stem and number.isascii() and number.isdigit() else (name.casefold(), 1)
+
+
 def numbered(name: str, count: int, taken: Iterable[str]) -> list[str]:
     """`count` new names that carry on from those taken: a bare `Guard` counts as `Guard 1`."""
     used = {each.casefold() for each in taken}

@@ -1,6 +1,7 @@
 """The question before an encounter closes, and its summary."""
 
 from functools import partial
+from typing import NamedTuple
 
 import discord
 
@@ -9,6 +10,7 @@ from cogs.views import post
 from cogs.views.board import wounds
 from cogs.views.post import Post, button
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
+from rules.engine import sides
 from rules.engine.roster import wounds_to_write_back
 from rules.errors import listing
 from rules.model import Departure, Fighter
@@ -16,6 +18,19 @@ from rules.queries.overview import FighterView, Overview
 from rules.queries.secrecy import PUBLIC
 
 _MOST_SIDES = 8  # that get a field each
+
+
+class _Team(NamedTuple):
+    present: list[FighterView]
+    beaten: list[Departure]  # and then cleared away
+
+
+def _teams(encounter: Encounter, view: Overview) -> dict[str, _Team]:
+    teams = {side: _Team(fighters, []) for side, fighters in view.by_side.items()}
+    for gone in encounter.state.departed:
+        if gone.beaten:
+            teams.setdefault(gone.side, _Team([], [])).beaten.append(gone)
+    return teams
 
 
 def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed:
@@ -28,23 +43,34 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
         return f"**{safe(fighter.name)}**: {', '.join([*fighter.conditions, wounds(fighter), blows])}"
 
     def departed(gone: Departure) -> str:
-        state = ["dead"] * gone.dead + [damage_by_place(gone.damage)] * bool(gone.damage and detail)
+        condition = "dead" if gone.dead else gone.beaten
+        state = list(filter(None, [condition, damage_by_place(gone.damage) * detail]))
         state = state or ["hurt" if gone.damage else "unhurt"]
         return f"**{safe(gone.name)}**: {', '.join(state)}, landed {counted(gone.landed, 'blow')}"
 
     def is_down(fighter: FighterView) -> bool:
         return not fighter.able and fighter.conditions != ["surprised"]
 
-    left = [departed(gone) for gone in sorted(encounter.state.departed, key=lambda gone: gone.owner is None)]
-    sides = view.by_side if len(view.by_side) <= _MOST_SIDES else {"All sides": list(view.fighters.values())}
+    def listed(gone: list[Departure]) -> list[str]:
+        lines = list(map(departed, gone))
+        return lines if detail or not lines else [as_many_as_fit(lines, post.FIELD // 2)]
+
+    teams = _teams(encounter, view)
+    if len(teams) > _MOST_SIDES:
+        fallen = [gone for gone in encounter.state.departed if gone.beaten]
+        teams = {"All sides": _Team(list(view.fighters.values()), fallen)}
     fields = {
-        f"{safe(side)}: {sum(not is_down(each) for each in fighters)} of {len(fighters)} standing": [
-            line(each) for each in sorted(fighters, key=is_down)
+        f"{safe(side)}: {sum(not is_down(each) for each in present)} of {len(present) + len(beaten)} standing": [
+            *(line(each) for each in sorted(present, key=is_down)),
+            *listed(beaten),
         ]
-        for side, fighters in sides.items()
+        for side, (present, beaten) in teams.items()
     }
-    fields["Left"] = left if detail or not left else [as_many_as_fit(left, post.FIELD // 2)]
+    left = (gone for gone in encounter.state.departed if not gone.beaten)
+    fields["Left"] = listed(sorted(left, key=lambda gone: gone.owner is None))
     length = f"It lasted {counted(view.turn, 'turn')}." if view.turn else "The fight never started."
+    if view.turn and (winner := sides.winner(encounter.fight)):
+        length += f" The last side standing: **{safe(winner)}**."
     practice = " It was practice, so no character has changed." * (view.settings.get("wounds") == "practice")
     dice = (
         f"-# The dice's digest is `{encounter.digest}`, and their seed `{encounter.seed.hex()}`: see /help topic:dice."
@@ -61,10 +87,10 @@ def closing_question(encounter: Encounter) -> Post:
         + ", and secrets end" * encounter.tracking.has_secrets
         + "."
     ]
-    if len(sides := PUBLIC.overview(encounter.fight).by_side) > 1:
+    if len(teams := _teams(encounter, PUBLIC.overview(encounter.fight))) > 1:
         standing = {
-            safe(side): sum(encounter.fight.still_fights(encounter.fight[each.id]) for each in fighters)
-            for side, fighters in sides.items()
+            safe(side): sum(encounter.fight.still_fights(encounter.fight[each.id]) for each in team.present)
+            for side, team in teams.items()
         }
         lines.append(
             f"Still fighting: {listing((f'{side} {count}' for side, count in standing.items()), 'and', most=8)}."

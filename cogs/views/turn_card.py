@@ -7,7 +7,7 @@ from cogs.views.board import answers_owed, names_of
 from cogs.views.post import Control, Post, button
 from cogs.views.text import clip, safe
 from rules import commands as c
-from rules.engine import automatic
+from rules.engine import automatic, sides
 from rules.errors import listing
 from rules.game import Game, GameFight
 from rules.model import WHOLE, Fighter
@@ -61,9 +61,8 @@ def _why_orders_are_not_playing(fight: GameFight) -> str:
 
 
 def _winners(fight: GameFight) -> str:
-    sides = {each.side for each in fight.fighters.values() if fight.still_fights(each)}
-    several = any(each.side not in sides for each in fight.fighters.values())
-    return f"\nOnly one side is still fighting: **{safe(sides.pop())}**." if len(sides) == 1 and several else ""
+    winner = sides.winner(fight)
+    return f"\nOnly one side is still fighting: **{safe(winner)}**." if winner else ""
 
 
 def _ordered(view: Overview) -> str:

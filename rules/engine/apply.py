@@ -2,7 +2,7 @@
 
 from rules import commands as c
 from rules.dice import Dice, NoDice, WouldRoll
-from rules.engine import actions, automatic, corrections, exchanges, groups, karma, orders, roster, turns
+from rules.engine import actions, automatic, corrections, exchanges, groups, karma, orders, roster, sides, turns
 from rules.errors import Refusal, listing
 from rules.events import Event
 from rules.game import Game, GameFight
@@ -103,6 +103,7 @@ def _step(fight: GameFight, command: c.Command) -> None:
         groups.for_each(fight, command, members, _carry_out)
     else:
         _carry_out(fight, command)
+    sides.remember(fight)
     exchanges.review(fight)
     turns.advance(fight, may_end=was_live and fight.turn == turn)
 

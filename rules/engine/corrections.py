@@ -5,7 +5,7 @@ from msgspec import structs
 from rules import commands as c
 from rules import names
 from rules.characters import Values, optional_number
-from rules.engine import campaign, sides, turns, who
+from rules.engine import campaign, naming, sides, turns, who
 from rules.engine.actions import position, relocate
 from rules.errors import Refusal, listing, quote, within
 from rules.events import Healed, Noted, SettingChanged, SheetEdited, SideChanged, StruckFromOutside
@@ -136,6 +136,8 @@ def edit(fight: GameFight, command: c.Edit) -> None:
         raise Refusal(f"Another fighter is called {name}. Pick a different name.")
     if (name, sheet) == (before.name, before.sheet):
         raise Refusal(f"That is {name}'s sheet as it already stands.")
+    if name != before.name:
+        naming.retire_name(fight, before)
     restraints = fight.game.conditions(fight, before)
     fight.emit(_edited(fight, before, fight.update(before, name=name, sheet=sheet)))
     fight.suffer(before)

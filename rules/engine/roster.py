@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rules import commands as c
 from rules import names
 from rules.characters import stated
-from rules.engine import campaign, exchanges, sides, turns, who
+from rules.engine import campaign, exchanges, naming, sides, turns, who
 from rules.engine.actions import position
 from rules.engine.orders import default_orders
 from rules.engine.sheet_choice import sheet_to_join_with, sheets_wanted
@@ -14,7 +14,7 @@ from rules.errors import Refusal
 from rules.events import Healed, Joined, Left
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import MOST_FIGHTERS, Action, Departure, Fighter, State, Wounds
+from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, Action, Departure, Fighter, State, Wounds
 
 STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
 
@@ -32,8 +32,7 @@ def join(fight: GameFight, command: c.Join) -> None:
     def is_the_same(other: Fighter | Departure) -> bool:
         if stock is None:
             return other.character == character.id
-        unnumbered = other.name.casefold().rstrip("0123456789").rstrip()
-        return (other.owner, other.stock) == (user, stock) and name.casefold() in (other.name.casefold(), unnumbered)
+        return (other.owner, other.stock) == (user, stock) and _is_called(other, name)
 
     if present := next(filter(is_the_same, fight.fighters.values()), None):
         if not command.fresh or not (present.damage or present.dead):
@@ -46,7 +45,10 @@ def join(fight: GameFight, command: c.Join) -> None:
         fight.departed.remove(returning)
         came_with, wounds = returning.came_with, Wounds(damage=returning.damage, dead=returning.dead)
     _require_room(fight, 1)
-    [name] = _free_names(fight, name, 1)
+    if returning and not naming.is_borne(fight, returning.name) and _is_called(returning, name):
+        name = returning.name
+    else:
+        [name] = naming.free_names(fight, name, 1)
     side = _side_given(fight, command)
     newcomer = fight.game.fighter_type(
         id=0,
@@ -59,7 +61,7 @@ def join(fight: GameFight, command: c.Join) -> None:
         landed=returning.landed if returning else 0,
         karma_spent=returning.karma_spent if returning else 0,
         at=position(command.at or 0),
-        side=side or (returning.side if returning else ""),
+        side=side or (returning.side if returning else PLAYERS),
         orders=default_orders(user),
     )
     fighter = _enter(fight, newcomer)
@@ -72,6 +74,11 @@ def join(fight: GameFight, command: c.Join) -> None:
         if wounds.dead:
             fight.kill(fighter)
         fight.suffer(fighter)
+
+
+def _is_called(fighter: Fighter | Departure, name: str) -> bool:
+    """With or without the number that they were given."""
+    return name.casefold() in (fighter.name.casefold(), names.stem_and_number(fighter.name)[0])
 
 
 def _heal_fresh(fight: GameFight, fighter: Fighter, wounds: Wounds) -> None:
@@ -100,13 +107,13 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
             at=position(command.at or 0),
             surprised=command.surprised,
             secret=command.secret,
-            side=side,
+            side=side or OPPONENTS,
             orders=replace(default_orders(None), action="auto" if command.auto else "ask"),
         )
         npcs += [npc] * count
     to_come = Counter(npc.name for npc in npcs)
     for npc in npcs:
-        name = _free_names(fight, npc.name, to_come[npc.name])[0]
+        name = naming.free_names(fight, npc.name, to_come[npc.name])[0]
         to_come[npc.name] -= 1
         fighter = _enter(fight, replace(npc, name=name))
         fight.emit(Joined(npc=True, fighter=fighter.id, words=side))
@@ -124,10 +131,6 @@ def _require_room(fight: GameFight, count: int) -> None:
             f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
             "A GM can make room with /npc remove."
         )
-
-
-def _free_names(fight: GameFight, name: str, count: int) -> list[str]:
-    return names.numbered(name, count, (fighter.name for fighter in fight.fighters.values()))
 
 
 def _enter(fight: GameFight, newcomer: Fighter) -> Fighter:
@@ -158,6 +161,8 @@ def remove(fight: GameFight, command: c.Remove) -> None:
 
 
 def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
+    beaten = None if fight.still_fights(fighter) or fight.phase != "fighting" else fight.incapacity(fighter)
+    naming.retire_name(fight, fighter)
     fight.emit(Left(fighter=fighter.id))
     if exchange := fight.exchange_of(fighter):
         exchanges.drop(fight, exchange)
@@ -180,6 +185,7 @@ def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
             turn=turn,
             side=fighter.side,
             karma_spent=fighter.karma_spent,
+            beaten=beaten,
         )
     )
     # NPCs are remembered only for the summary, and the state must not grow without end.

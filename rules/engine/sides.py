@@ -15,17 +15,28 @@ def side_named(fight: GameFight, typed: str) -> str:
     return next((side for side in known_sides(fight) if names.fold(side) == names.fold(name)), name)
 
 
+def are_several(fight: GameFight) -> bool:
+    """Otherwise everybody is everybody's enemy."""
+    return fight.had_sides or len({each.side for each in fight.fighters.values()}) > 1
+
+
+def remember(fight: GameFight) -> None:
+    """After each command, so that allies stay allies when their last enemy has gone."""
+    fight.had_sides = fight.phase == "fighting" and are_several(fight)
+
+
 def enemies_of(fight: GameFight, fighter: Fighter) -> list[Fighter]:
-    fighters = fight.fighters.values()
-    return [each for each in fighters if each.side != fighter.side] or [
-        each for each in fighters if each.id != fighter.id
-    ]
+    if are_several(fight):
+        return [each for each in fight.fighters.values() if each.side != fighter.side]
+    return [each for each in fight.fighters.values() if each.id != fighter.id]
+
+
+def winner(fight: GameFight) -> str | None:
+    """The one side of several that is still fighting."""
+    left = {each.side for each in fight.fighters.values() if fight.still_fights(each)}
+    return left.pop() if len(left) == 1 and are_several(fight) else None
 
 
 def is_decided(fight: GameFight) -> bool:
-    """Whether one fighter is all that is left, or one side of several."""
-    left = list(filter(fight.still_fights, fight.fighters.values()))
-    sides = {each.side for each in fight.fighters.values()} | {
-        gone.side for gone in fight.departed if gone.owner is None
-    }
-    return len(left) < 2 or len({each.side for each in left}) == 1 < len(sides)
+    """Whether those who are still fighting have no enemy among them (C33)."""
+    return winner(fight) is not None or sum(map(fight.still_fights, fight.fighters.values())) < 2

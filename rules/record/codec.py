@@ -16,7 +16,7 @@ from rules.terms import (
 )
 
 # Written beside every stored state and entry. Raise it when old data would no longer decode to the same meaning.
-VERSION = 2
+VERSION = 3
 
 _EVENT_TYPES = (
     *SHARED_EVENTS,

@@ -80,6 +80,7 @@ def erased_state(
         fighters=tuple(map(erased, state.fighters)),
         exchanges=tuple(x.without_own_names() if x.attacker in (*theirs, *equipped) else x for x in state.exchanges),
         departed=tuple(departed),
+        former_names=tuple(each for each in state.former_names if each.id not in (*theirs, *named)),
     )
 
 

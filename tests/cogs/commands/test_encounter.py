@@ -1,6 +1,6 @@
 import discord
 
-from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, labels
+from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, as_read, labels
 
 
 async def test_c1_c2_from_nothing_to_the_summary(table):
@@ -152,3 +152,14 @@ async def test_gm_edit_keeps_a_formula_in_step_and_a_refused_text_for_fixing(tab
     assert table.result.modal["custom_id"] != first["custom_id"]
     await table.do(f"gm <sheet:{sheet}>")
     assert (await table.fighter("Van"))["sheet"]["reaction"] == 7
+
+
+async def test_clearing_the_beaten_away_changes_neither_who_won_nor_who_fell(table):
+    await table.do(*TWILIGHT, "gm /npc add sheet:novice count:3", "gm /encounter start")
+    await table.do("gm /gm condition target:Novice 1 condition:dead", "gm /gm condition target:Novice 2 condition:out")
+    await table.do("gm /npc remove target:Novice*")
+    assert "Only one side is still fighting: Players" in as_read(table.with_button("Pass")[-1].content)
+    assert "Players 2 and Opponents 0" in await table.do("gm /encounter close")
+    assert "The last side standing: Players." in await table.do("gm [Close encounter]")
+    assert table.field("Opponents: 0 of 2") == "Novice 1: dead, landed 0 blows\nNovice 2: out, landed 0 blows"
+    assert table.field("Left") == "Novice 3: unhurt, landed 0 blows"

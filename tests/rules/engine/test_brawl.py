@@ -9,7 +9,6 @@ from rules.engine import automatic, quick_fight, sides
 from rules.engine.undo import rewound
 from rules.errors import Refusal
 from rules.model import EncounterState
-from rules.record import codec
 from tests.support.bout import ANN, CAT, Bout, caller, shadowrun, twilight
 
 THUGS = "gm /npc add sheet:novice name:Thug count:3"
@@ -34,12 +33,6 @@ def test_c25_a_side_is_matched_as_people_type_it():
     assert bout.play("gm /gm side target:Bob side:opponents")["Bob"].side == "Opponents"
     bout.refuses("gm /gm side target:Bob side:OPPONENTS", "already on the side Opponents")
     bout.refuses(f"gm /gm side target:Bob side:{'x' * 33}", "at most 32")
-
-
-def test_c25_stored_fighters_get_their_usual_sides():
-    stored = codec.encode(twilight(THUGS).state).replace(b',"side":"Players"', b"").replace(b',"side":"Opponents"', b"")
-    assert b'"side"' not in stored
-    assert [each.side for each in codec.decode_state("twilight", stored).fighters][1:3] == ["Players", "Opponents"]
 
 
 def test_c25_on_one_side_everybody_is_an_enemy_and_a_side_forbids_no_attack():

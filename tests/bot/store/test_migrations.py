@@ -1,0 +1,100 @@
+"""Old data that is mended once. The releases' own files are opened in `test_releases.py`."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.store import schema
+from rules.engine import sides
+from rules.games import fight_of
+from rules.record import codec
+
+SHEET = {"strength": 8, "agility": 7, "constitution": 6, "initiative": 5}
+FORMAT_OF_1_1 = 4
+
+
+@pytest.fixture
+def db():
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        for step in schema.migrations()[:FORMAT_OF_1_1]:
+            db.executescript(step) if isinstance(step, str) else step(db)
+        yield db
+
+
+def stored(value):
+    return value if isinstance(value, bytes) else json.dumps(value).encode()
+
+
+def add_encounter(db, state, *, number=1, is_open=True, ledger=b"{}"):
+    db.execute(
+        "INSERT INTO encounters (id, channel, number, name, key, game, opened_at, opened_by, is_open, seed, version,"
+        " ledger, state) VALUES (?1, ?1, 1, '', '', 'twilight', 0, 1, ?2, '', 2, ?3, ?4)",
+        (number, is_open, stored(ledger), stored(state)),
+    )
+
+
+def add_entry(db, n, events, *, line=("gm heal", [], False), undone=False):
+    db.execute(
+        "INSERT INTO entries (channel, n, encounter, time, undone_by, version, line, rolls, events)"
+        " VALUES (1, ?, 1, 0, ?, 2, ?, '[]', ?)",
+        (n, undone or None, stored(line), stored(events)),
+    )
+
+
+def add_undo(db, entry, state):
+    db.execute("INSERT INTO undo VALUES (1, ?1, ?1, ?1, 2, ?2)", (entry, stored(state)))
+
+
+def fighter(number, name, **more):
+    return {"id": number, "name": name, "sheet": SHEET, **more}
+
+
+def fighting(*fighters, **more):
+    return {"game": "twilight", "phase": "fighting", "turn": 1, "fighters": fighters, **more}
+
+
+def migrated_states(db):
+    schema.migrate(db, FORMAT_OF_1_1)
+    rows = db.execute("SELECT state FROM encounters UNION ALL SELECT state FROM undo")
+    return [codec.decode_state("twilight", state) for (state,) in rows]
+
+
+def test_fighters_without_a_side_get_their_usual_one(db):
+    state = fighting(fighter(1, "Ann", owner=7), fighter(2, "Rat"), fighter(3, "Spy", side="Reds"))
+    add_encounter(db, state)
+    add_undo(db, 5, state)
+    assert [[each.side for each in state.fighters] for state in migrated_states(db)] == [
+        ["Players", "Opponents", "Reds"]
+    ] * 2
+
+
+@pytest.mark.parametrize(("left_in_turn", "winner"), [(None, "Players"), (0, None)])
+def test_a_fight_remembers_the_enemy_who_was_cleared_away(db, left_in_turn, winner):
+    gone = {"id": 3, "owner": 9, "name": "Rat 2", "character": None, "stock": "novice", "damage": {}, "dead": True}
+    gone |= {"side": "Rats", "turn": left_in_turn}
+    add_encounter(db, fighting(fighter(1, "Ann", owner=7), fighter(2, "Bob", owner=8), departed=[gone]))
+    [state] = migrated_states(db)
+    assert sides.winner(fight_of(state)) == winner
+    assert [each.name for each in state.former_names] == ["Rat 2"] * bool(winner)
+    assert state.departed[0].beaten == (winner and "dead")
+
+
+def test_a_change_of_hold_gets_its_way(db):
+    changes = [(4, 4), (2, 6), (0, 6), (-1, 5), (-5, 0)]
+    add_entry(db, 1, [{"type": "HoldChanged", "kind": "grapple", "change": by, "amount": to} for by, to in changes])
+    schema.migrate(db, FORMAT_OF_1_1)
+    events = codec.decode_events(db.execute("SELECT events FROM entries").fetchone()[0])
+    assert [event.way for event in events] == ["starts", "tightens", "stays", "loosens", "ends"]
+
+
+@pytest.mark.parametrize("damaged", [b'{"fighters": [HoldChanged', b'["HoldChanged"]', b"\xff HoldChanged"])
+def test_a_damaged_row_is_left_as_it_is(db, damaged):
+    add_encounter(db, damaged, ledger=damaged, is_open=False)
+    add_encounter(db, damaged, number=2)
+    db.execute("UPDATE encounters SET game = 'shadowrun'")
+    add_entry(db, 1, damaged)
+    schema.migrate(db, FORMAT_OF_1_1)
+    query = "SELECT state FROM encounters UNION SELECT events FROM entries"
+    assert db.execute(query).fetchall() == [(damaged,)]
