@@ -54,10 +54,10 @@ async def test_a_blow_at_somebody_off_guard_says_that_aiming_was_free(table):
 
 
 async def test_a_player_gets_no_die_that_would_tell_a_secret_figure(table):
-    await table.do(*MASKED, "ann /wield weapon:knife", "gm /encounter start")
+    await table.do(*MASKED, "ann /wield weapon:knife", "gm /encounter start", "gm /next")
     await table.do("ann /attack target:Mask | d20 2, d10 4, d6 5")
     assert "[5]" not in table.said
-    await table.do("gm /next", "ann /dive target:Mask | d6 6, d10 7")
+    await table.do("ann /dive target:Mask | d6 6, d10 7")
     rolls = {user: [each["rolls"] for each in (await table.export(user))["entries"]] for user in ("ann", "gm")}
     faces = {user: [roll["value"] for entry in entries for roll in entry] for user, entries in rolls.items()}
     assert faces == {"ann": [2, 4, 7], "gm": [2, 4, 5, 6, 7]}
