@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.connection.registration import Registration
-from bot.connection.requests import LONGEST_SLEEP_SECONDS, old_edits_fail_at_once
+from bot.connection.requests import LONGEST_SLEEP_SECONDS, needless_waits_fail_at_once
 from bot.connection.tree import Tree
 from bot.encounters.retention import Traces
 from bot.encounters.service import EncounterService
@@ -27,6 +27,7 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     read_message_history=True,
     pin_messages=True,
+    connect=True,  # a voice channel's chat is closed without it
 )
 
 
@@ -42,7 +43,7 @@ class Haymaker(commands.Bot):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_SLEEP_SECONDS,
-            http_trace=old_edits_fail_at_once(),
+            http_trace=needless_waits_fail_at_once(),
             tree_cls=Tree,
         )
         self.database = Database(database)

@@ -8,7 +8,7 @@ from bot.encounters import retention
 from bot.encounters.service import now
 from bot.store import erasure
 from bot.store.errors import StoreError
-from cogs.interaction.failures import Cause, Undelivered, requested
+from cogs.messages.failures import Cause, Undelivered, requested
 from cogs.messages.keeper import MessageKeeper
 
 SWEEP_EVERY_SECONDS = 86_400

@@ -1,15 +1,18 @@
 """Reading history, as one user may see it. These run on the read-only connection."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from sqlite3 import Connection
 
 from bot.store import encounters, history
-from bot.store.records import Encounter, Entry
+from bot.store.records import Encounter, Entry, Posted
 from rules import frozen
+from rules.commands import HealCharacter
 from rules.queries.secrecy import Secrecy
+
+_MOST_UNSHOWN = 200
 
 
 def _hidden_encounter(db: Connection, channel: int, user: int) -> int:
@@ -60,6 +63,22 @@ def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry
             if any(event.exchange == exchange and event.recap for event in entry.events):
                 return entry
     return None
+
+
+def unshown(db: Connection, posted: Mapping[int, Posted]) -> dict[int, list[Entry]]:
+    """By encounter, its commands that may never have reached the channel. A roll or a rest is no part of the fight."""
+    found = {}
+    for encounter, channel in encounters.channels_with_messages(db):
+        if (shown := posted[encounter].shown) is not None:
+            entries = history.page(db, history.Filter(channel, encounter), shown, _MOST_UNSHOWN, forward=True)
+            if entries := [each for each in entries if each.line.verb not in ("roll", HealCharacter.slash)]:
+                found[encounter] = entries
+    return found
+
+
+def taken_back(db: Connection, encounter: Encounter, n: int) -> tuple[Entry | None, list[int]]:
+    """An undone entry, and the messages that show it."""
+    return history.entry(db, encounter.channel, n), encounters.cards_of(db, encounter.id, n)
 
 
 def to_export(db: Connection, channel: int, encounter_id: int | None) -> tuple[Encounter | None, int]:

@@ -29,7 +29,7 @@ def _moment(fight: GameFight) -> object:
     if fight.phase != "fighting":
         return fight.phase
     if fight.free_turns:
-        return fight.turn
+        return fight.turn, min((action.rank for action in who.pending_actions(fight)), default=None)
     return fight.turn, [(action.id, action.left, action.moved) for action in who.ready(fight)]
 
 

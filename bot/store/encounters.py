@@ -165,7 +165,7 @@ def create(db: Connection, origin: Origin, opener: int, name: str | None, seed: 
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, '', '') RETURNING id",
         (origin.channel, number, name, fold(name), state.game, origin.time, opener, seed),
     ).fetchone()
-    db.execute("INSERT INTO messages (encounter, posted) VALUES (?, ?)", (id_, codec.encode(Posted())))
+    db.execute("INSERT INTO messages (encounter, posted) VALUES (?, ?)", (id_, codec.encode(Posted(shown=0))))
     return Encounter(id_, origin.channel, number, name, seed, Tracking(), state)
 
 
@@ -226,6 +226,11 @@ def all_posted(db: Connection) -> dict[int, Posted]:
     """Where the ids are damaged, new messages get posted."""
     rows = db.execute("SELECT encounter, posted FROM messages")
     return {encounter: _or_else(partial(_POSTED.decode, posted), Posted) for encounter, posted in rows}
+
+
+def channels_with_messages(db: Connection) -> list[tuple[int, int]]:
+    """Each encounter whose messages are looked after, with its channel."""
+    return db.execute("SELECT id, channel FROM messages JOIN encounters ON id = encounter").fetchall()
 
 
 def save_posted(

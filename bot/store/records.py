@@ -159,10 +159,14 @@ class Posted(Struct, omit_defaults=True):
     cards: dict[int, int] = {}  # by exchange
     opening: int | None = None
     hash_card: int | None = None  # a quick fight's first card, which has to keep the hash even if it is undone
+    shown: int | None = None  # all entries up to this one are in the channel; None if that is not known
+
+    def has_cards_of(self, encounter: Encounter) -> bool:
+        waiting = {exchange.id for exchange in encounter.state.exchanges}
+        return self.prompt == encounter.tracking.prompt and self.cards.keys() == waiting
 
     def is_up_to_date(self, encounter: Encounter) -> bool:
-        tracking, waiting = encounter.tracking, {exchange.id for exchange in encounter.state.exchanges}
-        return (self.revision, self.prompt, set(self.cards)) == (tracking.revision, tracking.prompt, waiting)
+        return self.revision == encounter.tracking.revision and self.has_cards_of(encounter)
 
 
 class AlreadyApplied(Exception):

@@ -14,7 +14,7 @@ from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import channel_of, publish
+from cogs.interaction.delivery import publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import chosen, route
 from cogs.views.exports import file_name
@@ -235,7 +235,7 @@ async def _heal_it_all(call: Call, character: str) -> None:
 
 async def _heal(call: Call, character: int | None, command: c.HealCharacter) -> None:
     entry = await call.commit(lambda transaction: outside.heal_character(transaction, character, command))
-    await publish(call, channel_of(call), healing_card(entry), aside=call.tapped_in_private)
+    await publish(call, healing_card(entry), aside=call.tapped_in_private)
 
 
 async def _export(call: Call, typed: str) -> None:

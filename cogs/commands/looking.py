@@ -27,11 +27,9 @@ class Looking(commands.Cog):
 
 
 async def _board(call: Call) -> None:
-    encounter, keeper = await call.encounter(), MessageKeeper.of(call.bot)
-    messages = keeper.messages_of(encounter, call.interaction)
-    await call.reply_privately(board(encounter))
-    messages.check_everything()
-    keeper.refresh(messages, encounter)
+    encounter = await call.encounter()
+    with MessageKeeper.of(call.bot).checking_everything(encounter, call):
+        await call.reply_privately(board(encounter))
 
 
 async def _status(call: Call, target: str | None) -> None:

@@ -8,7 +8,7 @@ from bot.encounters import outside, retention
 from bot.encounters.permissions import require_manager
 from bot.store import erasure
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import channel_of, publish
+from cogs.interaction.delivery import publish
 from cogs.interaction.routes import route
 from cogs.messages.keeper import MessageKeeper
 from cogs.views import post
@@ -94,6 +94,6 @@ async def _erase_channel(call: Call) -> None:
     entry = await call.commit(outside.erase_channel)
     gone = await call.bot.traces.remove()
     notice = Post(f"{safe(call.display_name)} erased this channel's history.").numbered(entry.n)
-    await publish(call, channel_of(call), notice, aside=True)
+    await publish(call, notice, aside=True)
     if not gone:
         await call.reply_privately(Post(_TRACES))

@@ -102,20 +102,22 @@ async def _start_as(call: Call, draft: str, game_id: str) -> None:
 
 
 async def _present(result: presenting.Result, invited: int | None, *, borrowed: bool) -> None:
-    encounter, entry = result.outcome.encounter, result.outcome.entry
+    """The board comes first, and advice stays where the offer was, so that a phone shows the attack's own card."""
+    call, show, outcome = result
+    encounter, entry, game = outcome.encounter, outcome.entry, outcome.encounter.fight.game
+    if borrowed:
+        await call.update_private_reply(Post(f"You use {card.stock_sheet_hint(game.sheets.newcomer, game.id)}"))
+    else:
+        await call.acknowledge()
     if invited is not None:
         text = f"{safe(encounter.state.fighters[0].name)} challenges you. Tap **Join**, and then they tap **Start**."
-        await presenting.present_opening(result, replace(opening.opening(encounter, text), pings=[invited]))
+        await show.opening(replace(opening.opening(encounter, text), pings=[invited]))
+        return
+    small_print = f"-# A practice fight, until /encounter close.\n{opening.hash_in_small_print(encounter)}"
+    await show.board_first()
+    if waiting := own_wait(entry, encounter):
+        # The card of a wait is drawn again, and the hash has to stay.
+        await show.small_print(Post(small_print))
+        await presenting.present_wait(result, waiting)
     else:
-        small_print = f"-# A practice fight, until /encounter close.\n{opening.hash_in_small_print(encounter)}"
-        if waiting := own_wait(entry, encounter):
-            # The card of a wait is drawn again, and the hash has to stay.
-            await result.publish(Post(small_print))
-            await presenting.present_wait(result, waiting)
-        else:
-            message = await result.publish(replace(card.entry_card(entry), text=small_print))
-            result.messages.posted.hash_card = message
-            result.shown_in(message)
-    if borrowed:
-        game = encounter.fight.game
-        await result.call.reply_privately(Post(f"You use {card.stock_sheet_hint(game.sheets.newcomer, game.id)}"))
+        await show.with_hash(replace(card.entry_card(entry), text=small_print))

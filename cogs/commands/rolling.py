@@ -8,7 +8,7 @@ from bot.encounters import outside, reading
 from bot.store import encounters
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import channel_of, perform, publish
+from cogs.interaction.delivery import perform, publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
 from cogs.views.card import entry_card
@@ -54,7 +54,7 @@ async def _check(call: Call, command: c.Check) -> None:
         await perform(call, command)
     else:
         entry = await call.commit(lambda transaction: outside.check(transaction, command))
-        await publish(call, channel_of(call), entry_card(entry))
+        await publish(call, entry_card(entry))
 
 
 async def _roll(call: Call, dice: str, secret: bool) -> None:
@@ -64,7 +64,7 @@ async def _roll(call: Call, dice: str, secret: bool) -> None:
         await call.reply_privately(result)
         result = Post(f"{safe(call.display_name)} rolls in secret.", controls=[button("Show (GM)", "secret", entry.n)])
         result = result.numbered(entry.n)
-    await publish(call, channel_of(call), result)
+    await publish(call, result)
 
 
 @route("secret")

@@ -12,7 +12,7 @@ from cogs.views import post
 from cogs.views.post import option
 from cogs.views.run import working_page
 from rules import commands as c
-from rules.engine import turns
+from rules.engine import turns, who
 from rules.engine.exchanges import exchange_to_answer
 from rules.errors import Refusal, quote
 from rules.model import Fighter
@@ -100,11 +100,14 @@ async def _current(call: Call, encounter_id: str, prompt: str) -> tuple[Encounte
 
 
 async def _only_fighter(call: Call, encounter: Encounter, verb: str = "") -> Fighter | None:
-    """Whom the tap is for. With several, the menu asks, and there is none."""
-    fighters = offers.fighters_to_play(encounter.fight, encounter.caller(call.user))
-    if len(fighters) > 1:
-        await open_menu(call, encounter, verb)
-    return fighters[0] if len(fighters) == 1 else None
+    """Whom the tap is for. Where that is in doubt, the menu asks, and there is none."""
+    fight, caller = encounter.fight, encounter.caller(call.user)
+    fighters = offers.fighters_to_play(fight, caller)
+    # With free turns the card is everybody's, so a GM's tap is not meant for a player unless the GM says so.
+    if len(fighters) == 1 and (who.belongs_to(fighters[0], caller) or not fight.free_turns):
+        return fighters[0]
+    await open_menu(call, encounter, verb)
+    return None
 
 
 @route("act")

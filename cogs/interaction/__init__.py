@@ -1,1 +1,1 @@
-"""One interaction, from its arrival to its answer: routes, options, suggestions, delivery and failures."""
+"""One interaction, from its arrival to its answer: routes, options, suggestions, and what to show."""

@@ -17,7 +17,7 @@ from bot.store import damage
 from bot.store.characters import Owner
 from bot.store.errors import DamagedEncounter, StoreError
 from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin
-from cogs.interaction.failures import Cause, Undelivered, delivered, requested
+from cogs.messages.failures import Cause, Undelivered, delivered, requested
 from cogs.views.damage import offer_to_set_aside
 from cogs.views.post import Post, plain
 from rules.errors import Refusal
@@ -29,6 +29,7 @@ T = TypeVar("T")
 DEFER_AFTER_SECONDS = 2.0  # Discord gives 3
 LARGEST_UPLOAD = 25 * 2**20 - 2**16  # Discord's limit for a whole request, less room for the message
 BLOCKED_BY_AUTOMOD = "That took effect, but this server's AutoMod blocked my message. /history show has the result."
+_DONE = Post("Done. The result is in the channel.")
 log = logging.getLogger(__name__)
 
 
@@ -112,11 +113,15 @@ class Call:
         thinking, self._thinking = self._thinking, False
         with suppress(Undelivered):
             if thinking:
-                await self._delivered(lambda p: self.interaction.edit_original_response(**p.to_fill_in()), post)
+                await self._fill_in(post)
             elif first or not response.is_done():
                 await self._delivered(lambda p: response.send_message(**p.to_send(), ephemeral=True), post)
             else:
                 await self._delivered(lambda p: self.interaction.followup.send(**p.to_send(), ephemeral=True), post)
+
+    def add_privately(self, post: Post) -> None:
+        """After the answer. Nothing waits for it, since Discord may hold a follow-up back for most of a minute."""
+        self.bot.work.start(self.reply_privately(post))
 
     async def update_private_reply(self, post: Post) -> None:
         """Answer privately, in place of the private message that was tapped, if one was."""
@@ -151,15 +156,25 @@ class Call:
 
     async def acknowledge(self) -> None:
         """Answer with as little as Discord allows, since the real answer goes elsewhere."""
-        if self.tapped and await self.take_first_response():
+        first = await self.take_first_response()
+        if first and self.tapped:
             with suppress(Undelivered):
                 await requested(self.interaction.response.defer())
                 if self.tapped_in_private:
-                    await requested(self.interaction.delete_original_response())
-            return
-        first = await self.take_first_response()
-        if first or self._thinking:
-            await self.reply_privately(Post("Done. The result is in the channel."))
+                    self.bot.work.start(self._dismiss())
+        elif first:
+            await self.reply_privately(_DONE)
+        elif self._thinking:
+            self._thinking = False
+            self.bot.work.start(self._fill_in(_DONE))
+
+    async def _dismiss(self) -> None:
+        with suppress(Undelivered):
+            await requested(self.interaction.delete_original_response())
+
+    async def _fill_in(self, post: Post) -> None:
+        with suppress(Undelivered):
+            await self._delivered(lambda p: self.interaction.edit_original_response(**p.to_fill_in()), post)
 
     def stop_waiting(self) -> None:
         self._timer.cancel()

@@ -1,1 +1,1 @@
-"""Keeping a channel's board, turn card and waiting cards in step with its encounter."""
+"""The one owner of every posted message: where a result goes, and keeping the board and the cards current."""

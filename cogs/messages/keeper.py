@@ -1,21 +1,26 @@
 """Runs the passes over each encounter's messages in the background, and stores the ids."""
 
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import cast
 
 import discord
 from discord.ext import commands
 
 from bot.client import Haymaker
+from bot.encounters import reading
 from bot.limits.slots import Slots
 from bot.store import encounters
 from bot.store.errors import StoreError
-from bot.store.records import Encounter, Outcome, Posted, Reminder
-from cogs.interaction.failures import Cause, Undelivered
+from bot.store.records import Encounter, Entry, Outcome, Posted, Reminder
+from cogs.messages.answer import Answer
+from cogs.messages.channel import Channel
 from cogs.messages.encounter import EncounterMessages
+from cogs.messages.failures import Cause, Undelivered
+from cogs.messages.placing import Placing
 from cogs.views import card
+from cogs.views.post import Post
 from rules import frozen
 from rules.record import codec
 
@@ -29,6 +34,7 @@ class MessageKeeper(commands.Cog):
     def __init__(self, bot: Haymaker) -> None:
         self._bot = bot
         self._posted: dict[int, Posted] = {}
+        self._unshown: dict[int, list[Entry]] = {}  # of encounters where the last run of the bot was cut short
         self._open: dict[int, EncounterMessages] = {}
         self._stored: dict[int, bytes] = {}
         self._unsaved: set[int] = set()
@@ -40,6 +46,7 @@ class MessageKeeper(commands.Cog):
 
     async def cog_load(self) -> None:
         self._posted = await self._bot.database.read(encounters.all_posted)
+        self._unshown = await self._bot.database.read(reading.unshown, self._posted)
         self._bot.encounters.on_deadline.append(self.announce)
         self._bot.work.run_merged("catch up", self._catch_up)
 
@@ -47,28 +54,75 @@ class MessageKeeper(commands.Cog):
         """Show what a crash or an outage kept from being shown."""
         for encounter_id in list(self._posted):
             encounter = await self._bot.database.read(encounters.by_id, encounter_id)
-            if not encounter or encounter_id not in self._posted or encounter_id in self._open:
+            if not encounter or not (posted := self._posted.get(encounter_id)) or encounter_id in self._open:
                 continue
-            if not (encounter.is_open and self._posted[encounter_id].is_up_to_date(encounter)):
-                self.refresh(self.messages_of(encounter), encounter)
+            if not posted.has_cards_of(encounter):
+                self._unshown.setdefault(encounter_id, [])
+            if encounter_id in self._unshown or not (encounter.is_open and posted.is_up_to_date(encounter)):
+                self._refresh(self._messages_of(encounter))
 
-    def messages_of(self, encounter: Encounter, interaction: discord.Interaction | None = None) -> EncounterMessages:
+    def _messages_of(self, encounter: Encounter) -> EncounterMessages:
         if encounter.id not in self._open:
-            posted = self._posted.setdefault(encounter.id, Posted())
-            self._open[encounter.id] = EncounterMessages(self._bot, encounter, posted)
-        if interaction:
-            self._open[encounter.id].channel.note_interaction(interaction)
+            posted, unshown = self._posted.setdefault(encounter.id, Posted()), self._unshown.pop(encounter.id, None)
+            self._open[encounter.id] = EncounterMessages(self._bot, encounter, posted, unshown)
         return self._open[encounter.id]
 
-    def refresh(self, messages: EncounterMessages, encounter: Encounter, pings: tuple[int, ...] = ()) -> None:
-        """Call this once a command has been answered, so that what it posts comes after the answer.
+    @contextmanager
+    def _answering(
+        self, encounter: Encounter, answer: Answer | None, outcome: Outcome | None = None
+    ) -> Iterator[EncounterMessages]:
+        messages = self._messages_of(encounter)
+        if answer:
+            messages.channel.note_interaction(answer.interaction)
+        else:
+            messages.channel.follow_nothing()
+        try:
+            with messages.answering(encounter, outcome):
+                yield messages
+        finally:
+            self._refresh(messages)
 
-        Take `messages` before that answer: if the encounter closes meanwhile, they would be made anew.
-        """
-        if encounter.tracking.revision >= messages.encounter.tracking.revision:
-            messages.encounter = encounter
-        messages.pings.update(pings)
-        messages.failures = 0
+    async def show(self, outcome: Outcome, answer: Answer, present: Callable[[Placing], Awaitable[None]]) -> None:
+        with self._answering(outcome.encounter, answer, outcome) as messages:
+            await present(Placing(messages, answer, outcome))
+            if outcome.handed_over:
+                await messages.remind(outcome.encounter, outcome.handed_over)
+
+    async def publish(self, answer: Answer, post: Post, *, aside: bool) -> None:
+        """For a result that is no part of a fight. One that goes on in the channel comes back below it."""
+        channel_id = answer.interaction.channel_id or 0
+        with suppress(Undelivered):
+            if encounter := await self._open_in(channel_id):
+                with self._answering(encounter, answer) as messages:
+                    await messages.channel.publish(answer, post, aside=aside)
+            else:
+                channel = Channel(self._bot, channel_id)
+                channel.note_interaction(answer.interaction)
+                await channel.publish(answer, post, aside=aside)
+
+    async def _open_in(self, channel: int) -> Encounter | None:
+        with suppress(StoreError):
+            return await self._bot.database.read(encounters.readable_in, channel)
+        return None
+
+    async def announce(self, result: Outcome | Reminder) -> None:
+        """Show what no command in the channel brought about."""
+        # A new message first: it revives an archived thread, where edits would fail.
+        with self._answering(result.encounter, None, result if isinstance(result, Outcome) else None) as messages:
+            if isinstance(result, Reminder):
+                await messages.remind(result.encounter, result.owed)
+            else:
+                post = card.summary(result.entry)
+                await messages.cards.sent_or_owed(result.entry.n, post, messages.channel.post_somehow(post))
+
+    @contextmanager
+    def checking_everything(self, encounter: Encounter, answer: Answer) -> Iterator[None]:
+        """Around the answer to `/board`."""
+        with self._answering(encounter, answer) as messages:
+            yield
+            messages.check_everything()
+
+    def _refresh(self, messages: EncounterMessages) -> None:
         self._update(messages, "cards", messages.update_cards)
         self._update(messages, "board", messages.update_board)
 
@@ -77,7 +131,7 @@ class MessageKeeper(commands.Cog):
         for messages in list(self._open.values()):
             if messages.encounter.channel == thread.id and messages.channel.is_hidden:
                 messages.check_everything()
-                self.refresh(messages, messages.encounter)
+                self._refresh(messages)
 
     def forget_channel(self, channel: int) -> None:
         for messages in [each for each in self._open.values() if each.encounter.channel == channel]:
@@ -90,6 +144,8 @@ class MessageKeeper(commands.Cog):
             try:
                 async with self._slots[part].taken():
                     await update()
+                if messages.is_buried and not messages.ledger.answering:
+                    self._update(messages, "cards", messages.update_cards)
             except Undelivered as failure:
                 if failure.cause is Cause.PASSING:
                     messages.failures += 1
@@ -97,7 +153,7 @@ class MessageKeeper(commands.Cog):
                     self._bot.work.later(key, seconds if messages.failures <= RETRIES else None, job)
                 elif not messages.encounter.is_open:
                     self._forget(messages)
-            if not messages.encounter.is_open and messages.posted.is_up_to_date(messages.encounter):
+            if messages.is_finished:
                 self._forget(messages)
             self._schedule_retiring(messages)
             self._unsaved.add(messages.encounter.id)
@@ -122,8 +178,8 @@ class MessageKeeper(commands.Cog):
         cards: dict[EncounterMessages, set[tuple[int, int]]] = {}
         while self._unsaved:
             encounter = self._unsaved.pop()
-            if (messages := self._open.get(encounter)) and messages.unsaved_cards:
-                cards[messages] = set(messages.unsaved_cards)
+            if (messages := self._open.get(encounter)) and messages.ledger.unsaved_cards:
+                cards[messages] = set(messages.ledger.unsaved_cards)
             if (posted := self._posted.get(encounter)) is None:
                 changes[encounter] = None
                 self._stored.pop(encounter, None)
@@ -139,16 +195,4 @@ class MessageKeeper(commands.Cog):
             return
         self._stored |= ids
         for messages, shown in cards.items():
-            messages.unsaved_cards -= shown
-
-    async def announce(self, result: Outcome | Reminder) -> None:
-        """Show what no command in the channel brought about."""
-        encounter, messages = result.encounter, self.messages_of(result.encounter)
-        messages.channel.follow(None)
-        # A new message first: it revives an archived thread, where edits would fail.
-        if isinstance(result, Reminder):
-            await messages.remind(encounter, result.owed)
-        else:
-            with suppress(Undelivered):
-                messages.entry_shown(result.entry.n, await messages.channel.post_somehow(card.summary(result.entry)))
-        self.refresh(messages, encounter, result.pings if isinstance(result, Outcome) else ())
+            messages.ledger.unsaved_cards -= shown

@@ -13,6 +13,7 @@ from rules.errors import listing
 from rules.model import WHOLE
 from rules.queries.overview import FighterView, HoldView, Overview
 
+HALF_AN_ACTION = "one simple maneuver left"
 _MOST_ACTIONS_SHOWN = 6
 _MOST_SIDES_IN_BRIEF = 3
 
@@ -50,7 +51,7 @@ def _actions(view: Overview, fighter: FighterView) -> str:
         text = counted(len(own), "action")
     else:
         text = f"acts at {', '.join(str(action.initiative) for action in own)}"
-    return text + (", one simple maneuver left" if any(action.left < WHOLE for action in own) else "")
+    return text + (f", {HALF_AN_ACTION}" if any(action.left < WHOLE for action in own) else "")
 
 
 def _line(view: Overview, fighter: FighterView, detail: int) -> str:

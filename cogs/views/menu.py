@@ -12,14 +12,17 @@ from cogs.views import post
 from cogs.views.board import state_of
 from cogs.views.menu_draft import USUAL, Draft
 from cogs.views.odds import odds_in_brief, percent
+from cogs.views.opening import add_npcs_button
 from cogs.views.post import Control, Post, option
 from cogs.views.text import safe, signed
-from cogs.views.turn_card import passing_hint
+from cogs.views.turn_card import ally_mark, passing_hint
 from rules import commands as c
 from rules import frozen
+from rules.engine import who
 from rules.engine.apply import objection
 from rules.errors import Refusal, listing
 from rules.games import MOVES
+from rules.model import Fighter
 from rules.queries import offers
 from rules.queries.odds import Forecast, forecast
 from rules.terms import (
@@ -50,11 +53,11 @@ class _Menu:
         self._draft = draft
 
     def post(self) -> Post:
-        playable = [fighter.id for fighter in offers.fighters_to_play(self._fight, self._by)]
-        if self._draft.actor not in playable:
-            if len(playable) > 1:
-                return Post("For which fighter?", controls=[self._fighter_select("Fighter", "actor", playable, 0)])
-            self._draft = self._draft.changed("actor", str(playable[0]))
+        playable = offers.fighters_to_play(self._fight, self._by)
+        if self._draft.actor not in (fighter.id for fighter in playable):
+            if len(playable) > 1 or self._draft.verb:
+                return self._which_fighter(playable)
+            self._draft = self._draft.changed("actor", str(playable[0].id))
         actor = self._fight[self._draft.actor]
         targets = offers.targets_for(self._fight, actor)
         if self._draft.target not in targets:
@@ -65,19 +68,37 @@ class _Menu:
         controls = [self._fighter_select("Target", "target", targets, self._draft.target)] if len(targets) > 1 else []
         controls.append(self._move_select(moves))
         if not self._draft.verb:
-            return Post(self._question(actor.name, moves), controls=controls)
+            return Post(self._question(actor.name, moves), controls=controls + self._for_the_gm())
         command = frozen.replace(self._draft.command(), by=self._by)
         odds = self._odds(command, only_auto=False)
-        against = f", against **{safe(odds.target)}**\n{odds_in_brief(odds)}" if odds else ""
+        against = f", against {self._target()}" if isinstance(command, c.Attack) else ""
+        if odds:
+            against = (against or f", against **{safe(odds.target)}**") + f"\n{odds_in_brief(odds)}"
         text = f"**{safe(actor.name)}**: {safe(self._title(self._draft.verb))}{against}"
         if self._aim_is_free(command) and not self._draft.detail:
             text += "\n**Where do you hit?** They are off guard, so aiming is free."
         return Post(text, controls=controls + self._details(command))
 
+    def _which_fighter(self, playable: Sequence[Fighter]) -> Post:
+        question = "For which fighter?"
+        if not who.belongs_to(playable[0], self._by):
+            question = "None of your fighters can act now. To play for a player all the same, pick their fighter."
+        fighters = self._fighter_select("Fighter", "actor", [each.id for each in playable], 0)
+        return Post(question, controls=[fighters, *self._for_the_gm()])
+
+    def _for_the_gm(self) -> list[Control]:
+        return [add_npcs_button(self._draft.encounter)] * self._by.gm
+
+    def _mark(self, target: int) -> str:
+        return ally_mark(self._fight, self._draft.actor, target)
+
+    def _target(self) -> str:
+        return f"**{safe(self._fighters[self._draft.target].name)}**{self._mark(self._draft.target)}"
+
     def _question(self, name: str, moves: dict[str, c.FighterCommand]) -> str:
         if not self._draft.target:
             return f"What does **{safe(name)}** do?"
-        question = f"What does **{safe(name)}** do to **{safe(self._fighters[self._draft.target].name)}**?"
+        question = f"What does **{safe(name)}** do to {self._target()}?"
         return "\n".join([question, *(f"-# {safe(line)}" for line in self._not_offered(moves))])
 
     def _not_offered(self, moves: dict[str, c.FighterCommand]) -> list[str]:
@@ -121,7 +142,11 @@ class _Menu:
         first = self._draft.page % math.ceil(len(ids) / size) * size
         at = self._fighters[self._draft.actor].at if part == "target" else None
         shown = (self._fighters[each] for each in ids[first : first + size])
-        choices = [option(each.name, each.id, state_of(each, at), chosen=each.id == current) for each in shown]
+        labels = {each.id: each.name + (self._mark(each.id) if part == "target" else "") for each in shown}
+        choices = [
+            option(label, each, state_of(self._fighters[each], at), chosen=each == current)
+            for each, label in labels.items()
+        ]
         return self._select(placeholder, part, choices + [option("More fighters…", MORE)] * (len(ids) > size))
 
     def _title(self, verb: str) -> str:

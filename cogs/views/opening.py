@@ -14,9 +14,13 @@ from rules.queries.secrecy import PUBLIC
 from rules.record.fairness import commitment
 
 
+def add_npcs_button(encounter: int) -> Control:
+    return button("Add NPCs…", "npcs", encounter)
+
+
 def gathering_buttons(encounter: Encounter) -> list[Control]:
     """Those that still apply."""
-    join, npcs = button("Join", "join", encounter.id, style="primary"), button("Add NPCs…", "npcs", encounter.id)
+    join, npcs = button("Join", "join", encounter.id, style="primary"), add_npcs_button(encounter.id)
     if encounter.state.phase != "gathering":
         return [join, npcs] if encounter.is_open else []
     return [
@@ -59,6 +63,14 @@ def opening(encounter: Encounter, news: str = "") -> Post:
     text = f"{news}\n{hash_in_small_print(encounter)}".strip()
     layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
     return Post(text, post.first_that_fits(layouts), gathering_buttons(encounter))
+
+
+def facts_on_opening(encounter: Encounter) -> int:
+    """This changes whenever the opening card does, and costs far less than drawing it."""
+    state = encounter.state
+    if state.phase == "gathering":
+        return encounter.tracking.revision
+    return hash((state.phase, encounter.name, *((each.name, each.side) for each in state.fighters)))
 
 
 def _tens(fighters: list[FighterView]) -> list[list[FighterView]]:

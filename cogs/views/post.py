@@ -1,7 +1,8 @@
 """A message that is ready to send, and Discord's limits on it."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import IO, Any, cast
 
@@ -11,6 +12,7 @@ from cogs.views.text import chunks, clip, mention, safe_advice, size
 
 CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
 _MOST_FIELDS, _ROOM_FOR_NUMBERS = 25, 50
+_NUMBERS = re.compile(r"`(#\d+(?: · #\d+)*)`$", re.MULTILINE)
 NEUTRAL, WAITING, HIT, MISS, BACKFIRE = 0x5865F2, 0xF0B232, 0xDA373C, 0x80848E, 0x9B59B6
 
 Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
@@ -26,10 +28,17 @@ class Post:
     pings: Sequence[int] = ()
     file: Upload | None = None
     alt_text: str | None = None
+    unpinged: Collection[int] = ()  # those of `pings` who have been notified already, and are only named
+
+    @property
+    def looks(self) -> int:
+        """The same for two posts that a reader could not tell apart."""
+        labels = [getattr(control, "label", None) for control in self.controls]
+        return hash((self.text, str(self.embed and self.embed.to_dict()), *self.pings, *labels))
 
     def to_edit(self) -> dict[str, Any]:
         content = " ".join(filter(None, (*map(mention, self.pings), self.text)))
-        users = [discord.Object(user) for user in self.pings]
+        users = [discord.Object(user) for user in self.pings if user not in self.unpinged]
         return {
             "content": clip(content, CONTENT) or None,
             "embed": self.embed,
@@ -75,6 +84,19 @@ class Post:
             view.add_item(control)
         view.stop()  # so that discord.py keeps nothing in memory: `cogs.interaction.routes` answers every tap
         return view
+
+
+def numbers_on(message: discord.Message) -> list[int]:
+    """Those that `Post.numbered` gave it."""
+    footer = message.embeds[0].footer.text if message.embeds else None
+    found = _NUMBERS.search(f"`{footer}`" if footer else message.content)
+    return [int(each[1:]) for each in found[1].split(" · ")] if found else []
+
+
+def routes_on(message: discord.Message) -> list[list[str]]:
+    """The route and arguments of each of its buttons."""
+    controls = (control for row in message.components for control in getattr(row, "children", ()))
+    return [(control.custom_id or "").split(":")[1:] for control in controls if control.custom_id]
 
 
 def plain(text: str) -> Post:

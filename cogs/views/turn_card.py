@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.store.records import Encounter
-from cogs.views.board import answers_owed, names_of
+from cogs.views.board import HALF_AN_ACTION, answers_owed
 from cogs.views.post import Control, Post, button
 from cogs.views.text import clip, safe
 from rules import commands as c
@@ -16,21 +16,18 @@ from rules.queries.overview import Overview
 from rules.queries.secrecy import PUBLIC
 
 
-def turn_card(encounter: Encounter) -> Post | None:
-    """None while the channel needs none, as when an attack's own card is what everybody waits on."""
+def turn_card(encounter: Encounter) -> Post:
     fight = encounter.fight
-    if fight.phase != "fighting" or (fight.exchanges and not fight.free_turns):
-        return None
     view, ids = PUBLIC.overview(fight), (encounter.id, encounter.tracking.prompt)
     buttons: list[Control] = []
     if not view.actions:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]
     else:
-        text = _free(view) if view.free_turns else _ordered(view)
+        text = _free(view) if view.free_turns or view.owing else _ordered(view)
     if view.ready:
         buttons.append(button("Act…", "act", *ids, style="primary"))
         if attacks := offers.repeatable_by(fight):
-            buttons.append(button(_again(view, attacks), "again", *ids))
+            buttons.append(button(_again(fight, view, attacks), "again", *ids))
         if any(not automatic.busy_quarry(fight, fight[action.fighter]) for action in view.ready):
             buttons.append(button("Auto", "auto", *ids))
         # Waiting for oneself alone is legal, but the button would tell that a secret NPC has another action.
@@ -70,7 +67,7 @@ def _ordered(view: Overview) -> str:
     fighter = view.fighters[action.fighter]
     notes = [*fighter.conditions, *["held"] * bool(fighter.holds)]
     if action.left < WHOLE:
-        notes.append("one simple maneuver left")
+        notes.append(HALF_AN_ACTION)
     if fighter.figures and fighter.figures.health.pool is not None:
         notes.append(f"pool {fighter.figures.health.pool}")
     if fighter.figures and fighter.figures.health.karma:
@@ -79,23 +76,33 @@ def _ordered(view: Overview) -> str:
 
 
 def _free(view: Overview) -> str:
-    ready = names_of(view, (action.fighter for action in view.ready), most=10)
+    names = (
+        safe(view.fighters[action.fighter].name) + f" ({HALF_AN_ACTION})" * (action.left < WHOLE)
+        for action in view.ready
+    )
+    ready = listing(names, "and", most=10)
     owed = (f"Waiting for {each[0].lower()}{each[1:]}." for each in answers_owed(view))
     return " ".join([*[f"In any order: {ready}."] * bool(ready), *owed])
 
 
-def _again(view: Overview, attacks: Mapping[int, c.Attack]) -> str:
+def _again(fight: GameFight, view: Overview, attacks: Mapping[int, c.Attack]) -> str:
+    marks = {fighter: ally_mark(fight, fighter, int(attack.target or 0)) for fighter, attack in attacks.items()}
     if len(attacks) > 1:
-        return "Again: your last attack"
+        on_allies = listing((f"{clip(fight[each].name, 12)}'s" for each, mark in marks.items() if mark), "and", most=2)
+        return "Again: your last attack" + f" (on an ally: {on_allies})" * bool(on_allies)
     [(fighter_id, attack)] = attacks.items()
     fighter, target = view.fighters[fighter_id], view.fighters[int(attack.target or 0)]
     details = [f"at the {attack.aimed}" if attack.aimed else attack.part, "Full Attack" * (attack.option == "full")]
     details += [f"pool {attack.pool}"] * (attack.pool is not None and not fighter.secret)
     details += [f"friends {attack.friends:+d}"] if attack.friends is not None else []
     whose = f"{clip(fighter.name, 20)}'s " if len(view.ready) > 1 else ""
-    return ", ".join(
-        [f"Again: {whose}{attack.move} {'on ' * bool(whose)}{clip(target.name, 20)}", *filter(None, details)]
-    )
+    whom = f"{'on ' * bool(whose)}{clip(target.name, 20)}{marks[fighter_id]}"
+    return ", ".join([f"Again: {whose}{attack.move} {whom}", *filter(None, details)])
+
+
+def ally_mark(fight: GameFight, actor: int, target: int) -> str:
+    """To follow the target's name."""
+    return "" if any(each.id == target for each in sides.enemies_of(fight, fight[actor])) else " (ally)"
 
 
 def reminder(encounter: Encounter, owed: Mapping[int, Fighter]) -> Post | None:

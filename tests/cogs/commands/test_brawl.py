@@ -105,7 +105,7 @@ async def test_setting_up_is_one_card_whose_buttons_go(table):
     assert "ann: initiative 9" in await table.do("restart", "gm [Start] | d6 6 1 1 1") and len(table.posts) == 2
     assert labels(table.public()[0]) == ["Join", "Add NPCs…"] and "Hash" not in table.board()
     await table.do("bob [Join]")
-    assert not table.posts and "bob" in table.board()
+    assert "bob" in table.board() and "bob" in table.field("Players")
     await table.do("gm /encounter close", "gm [Close encounter]")
     assert table.public()[0].id == opening.id and not any(each.components for each in table.public())
 
@@ -157,7 +157,7 @@ async def test_c30_a_quick_fight_is_one_message_and_changes_no_character(table):
     await table.do(TWILIGHT[0])
     await table.refused("ann /kick target:veteran aimed:head", "quick fight")
     await table.do("ann [Twilight] | d20 6 20 14")
-    card, board, turn_card = table.public()
+    board, card, turn_card = table.public()
     assert [each.name for each in card.embeds[0].fields] == [
         "Difficulty",
         "Roll",
@@ -167,7 +167,7 @@ async def test_c30_a_quick_fight_is_one_message_and_changes_no_character(table):
     ]
     assert (await table.export())["dice"]["hash"] in card.content and board.pinned and "Ann" in turn_card.content
     await table.do("ann /undo")
-    assert "Undone" in table.public()[0].content and (await table.export())["dice"]["hash"] in table.public()[0].content
+    assert "Undone" in table.public()[1].content and (await table.export())["dice"]["hash"] in table.public()[1].content
     assert ((await table.export())["up"], (await table.fighter("Veteran"))["damage"]) == ("Ann", {})
     await table.do("ann /gm damage target:Ann amount:3 location:head", "ann /encounter close", "ann [Close encounter]")
     assert "Wounds" not in await table.do("ann /character show")
@@ -181,7 +181,7 @@ async def test_c30_the_caller_goes_first_whatever_the_initiative_and_house_rules
     assert labels(table.channel().history(viewer=table.member("ann"))[-1]) == ["Shadowrun"]
     table.unscripted_die = lambda sides: 2
     await table.do("ann [Shadowrun]", any_dice=True)
-    assert table.public()[0].embeds[0].title == "ann sweeps Samurai" and "stock sheet" in table.said
+    assert table.public()[1].embeds[0].title == "ann sweeps Samurai" and "stock sheet" in table.said
 
 
 async def test_c30_all_of_it_happens_or_none(table):
@@ -216,7 +216,7 @@ async def test_again_says_what_it_does_and_forgets_a_modifier(table):
     await table.do("ann [Again] | d20 7", "bob /next")
     assert (await table.export())["entries"][-2]["command"] == "/kick target:Bob aimed:head"
     await table.do("gm /gm damage target:Bob amount:45 location:abdomen")
-    assert labels(table.public()[-2]) == ["Act…", "Auto", "Pass", "End fight…"]
+    assert labels(table.public()[-1]) == ["Act…", "Auto", "Pass", "End fight…"]
 
 
 async def test_again_falls_back_on_the_usual_pool(table):
@@ -263,7 +263,7 @@ async def test_with_free_turns_the_card_follows_who_owes_what_and_a_menu_outlive
     assert "In any order: eve. Waiting for a defense from Scum" in card.content
     await table.do("scum [Take it] | d6 1 1 1 1 2", "scum /next")
     [card] = table.with_button("Pass")
-    assert card.raw_mentions == [table.member("van").id, table.member("eve").id]
+    assert card.raw_mentions == [table.member("eve").id]
     await table.do("eve [Go]")
     assert (await table.export())["waiting"] == ["Van"]
 

@@ -25,7 +25,7 @@ async def test_c1_c2_from_nothing_to_the_summary(table):
 async def test_a_button_of_an_earlier_encounter_is_dead(table):
     await table.do("gm /encounter open rules:twilight")
     [old] = table.with_button("Join")
-    table.env.inject_error("PATCH", "/channels/*", status=403, code=50013)
+    table.env.inject_error("PATCH", "/*", status=403, code=50013, times=None)
     await table.do("gm /encounter close", "gm [Close encounter]", "gm /encounter open rules:twilight")
     result = await table.member("ann").click(old, label="Join")
     assert result.ephemeral and "earlier encounter" in result.response.content

@@ -56,8 +56,9 @@ async def test_the_menu_says_why_there_is_no_attack_and_offers_the_way_there(tab
 async def test_a_weapon_is_picked_by_tapping_before_the_fight(table):
     await table.do(*TWILIGHT, "bob [Weapon]", "bob {garrote}")
     assert table.field("Players") == "Ann\nBob · garrote"
-    table.env.inject_error("PATCH", "/channels/*", status=403, code=50013)
+    table.env.inject_error("PATCH", "/*", status=403, code=50013, times=None)
     await table.do("gm /encounter start")
+    table.env.backend.faults.clear()
     assert (await table.fighter("Bob"))["sheet"]["weapon"] == "garrote"
     await table.refused("bob [Weapon]", "takes an action")
 

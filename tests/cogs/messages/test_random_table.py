@@ -1,4 +1,4 @@
-"""Random commands and taps through the whole bot: the channel always shows the buttons that the fight waits on."""
+"""Random commands and taps through the whole bot: the channel always ends with whose move it is."""
 
 import random
 
@@ -6,11 +6,12 @@ import discord
 import pytest
 
 from rules import commands as c
+from rules.engine import who
 from rules.engine.apply import objection
 from rules.games import GAMES
 from rules.record.transcript import transcribe
 from tests.support.random_play import SEEDS, random_command
-from tests.support.table import SHADOWRUN, TWILIGHT, labels
+from tests.support.table import SHADOWRUN, TWILIGHT, as_read, labels
 
 SETUPS = {
     "twilight": (*TWILIGHT, "gm /npc add sheet:2 novice, elite auto:True"),
@@ -37,6 +38,18 @@ async def tap_something(table, rng):
         await gm.click(message, custom_id=control.custom_id)
 
 
+def assert_ends_with_whose_move(last, encounter):
+    fight = encounter.fight
+    movers = [fight[each.fighter] for each in who.ready(fight)] + [fight[each.waits_for] for each in fight.exchanges]
+    if fight.exchanges and not fight.free_turns:
+        assert f"Waiting for {movers[0].name} to" in as_read(last.embeds[0].description) and labels(last)
+    else:
+        said = as_read(last.content)
+        assert f"Turn {fight.turn} " in said
+        assert {each.name for each in fight.fighters.values() if each.name in said} == {each.name for each in movers}
+    assert set(last.raw_mentions) <= {encounter.player_of(each.owner) for each in movers}
+
+
 @pytest.mark.property
 @pytest.mark.parametrize("seed", list(SEEDS)[:1] if len(SEEDS) < 10 else SEEDS)
 @pytest.mark.parametrize("turns", ["ordered", "free"])
@@ -52,13 +65,15 @@ async def test_the_channel_follows_the_fight(table, game, turns, seed):
         command, chance = random_command(rng, encounter.state), rng.random()
         if chance < 0.45:
             await tap_something(table, rng)
-        elif chance < 0.5:
-            await table.do(rng.choice(["gm /undo", "gm /undo", "restart"]))
+        elif chance < 0.55:
+            await table.do(rng.choice(["gm /undo", "gm /undo", "restart", "eve /roll dice:d6"]), any_dice=True)
         elif command.by.gm and not isinstance(command, NOT_TYPED) and objection(encounter.state, command) is None:
             await table.do(f"gm {transcribe(encounter.fight, command, ()).text(encounter.names)}", any_dice=True)
-        state = (await table.bot.encounters.required_in(table.channel().id)).state
+        encounter = await table.bot.encounters.required_in(table.channel().id)
+        state = encounter.state
         public = [each for each in table.public() if not each.flags.ephemeral]
         waiting = [each for each in public if {"Take it", "Keep the roll"} & set(labels(each))]
         turn_cards = [each for each in public if each.content.count("**Turn ")]
         expected = state.phase == "fighting" and (not state.exchanges or state.settings.get("turns") == "free")
         assert (len(waiting), len(turn_cards)) == (len(state.exchanges), expected)
+        assert_ends_with_whose_move(table.channel().history()[-1], encounter)

@@ -1,0 +1,77 @@
+"""The turn card, which is posted anew whenever the fight moves on or anything is posted below it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bot.encounters.waiting import owed
+from bot.store.records import Encounter
+from cogs.messages.ledger import Ledger
+from cogs.views.access import without_buttons
+from cogs.views.post import Post
+from cogs.views.turn_card import turn_card
+
+
+class TurnCard:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._posted, self._channel = ledger, ledger.posted, ledger.channel
+        self._is_busy = False
+        self._pings: set[int] = set()
+
+    def ping(self, users: Iterable[int]) -> None:
+        self._pings.update(users)
+
+    def take(self) -> int | None:
+        """Its message is to show a result from now on. It cannot while a request about it is on its way."""
+        if self._is_busy or not self._channel.is_last(message := self._posted.turn_card):
+            return None
+        self._posted.turn_card = None
+        self._channel.forget(message)
+        return message
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
+        self._is_busy = True
+        try:
+            yield
+        finally:
+            self._is_busy = False
+
+    async def update(self, encounter: Encounter) -> None:
+        old, prompt, pings = self._posted.turn_card, encounter.tracking.prompt, set(self._pings)
+        if self._posted.prompt != prompt:  # also those that an earlier run of the bot never got to
+            pings.update(encounter.tracking.pings)
+        post, new = self._post(encounter, pings), None
+        with self._busy():
+            if post:
+                may_stay = self._posted.prompt == prompt and self._channel.is_last(old)
+                if old and may_stay and await self._channel.keep_current(old, post):
+                    return
+                new = await self._channel.post_next(post)
+                self._channel.note_drawn(new, post)
+        self._pings -= pings
+        self._posted.turn_card, self._posted.prompt = new, prompt
+        await self._channel.delete(old)
+
+    def _post(self, encounter: Encounter, pings: set[int]) -> Post | None:
+        """None while the channel needs none, as when it ends with the one attack that everybody waits on."""
+        fight = encounter.fight
+        if fight.phase != "fighting":
+            return None
+        if fight.exchanges and not fight.free_turns:
+            card = self._posted.cards.get(fight.exchanges[0].id)
+            if card is None or self._channel.is_last(card):
+                return None
+        movers = {encounter.player_of(fighter.owner) for fighter in owed(fight).values()}
+        mentioned = sorted({*pings, *encounter.tracking.pings} & movers)
+        return replace(turn_card(encounter), pings=mentioned, unpinged=set(mentioned) - pings)
+
+    async def retire(self, encounter: Encounter) -> None:
+        if (message := self._posted.turn_card) and self._channel.is_last_chance(message):
+            with self._busy():
+                try:
+                    if post := self._post(encounter, set()):
+                        await self._channel.edit(message, without_buttons(post))
+                finally:
+                    self._channel.forget(message)
+                    self._channel.senders.forget(message)

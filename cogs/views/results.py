@@ -1,0 +1,31 @@
+"""Which view shows a committed command."""
+
+from bot.store.records import Encounter, Entry
+from cogs.views import card, closing
+from cogs.views.opening import hash_in_small_print
+from cogs.views.post import Post
+from cogs.views.waiting_card import own_wait
+from rules import commands as c
+
+
+def result_of(entry: Entry, encounter: Encounter) -> Post:
+    match entry.line.verb:
+        case c.Close.slash:
+            return closing.closing(encounter).numbered(entry.n)
+        case c.AddNpc.slash:
+            return card.npcs_enter(entry)
+        case c.Join.slash:
+            return card.player_joins(entry, encounter.state.game)
+    return card.entry_card(entry)
+
+
+def missed(entry: Entry, encounter: Encounter) -> Post | None:
+    """For a command that was never answered: what the opening card and the cards of exchanges will not tell."""
+    if encounter.state.phase == "gathering":
+        return None
+    if entry.line.verb == c.Open.slash:
+        return Post(hash_in_small_print(encounter)).numbered(entry.n)
+    is_answer = entry.line.verb in (c.Defend.slash, c.Karma.slash, "throw") and card.exchanges_answered(entry)
+    if is_answer or own_wait(entry, encounter) or entry.line.verb == c.GiveOrders.slash:
+        return card.run_card(entry)
+    return result_of(entry, encounter)
