@@ -157,13 +157,9 @@ class Channel:
 
     async def edit(self, message: int, post: Post) -> None:
         if token := self._token_of(message):
-            try:
-                with self._following_up():
-                    await self._delivered(lambda p: token.webhook.edit_message(message, **p.to_edit()), post)
+            with suppress(Undelivered), self._following_up():
+                await self._delivered(lambda p: token.webhook.edit_message(message, **p.to_edit()), post)
                 return
-            except Undelivered as failure:
-                if self.is_hidden and failure.cause is Cause.PASSING:
-                    raise
         target = self._place.get_partial_message(message)
         try:
             await self._request("edit", lambda: self._delivered(lambda p: target.edit(**p.to_edit()), post))
@@ -224,6 +220,9 @@ class Channel:
     @contextmanager
     def _following_up(self) -> Iterator[None]:
         """Discord rations a channel's follow-ups, with waits of most of a minute. A plain message needs no wait."""
+        if self.is_hidden:  # there is no other way
+            yield
+            return
         if (seconds := self._follow_ups_resume - time.monotonic()) > 0:
             raise Undelivered(Cause.PASSING, seconds)
         try:

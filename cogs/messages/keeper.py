@@ -149,7 +149,7 @@ class MessageKeeper(commands.Cog):
             except Undelivered as failure:
                 if failure.cause is Cause.PASSING:
                     messages.failures += 1
-                    seconds = max(RETRY_SECONDS, failure.retry_after)
+                    seconds = failure.retry_after or RETRY_SECONDS
                     self._bot.work.later(key, seconds if messages.failures <= RETRIES else None, job)
                 elif not messages.encounter.is_open:
                     self._forget(messages)

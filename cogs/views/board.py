@@ -16,6 +16,8 @@ from rules.queries.overview import FighterView, HoldView, Overview
 HALF_AN_ACTION = "one simple maneuver left"
 _MOST_ACTIONS_SHOWN = 6
 _MOST_SIDES_IN_BRIEF = 3
+_BAREST_LINE = 76  # fifty of these always fit
+_LAYOUTS = ((2, True), (2, False), (1, True), (1, False), (0, False))  # detail and notes: no wound gives way to a note
 
 
 def wounds(fighter: FighterView) -> str:
@@ -54,16 +56,17 @@ def _actions(view: Overview, fighter: FighterView) -> str:
     return text + (f", {HALF_AN_ACTION}" if any(action.left < WHOLE for action in own) else "")
 
 
-def _line(view: Overview, fighter: FighterView, detail: int) -> str:
+def _line(view: Overview, fighter: FighterView, detail: int, notes: bool) -> str:
     """`detail` goes from 2 (everything) down to 0 (the name and the worst of it)."""
     marker = "▶ " if any(action.fighter == fighter.id for action in view.ready) else ""
     if not detail:
-        return marker + clip(" · ".join([safe(fighter.name), *fighter.conditions[:1]]), 76)
+        ending = "".join(f" · {each}" for each in [*fighter.conditions, *[fighter.wound] * bool(fighter.damage)][:1])
+        return marker + clip(safe(fighter.name), _BAREST_LINE - len(ending)) + ending
     figures = fighter.figures
     head = [f"{marker}**{safe(fighter.name)}**", _actions(view, fighter)]
     if any(other.at for other in view.fighters.values()):
         head.append(f"at {fighter.at} m")
-    note = [f"*{safe(fighter.note)}*"] * bool(fighter.note)
+    note = [f"*{safe(fighter.note)}*"] * bool(notes and fighter.note)
     if detail == 1:
         return " · ".join(filter(None, [*head, fighter.wound * bool(fighter.damage), *fighter.conditions, *note]))
     state = [wounds(fighter), *(f"**{condition}**" for condition in fighter.conditions), *holds(view, fighter)]
@@ -80,7 +83,7 @@ def _line(view: Overview, fighter: FighterView, detail: int) -> str:
     return f"{' · '.join(filter(None, head))}\n\u2003{' · '.join(state)}"
 
 
-def _by_side(view: Overview, detail: int) -> list[str]:
+def _by_side(view: Overview, detail: int, notes: bool) -> list[str]:
     """With one side there is no need to name it, and in the barest layout no room to name a great many."""
     order = {
         each: place for place, each in enumerate(dict.fromkeys([*(a.fighter for a in view.actions), *view.fighters]))
@@ -90,7 +93,7 @@ def _by_side(view: Overview, detail: int) -> list[str]:
     lines = []
     for side, fighters in sides.items():
         lines += [f"__{safe(side)}__"] * bool(named)
-        lines += [_line(view, fighter, detail) for fighter in sorted(fighters, key=lambda each: order[each.id])]
+        lines += [_line(view, fighter, detail, notes) for fighter in sorted(fighters, key=lambda each: order[each.id])]
     return lines
 
 
@@ -115,16 +118,17 @@ def _turn_fields(view: Overview) -> dict[str, list[str]]:
     return {"Waiting for": answers_owed(view), "Next": [order] if order and len(view.by_side) > 1 else []}
 
 
-def _board(encounter: Encounter, view: Overview, detail: int) -> discord.Embed:
+def _board(encounter: Encounter, view: Overview, detail: int, notes: bool) -> discord.Embed:
     moment = {"gathering": "gathering", "fighting": f"turn {view.turn}", "closed": "closed"}[view.phase]
     up = f", {safe(view.up.name)} is up" if view.up else ""
-    lines = _by_side(view, detail) or ["Nobody has joined yet."]
+    lines = _by_side(view, detail, notes) or ["Nobody has joined yet."]
     settings = [f"{name}: {value}" for name, value in view.settings.items()]
     footer = " · ".join([view.game.title, *(settings or ["usual settings"])])
+    footer += " · notes are in /status" * (not notes and any(each.note for each in view.fighters.values()))
     title = f"{clip(safe(encounter.name), 100)}: {moment}{up}"
     return post.embed(title, "\n".join(lines), _turn_fields(view), footer=footer)
 
 
 def board(encounter: Encounter) -> Post:
     view = encounter.secrecy(None).overview(encounter.fight)
-    return Post(embed=post.first_that_fits(partial(_board, encounter, view, detail) for detail in (2, 1, 0)))
+    return Post(embed=post.first_that_fits(partial(_board, encounter, view, *layout) for layout in _LAYOUTS))

@@ -1,9 +1,10 @@
-"""Channels that are rate-limited, or hidden from the bot."""
+"""Channels that are rate-limited, hidden from the bot, or the chat of a voice channel."""
 
 import asyncio
 
 import pytest
 
+from bot.client import PERMISSIONS
 from cogs.messages.keeper import BOARDS_AT_ONCE
 from tests.support.fake_discord import BOT, Fault
 from tests.support.process import ANN, BOB, CHANNEL, GM, PRIVATE
@@ -93,3 +94,49 @@ async def test_advice_that_did_not_get_through_follows_the_next_command(host):
     await host.fake.until(lambda: advice(host))
     await host.quiet()
     assert ["cannot see" in each for each in advice(host)] == [True]
+
+
+def follow_ups(host):
+    return [path for method, path, _ in host.fake.requests if method == "POST" and path.startswith("/webhooks")]
+
+
+async def test_rationed_follow_ups_hold_up_no_card(host):
+    await host.start()
+    await host.brawl()
+    host.fake.follow_ups, host.fake.timeout, before = (0, 40), 20, len(follow_ups(host))
+    for name in ("Bob", "Ann"):
+        await host.fake.slash(CHANNEL, GM, "gm turn", target=name)
+        await host.fake.until(
+            lambda name=name: [f"{name}** is up" in m["content"] for m in host.showing("Pass")] == [True]
+        )
+    assert len(follow_ups(host)) == before + 1
+
+    host.fake.faults.append(Fault("(POST|DELETE) webhooks/.*", 429, times=99, retry_after=40))
+    await host.fake.slash(CHANNEL + 1, ANN, "kick", target="ganger")
+    await host.tap("Shadowrun", ANN, CHANNEL + 1)
+    await host.fake.until(lambda: host.showing("Pass", CHANNEL + 1) or host.showing("Take it", CHANNEL + 1))
+
+
+@pytest.mark.parametrize("code", [50001, 50013])
+async def test_where_only_follow_ups_get_through_a_rationed_one_is_sent_again(host, code):
+    await host.start()
+    host.fake.faults.append(Fault(".* channels/.*", 403, code, times=999))
+    await host.brawl()
+    host.fake.timeout = 15  # less than the wait after an outage
+    host.fake.faults.append(Fault("POST webhooks/.*", 429, retry_after=0.3))
+    await host.fake.slash(CHANNEL, GM, "gm turn", target="Bob")
+    await host.fake.until(lambda: ["Bob** is up" in each["content"] for each in host.showing("Pass")] == [True])
+
+
+@pytest.mark.parametrize("may_connect", [True, False])
+async def test_a_fight_in_the_chat_of_a_voice_channel(host, may_connect):
+    await host.start()
+    host.fake.voice.add(CHANNEL)
+    host.fake.may_connect = may_connect
+    await host.brawl()
+    await host.fake.slash(CHANNEL, GM, "gm turn", target="Bob")
+    await host.fake.until(lambda: "Bob is up" in host.board() and (may_connect or advice(host)))
+    await host.quiet()
+    assert not [path for _, path, _ in host.fake.requests if "/pins/" in path]
+    assert ["Connect" in each and "pin" not in each for each in advice(host)] == [True] * (not may_connect)
+    assert PERMISSIONS.connect

@@ -15,7 +15,8 @@ from yarl import URL
 
 Json = dict[str, Any]
 BOT, GUILD, EVERYTHING = 10**17 + 1, 10**17 + 2, str(discord.Permissions.all().value)
-SEND, DEFER, UPDATE, LOADING = 4, 5, 7, 1 << 7  # three callback types and a message flag
+SEND, DEFER, UPDATE = 4, 5, 7  # callback types
+PRIVATE, LOADING = 1 << 6, 1 << 7  # message flags
 LARGEST_REQUEST = 25 * 2**20
 
 
@@ -85,6 +86,9 @@ class FakeDiscord:
         self.bucket = (1000, 1.0)  # so many requests of a kind to a channel, in so many seconds
         self.token_seconds = 15 * 60
         self.hidden: set[int] = set()  # private threads that the bot is not in
+        self.voice: set[int] = set()  # voice channels, in whose chat nothing can be pinned
+        self.may_connect = True  # without Connect, a voice channel's chat is closed
+        self.follow_ups = (10**9, 60.0)  # so many in a channel, in so many seconds; Discord allows about 30 a minute
         self._windows: dict[tuple[str, str], tuple[float, int]] = {}  # when each bucket resets, and its requests
         self._attachments: dict[str, bytes] = {}
         self._ids = itertools.count(discord.utils.time_snowflake(discord.utils.utcnow()))
@@ -179,6 +183,8 @@ class FakeDiscord:
     async def _deliver(self, channel: int, user: int, given_id: int | None, event: Json, wait: bool = True) -> Reply:
         """Return at the first response or, after a "thinking" deferral, when it is filled in."""
         place = {"id": str(channel), "guild_id": str(GUILD), "type": 0, "name": "c", "position": 0}
+        if channel in self.voice:
+            place |= {"type": 2, "bitrate": 64000, "user_limit": 0}
         if channel in self.hidden:
             place = _private_thread(channel)
         elif self._channels.setdefault(channel, place) is place:
@@ -284,8 +290,11 @@ class FakeDiscord:
         fault = next((f for f in self.faults if f.hits < f.times and re.fullmatch(f.request, line)), None)
         headers = {}
         if route := re.fullmatch(r"(\w+) channels/(\d+).*", line):
-            headers, over = self._count_against_bucket(*route.groups())
-            fault = fault or over or (Fault(line, 403, 50001) if int(route[2]) in self.hidden else None)
+            headers, over = self._count_against_bucket(*route.groups(), *self.bucket)
+            fault = fault or over or self._refusal(int(route[2]), line)
+        elif (route := re.fullmatch(r"POST webhooks/\d+/(\d+)", line)) and route[1] in self._replies:
+            channel = self._replies[route[1]].interaction["channel"]["id"]
+            fault = fault or self._count_against_bucket("follow-up", channel, *self.follow_ups)[1]  # no header tells
         if fault:
             return self._fail(request, fault, headers)
         status, result = self._route(request.method, request.match_info["p"], body, files)
@@ -294,8 +303,15 @@ class FakeDiscord:
         data = json.dumps(result).encode()  # not json_response(): its charset confuses discord.py
         return web.Response(status=status, body=data, content_type="application/json", headers=headers)
 
-    def _count_against_bucket(self, method: str, channel: str) -> tuple[dict[str, str], Fault | None]:
-        (limit, seconds), now = self.bucket, time.time()
+    def _refusal(self, channel: int, line: str) -> Fault | None:
+        if channel in self.hidden or (channel in self.voice and not self.may_connect):
+            return Fault(line, 403, 50001)
+        return Fault(line, 400, 50019) if channel in self.voice and "/pins/" in line else None
+
+    def _count_against_bucket(
+        self, method: str, channel: str, limit: int, seconds: float
+    ) -> tuple[dict[str, str], Fault | None]:
+        now = time.time()
         reset, used = self._windows.get((method, channel), (0.0, 0))
         reset, used = self._windows[method, channel] = (reset, used + 1) if now < reset else (now + seconds, 1)
         values = {"Bucket": method, "Limit": limit, "Remaining": max(0, limit - used), "Reset": reset}
@@ -327,6 +343,9 @@ class FakeDiscord:
                 return self._webhook(self._replies[token], method, rest, body)
             case "POST", "channels", channel, "messages":
                 return 200, self._create(channel, body)
+            case "GET", "channels", channel, "messages":
+                here = (each for each in reversed(self.messages.values()) if each["channel_id"] == channel)
+                return 200, [each for each in here if not each["flags"] & PRIVATE][:50]
             case "PUT" | "DELETE", "channels", _, "messages", "pins", id_:
                 return self._touch("PATCH", id_, {"pinned": method == "PUT"})
             case _, "channels", _, "messages", id_ if id_.isdigit():

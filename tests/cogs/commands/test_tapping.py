@@ -146,3 +146,18 @@ async def test_a_whole_fight_by_buttons_and_forms(table, game, npc):
         )
     await table.do("gm [End fight]", "gm [Close encounter]")
     assert table.field("Players") and table.field("Opponents") and (await table.export())["state"] == "closed"
+
+
+async def test_an_ally_is_marked_in_the_menu_and_on_again(table):
+    await table.do(*TWILIGHT, "gm /npc add sheet:novice name:Rat", "gm [Start]", "ann [Act]")
+    assert offered(table)[0] == ["Rat", "Bob (ally)"] and "do to Rat?" in table.said
+    assert "do to Bob (ally)?" in await table.do("ann {Bob}")
+    assert "against Bob (ally)" in await table.do("ann {Kick}")
+    await table.do("ann [Go] | d20 14", "gm /gm turn")
+    assert "Again: kick Bob (ally)" in labels(table.public()[-1])
+    await table.do("gm /encounter set setting:turns value:free", "bob /kick target:Rat | d20 14", "gm /gm turn")
+    assert "Again: your last attack (on an ally: Ann's)" in labels(table.public()[-1])
+
+
+async def test_with_one_side_nobody_is_an_ally(table):
+    assert "ally" not in await table.do(*DUEL, "ann [Act]")

@@ -39,18 +39,17 @@ def test_what_a_user_typed_stays_text(typed):
     assert refusal.endswith("Use </move:1>.") and "hold:2" not in refusal
 
 
-def test_only_where_discord_shows_mentions_and_only_if_they_fit():
-    full = "/hold".ljust(post.FIELD, ".")
-    embed = post.embed("/hold", "/hold", {"/hold": ["/hold"], "Full": [full]}, footer="/hold")
+def test_those_of_an_embed_go_above_it_since_a_phone_cannot_tap_them_there():
+    embed = post.embed("/move", "Use /hold or `/hold`, not /move to:3", {"Or": ["/gm heal"]})
     before = json.dumps(embed.to_dict())
-    linked = sent(Post(embed=embed)).embed
-    assert (linked.title, linked.footer.text, linked.fields[0].name) == ("/hold",) * 3
-    assert [linked.description, *(each.value for each in linked.fields)] == ["</hold:2>", "</hold:2>", full]
-    assert json.dumps(embed.to_dict()) == before
-    crowded = post.embed("", "/hold " * 400, {str(n): ["x" * 1000] for n in range(3)})
-    assert sent(Post(embed=crowded)).embed is crowded
+    linked = sent(Post("Hello", embed))
+    assert (linked.text, json.dumps(linked.embed.to_dict())) == ("Hello\n-# </hold:2> · </gm heal:3>", before)
+
+
+def test_only_if_they_fit():
     text = "/hold".ljust(post.CONTENT - 8, ".")
     assert sent(Post(text)).text != text == sent(Post(text, pings=[123])).text
+    assert sent(Post("." * post.CONTENT, post.embed("", "/hold"))).text == "." * post.CONTENT
 
 
 async def test_a_refusal_and_the_help_carry_this_bots_ids_even_after_a_restart(table):
@@ -60,6 +59,6 @@ async def test_a_refusal_and_the_help_carry_this_bots_ids_even_after_a_restart(t
     await table.do("eve /next")
     assert f"</join:{ids['join']}>" in table.result.response.content
     await table.do("eve /help")
-    assert f"</encounter open:{ids['encounter']}>" in table.result.response.embeds[0].description
+    assert f"</encounter open:{ids['encounter']}>" in table.result.response.content
     await table.do("ann /act what:shouts /undo", "ann /history show")
-    assert "</" not in table.result.response.embeds[0].description
+    assert "</" not in json.dumps([body for _, body in table.sent])
