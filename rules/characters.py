@@ -14,6 +14,20 @@ from rules.terms import (
 
 # A sheet as it is typed, saved and exported: keyed by the options of `/character create`.
 Values = Mapping[str, int | str]
+Damage = Mapping[Place, int]
+
+
+class Wounds(Struct, frozen=True, omit_defaults=True):
+    damage: Damage = {}
+    dead: bool = False
+
+
+class WoundAges(Struct, frozen=True, omit_defaults=True):
+    """When a character's wounds came. The encounters that have hurt it are numbered as they close."""
+
+    encounters: int = 0
+    added: Mapping[int, Damage] = {}  # what is still unhealed of each one's damage. Any other is older
+    died_in: int = 0
 
 
 class Character(Struct, frozen=True, omit_defaults=True):
@@ -21,8 +35,9 @@ class Character(Struct, frozen=True, omit_defaults=True):
     name: str
     values: Values
     id: int | None = None
-    damage: Mapping[Place, int] = {}
+    damage: Damage = {}
     dead: bool = False
+    ages: WoundAges = WoundAges()
 
 
 class Item(Protocol):

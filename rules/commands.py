@@ -98,8 +98,9 @@ class Undo(Command, frozen=True):
 
 class Start(GmCommand, frozen=True):
     slash = "encounter start"
-    unspoken = ("first",)
+    unspoken = ("first", "characters")
     first: int | None = None  # the fighter whose attack begins a quick fight
+    characters: tuple[Character, ...] = ()  # the fighters' own, as they stand now
 
 
 class Set(GmCommand, frozen=True):
@@ -111,7 +112,7 @@ class Set(GmCommand, frozen=True):
 
 class Join(Command, frozen=True):
     slash = "join"
-    unspoken = ("display_name", "characters")
+    unspoken = ("display_name", "characters", "new_sheet")
     sheet: str | None = None
     name: str | None = None
     at: int | None = None
@@ -119,6 +120,7 @@ class Join(Command, frozen=True):
     display_name: str = "Player"
     characters: tuple[Character, ...] = ()
     side: str | None = None
+    new_sheet: bool = False  # for a fighter who is in already
 
 
 class Leave(FighterCommand, frozen=True):

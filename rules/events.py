@@ -93,6 +93,13 @@ class Joined(Event, frozen=True):
     damage: Mapping[Place, int] = {}
 
 
+class WoundsTakenUp(Event, frozen=True):
+    """They have changed elsewhere, and this is the fighter's damage now (C22)."""
+
+    damage: Mapping[Place, int] = {}
+    revived: bool = False
+
+
 class Left(Event, frozen=True):
     public = ()
 
@@ -130,6 +137,7 @@ class SheetEdited(Event, frozen=True):
     renamed: tuple[str, str] | None = None
     figures: tuple[tuple[Keyword, int | None, int | None], ...] = ()
     gear: tuple[tuple[Keyword, str | None, str | None], ...] = ()
+    by_player: bool = False  # who takes up their character's new sheet
 
 
 class TurnEnded(Event, frozen=True):

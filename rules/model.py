@@ -5,7 +5,7 @@ from typing import Generic, Self, TypeVar
 
 from msgspec import Struct
 
-from rules.characters import Sheet
+from rules.characters import Damage, Sheet, Wounds
 from rules.commands import Attack, Ref
 from rules.frozen import replace
 from rules.terms import (
@@ -43,9 +43,14 @@ class Orders(Value, frozen=True, kw_only=True):
     karma: KarmaOrder | None = None  # by default a player is asked, and an NPC is not
 
 
-class Wounds(Value, frozen=True, kw_only=True):
-    damage: Mapping[Place, int] = {}
-    dead: bool = False
+class CameWith(Value, frozen=True, kw_only=True):
+    """The wounds that a fighter has from their saved character (C22)."""
+
+    damage: Damage = {}  # as far as this encounter has not healed it
+    dead: bool = False  # likewise
+    died_too: bool = False  # they had died here as well, by the time that they took that death up
+    as_of: int = 0  # how many encounters had hurt the character by then
+    healed: Mapping[int, Wounds] = {}  # what this encounter has healed of them, by `as_of`
 
 
 class Fighter(Value, frozen=True, kw_only=True):
@@ -57,7 +62,7 @@ class Fighter(Value, frozen=True, kw_only=True):
     owner: int | None = None  # None for an NPC
     character: int | None = None  # the saved character that gets the wounds back
     stock: str | None = None  # or the stock sheet that this fighter was made from
-    came_with: Wounds | None = None  # None in an encounter of format 1, whose closing replaces the character's wounds
+    came_with: CameWith = CameWith()
     secret: bool = False
     at: int = 0
     damage: Mapping[Place, int] = {}
@@ -95,7 +100,7 @@ class Departure(Value, frozen=True, kw_only=True):
     name: str
     character: int | None
     stock: str | None
-    came_with: Wounds | None = None
+    came_with: CameWith = CameWith()
     damage: Mapping[Place, int]
     dead: bool
     landed: int = 0

@@ -12,8 +12,8 @@ from bot.store.records import MadeFor, Outcome, Tracking
 from rules import commands as c
 from rules import events as e
 from rules import frozen
+from rules.campaign.wounds import kept_at_closing
 from rules.engine import quick_fight
-from rules.engine.roster import wounds_to_write_back
 from rules.errors import Refusal
 from rules.model import State
 from rules.names import clean_name
@@ -72,6 +72,6 @@ def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Out
 def close(transaction: Transaction, made_for: MadeFor) -> Outcome:
     before, command = transaction.encounter(made_for), c.Close()
     require_gm_or_manager(before, transaction.origin, command.verb)
-    characters.write_back_wounds(transaction.db, wounds_to_write_back(before.state))
+    characters.write_back_wounds(transaction.db, kept_at_closing(before.state))
     after = replace(before, state=frozen.replace(before.state, phase="closed", actions=(), exchanges=()))
     return transaction.commit(command, before, after, Line(command.verb), [e.Closed()])

@@ -8,8 +8,8 @@ from bot.store.records import Entry
 from rules import commands as c
 from rules import events as e
 from rules import frozen
+from rules.campaign import wounds
 from rules.dice import RecordedDice
-from rules.engine import campaign
 from rules.engine.apply import apply, check_options
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
@@ -43,7 +43,7 @@ def check(transaction: Transaction, command: c.Check) -> Entry:
 def heal_character(transaction: Transaction, character_id: int | None, command: c.HealCharacter) -> Entry:
     character = characters.by_id(transaction.db, transaction.owner, character_id)
     check_options(GAMES[character.game], command)
-    character, healed = campaign.heal_character(character, command)
+    character, healed = wounds.heal_character(character, command)
     characters.save_wounds(transaction.db, character)
     line = line_of(command.verb, secret=False, **dict(frozen.replace(command, sheet=character.name).options()))
     return transaction.append(transaction.open_encounter(), line, [healed])

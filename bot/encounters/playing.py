@@ -21,6 +21,8 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
     command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.place.n)
     if isinstance(command, c.Join | c.AddNpc):
         command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
+    elif isinstance(command, c.Start):
+        command = frozen.replace(command, characters=characters.behind(transaction.db, before.state.fighters))
     state, events, rolls, digest = transaction.work_out(
         Play(before.state, command, before.seed, before.tracking.dice, before.tracking.digest or "", transaction.die)
     )

@@ -1,16 +1,19 @@
 """Users' characters and house rules. Every query names the owner, so nobody reaches another's."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from msgspec import Struct, json
 
+from bot.store import encounters
 from bot.store.errors import UNREADABLE
-from rules.characters import Character
-from rules.engine.campaign import after_encounter
+from bot.store.records import Encounter
+from rules.campaign.wounds import after_encounter
+from rules.characters import Character, WoundAges
 from rules.errors import Refusal
+from rules.games import GAMES
 from rules.model import Departure, Fighter
 from rules.names import fold
 from rules.record import codec
@@ -33,6 +36,13 @@ class Draft(NamedTuple):
     replaces: list[str]
 
 
+class Appearance(NamedTuple):
+    """A character's fighter in an open encounter."""
+
+    encounter: Encounter
+    fighter: Fighter | Departure
+
+
 class Unfinished(Struct, frozen=True, omit_defaults=True):
     """Sheets that were refused, as text for the form that mends them."""
 
@@ -51,11 +61,12 @@ def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
 
 
 def _characters(db: Connection, test: str, values: tuple[int | None, ...]) -> tuple[Character, ...]:
-    rows = db.execute(f"SELECT game, name, sheet, id, damage, dead FROM characters WHERE {test}", values)
+    rows = db.execute(f"SELECT game, name, sheet, id, damage, dead, wound_ages FROM characters WHERE {test}", values)
     found = []
-    for game, name, sheet, id_, damage, dead in rows:
+    for game, name, sheet, id_, damage, dead, ages in rows:
         try:
-            found.append(Character(game, name, json.decode(sheet), id_, json.decode(damage), bool(dead)))
+            wounds = (json.decode(damage), bool(dead), json.decode(ages, type=WoundAges))
+            found.append(Character(game, name, json.decode(sheet), id_, *wounds))
         except UNREADABLE:
             log.error("Character %d is damaged, and is left out: run `haymaker check`", id_)
     return tuple(found)
@@ -68,7 +79,7 @@ def by_id(db: Connection, owner: Owner, character: int | None) -> Character:
 
 
 def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replace: bool = False) -> Draft | None:
-    """Save them all or none. A replaced character keeps its wounds, and its place in any encounter."""
+    """Save them all or none. A replaced character keeps its own wounds, and its place in any encounter."""
     existing = set(db.execute("SELECT game, key FROM characters WHERE user = ? AND guild = ?", owner))
     replaces = [each.name for each in characters if (each.game, fold(each.name)) in existing]
     if (total := len(existing) + len(characters) - len(replaces)) > MOST_CHARACTERS:
@@ -78,11 +89,13 @@ def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replac
         )
     if replaces and not replace:
         return Draft(_keep_draft(db, owner, codec.encode(characters)), replaces)
-    db.executemany(
-        "INSERT INTO characters (user, guild, game, key, name, sheet) VALUES (?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT (user, guild, game, key) DO UPDATE SET name = excluded.name, sheet = excluded.sheet",
-        [(*owner, each.game, fold(each.name), each.name, codec.encode(each.values)) for each in characters],
-    )
+    for each in characters:
+        sheet, damage = codec.encode(each.values), codec.encode(GAMES[each.game].spill_over(each.damage))
+        db.execute(
+            "INSERT INTO characters (user, guild, game, key, name, sheet, damage, dead) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (user, guild, game, key) DO UPDATE SET name = excluded.name, sheet = excluded.sheet",
+            (*owner, each.game, fold(each.name), each.name, sheet, damage, each.dead),
+        )
     return None
 
 
@@ -134,15 +147,32 @@ def delete(db: Connection, owner: Owner, character: int) -> str:
     raise Refusal(_GONE)
 
 
+def behind(db: Connection, fighters: Iterable[Fighter | Departure]) -> tuple[Character, ...]:
+    """The saved characters of these fighters, as far as they still exist."""
+    saved = ((fighter.character, fighter.owner) for fighter in fighters if fighter.character)
+    return tuple(character for key in saved for character in _characters(db, "id = ? AND user = ?", key))
+
+
+def appearances(db: Connection, owner: Owner, characters: Collection[int | None]) -> list[Appearance]:
+    query = """SELECT e.channel FROM participants p JOIN channels c ON c.id = p.channel
+               JOIN encounters e ON e.channel = p.channel AND e.is_open WHERE p.user = ? AND c.guild = ?"""
+    found = []
+    for (channel,) in db.execute(query, owner).fetchall():
+        if encounter := encounters.readable_in(db, channel):
+            everybody: list[Fighter | Departure] = [*encounter.state.fighters, *encounter.state.departed]
+            found += [Appearance(encounter, each) for each in everybody if each.character in characters]
+    return found
+
+
 def write_back_wounds(db: Connection, fighters: Iterable[Fighter | Departure]) -> None:
     for fighter in fighters:
-        for character in _characters(db, "id = ? AND user = ?", (fighter.character, fighter.owner)):
+        for character in behind(db, [fighter]):
             save_wounds(db, after_encounter(character, fighter))
 
 
 def save_wounds(db: Connection, character: Character) -> None:
-    values = (codec.encode(character.damage), character.dead, character.id)
-    db.execute("UPDATE characters SET damage = ?, dead = ? WHERE id = ?", values)
+    values = (codec.encode(character.damage), character.dead, codec.encode(character.ages), character.id)
+    db.execute("UPDATE characters SET damage = ?, dead = ?, wound_ages = ? WHERE id = ?", values)
 
 
 def house_rules(db: Connection, owner: Owner, game: GameId) -> Mapping[str, str]:

@@ -1,6 +1,5 @@
 """`/character`: a user's saved sheets. All answers are private, but for healing."""
 
-from dataclasses import replace
 from typing import Literal
 
 import discord
@@ -10,20 +9,22 @@ from discord.ext import commands
 from bot.encounters import outside
 from bot.store import characters
 from cogs.commands.importing import begin_import
-from cogs.commands.saving import save_characters
+from cogs.commands.saving import save_characters, saved
 from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import chosen, route
+from cogs.views.character_changes import deleting_question, hurt_in_a_fight
 from cogs.views.exports import file_name
 from cogs.views.import_notes import Notes
-from cogs.views.post import Post, button
-from cogs.views.sheet import character_list, characters_post, edit_controls, healing_card, one_character
+from cogs.views.post import Post
+from cogs.views.sheet import character_list, healing_card, one_character
 from cogs.views.text import safe
 from rules import commands as c
 from rules import names
+from rules.campaign.wounds import NothingToHeal
 from rules.characters import Character, stated
 from rules.errors import Refusal, listing
 from rules.games import GAMES
@@ -214,10 +215,7 @@ async def _edit(call: Call, character: str) -> None:
         before = await call.bot.database.read(characters.by_id, call.owner, int(character))
         edited, remarks = kept_in_step(before, await one_sheet(call))
         await call.bot.database.write(characters.rewrite, call.owner, int(character), edited)
-        call.took_effect = True
-        text = "An encounter that it is already in keeps the old sheet."
-        shown = characters_post("Saved", [edited], text=text, notes=Notes(remarks))
-        await call.reply_privately(replace(shown, controls=edit_controls([before])))
+        await call.reply_privately(await saved(call, [edited], [before], notes=Notes(remarks)))
 
 
 async def _show(call: Call, typed: str | None) -> None:
@@ -225,17 +223,25 @@ async def _show(call: Call, typed: str | None) -> None:
 
 
 async def _heal_by_name(call: Call, command: c.HealCharacter) -> None:
-    await _heal(call, (await _pick(call, command.sheet)).id, command)
+    await _heal(call, await _pick(call, command.sheet), command)
 
 
 @route("heal")
 async def _heal_it_all(call: Call, character: str) -> None:
-    await _heal(call, int(character), c.HealCharacter())
+    await _heal(call, await call.bot.database.read(characters.by_id, call.owner, int(character)), c.HealCharacter())
 
 
-async def _heal(call: Call, character: int | None, command: c.HealCharacter) -> None:
-    entry = await call.commit(lambda transaction: outside.heal_character(transaction, character, command))
-    await publish(call, healing_card(entry), aside=call.tapped_in_private)
+async def _heal(call: Call, character: Character, command: c.HealCharacter) -> None:
+    appearances = await call.bot.database.read(characters.appearances, call.owner, [character.id])
+    try:
+        entry = await call.commit(lambda transaction: outside.heal_character(transaction, character.id, command))
+    except NothingToHeal:
+        if not (advice := hurt_in_a_fight(character, appearances, command.location or command.track)):
+            raise
+        await call.reply_privately(advice)
+        return
+    in_a_fight = any(each.state.phase == "fighting" and fighter.id in each.names for each, fighter in appearances)
+    await publish(call, healing_card(entry, in_a_fight=in_a_fight), aside=call.tapped_in_private)
 
 
 async def _export(call: Call, typed: str) -> None:
@@ -253,10 +259,8 @@ async def _list(call: Call, page: str = "0") -> None:
 
 async def _ask_to_delete(call: Call, typed: str) -> None:
     character = await _pick(call, typed)
-    buttons = [button("Delete character", "delete", character.id, style="danger"), button("Cancel", "cancel")]
-    await call.reply_privately(
-        Post(f"Delete **{safe(character.name)}** for good? /character export keeps a copy.", controls=buttons)
-    )
+    appearances = await call.bot.database.read(characters.appearances, call.owner, [character.id])
+    await call.reply_privately(deleting_question(character, appearances))
 
 
 @route("delete")

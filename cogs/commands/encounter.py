@@ -6,6 +6,7 @@ from discord.ext import commands
 
 from bot.encounters import lifecycle, playing
 from bot.encounters.permissions import require_gm_or_manager
+from bot.store import characters
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
@@ -15,6 +16,7 @@ from cogs.interaction.routes import route
 from cogs.views.closing import closing_question
 from cogs.views.post import Post
 from rules import commands as c
+from rules.campaign.wounds import kept_at_closing
 from rules.errors import Refusal
 from rules.names import tidy
 from rules.terms import GameId
@@ -69,7 +71,8 @@ async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
 async def ask_to_close(call: Call, encounter_id: str | None = None) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
     require_gm_or_manager(encounter, call.origin, c.Close.slash)
-    await call.update_private_reply(closing_question(encounter))
+    saved = await call.bot.database.read(characters.behind, kept_at_closing(encounter.state))
+    await call.update_private_reply(closing_question(encounter, saved))
 
 
 @route("close")

@@ -4,16 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.store import characters
+from bot.store.records import MadeFor
 from cogs.interaction.call import Call
+from cogs.interaction.delivery import perform
 from cogs.interaction.routes import route
+from cogs.views import character_changes
 from cogs.views.import_notes import Notes
 from cogs.views.post import Post, button
 from cogs.views.sheet import characters_post, edit_controls
-from cogs.views.text import counted, safe
+from cogs.views.text import as_many_as_fit, counted, safe
+from rules import commands as c
+from rules import frozen
 from rules.characters import Character
 from rules.errors import listing
 from rules.names import fold
 from rules.sheets.vocabulary import Unused
+
+_ROOM_FOR_WARNINGS = 600
 
 
 async def save_characters(
@@ -21,32 +28,71 @@ async def save_characters(
 ) -> None:
     draft = await call.bot.database.write(characters.add, call.owner, sheets)
     if draft is None:
-        await call.reply_privately(await _saved(call, sheets, unused, notes))
+        await call.reply_privately(await saved(call, sheets, (), unused, notes))
         return
+    owned = await call.bot.database.read(characters.owned, call.owner)
+    olds = {_key(each): each for each in owned}
+    sheets = [
+        frozen.replace(old, name=new.name, values=new.values) if (old := olds.get(_key(new))) else new for new in sheets
+    ]
     question = f"You already have {listing(map(safe, draft.replaces), 'and')}. Replace? Wounds are kept."
-    preview = characters_post("Not saved yet", sheets, unused, notes=notes)
+    pairs = _replaced(owned, sheets)
+    changes = [character_changes.differences(old, new) for old, new in pairs]
+    text = "\n".join([question, *_warnings(pairs)])
+    preview = characters_post("Not saved yet", sheets, unused, text, notes, changes)
     buttons = [
         button("Replace", "replace", draft.id, style="danger"),
         button("Edit…", "fix", draft.id),
         button("Cancel", "keep", draft.id),
     ]
-    await call.reply_privately(Post(question, preview.embed, buttons))
+    await call.reply_privately(replace(preview, controls=buttons))
 
 
-async def _saved(
-    call: Call, sheets: Sequence[Character], unused: Sequence[Unused] = (), notes: Notes | None = None
+def _key(character: Character) -> tuple[str, str]:
+    return character.game, fold(character.name)
+
+
+def _replaced(before: Sequence[Character], after: Sequence[Character]) -> list[tuple[Character, Character]]:
+    olds = {each.id: each for each in before}
+    return [(olds[new.id], new) for new in after if new.id in olds]
+
+
+def _warnings(pairs: Sequence[tuple[Character, Character]]) -> list[str]:
+    lines = [line for old, new in pairs for line in character_changes.worse_off(old, new)]
+    return [as_many_as_fit(lines, _ROOM_FOR_WARNINGS)] if lines else []
+
+
+async def saved(
+    call: Call,
+    sheets: Sequence[Character],
+    before: Sequence[Character],
+    unused: Sequence[Unused] = (),
+    notes: Notes | None = None,
 ) -> Post:
+    """The sheets as they are now stored. `before` has the characters that they may have replaced."""
     call.took_effect = True
-    owned = {(each.game, fold(each.name)): each for each in await call.bot.database.read(characters.owned, call.owner)}
-    stored = [owned[key] for each in sheets if (key := (each.game, fold(each.name))) in owned]
-    shown = characters_post(f"Saved {counted(len(sheets), 'character')}", sheets, unused, notes=notes)
-    return replace(shown, controls=edit_controls(stored))
+    owned = {_key(each): each for each in await call.bot.database.read(characters.owned, call.owner)}
+    stored = [owned[_key(each)] for each in sheets if _key(each) in owned]
+    pairs = _replaced(before, stored)
+    changed = {new.id for old, new in pairs if old.values != new.values}
+    appearances = await call.bot.database.read(characters.appearances, call.owner, changed)
+    lines, offers = character_changes.old_sheet_kept(appearances, call.channel)
+    text = "\n".join([*_warnings(pairs), *lines])
+    shown = characters_post(f"Saved {counted(len(sheets), 'character')}", stored, unused, text, notes)
+    return replace(shown, controls=[*edit_controls(stored), *offers])
 
 
 @route("replace")
 async def _replace(call: Call, draft: str) -> None:
+    before = await call.bot.database.read(characters.owned, call.owner)
     sheets = await call.bot.database.write(characters.accept_draft, call.owner, int(draft))
-    await call.update_private_reply(await _saved(call, sheets))
+    await call.update_private_reply(await saved(call, sheets, before))
+
+
+@route("new sheet")
+async def _use_new_sheet(call: Call, encounter_id: str, character_id: str) -> None:
+    character = await call.bot.database.read(characters.by_id, call.owner, int(character_id))
+    await perform(call, c.Join(character.name, new_sheet=True), MadeFor(int(encounter_id)))
 
 
 @route("keep")

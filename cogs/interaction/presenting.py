@@ -52,7 +52,8 @@ def _only_sets_up(outcome: Outcome) -> bool:
     """So that the opening card tells all of it."""
     is_setting_up = isinstance(outcome.command, c.Start) or outcome.encounter.state.phase == "gathering"
     return is_setting_up and not any(
-        isinstance(each, e.Healed | e.PlayedAutomatically) for each in outcome.entry.events
+        isinstance(each, e.Healed | e.WoundsTakenUp | e.SheetEdited | e.PlayedAutomatically)
+        for each in outcome.entry.events
     )
 
 

@@ -1,5 +1,6 @@
 """The question before an encounter closes, and its summary."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from cogs.views import post
 from cogs.views.board import wounds
 from cogs.views.post import Post, button
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
+from rules.campaign.wounds import kept_at_closing
+from rules.characters import Character
 from rules.engine import sides
-from rules.engine.roster import wounds_to_write_back
 from rules.errors import listing
 from rules.model import Departure, Fighter
 from rules.queries.overview import FighterView, Overview
@@ -78,8 +80,11 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
     return post.embed(f"{clip(safe(encounter.name), 100)} is over", f"{length}{practice}\n{dice}", fields)
 
 
-def closing_question(encounter: Encounter) -> Post:
-    kept = [safe(each.name) for each in wounds_to_write_back(encounter.state)]
+def closing_question(encounter: Encounter, characters: Sequence[Character]) -> Post:
+    """`characters` are those of its fighters that still exist."""
+    saved = {character.id for character in characters}
+    kept = [safe(each.name) for each in kept_at_closing(encounter.state) if each.character in saved]
+    deleted = [safe(each.name) for each in kept_at_closing(encounter.state) if each.character not in saved]
     everybody: list[Fighter | Departure] = [*encounter.state.fighters, *encounter.state.departed]
     stock = [safe(each.name) for each in everybody if each.owner is not None and each.character is None]
     lines = [
@@ -100,6 +105,9 @@ def closing_question(encounter: Encounter) -> Post:
     else:
         lines += [f"This fight's wounds and healing are kept for {listing(kept, 'and', most=10)}."] * bool(kept)
         lines += [f"Nothing is kept for those on stock sheets: {listing(stock, 'and', most=10)}."] * bool(stock)
+        lines += [f"Nothing is kept for characters that were deleted: {listing(deleted, 'and', most=10)}."] * bool(
+            deleted
+        )
     buttons = [button("Close encounter", "close", encounter.id, style="danger"), button("Keep playing", "cancel")]
     return Post("\n".join(lines), controls=buttons)
 

@@ -128,6 +128,12 @@ def _(event: e.Joined, wording: Wording) -> Phrases:
 
 
 @describe.register
+def _(event: e.WoundsTakenUp, wording: Wording) -> Phrases:
+    now = (damage_by_place(event.damage) or "unhurt") + ", and alive again" * event.revived
+    yield Phrase(RESULT, f"{wording.name(event.fighter)}'s wounds have changed elsewhere: now {now}")
+
+
+@describe.register
 def _(event: e.SideChanged, wording: Wording) -> Phrases:
     lead = f"Now on the side {wording.strong(wording.text(event.words))}" if event.words else "Now on another side"
     yield Phrase(STORY, wording.name(event.fighter), lead=lead)
@@ -179,7 +185,9 @@ def _(event: e.SheetEdited, wording: Wording) -> Phrases:
 
     changes = [*([("Name", *event.renamed)] if event.renamed else []), *event.figures, *event.gear]
     listed = "; ".join(f"{label} {shown(before)} → {shown(after)}" for label, before, after in changes)
-    yield Phrase(STORY, f"The GM edits {wording.name(event.fighter)}'s sheet" + (f": {listed}" if listed else ""))
+    name = wording.name(event.fighter)
+    does = f"{name} takes their new sheet" if event.by_player else f"The GM edits {name}'s sheet"
+    yield Phrase(STORY, does + (f": {listed}" if listed else ""))
 
 
 @describe.register

@@ -13,8 +13,8 @@ from cogs.views.history import name_of
 from cogs.views.import_notes import Notes, unused_line
 from cogs.views.post import Post
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
+from rules.campaign.wounds import is_dead
 from rules.characters import Character, Sheet
-from rules.engine.campaign import wounds_of
 from rules.game import Game
 from rules.games import GAMES
 from rules.sheets.vocabulary import Unused
@@ -36,13 +36,13 @@ def _character_fields(character: Character) -> tuple[list[str], list[str]]:
     sheet = game.sheets.build(character.values)
     lines = sheet_lines(game, sheet)
     if character.damage or character.dead:
-        hurt = (damage_by_place(character.damage), "dead" * wounds_of(character).dead)
+        hurt = (damage_by_place(character.damage), "dead" * is_dead(character))
         lines.append(f"Wounds: {', '.join(filter(None, hurt))}")
     return lines, game.sheets.warnings(sheet)
 
 
 def _sheets(
-    title: str, characters: Sequence[Character], unused: Sequence[Unused], notes: Notes, in_full: bool
+    title: str, characters: Sequence[Character], unused: Sequence[Unused], first: dict[str, list[str]], in_full: bool
 ) -> discord.Embed:
     fields: dict[str, list[str]] = {}
     warned: dict[str, list[str]] = {}
@@ -57,7 +57,7 @@ def _sheets(
     last = {"Note": cautions[:3], "Not used": [unused_line(unused)] if unused else []}
     if not in_full:
         fields = {"Sheets": as_many_as_fit(rows, 2000, "… and {} more: see /character show").split("\n")}
-    return post.embed(title, fields=notes.fields | fields | last)
+    return post.embed(title, fields=first | fields | last)
 
 
 def characters_post(
@@ -66,8 +66,10 @@ def characters_post(
     unused: Sequence[Unused] = (),
     text: str = "",
     notes: Notes | None = None,
+    changes: Sequence[str] = (),
 ) -> Post:
-    layouts = (partial(_sheets, title, characters, unused, notes or Notes(), in_full) for in_full in (True, False))
+    first = {"Replacing": [as_many_as_fit(changes, post.FIELD)] if changes else []} | (notes or Notes()).fields
+    layouts = (partial(_sheets, title, characters, unused, first, in_full) for in_full in (True, False))
     return Post(text, embed=post.first_that_fits(layouts))
 
 
@@ -95,10 +97,10 @@ def one_character(character: Character) -> Post:
     return replace(shown, text=hint, controls=[post.button("Heal it all", "heal", character.id, style="success")])
 
 
-def healing_card(entry: Entry) -> Post:
+def healing_card(entry: Entry, *, in_a_fight: bool) -> Post:
     shown = entry_card(entry)
-    note = "\n-# Their fighter in an encounter that is open keeps the wounds that it has there."
-    return replace(shown, text=f"{safe(name_of(entry.by))}'s character {shown.text}{note * bool(entry.encounter)}")
+    note = "\n-# Their fighter in a fight that is under way keeps the wounds that it has there."
+    return replace(shown, text=f"{safe(name_of(entry.by))}'s character {shown.text}{note * in_a_fight}")
 
 
 def character_list(characters: Sequence[Character], page: int, page_size: int = 40) -> Post:
@@ -108,7 +110,7 @@ def character_list(characters: Sequence[Character], page: int, page_size: int = 
     page = min(page, last)
     lines = [
         f"**{safe(each.name)}** · {GAMES[each.game].title}"
-        + (" · dead" if (each.damage or each.dead) and wounds_of(each).dead else " · hurt" * bool(each.damage))
+        + (" · dead" if is_dead(each) else " · hurt" * bool(each.damage))
         for each in characters[page * page_size : (page + 1) * page_size]
     ]
     embed = post.embed(f"You have {counted(len(characters), 'character')}", as_many_as_fit(lines, post.DESCRIPTION))

@@ -2,7 +2,19 @@
 
 from rules import commands as c
 from rules.dice import Dice, NoDice, WouldRoll
-from rules.engine import actions, automatic, corrections, exchanges, groups, karma, orders, roster, sides, turns
+from rules.engine import (
+    actions,
+    automatic,
+    corrections,
+    exchanges,
+    groups,
+    karma,
+    orders,
+    roster,
+    sides,
+    taking_up,
+    turns,
+)
 from rules.errors import Refusal, listing
 from rules.events import Event
 from rules.game import Game, GameFight
@@ -14,6 +26,7 @@ from rules.options import GAME_OPTIONS
 def _carry_out(fight: GameFight, command: c.Command) -> None:
     match command:
         case c.Start():
+            taking_up.take_up_all(fight, command.characters)
             turns.start(fight, command)
         case c.Wait():
             turns.wait(fight, command)

@@ -4,11 +4,13 @@ from msgspec import structs
 
 from rules import commands as c
 from rules import names
+from rules.campaign import wounds
 from rules.characters import Values, optional_number
-from rules.engine import campaign, naming, sides, turns, who
+from rules.engine import naming, sides, turns, who
 from rules.engine.actions import position, relocate
 from rules.errors import Refusal, listing, quote, within
 from rules.events import Healed, Noted, SettingChanged, SheetEdited, SideChanged, StruckFromOutside
+from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import MOST_DAMAGE, Fighter
 from rules.terms import (
@@ -56,7 +58,7 @@ def hit(fight: GameFight, command: c.Hit) -> None:
 
 def heal(fight: GameFight, command: c.Heal) -> None:
     before = who.find(fight, command.target)
-    healed, left = campaign.healing(before.damage, command)
+    healed, left = wounds.healing(before.name, before.damage, command)
     fighter = fight.update(before, damage=left)
     fight.emit(Healed(sum(healed.values()), healed, left, fighter=fighter.id))
     implied = fight.game.implied(fighter)
@@ -68,7 +70,12 @@ def heal(fight: GameFight, command: c.Heal) -> None:
     if fighter.unconscious and not fighter.dead and fight.game.healing_wakes(fighter):
         fight.wake(fighter)
     if fight[fighter.id] == before:
-        raise campaign.nothing_to_heal(before.name, command)
+        raise wounds.NothingToHeal(before.name, command)
+    _note_healing(fight, fighter)
+
+
+def _note_healing(fight: GameFight, fighter: Fighter) -> None:
+    fight.put(replace(fight[fighter.id], came_with=wounds.with_healing_noted(fight[fighter.id])))
 
 
 def set_condition(fight: GameFight, command: c.SetCondition) -> None:
@@ -80,6 +87,7 @@ def set_condition(fight: GameFight, command: c.SetCondition) -> None:
         raise Refusal(f"{fighter.name} is {'not' if command.remove else 'already'} {condition}.")
     if command.remove:
         _lift(fight, fighter, condition)
+        _note_healing(fight, fighter)
     elif condition == "surprised":
         fight.announce(fight.update(fighter, surprised=True), condition)
     else:
@@ -139,12 +147,12 @@ def edit(fight: GameFight, command: c.Edit) -> None:
     if name != before.name:
         naming.retire_name(fight, before)
     restraints = fight.game.conditions(fight, before)
-    fight.emit(_edited(fight, before, fight.update(before, name=name, sheet=sheet)))
+    fight.emit(sheet_edited(fight, before, fight.update(before, name=name, sheet=sheet)))
     fight.suffer(before)
     fight.notice_restraint(before, restraints)
 
 
-def _edited(fight: GameFight, before: Fighter, after: Fighter) -> SheetEdited:
+def sheet_edited(fight: GameFight, before: Fighter, after: Fighter) -> SheetEdited:
     def text(values: Values, key: str) -> str | None:
         return str(values[key]) if key in values else None
 

@@ -1,20 +1,20 @@
 """Joining and leaving (C4, C11, C22, C23)."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from rules import commands as c
 from rules import names
-from rules.characters import stated
-from rules.engine import campaign, exchanges, naming, sides, turns, who
+from rules.campaign import wounds
+from rules.characters import Character, Wounds, stated
+from rules.engine import corrections, exchanges, naming, sides, taking_up, turns, who
 from rules.engine.actions import position
 from rules.engine.orders import default_orders
 from rules.engine.sheet_choice import sheet_to_join_with, sheets_wanted
 from rules.errors import Refusal
-from rules.events import Healed, Joined, Left
+from rules.events import Joined, Left
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, Action, Departure, Fighter, State, Wounds
+from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, Action, Departure, Fighter
 
 STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
 
@@ -34,57 +34,84 @@ def join(fight: GameFight, command: c.Join) -> None:
             return other.character == character.id
         return (other.owner, other.stock) == (user, stock) and _is_called(other, name)
 
-    if present := next(filter(is_the_same, fight.fighters.values()), None):
-        if not command.fresh or not (present.damage or present.dead):
-            raise Refusal(f"You are already in as {present.name}. For a second fighter, give another sheet: and name:.")
-        _heal_fresh(fight, present, Wounds(damage=present.damage, dead=present.dead))
-        return
-    came_with: Wounds | None
-    came_with = wounds = campaign.wounds_of(character)
-    if returning := next(filter(is_the_same, fight.departed), None):
-        fight.departed.remove(returning)
-        came_with, wounds = returning.came_with, Wounds(damage=returning.damage, dead=returning.dead)
+    present = next(filter(is_the_same, fight.fighters.values()), None)
+    if command.new_sheet:
+        _use_new_sheet(fight, present, character)
+    elif present:
+        _join_again(fight, present, character, fresh=command.fresh)
+    else:
+        returning = next(filter(is_the_same, fight.departed), None)
+        newcomer = _newcomer(fight, command, character, name, returning)
+        came_with, now = wounds.taken_up(fight.game, character, newcomer)
+        fighter = _enter(fight, replace(newcomer, came_with=came_with, damage={}, dead=False))
+        has_changed = returning and now != Wounds(returning.damage, returning.dead)
+        carried = {} if command.fresh or has_changed else now.damage
+        side = _side_given(fight, command)
+        fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id, words=side))
+        if command.fresh:
+            taking_up.heal_fresh(fight, fighter, now)
+            return
+        if returning:
+            taking_up.tell_of_change(fight, replace(newcomer, id=fighter.id), now)
+        taking_up.bear(fight, fighter, now)
+
+
+def _newcomer(
+    fight: GameFight, command: c.Join, character: Character, name: str, returning: Departure | None
+) -> Fighter:
+    """One who returns is as they left."""
     _require_room(fight, 1)
     if returning and not naming.is_borne(fight, returning.name) and _is_called(returning, name):
         name = returning.name
     else:
         [name] = naming.free_names(fight, name, 1)
-    side = _side_given(fight, command)
     newcomer = fight.game.fighter_type(
         id=0,
         name=name,
         sheet=fight.game.sheets.build(character.values),
-        owner=user,
+        owner=command.by.user,
         character=character.id,
-        stock=stock,
-        came_with=came_with,
-        landed=returning.landed if returning else 0,
-        karma_spent=returning.karma_spent if returning else 0,
+        stock=None if character.id else character.name,
         at=position(command.at or 0),
-        side=side or (returning.side if returning else PLAYERS),
-        orders=default_orders(user),
+        side=_side_given(fight, command) or (returning.side if returning else PLAYERS),
+        orders=default_orders(command.by.user),
     )
-    fighter = _enter(fight, newcomer)
-    carried = {} if command.fresh else wounds.damage
-    fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id, words=side))
-    if command.fresh:
-        _heal_fresh(fight, fighter, wounds)
-    else:
-        fight.update(fighter, damage=wounds.damage)
-        if wounds.dead:
-            fight.kill(fighter)
-        fight.suffer(fighter)
+    if returning is None:
+        return newcomer
+    fight.departed.remove(returning)
+    return replace(
+        newcomer,
+        came_with=returning.came_with,
+        damage=returning.damage,
+        dead=returning.dead,
+        landed=returning.landed,
+        karma_spent=returning.karma_spent,
+    )
+
+
+def _join_again(fight: GameFight, present: Fighter, character: Character, *, fresh: bool) -> None:
+    came_with, now = wounds.taken_up(fight.game, character, present)
+    if not fresh or not (present.damage or present.dead or now != Wounds()):
+        raise Refusal(f"You are already in as {present.name}. For a second fighter, give another sheet: and name:.")
+    taking_up.tell_of_change(fight, present, now)
+    taking_up.heal_fresh(fight, fight.put(replace(present, came_with=came_with)), now)
+
+
+def _use_new_sheet(fight: GameFight, present: Fighter | None, character: Character) -> None:
+    if present is None:
+        raise Refusal(f"{character.name} is no longer in this encounter. /join uses the new sheet.")
+    if fight.phase != "gathering":
+        raise Refusal(f"The fight has started, so only a GM can change {present.name}'s sheet here, with /gm edit.")
+    changed = fight.update(present, sheet=fight.game.sheets.build(character.values))
+    if changed == present:
+        raise Refusal(f"{present.name} has that sheet already.")
+    fight.emit(replace(corrections.sheet_edited(fight, present, changed), by_player=True))
+    taking_up.take_up(fight, present, character)
 
 
 def _is_called(fighter: Fighter | Departure, name: str) -> bool:
     """With or without the number that they were given."""
     return name.casefold() in (fighter.name.casefold(), names.stem_and_number(fighter.name)[0])
-
-
-def _heal_fresh(fight: GameFight, fighter: Fighter, wounds: Wounds) -> None:
-    fight.update(fighter, damage={}, dead=False, unconscious=False, prone=fighter.prone and not fighter.unconscious)
-    if wounds != Wounds():
-        fight.emit(Healed(sum(wounds.damage.values()), wounds.damage, {}, "fresh", wounds.dead, fighter=fighter.id))
 
 
 def _usable(display_name: str) -> str:
@@ -191,9 +218,3 @@ def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
     # NPCs are remembered only for the summary, and the state must not grow without end.
     if len(npcs := [gone for gone in fight.departed if gone.owner is None]) > MOST_FIGHTERS:
         fight.departed.remove(npcs[0])
-
-
-def wounds_to_write_back(state: State) -> Iterator[Fighter | Departure]:
-    kept = state.settings.get("wounds") != "practice"
-    everybody: list[Fighter | Departure] = [*state.departed, *state.fighters]
-    return (each for each in everybody if kept and each.character is not None)

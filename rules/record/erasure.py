@@ -10,7 +10,7 @@ from rules.events import Event, Joined, Noted, SheetEdited, SideChanged, Wielded
 from rules.frozen import replace
 from rules.games import GAMES
 from rules.gear import without_own_names
-from rules.model import OPPONENTS, PLAYERS, Departure, Fighter, State
+from rules.model import OPPONENTS, PLAYERS, CameWith, Departure, Fighter, State
 from rules.options import option
 from rules.record.transcript import Line
 
@@ -67,7 +67,7 @@ def erased_state(
         if fighter.id in (*theirs, *named):
             fighter = replace(fighter, name=anonymous(fighter.id))
         if fighter.id in theirs and fighter.owner is not None:
-            fighter = replace(fighter, owner=None, character=None, stock=None, came_with=None)
+            fighter = replace(fighter, owner=None, character=None, stock=None, came_with=CameWith())
         return fighter
 
     departed = (

@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 
 from bot.store import schema
+from rules.campaign.wounds import after_encounter
+from rules.characters import Character
 from rules.engine import sides
 from rules.games import fight_of
 from rules.record import codec
@@ -98,3 +100,54 @@ def test_a_damaged_row_is_left_as_it_is(db, damaged):
     schema.migrate(db, FORMAT_OF_1_1)
     query = "SELECT state FROM encounters UNION SELECT events FROM entries"
     assert db.execute(query).fetchall() == [(damaged,)]
+
+
+def add_ann(db, damage, *ids, dead=False):
+    db.execute(
+        "INSERT INTO characters VALUES (1, 1, 7, 'twilight', 'ann', 'Ann', ?, ?, ?)", (b"{}", stored(damage), dead)
+    )
+    db.executemany("INSERT INTO fighters VALUES (1, ?, 0, 1, 'Ann', 'ann', 1)", [(each,) for each in ids])
+
+
+def add_ruling(db, n, event, **more):
+    add_entry(db, n, [event], **more)
+    db.execute("UPDATE entries SET ruling = 1 WHERE n = ?", (n,))
+    db.execute("INSERT INTO mentions VALUES (1, ?, ?)", (event["fighter"], n))
+
+
+def wounds_after_closing(db, damage):
+    """For the state, and then for each step of undo, if the character had this damage by then."""
+    character = Character("twilight", "Ann", {}, 1, damage)
+    return [after_encounter(character, state.fighters[0]).damage for state in migrated_states(db)]
+
+
+def ann(number, damage, **more):
+    return fighting(fighter(number, "Ann", owner=7, character=1, damage=damage, **more))
+
+
+HEALED = {"type": "Healed", "amount": 6, "healed": {"chest": 6}, "fighter": 1}
+
+
+@pytest.mark.parametrize(("has", "ends_with"), [({}, [{"chest": 5}, {}]), ({"chest": 6}, [{"chest": 5}, {"chest": 6}])])
+def test_a_fight_of_1_1_learns_what_it_has_healed_also_before_a_return_and_an_undo(db, has, ends_with):
+    came_with = {"damage": {"chest": 6}}
+    add_ann(db, has, 1, 2)
+    add_encounter(db, ann(2, {"chest": 5}, came_with=came_with))
+    add_undo(db, 3, ann(1, {"chest": 6}, came_with=came_with))
+    add_ruling(db, 3, HEALED)
+    assert wounds_after_closing(db, has) == ends_with
+
+
+def test_a_healing_that_was_undone_does_not_count(db):
+    add_ann(db, {}, 1)
+    add_encounter(db, ann(1, {"chest": 6}, came_with={"damage": {"chest": 6}}))
+    add_ruling(db, 3, HEALED, undone=True)
+    assert wounds_after_closing(db, {}) == [{}]
+
+
+@pytest.mark.parametrize(("fresh", "ends_with"), [([], {"head": 2, "chest": 9}), ([["fresh", "True"]], {"chest": 9})])
+def test_a_fight_of_1_0_counts_no_wound_twice_and_heals_only_if_it_did(db, fresh, ends_with):
+    add_ann(db, has := {"head": 2, "chest": 6}, 1)
+    add_encounter(db, ann(1, {"chest": 9}))
+    add_ruling(db, 3, {"type": "Joined", "fighter": 1}, line=("join", fresh, False))
+    assert wounds_after_closing(db, has) == [ends_with]

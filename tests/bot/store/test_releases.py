@@ -52,7 +52,7 @@ async def test_a_released_question_about_karma_can_be_answered(release, tmp_path
         assert "Lucky spends 1 Karma" in await table.do("restart", "van@karma [Karma]")
 
 
-async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_digest(tmp_path):
+async def test_an_encounter_left_open_in_format_1_loses_no_wound_and_gets_a_digest(tmp_path):
     table = FixtureTable(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
     with closing(sqlite3.connect(table.database)) as db, db:
         db.execute("UPDATE characters SET damage = ? WHERE name = 'Ann'", (b'{"head": 2}',))
@@ -63,7 +63,7 @@ async def test_an_encounter_left_open_in_format_1_closes_as_it_did_and_gets_a_di
         await table.do("gm@twilight /encounter close", "gm@twilight [Close encounter]")
         verified = audit.verify((await table.file("ann@twilight /history export format:json")).decode())
         assert verified.seeded and verified.states_digest and verified.digest in table.said
-        assert "Wounds: chest 4\n" in await table.do("ann /character show") + "\n"
+        assert "Wounds: head 2, chest 4\n" in await table.do("ann /character show") + "\n"
         assert (await table.export(channel="closed"))["dice"]["digest"] is None
 
 

@@ -1,6 +1,8 @@
 """C22: a character's wounds from one encounter to the next."""
 
-from tests.support.table import SHADOWRUN, TWILIGHT, labels
+import pytest
+
+from tests.support.table import SHADOWRUN, TWILIGHT, as_read, labels, strings
 
 
 def opening(channel, game="twilight", player="ann"):
@@ -124,3 +126,134 @@ async def test_a_saved_graded_npc_keeps_its_single_track(table):
     assert (await table.fighter("Hero"))["conditions"] == []
     await table.refused("gm /npc save target:Ann", "player's fighter")
     await table.refused("ann /npc save target:Veteran", "Only a GM")
+
+
+LOOTER = "gm /npc add sheet:novice"
+FRAILER = TWILIGHT[0].replace("con:6", "con:4")
+
+
+async def test_a_wound_healed_in_two_places_swallows_no_new_one(table):
+    await table.do(*HURT, *opening("arena"), "ann /character heal", "gm /gm heal target:Ann", damage(5), *closing())
+    assert await wounds(table) == "chest 5"
+
+
+async def test_healing_a_wound_twice_does_not_reach_one_that_came_since(table):
+    await table.do(*HURT, *opening("arena"), *opening("side"), "gm /gm heal target:Ann", damage(4), *closing())
+    await table.do("gm@side /gm heal target:Ann", *closing("side"))
+    assert await wounds(table) == "chest 4"
+
+
+async def test_two_partial_healings_of_one_wound_both_count(table):
+    await table.do(*HURT, *opening("arena"), "ann /character heal amount:2", "gm /gm heal target:Ann amount:3")
+    await table.do(*closing())
+    assert await wounds(table) == "chest 4"
+
+
+@pytest.mark.parametrize("start", ["gm /encounter start", "gm [Start]"])
+async def test_a_fight_starts_with_the_wounds_of_now_and_the_channel_is_told(table, start):
+    await table.do(*BOTH, LOOTER, damage(1), damage(6, channel="side"), *closing("side"), start)
+    assert "Ann's wounds have changed elsewhere: now chest 7" in as_read(" ".join(strings(table.posts)))
+    await table.do("gm /undo")
+    assert (await table.fighter("Ann"))["damage"] == {"chest": 1}
+    await table.do("gm /encounter start", damage(4), *closing())
+    assert await wounds(table) == "chest 11"
+
+
+async def test_a_death_and_a_revival_elsewhere_are_taken_up(table):
+    await table.do(*BOTH, LOOTER, "gm@side /gm condition target:Ann condition:dead", *closing("side"))
+    assert "Ann is dead" in await table.do("gm /encounter start")
+    await table.do("gm /npc remove target:Ann", "ann /character heal")
+    assert "now unhurt, and alive again" in await table.do("ann /join")
+    assert (await table.fighter("Ann"))["conditions"] == []
+
+
+async def test_stun_that_is_taken_up_spills_over_and_knocks_out(table):
+    await table.do(SHADOWRUN[0], *opening("arena", "shadowrun", "van"), *opening("side", "shadowrun", "van"))
+    await table.do("gm /gm damage target:Van amount:6", "gm@side /gm damage target:Van amount:7", *closing("side"))
+    await table.do("gm /npc add sheet:ganger", "gm /encounter start | d6 3")
+    van = await table.fighter("Van")
+    assert (van["damage"], van["conditions"]) == ({"stun": 10, "physical": 3}, ["prone", "unconscious"])
+    await table.do(*closing())
+    assert await wounds(table, "van") == "stun 10, physical 3"
+
+
+async def test_leaving_healing_and_joining_again(table):
+    await table.do(*HURT, *opening("arena"), "ann /leave", "ann /character heal amount:4")
+    assert "now chest 5" in await table.do("ann /join")
+    await table.do("gm /undo", *closing())
+    assert await wounds(table) == "chest 5"
+
+
+async def test_fresh_also_heals_what_came_since_joining(table):
+    await table.do(*BOTH, damage(6, channel="side"), *closing("side"))
+    assert "healed of 6 damage" in await table.do("ann /join fresh:True")
+    await table.do(*closing())
+    assert await wounds(table) == ""
+
+
+async def test_healing_an_unhurt_place_revives_nobody(table):
+    await table.do(*HURT, *opening("arena"), "gm /gm condition target:Ann condition:dead")
+    await table.refused("gm /gm heal target:Ann location:left arm", "no left arm damage")
+    await table.do(*closing())
+    await table.refused("ann /character heal location:left arm", "no left arm damage")
+    assert await wounds(table) == "chest 9, head 3, dead"
+
+
+async def test_healing_a_character_points_to_the_open_fight_that_has_the_wound(table):
+    await table.do(*BOTH, damage(9, channel="side"))
+    await table.refused("ann /character heal", "/gm heal")
+    assert f"Encounter 1 in <#{table.channel('side').id}>" in await table.do("ann /character heal location:chest")
+    await table.refused("ann /character heal location:head", "no head damage")
+    await table.do("ann@side /leave")
+    await table.refused("ann /character heal", "once it closes")
+
+
+async def test_healing_a_character_says_only_of_a_fight_in_progress_that_it_keeps_its_wounds(table):
+    await table.do(*HURT, "gm /encounter open rules:twilight")
+    assert "fighter" not in await table.do("ann /character heal amount:1")
+    assert "fighter" not in await table.do("ann /join", LOOTER, "ann /character heal amount:1")
+    assert "keeps the wounds" in await table.do("gm /encounter start", "ann@side /character heal amount:1")
+
+
+async def test_deleting_names_the_open_encounter_and_closing_promises_nothing(table):
+    said = await table.do(*BOTH, *closing("side"), damage(9), "ann /character delete sheet:Ann")
+    assert f"open encounter Encounter 1 in <#{table.channel().id}>" in said and said.count("<#") == 1
+    said = await table.do("ann [Delete]", "gm /encounter close")
+    assert "kept for Ann" not in said and "deleted: Ann" in said
+
+
+async def test_an_export_carries_wounds_to_a_new_character_but_not_over_an_old_one(table, tmp_path):
+    await table.do(*HURT, *opening("arena"), "gm /gm condition target:Ann condition:dead", *closing())
+    (saved := tmp_path / "ann.txt").write_bytes(await table.file("ann /character export sheet:Ann"))
+    assert "Wounds: chest 9, head 3, dead" in await table.do(f"bob /character import file:{saved}")
+    assert await wounds(table, "bob") == "chest 9, head 3, dead"
+    await table.do("ann /character heal location:chest")
+    assert "chest 9" not in await table.do(f"ann /character import file:{saved}")
+    assert "Wounds: head 3" in await table.do("ann [Replace]") and await wounds(table) == "head 3"
+
+
+async def test_a_new_sheet_under_which_the_wounds_are_fatal_says_so(table):
+    await table.do(TWILIGHT[0], *opening("arena"), damage(20, "head"), *closing())
+    fatal = "Under the new sheet, Ann's wounds (head 20) leave them dead"
+    assert fatal in await table.do(FRAILER) and fatal in await table.do("ann [Replace]")
+    assert "leave them" not in await table.do(TWILIGHT[0], "ann [Replace]")
+    assert fatal in await table.do("ann /character edit sheet:Ann", "ann <sheet:Ann: STR 8 AGL 7 CON 4 Init 5>")
+
+
+async def test_replacing_shows_what_goes_and_what_changes(table):
+    await table.do(TWILIGHT[0] + " weapon:knife")
+    await table.do(FRAILER.replace(" armed:4", ""))
+    assert table.field("Replacing") == "Ann: CON 6 → 4; loses Armed 4, Weapon knife"
+
+
+async def test_a_new_sheet_is_offered_before_the_start_and_not_after(table):
+    await table.do(*HURT, *opening("arena"), "ann /move to:5", LOOTER)
+    assert "keeps the old sheet" in await table.do(FRAILER, "ann [Replace]")
+    assert "Ann takes their new sheet: CON 6 → 4" in await table.do("ann [Use the new sheet]")
+    ann = await table.fighter("Ann")
+    assert (ann["sheet"]["con"], ann["at"], ann["damage"]) == (4, 5, {"chest": 9, "head": 3})
+    await table.do("ann /character edit sheet:Ann", "ann <sheet:Ann: STR 8 AGL 7 CON 9 Init 5>", "gm /encounter start")
+    await table.refused("ann [Use the new sheet]", "/gm edit")
+    said = await table.do(TWILIGHT[0], "ann [Replace]")
+    assert "keeps the old sheet" in said and "/gm edit" in said and "Use the new sheet" not in said
+    assert "old sheet" not in await table.do(*closing(), FRAILER, "ann [Replace]")
