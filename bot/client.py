@@ -10,8 +10,9 @@ from discord.ext import commands
 from bot.connection.registration import Registration
 from bot.connection.requests import LONGEST_SLEEP_SECONDS, needless_waits_fail_at_once
 from bot.connection.tree import Tree
+from bot.encounters.restoring import reseed_if_restored
 from bot.encounters.retention import Traces
-from bot.encounters.service import EncounterService
+from bot.encounters.service import EncounterService, now
 from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
 from bot.limits.pacing import Pacing
@@ -57,6 +58,7 @@ class Haymaker(commands.Bot):
 
     async def setup_hook(self) -> None:
         await self.database.open()
+        await self.database.write(reseed_if_restored, now())
         await self.load_extension(EXTENSION)
         await self.registration.ensure()
         await self.encounters.arm_stored_deadlines()

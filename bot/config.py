@@ -38,13 +38,20 @@ def load() -> Config:
     def setting(name: str) -> str:
         return (os.environ.get(name) or file.get(name) or "").strip()
 
-    database = Path(setting("HAYMAKER_DATABASE") or DEFAULT_DATABASE).expanduser()
+    # Not `Path.expanduser`, which raises for a user who does not exist.
+    database = Path(os.path.expanduser(setting("HAYMAKER_DATABASE") or DEFAULT_DATABASE))  # noqa: PTH111
     return Config(setting("DISCORD_TOKEN").removeprefix("Bot ").strip(), database)
 
 
-def _dotenv(path: Path) -> dict[str, str | None]:
+def _dotenv(path: Path) -> dict[str, str]:
     try:
         # Notepad may have saved it with a BOM, or as UTF-16.
-        return dotenv_values(stream=io.StringIO(decode(path.read_bytes()))) if path.is_file() else {}
+        text = decode(path.read_bytes()) if path.is_file() else ""
     except (OSError, Refusal) as error:
         raise Failure(f"Cannot read .env: {error}") from None
+    # Backslashes are hidden from the parser, which would find a line break in "C:\new".
+    values = dotenv_values(stream=io.StringIO(text.replace("\\", "\0")))
+    for name in re.findall(r"^\s*(?:export )?(DISCORD_TOKEN|HAYMAKER_DATABASE)\b", text, re.MULTILINE):
+        if name not in values:
+            raise Failure(f"The line for {name} in .env cannot be read. Write {name}=value, and close any quotes.")
+    return {name: value.replace("\0", "\\") for name, value in values.items() if value}

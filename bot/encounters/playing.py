@@ -23,8 +23,9 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
         command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
     elif isinstance(command, c.Start):
         command = frozen.replace(command, characters=characters.behind(transaction.db, before.state.fighters))
+    seed = before.seeds[-1].value
     state, events, rolls, digest = transaction.work_out(
-        Play(before.state, command, before.seed, before.tracking.dice, before.tracking.digest or "", transaction.die)
+        Play(before.state, command, seed, before.tracking.dice, before.tracking.digest or "", transaction.die)
     )
     line, changed = transcribe(before.fight, command, events), state != before.state
     tracking = frozen.replace(

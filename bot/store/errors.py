@@ -1,6 +1,8 @@
 """What can go wrong with the file, in words."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import msgspec
 
@@ -37,3 +39,13 @@ def explained(error: sqlite3.Error) -> Exception:
     """A fault of the file or the machine becomes a `StoreError`. A fault of our SQL stays what it is."""
     cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     return StoreError(cause) if cause else error
+
+
+@contextmanager
+def in_words() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError((error.strerror or str(error)).lower()) from error
+    except sqlite3.Error as error:
+        raise explained(error) from error

@@ -13,7 +13,7 @@ from rules.game import GameFight
 from rules.games import fight_of
 from rules.model import State
 from rules.queries.secrecy import Secrecy
-from rules.record.fairness import DIGEST_DIGITS
+from rules.record.fairness import DIGEST_DIGITS, FIRST_DIE, Seed
 from rules.record.transcript import Line
 
 Names = Mapping[int, str]
@@ -45,7 +45,8 @@ class Tracking(Struct, frozen=True, omit_defaults=True):
 
     gms: tuple[int, ...] = ()
     dice: int = 0
-    digest: str | None = None  # of those dice; None for an encounter that was closed without one
+    later_seeds: tuple[Seed, ...] = ()  # one for each restore from a backup
+    digest: str | None = None  # of the dice; None for an encounter that was closed without one
     has_secrets: bool = False  # from its first secret NPC until a GM reveals them
     revision: int = 0
     undo_depth: int = 0
@@ -65,7 +66,7 @@ class Encounter:
     channel: int
     number: int
     name: str
-    seed: bytes = field(repr=False)
+    seed: bytes = field(repr=False)  # the one that it opened with
     tracking: Tracking
     state: State
 
@@ -85,6 +86,11 @@ class Encounter:
     @property
     def names(self) -> dict[int, str]:
         return {fighter.id: fighter.name for fighter in self.state.fighters}
+
+    @property
+    def seeds(self) -> tuple[Seed, ...]:
+        """The last of them gives the next die."""
+        return Seed(FIRST_DIE, self.seed), *self.tracking.later_seeds
 
     @property
     def digest(self) -> str | None:

@@ -3,12 +3,13 @@
 import importlib
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from importlib import resources
 
-from bot.store.errors import StoreError
+from bot.store.errors import UNREADABLE, StoreError, explained
 
 APPLICATION_ID = 0x4841594D  # "HAYM"
-OLDEST_SQLITE = (3, 38)  # the first with the JSON functions built in
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 _FOLDER = "bot.store.migrations"
 
 Migration = str | Callable[[sqlite3.Connection], None]
@@ -18,6 +19,11 @@ def require_recent_sqlite() -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         needed, found = (".".join(map(str, each)) for each in (OLDEST_SQLITE, sqlite3.sqlite_version_info))
         raise StoreError(f"it needs SQLite {needed} or later, and this Python has {found}, so install a newer Python")
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("SELECT * FROM json_each('[]')")
+        except sqlite3.OperationalError:  # before 3.38 a build could leave them out, though few did
+            raise StoreError("this Python's SQLite lacks the JSON functions, so install a newer Python") from None
 
 
 def migrations() -> list[Migration]:
@@ -50,10 +56,15 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
     steps = migrations()
     connection.execute("BEGIN IMMEDIATE")
     for step in steps[version:]:
-        if isinstance(step, str):
-            _run_script(connection, step)
-        else:
-            step(connection)
+        try:
+            if isinstance(step, str):
+                _run_script(connection, step)
+            else:
+                step(connection)
+        except (sqlite3.Error, AttributeError, *UNREADABLE) as error:
+            if isinstance(error, sqlite3.Error) and isinstance(explained(error), StoreError):
+                raise
+            raise StoreError(f"a damaged row keeps it from being brought up to date ({error!r:.80})") from error
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {len(steps)}")
     connection.execute("COMMIT")

@@ -13,6 +13,7 @@ from cogs.views import card, post
 from cogs.views.results import missed
 from cogs.views.waiting_card import own_wait
 from rules.events import Undone
+from rules.record.fairness import RESTORED_LINE
 
 _WAITING, _TURN, _OPENING = ("defend", "karma"), ("pass",), ("join",)  # a route that each kind of card always has
 
@@ -56,7 +57,9 @@ def _reuse_card(ledger: Ledger, entry: Entry) -> None:
 
 
 def _shows(message: discord.Message, entry: Entry, result: post.Post) -> bool:
-    """A run may bear the same number as the card before it."""
+    """A run may bear the same number as the card before it, and a restore that of a command which it took away."""
+    if entry.line == RESTORED_LINE:
+        return message.content == result.text
     headings = {field.name for embed in message.embeds for field in embed.fields}
     is_run = result.embed is not None and not result.embed.title and not result.text
     has_run = bool(result.embed and result.embed.fields and result.embed.fields[0].name in headings)

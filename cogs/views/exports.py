@@ -74,16 +74,25 @@ class Json:
                 "waiting": [view.fighters[each].name for each, _ in view.owing],
                 "fighters": [self._fighter(view, fighter) for fighter in view.fighters.values()],
                 "settings": {name: view.settings.get(name, each.default) for name, each in view.game.settings.items()},
-                "dice": {
-                    "hash": commitment(encounter.seed),
-                    "seed": None if encounter.is_open else encounter.seed.hex(),
-                    "digest": encounter.digest,
-                    "count": encounter.tracking.dice
-                    if self._secrecy.lifted or not encounter.tracking.has_secrets
-                    else None,
-                },
+                "dice": self._dice(encounter),
             }
         return json.dumps(facts, ensure_ascii=False, indent=1).removesuffix("\n}") + ',\n "entries": ['
+
+    def _dice(self, encounter: Encounter) -> dict[str, object]:
+        revealed, may_count = not encounter.keeps_secrets, self._secrecy.lifted or not encounter.tracking.has_secrets
+
+        def told(seed: bytes) -> dict[str, object]:
+            return {"hash": commitment(seed), "seed": seed.hex() if revealed else None}
+
+        return told(encounter.seed) | {
+            "revealed": revealed,
+            "digest": encounter.digest if revealed else None,
+            "count": encounter.tracking.dice if may_count else None,
+            "later_seeds": [
+                told(each.value) | {"first_die": each.first_die if may_count else None}
+                for each in encounter.tracking.later_seeds
+            ],
+        }
 
     @staticmethod
     def _fighter(view: Overview, fighter: FighterView) -> dict[str, object]:
@@ -202,10 +211,12 @@ class Markdown:
         for fighter in view.fighters.values():
             state = [board.wounds(fighter), *fighter.conditions, *board.holds(view, fighter)]
             lines.append(f"- **{safe(fighter.name)}**: {', '.join(state)}")
-        lines.append(f"\nThe hash of the dice's seed: `{commitment(encounter.seed)}`")
-        if not encounter.is_open:
-            lines.append(f"\nThe seed: `{encounter.seed.hex()}`")
-        if encounter.digest:
+        for index, seed in enumerate(encounter.seeds):
+            after = " after a restore" * bool(index)
+            lines.append(f"\nThe hash of the dice's seed{after}: `{commitment(seed.value)}`")
+            if not encounter.keeps_secrets:
+                lines.append(f"\nThe seed{after}: `{seed.value.hex()}`")
+        if encounter.digest and not encounter.keeps_secrets:
             lines.append(f"\nThe digest of the dice: `{encounter.digest}`")
         return "\n".join(lines) + "\n"
 

@@ -4,8 +4,10 @@ from bot.store.records import Encounter, Entry
 from cogs.views import card, closing
 from cogs.views.opening import hash_in_small_print
 from cogs.views.post import Post
+from cogs.views.seeds import restored_notice
 from cogs.views.waiting_card import own_wait
 from rules import commands as c
+from rules.record.fairness import RESTORED_LINE
 
 
 def result_of(entry: Entry, encounter: Encounter) -> Post:
@@ -21,6 +23,8 @@ def result_of(entry: Entry, encounter: Encounter) -> Post:
 
 def missed(entry: Entry, encounter: Encounter) -> Post | None:
     """For a command that was never answered: what the opening card and the cards of exchanges will not tell."""
+    if entry.line == RESTORED_LINE:
+        return restored_notice(entry)
     if encounter.state.phase == "gathering":
         return None
     if entry.line.verb == c.Open.slash:

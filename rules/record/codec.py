@@ -11,6 +11,7 @@ from rules.games import GAMES
 from rules.model import EncounterState, State
 from rules.notation.roll import Rolled
 from rules.record.damage import SetAside, Unreadable
+from rules.record.fairness import Reseeded
 from rules.terms import (
     GameId,
 )
@@ -20,6 +21,7 @@ VERSION = 3
 
 _EVENT_TYPES = (
     *SHARED_EVENTS,
+    Reseeded,
     Rolled,
     SetAside,
     Unreadable,

@@ -6,12 +6,35 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from msgspec import Struct
+
+from rules.events import Event
+from rules.names import Keyword
+from rules.record.transcript import Line
+
 SEED_BYTES = 32
 FIRST_DIE = 1
 _DIGESTS = 2**256
 DIGEST_DIGITS = 16  # as many of the digest as are posted
 # Below this many rolls for each face, the chi-squared test misleads.
 ROLLS_A_FACE = 5
+RESTORED_LINE = Line("(restored)")
+
+
+class Seed(Struct, frozen=True):
+    """It gives the dice from `first_die` on, until a later one takes over."""
+
+    first_die: int
+    value: bytes
+
+    def __repr__(self) -> str:
+        return f"Seed(first_die={self.first_die})"  # never its value, which must stay out of logs
+
+
+class Reseeded(Event, frozen=True):
+    """The database was restored from a backup."""
+
+    hash: Keyword
 
 
 def commitment(seed: bytes) -> str:

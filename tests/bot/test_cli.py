@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,6 +12,7 @@ from bot import config
 from bot.cli import main
 from bot.export_file import LARGEST_EXPORT
 from bot.store.database import Database
+from bot.store.errors import StoreError
 from rules.record.fairness import commitment
 from tests.support.process import ROOT
 
@@ -45,6 +47,37 @@ def test_dotenv_as_people_save_it(folder, monkeypatch, encoding):
     assert config.load().token == "other" and "other" not in repr(config.load())
 
 
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+@pytest.mark.parametrize("path", [r"C:\new\bots\fights.db", r"\\nas\tables\a.db"])
+def test_a_windows_path_in_dotenv_keeps_its_backslashes(folder, quote, path):
+    (folder / ".env").write_text(f"HAYMAKER_DATABASE={quote}{path}{quote}\nDISCORD_TOKEN=a")
+    assert (str(config.load().database), config.load().token) == (path, "a")
+
+
+def test_a_setting_that_cannot_be_read_is_not_passed_over(capsys, folder):
+    (folder / ".env").write_text('HAYMAKER_DATABASE="fights.db\nDISCORD_TOKEN=a')
+    assert "HAYMAKER_DATABASE in .env" in failure(capsys, "check")
+
+
+@pytest.mark.parametrize("command", [["check"], ["backup", "copy.db"], ["restore", "copy.db"]], ids=str)
+@pytest.mark.parametrize(
+    ("path", "saying"),
+    [
+        (".", "is a folder"),
+        (r"\\nas\tables\a.db", "network"),
+        ("~nobody-at-all/a.db", "folder is missing|does not exist"),
+        ("a" * 300, "long"),
+    ],
+    ids=["folder", "network", "home", "long"],
+)
+async def test_a_path_that_is_no_place_for_a_database(capsys, folder, monkeypatch, command, path, saying):
+    monkeypatch.setenv("HAYMAKER_DATABASE", path)
+    assert re.search(saying, failure(capsys, *command))
+    with pytest.raises(StoreError, match=saying):
+        await Database(config.load().database).open()
+    assert not list(folder.iterdir()) and not folder.with_name(f"{folder.name}.lock").exists()
+
+
 def test_check_and_backup_name_what_is_wrong(capsys, folder, monkeypatch):
     assert "DISCORD_TOKEN is not set" in failure(capsys, "check")
     assert "does not exist" in failure(capsys, "backup", "copy.db")
@@ -52,6 +85,7 @@ def test_check_and_backup_name_what_is_wrong(capsys, folder, monkeypatch):
     assert "haymaker.db cannot be used: it is damaged" in failure(capsys, "check")
     assert "damaged" in failure(capsys, "backup", "copy.db") and not list(folder.glob("copy*"))
     assert "never overwrites" in failure(capsys, "backup", "haymaker.db")
+    assert "is a folder" in failure(capsys, "backup", ".")
     assert "Cannot write" in failure(capsys, "backup", "no/such/copy.db")
     assert "Cannot read" in failure(capsys, "verify", "nothing.json")
     monkeypatch.setenv("HAYMAKER_DATABASE", "no/such/folder.db")
@@ -98,7 +132,7 @@ def test_verify_takes_the_largest_export_in_256_mb_and_names_its_limit(capsys, f
             file.write(piece)
         file.write(b"]}")
     result = run_limited("RLIMIT_AS", 256 * 2**20, "verify", "a.zip")
-    assert result.stdout.startswith("Verified"), result.stderr
+    assert result.stdout.startswith("The 0 dice"), result.stderr
     assert "not enough memory" in run_limited("RLIMIT_AS", 128 * 2**20, "verify", "a.zip").stderr
     with (folder / "larger.json").open("wb") as file:
         file.truncate(LARGEST_EXPORT + 1)

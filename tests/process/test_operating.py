@@ -16,7 +16,7 @@ async def test_the_log_has_the_invite_link_and_no_seed(host):
     await host.start()
     await host.brawl()
     [(seed,)] = host.query("SELECT seed FROM encounters")
-    assert "permissions=2252074691709952" in host.log and seed.hex() not in host.log and repr(seed) not in host.log
+    assert "permissions=2252074692758528" in host.log and seed.hex() not in host.log and repr(seed) not in host.log
     assert host.database.stat().st_mode & 0o077 == 0
 
 
@@ -88,12 +88,14 @@ async def test_a_backup_of_a_running_bot_can_be_restored(host, monkeypatch, caps
     assert "open encounters: 1, history entries: 5" in capsys.readouterr().out
     await host.fake.slash(CHANNEL, GM, "gm damage", target="Ann", amount=1)
     await host.kill()
-    # The manual's steps.
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{host.database}{suffix}").unlink()
-    host.database.write_bytes(copy.read_bytes())
+    host.database.write_bytes(copy.read_bytes())  # and the log stays
     await host.start()
-    assert not is_private(await host.tap("Parry", BOB)) and host.commands()[4:] == ["kick", "defend"]
+    await host.fake.until(lambda: any("a new seed" in each["content"] for each in host.fake.messages.values()))
+    await host.quiet()
+    assert not is_private(await host.tap("Parry", BOB)) and host.commands()[4:] == ["kick", "(restored)", "defend"]
+    with pytest.raises(SystemExit):
+        main(["restore", str(copy)])
+    assert "Stop it first" in capsys.readouterr().err
 
 
 async def test_with_the_database_deleted_nothing_is_confirmed_and_the_history_can_be_saved(host):

@@ -7,6 +7,8 @@ import json
 from sqlite3 import Connection
 from typing import Any
 
+from bot.store.migrations.states import DAMAGED
+
 _BALLISTIC = {
     "armor clothing": 3,
     "armor vest": 2,
@@ -32,6 +34,13 @@ def migrate(db: Connection) -> None:
 
 
 def _migrated(stored: bytes) -> bytes:
+    try:
+        return _with_gear(stored)
+    except DAMAGED:
+        return stored
+
+
+def _with_gear(stored: bytes) -> bytes:
     state: dict[str, Any] = json.loads(stored)
     state["settings"] = state.get("settings", {}) | {"friends": "typed"}
     sheets = [fighter["sheet"] for fighter in state.get("fighters", ())]

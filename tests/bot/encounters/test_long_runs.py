@@ -98,5 +98,5 @@ async def test_a_long_runs_dice_verify(tmp_path):
         await table.do(*(f"gm /npc add sheet:elite name:{side} count:20 side:{side} auto:True" for side in "AB"))
         await table.do("gm /encounter start", "gm /encounter close", "gm [Close encounter]")
         closing = table.said
-        assert audit.verify((await table.file("gm /history export format:json")).decode()).digest in closing
+        assert audit.verify(await table.file("gm /history export format:json")).digest in closing
         assert (await table.export())["dice"]["count"] > 40

@@ -31,7 +31,7 @@ async def test_a_released_database_opens_whole_and_plays_on(release, tmp_path):
             old = json.loads(path.read_text(encoding="utf-8"))
             new = await table.file(f"gm@{path.stem} /history export format:json")
             assert contains(json.loads(new), old), path.name
-        assert audit.verify((release / "closed.json").read_text(encoding="utf-8")).seeded
+        assert audit.verify((release / "closed.json").read_bytes()).seeded
         assert "Sumo" in await table.do("van /character show sheet:Van") and "knockdown: on" in await table.do(
             "gm@new /encounter open rules:twilight"
         )
@@ -61,7 +61,7 @@ async def test_an_encounter_left_open_in_format_1_loses_no_wound_and_gets_a_dige
         await table.do("restart", "gm@twilight /gm damage target:Ann amount:4 location:chest")
         assert "/gm hit" in await table.do("gm@twilight /history show only:rulings") and "/move" not in table.said
         await table.do("gm@twilight /encounter close", "gm@twilight [Close encounter]")
-        verified = audit.verify((await table.file("ann@twilight /history export format:json")).decode())
+        verified = audit.verify(await table.file("ann@twilight /history export format:json"))
         assert verified.seeded and verified.states_digest and verified.digest in table.said
         assert "Wounds: head 2, chest 4\n" in await table.do("ann /character show") + "\n"
         assert (await table.export(channel="closed"))["dice"]["digest"] is None

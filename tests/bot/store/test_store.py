@@ -1,10 +1,12 @@
 import asyncio
+import json
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 
-from bot.store import database, meta, schema
+from bot.store import files, meta, schema
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from rules.errors import Refusal
@@ -37,7 +39,7 @@ async def test_a_full_disk_and_a_locked_file_roll_back(tmp_path, monkeypatch):
         db.execute("INSERT INTO meta VALUES ('small', '')")
         db.execute("INSERT INTO meta VALUES ('large', zeroblob(99999))")
 
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0)
+    monkeypatch.setattr(files, "BUSY_SECONDS", 0)
     db = await opened(tmp_path / "a.db")
     try:
         with closing(sqlite3.connect(db.path, isolation_level=None)) as blocker:
@@ -109,7 +111,7 @@ def test_migrations_apply_all_or_nothing(memory, monkeypatch):
 
     first = schema.migrations()
     monkeypatch.setattr(schema, "migrations", lambda: [*first, "CREATE TABLE two (x);", add_a_row, "NOT SQL;"])
-    with pytest.raises(sqlite3.Error):
+    with pytest.raises(StoreError, match="syntax error"):
         schema.migrate(memory, len(first))
     memory.rollback()
     monkeypatch.setattr(
@@ -136,7 +138,28 @@ async def test_nothing_is_confirmed_while_a_file_is_gone(tmp_path, suffix):
 
 
 async def test_an_old_sqlite_is_refused_before_any_file_is_made(tmp_path, monkeypatch):
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 37, 2))
-    with pytest.raises(StoreError, match=r"needs SQLite 3\.38 or later, and this Python has 3\.37\.2"):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.35 or later, and this Python has 3\.34\.1"):
         await opened(tmp_path / "a.db")
     assert not list(tmp_path.iterdir())
+
+
+async def test_the_sqlite_of_ubuntu_22_04_serves_unless_it_lacks_json(tmp_path, monkeypatch):
+    class WithoutJson(sqlite3.Connection):
+        def execute(self, sql):
+            return super().execute(sql.replace("json_each", "left_out"))
+
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 37, 2))
+    await (await opened(tmp_path / "a.db")).close()
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=WithoutJson))
+    with pytest.raises(StoreError, match="JSON functions"):
+        await opened(tmp_path / "a.db")
+
+
+def test_a_row_that_a_migration_cannot_read_is_no_traceback(memory, monkeypatch):
+    first = schema.migrations()
+    for step in ("SELECT json('{');", lambda _: json.loads("{")):
+        monkeypatch.setattr(schema, "migrations", lambda step=step: [*first, step])
+        with pytest.raises(StoreError, match="damaged row"):
+            schema.migrate(memory, len(first))
+        memory.rollback()

@@ -26,10 +26,7 @@ def spoil(table, name, column, old=b"{", new=b"\xff", where="1"):
 
 
 def check(table):
-    try:
-        return maintenance.check(table.database)
-    except maintenance.DamagedRows as rows:
-        return str(rows)
+    return ", ".join(maintenance.check(table.database).damaged) or "is sound"
 
 
 @pytest.mark.parametrize(
@@ -62,10 +59,10 @@ async def test_the_dice_still_verify_after_a_damaged_entry_and_encounter(tmp_pat
         spoil(table, "entries", "events", where="n = 5")
         spoil(table, "encounters", column)
         await table.do("gm /encounter close", "gm [Set it aside]")
-        assert error_log.take() and audit.verify(json.dumps(await table.export())).seeded == 3
+        assert error_log.take() and audit.verify(json.dumps(await table.export()).encode()).seeded == 3
         spoil(table, "entries", "rolls", b"[", where="n = 5")
         with pytest.raises(Refusal, match="Entry 5 is marked as damaged"):
-            audit.verify(json.dumps(await table.export()))
+            audit.verify(json.dumps(await table.export()).encode())
 
 
 async def test_a_damaged_encounter_keeps_its_secrets_until_it_is_set_aside(table):
@@ -123,7 +120,7 @@ async def test_nothing_that_a_release_stored_is_taken_for_damage(tmp_path, pytes
     for release in (pytestconfig.rootpath / "tests/fixtures/releases").iterdir():
         table = Table(shutil.copy(release / "haymaker.db", tmp_path / release.name))
         async with table.running():
-            assert "is sound (open encounters" in check(table)
+            assert check(table) == "is sound"
 
 
 @pytest.mark.property

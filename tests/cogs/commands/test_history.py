@@ -2,10 +2,13 @@ import csv
 import io
 import json
 import re
+from itertools import product
 
 import pytest
 
 from bot.cli import main
+from bot.store import encounters
+from cogs.views.exports import FORMATS
 from tests.support.table import DUEL, TWILIGHT, Table, as_read
 
 
@@ -155,7 +158,7 @@ async def real_export(tmp_path):
 
 def verify(export, tmp_path, capsys, *options):
     (path := tmp_path / "export.json").write_text(
-        export if isinstance(export, str) else json.dumps(export), encoding="utf-16"
+        export if isinstance(export, str) else json.dumps(export), encoding="utf-8-sig"
     )
     try:
         main(["verify", str(path), *options])
@@ -168,7 +171,7 @@ async def test_verify_accepts_a_real_export_and_so_do_the_manuals_lines(
     real_export, tmp_path, capsys, monkeypatch, pytestconfig
 ):
     code, said = verify(real_export, tmp_path, capsys)
-    assert code == 0 and "all 6 dice" in said and "2 of those" in said
+    assert code == 0 and "The 6 dice" in said and "2 of those" in said
     (tmp_path / "fight.json").write_text(json.dumps(real_export))
     monkeypatch.chdir(tmp_path)
     [lines] = re.findall(
@@ -194,7 +197,8 @@ async def test_verify_names_the_entry_that_was_tampered_with(real_export, tmp_pa
         (lambda export: export.update(entries=export["entries"][:6]), "after entry 6"),
         (lambda export: export["dice"].update(seed="00" * 32), "from entry 4 on"),
         (lambda export: export["dice"].update(seed="xyz"), "seed is damaged"),
-        (lambda export: export["dice"].update(seed=None), "once it is closed"),
+        (lambda export: export["dice"].update(seed=None), "until a GM taps Reveal"),
+        (lambda export: export.update(state="fighting", dice=export["dice"] | {"seed": None}), "once it is closed"),
         (lambda export: export["entries"][3]["rolls"][0].update(sides=0), "not a whole JSON export"),
         (lambda export: export.update(format=2), "format 2"),
     ]:
@@ -203,6 +207,40 @@ async def test_verify_names_the_entry_that_was_tampered_with(real_export, tmp_pa
         assert code == 1 and saying in said and said.count("\n") == 1, said
     for damaged in (json.dumps(real_export)[:-50], "", "[]", "[" * 100_000):
         assert "not a whole JSON export" in verify(damaged, tmp_path, capsys)[1]
+
+
+async def test_the_first_line_of_verify_claims_only_what_it_checked(real_export, tmp_path, capsys):
+    posted = real_export["dice"]["digest"]
+    real_export["entries"][3]["text"] = "Ann takes 99."
+    first = verify(real_export, tmp_path, capsys, "--digest", posted)[1].splitlines()[0]
+    assert "none is changed or missing" in first and "text and commands are not checked" in first
+    cut = real_export | {"entries": real_export["entries"][:4]}
+    cut["dice"] |= {"count": 3, "digest": None}
+    first = verify(cut, tmp_path, capsys)[1].splitlines()[0]
+    assert "Verified" not in first and "missing" not in first and re.search("Not checked: .* dice were cut", first)
+    assert verify(cut, tmp_path, capsys, "--digest", posted)[0] == 1
+
+
+async def test_verify_prints_the_true_faces_of_an_entry(real_export, tmp_path, capsys):
+    faces = " ".join(f"d{roll['sides']}:{roll['value']}" for roll in real_export["entries"][3]["rolls"])
+    for n, code, ending in [(4, 0, f": {faces}"), (5, 0, "cannot be checked."), (1, 0, "no dice."), (99, 1, "99.")]:
+        result = verify(real_export, tmp_path, capsys, "--entry", str(n))
+        assert result[0] == code and result[1].endswith(f"{ending}\n"), result
+
+
+async def test_no_export_has_the_seed_while_secrets_are_kept(tmp_path, capsys):
+    table = Table(tmp_path / "real.db", scripted_dice=False)
+    async with table.running():
+        await table.do(*TWILIGHT, "gm /npc add sheet:elite secret:True", "gm /check what:CON")
+        await table.do("gm /encounter close", "gm [Close encounter]")
+        encounter = await table.bot.database.read(encounters.latest_in, table.channel().id)
+        for user, kind in product(("gm", "ann"), FORMATS):
+            text = (await table.file(f"{user} /history export format:{kind}")).decode()
+            assert encounter.seed.hex() not in text and encounter.tracking.digest[:16] not in text
+        export = await table.export()
+    assert export["dice"]["revealed"] is False
+    code, said = verify(export, tmp_path, capsys)
+    assert code == 1 and "cannot be checked yet" in said and "Reveal" in said
 
 
 async def test_verify_finds_dice_that_were_given_other_sides(real_export, tmp_path, capsys):
