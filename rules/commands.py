@@ -92,6 +92,10 @@ class Close(Command, frozen=True):
     slash = "encounter close"
 
 
+class Reveal(Command, frozen=True):
+    slash = "encounter reveal"
+
+
 class Undo(Command, frozen=True):
     slash = "undo"
 

@@ -64,6 +64,10 @@ class Closed(Event, frozen=True):
     pass
 
 
+class Revealed(Event, frozen=True):
+    pass
+
+
 class GmNamed(Event, frozen=True):
     """`words` is the member's name."""
 

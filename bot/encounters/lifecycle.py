@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace
 
+from bot.encounters import revealing
 from bot.encounters.permissions import require_gm_or_manager
 from bot.encounters.playing import play
 from bot.encounters.transaction import Transaction
@@ -69,9 +70,13 @@ def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Out
     return replace(outcome, handed_over=tuple(handed_over(before, after)))
 
 
-def close(transaction: Transaction, made_for: MadeFor) -> Outcome:
+def close(transaction: Transaction, made_for: MadeFor, *, reveal: bool = False) -> Outcome:
     before, command = transaction.encounter(made_for), c.Close()
     require_gm_or_manager(before, transaction.origin, command.verb)
-    characters.write_back_wounds(transaction.db, kept_at_closing(before.state))
     after = replace(before, state=frozen.replace(before.state, phase="closed", actions=(), exchanges=()))
-    return transaction.commit(command, before, after, Line(command.verb), [e.Closed()])
+    events: list[e.Event] = [e.Closed()]
+    if reveal:
+        revealing.require_may_reveal(before, transaction.origin)
+        after, events = revealing.revealed(after), [*events, e.Revealed()]
+    characters.write_back_wounds(transaction.db, kept_at_closing(before.state))
+    return transaction.commit(command, before, after, Line(command.verb), events)

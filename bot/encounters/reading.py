@@ -1,13 +1,13 @@
 """Reading history, as one user may see it. These run on the read-only connection."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from sqlite3 import Connection
 
 from bot.store import encounters, history
-from bot.store.records import Encounter, Entry, Posted
+from bot.store.records import Encounter, Entry, Posted, Tracking
 from rules import frozen
 from rules.commands import HealCharacter
 from rules.queries.secrecy import Secrecy
@@ -15,27 +15,23 @@ from rules.queries.secrecy import Secrecy
 _MOST_UNSHOWN = 200
 
 
-def _hidden_encounter(db: Connection, channel: int, user: int) -> int:
-    """The encounter that keeps secrets from this user, or 0."""
-    current = encounters.open_id_in(db, channel) or 0
-    tracking = encounters.tracking_of(db, current)
-    return current if tracking.has_secrets and user not in tracking.gms else 0
+def _trackings(db: Connection) -> Callable[[int | None], Tracking]:
+    """Each encounter's is read once."""
+    return cache(lambda encounter: encounters.tracking_of(db, encounter or 0))
 
 
-def for_reader(db: Connection, channel: int, user: int, entries: Iterable[Entry]) -> list[Entry]:
-    hidden_encounter = _hidden_encounter(db, channel, user)
-
-    @cache
-    def is_gm_of(encounter_id: int | None) -> bool:
-        return user in encounters.tracking_of(db, encounter_id or 0).gms
+def for_reader(db: Connection, user: int, entries: Iterable[Entry]) -> list[Entry]:
+    tracking_of = _trackings(db)
 
     def as_seen(entry: Entry) -> Entry:
-        if entry.line.verb == "roll":  # a secret roll stays secret when the encounter closes
-            may_see = not entry.line.secret or (entry.by and entry.by.user == user) or is_gm_of(entry.encounter)
+        tracking = tracking_of(entry.encounter)
+        is_hidden = tracking.has_secrets and user not in tracking.gms
+        if entry.line.verb == "roll":  # a secret roll is never revealed
+            may_see = not entry.line.secret or (entry.by and entry.by.user == user) or user in tracking.gms
         else:
-            may_see = entry.encounter != hidden_encounter
+            may_see = not is_hidden
         entry = entry if may_see else entry.under(Secrecy(lifted=False))
-        if entry.encounter != hidden_encounter:
+        if not is_hidden:
             return entry
         # Gaps in the dice's numbers would tell how many a secret NPC rolls.
         return replace(entry, rolls=tuple(frozen.replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
@@ -47,13 +43,14 @@ def page(
     db: Connection, wanted: history.Filter, user: int, cursor: int | None, limit: int, *, forward: bool = False
 ) -> list[Entry]:
     if wanted.only_rulings:
-        wanted = wanted._replace(hidden_encounter=_hidden_encounter(db, wanted.channel, user))
-    return for_reader(db, wanted.channel, user, history.page(db, wanted, cursor, limit, forward=forward))
+        secret = encounters.with_secrets(db, wanted.channel)
+        wanted = wanted._replace(hidden=tuple(each for each, tracking in secret.items() if user not in tracking.gms))
+    return for_reader(db, user, history.page(db, wanted, cursor, limit, forward=forward))
 
 
 def one_entry(db: Connection, channel: int, user: int, n: int) -> Entry | None:
     entry = history.entry(db, channel, n)
-    return entry and for_reader(db, channel, user, [entry])[0]
+    return entry and for_reader(db, user, [entry])[0]
 
 
 def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry | None:
@@ -91,11 +88,11 @@ def to_export(db: Connection, channel: int, encounter_id: int | None) -> tuple[E
 def tally(db: Connection, channel: int, after: int, limit: int) -> tuple[Counter[tuple[int, int]], int | None]:
     """How often each face of each die came up in the next entries, and the last of those. Secret dice are left out."""
     rows = history.rolls_after(db, channel, after, limit)
-    current = encounters.open_id_in(db, channel)
+    tracking_of = _trackings(db)
     faces = Counter(
         (roll.sides, roll.value)
         for _, encounter, rolls in rows
         for roll in rolls
-        if not roll.secret or (roll.n is not None and encounter != current)
+        if not roll.secret or (roll.n is not None and not tracking_of(encounter).has_secrets)
     )
     return faces, rows[-1][0] if rows else None

@@ -96,6 +96,12 @@ def tracking_of(db: Connection, encounter: int) -> Tracking:
     return _or_else(lambda: _TRACKING.decode(row[0]), rebuilt) if row else Tracking()
 
 
+def with_secrets(db: Connection, channel: int) -> dict[int, Tracking]:
+    """The channel's encounters that have secrets which are not revealed, by id."""
+    ids = db.execute("SELECT id FROM encounters WHERE channel = ?", (channel,)).fetchall()
+    return {each: tracking for (each,) in ids if (tracking := tracking_of(db, each)).has_secrets}
+
+
 def open_id_in(db: Connection, channel: int) -> int | None:
     row = db.execute("SELECT id FROM encounters WHERE channel = ? AND is_open", (channel,)).fetchone()
     return int(row[0]) if row else None
@@ -175,6 +181,10 @@ def save(db: Connection, encounter: Encounter, due: float | None) -> None:
     if not encounter.is_open:
         db.execute("UPDATE encounters SET is_open = 0 WHERE id = ?", (encounter.id,))
         forget_undo(db, encounter.id)
+
+
+def save_tracking(db: Connection, encounter: Encounter) -> None:
+    db.execute("UPDATE encounters SET ledger = ? WHERE id = ?", (codec.encode(encounter.tracking), encounter.id))
 
 
 def deadlines(db: Connection) -> list[tuple[int, float]]:

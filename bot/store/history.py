@@ -36,7 +36,7 @@ class Filter(NamedTuple):
     user: int | None = None
     fighter: str | None = None  # a folded name
     only_rulings: bool = False
-    hidden_encounter: int = 0  # the encounter whose secrets this reader may not learn
+    hidden: tuple[int, ...] = ()  # the encounters whose secrets this reader may not learn
 
 
 class Place(NamedTuple):
@@ -131,9 +131,13 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
         tests.append("e.participant = (SELECT id FROM participants WHERE user = :user AND channel = :channel)")
         index = index if wanted.encounter is not None else "entries_by_participant"
     if wanted.only_rulings:
-        tests.append("e.ruling AND (e.ruling = 1 OR e.encounter IS NOT :hidden_encounter)")
+        tests.append("e.ruling AND (e.ruling = 1 OR e.encounter NOT IN (SELECT value FROM json_each(:hidden)))")
         index = "rulings_in_order"
-    values = wanted._asdict() | {"encounter": wanted.encounter or None, "limit": limit}
+    values = wanted._asdict() | {
+        "encounter": wanted.encounter or None,
+        "hidden": str(list(wanted.hidden)),
+        "limit": limit,
+    }
     values["cursor"] = cursor if cursor is not None else 0 if forward else 2**62
     where = " AND ".join(tests)
     if wanted.fighter is None:

@@ -94,8 +94,8 @@ class Encounter:
 
     @property
     def digest(self) -> str | None:
-        """As it is posted at closing. Any sooner, it would let players work out secret dice."""
-        return None if self.is_open or self.tracking.digest is None else self.tracking.digest[:DIGEST_DIGITS]
+        """As it is posted with the seed. Any sooner, it would let players work out secret dice."""
+        return None if self.keeps_secrets or self.tracking.digest is None else self.tracking.digest[:DIGEST_DIGITS]
 
     def is_gm(self, user: int | None) -> bool:
         return user in self.tracking.gms
@@ -105,7 +105,7 @@ class Encounter:
 
     def secrecy(self, user: int | None) -> Secrecy:
         """What this user may see; None is the channel at large."""
-        return Secrecy(lifted=not self.is_open or self.is_gm(user))
+        return Secrecy(lifted=not self.keeps_secrets or self.is_gm(user))
 
     def player_of(self, owner: int | None) -> int | None:
         """Whom to ping for a fighter with this owner."""

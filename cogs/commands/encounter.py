@@ -4,16 +4,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.encounters import lifecycle, playing
+from bot.encounters import lifecycle, playing, revealing
 from bot.encounters.permissions import require_gm_or_manager
-from bot.store import characters
+from bot.store import characters, encounters
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import commit_and_show, perform, play
+from cogs.interaction.delivery import commit_and_show, perform, play, publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
-from cogs.views.closing import closing_question
+from cogs.views.closing import closing_question, reveal_notice, reveal_question
 from cogs.views.post import Post
 from rules import commands as c
 from rules.campaign.wounds import kept_at_closing
@@ -52,6 +52,11 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     async def close(self, interaction: discord.Interaction) -> None:
         await handle(interaction, ask_to_close)
 
+    @app_commands.command(description="GM: show everybody a closed encounter's secret NPCs, and its dice's seed")
+    @options(encounter=("Which one (usually the latest that has secrets)", suggestions.encounter))
+    async def reveal(self, interaction: discord.Interaction, encounter: str | None = None) -> None:
+        await handle(interaction, _ask_to_reveal, encounter)
+
 
 class Undo(commands.Cog):
     @app_commands.command(description="Take back the last command: a GM any, a player their own if it rolled nothing")
@@ -72,12 +77,24 @@ async def ask_to_close(call: Call, encounter_id: str | None = None) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
     require_gm_or_manager(encounter, call.origin, c.Close.slash)
     saved = await call.bot.database.read(characters.behind, kept_at_closing(encounter.state))
-    await call.update_private_reply(closing_question(encounter, saved))
+    await call.update_private_reply(closing_question(encounter, saved, call.user))
 
 
 @route("close")
-async def _close(call: Call, encounter_id: str) -> None:
-    await commit_and_show(call, lambda transaction: lifecycle.close(transaction, MadeFor(int(encounter_id))))
+async def _close(call: Call, encounter_id: str, reveal: str = "") -> None:
+    made_for = MadeFor(int(encounter_id))
+    await commit_and_show(call, lambda transaction: lifecycle.close(transaction, made_for, reveal=bool(reveal)))
+
+
+async def _ask_to_reveal(call: Call, typed: str | None) -> None:
+    named = await call.bot.database.read(encounters.pick, call.channel, typed) if typed else None
+    await call.reply_privately(reveal_question(await call.bot.database.read(revealing.to_reveal, call.origin, named)))
+
+
+@route("reveal")
+async def _reveal(call: Call, encounter_id: str) -> None:
+    encounter, entry = await call.commit(lambda transaction: revealing.reveal(transaction, int(encounter_id)))
+    await publish(call, reveal_notice(encounter).numbered(entry.n), aside=call.tapped_in_private)
 
 
 @route("cancel")

@@ -10,6 +10,7 @@ from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.board import wounds
 from cogs.views.post import Post, button
+from cogs.views.seeds import proof_of_dice, reveal_button
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.campaign.wounds import kept_at_closing
 from rules.characters import Character
@@ -74,24 +75,18 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
     if view.turn and (winner := sides.winner(encounter.fight)):
         length += f" The last side standing: **{safe(winner)}**."
     practice = " It was practice, so no character has changed." * (view.settings.get("wounds") == "practice")
-    dice = (
-        f"-# The dice's digest is `{encounter.digest}`, and their seed `{encounter.seed.hex()}`: see /help topic:dice."
-    )
+    dice = proof_of_dice(encounter)
     return post.embed(f"{clip(safe(encounter.name), 100)} is over", f"{length}{practice}\n{dice}", fields)
 
 
-def closing_question(encounter: Encounter, characters: Sequence[Character]) -> Post:
+def closing_question(encounter: Encounter, characters: Sequence[Character], user: int) -> Post:
     """`characters` are those of its fighters that still exist."""
     saved = {character.id for character in characters}
     kept = [safe(each.name) for each in kept_at_closing(encounter.state) if each.character in saved]
     deleted = [safe(each.name) for each in kept_at_closing(encounter.state) if each.character not in saved]
     everybody: list[Fighter | Departure] = [*encounter.state.fighters, *encounter.state.departed]
     stock = [safe(each.name) for each in everybody if each.owner is not None and each.character is None]
-    lines = [
-        f"Close **{safe(encounter.name)}**? It cannot be undone"
-        + ", and secrets end" * encounter.tracking.has_secrets
-        + "."
-    ]
+    lines = [f"Close **{safe(encounter.name)}**? It cannot be undone."]
     if len(teams := _teams(encounter, PUBLIC.overview(encounter.fight))) > 1:
         standing = {
             safe(side): sum(encounter.fight.still_fights(encounter.fight[each.id]) for each in team.present)
@@ -108,10 +103,30 @@ def closing_question(encounter: Encounter, characters: Sequence[Character]) -> P
         lines += [f"Nothing is kept for characters that were deleted: {listing(deleted, 'and', most=10)}."] * bool(
             deleted
         )
-    buttons = [button("Close encounter", "close", encounter.id, style="danger"), button("Keep playing", "cancel")]
-    return Post("\n".join(lines), controls=buttons)
+    buttons = [button("Close encounter", "close", encounter.id, style="danger")]
+    if encounter.tracking.has_secrets:
+        lines.append("Its secrets stay hidden, and so does the dice's seed, until a GM reveals them.")
+        if encounter.is_gm(user):
+            buttons.append(button("Reveal and close", "close", encounter.id, "reveal", style="danger"))
+    return Post("\n".join(lines), controls=[*buttons, button("Keep playing", "cancel")])
 
 
 def closing(encounter: Encounter) -> Post:
     view = encounter.secrecy(None).overview(encounter.fight)
-    return Post(embed=post.first_that_fits(partial(_closing, encounter, view, detail) for detail in (1, 0)))
+    embed = post.first_that_fits(partial(_closing, encounter, view, detail) for detail in (1, 0))
+    return Post(embed=embed, controls=reveal_button(encounter))
+
+
+def reveal_question(encounter: Encounter) -> Post:
+    return Post(
+        f"Reveal the secrets of **{safe(encounter.name)}**? Everybody can then read its secret NPCs' sheets, "
+        "real names and dice. It cannot be undone.",
+        controls=[*reveal_button(encounter), button("Cancel", "cancel")],
+    )
+
+
+def reveal_notice(encounter: Encounter) -> Post:
+    return Post(
+        f"The secrets of **{safe(encounter.name)}** are revealed. /history show and /history export have them, "
+        f"under encounter:#{encounter.number}.\n{proof_of_dice(encounter)}"
+    )

@@ -8,6 +8,7 @@ from bot.store.errors import UNREADABLE
 from bot.store.records import Encounter, Entry
 from cogs.views.narration import STORY, Phrase, Phrases, Wording, describe
 from cogs.views.post import Post, button
+from cogs.views.seeds import proof_of_dice, reveal_button
 from cogs.views.text import safe
 from rules.record.damage import SetAside, Unreadable
 
@@ -36,15 +37,15 @@ def told_or_damaged(tell: Callable[[Entry], str], entry: Entry) -> str:
 def offer_to_set_aside(encounter_id: int, effect: str) -> Post:
     return Post(
         f"This channel's encounter is damaged in my database. {effect} Whoever hosts this bot may have a backup.\n"
-        "Or its GM, or a member with Manage Server, can set it aside, to free the channel. That closes it for good, "
-        "and ends its secrets. Its history is kept, and no character takes its wounds.",
+        "Or its GM, or a member with Manage Server, can set it aside, to free the channel. That closes it for good. "
+        "Its history is kept, and no character takes its wounds.",
         controls=[button("Set it aside", "set aside", encounter_id, style="danger")],
     )
 
 
 def set_aside_notice(encounter: Encounter) -> Post:
-    digest = f"digest is `{encounter.digest}`, and their " if encounter.digest else ""
     return Post(
         f"**{safe(encounter.name)}** was damaged, and is set aside. /history show has its history, "
-        f"and /encounter open begins another.\n-# The dice's {digest}seed is `{encounter.seed.hex()}`."
+        f"and /encounter open begins another.\n{proof_of_dice(encounter)}",
+        controls=reveal_button(encounter),
     )

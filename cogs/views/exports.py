@@ -86,7 +86,7 @@ class Json:
 
         return told(encounter.seed) | {
             "revealed": revealed,
-            "digest": encounter.digest if revealed else None,
+            "digest": encounter.digest,
             "count": encounter.tracking.dice if may_count else None,
             "later_seeds": [
                 told(each.value) | {"first_die": each.first_die if may_count else None}
@@ -216,7 +216,7 @@ class Markdown:
             lines.append(f"\nThe hash of the dice's seed{after}: `{commitment(seed.value)}`")
             if not encounter.keeps_secrets:
                 lines.append(f"\nThe seed{after}: `{seed.value.hex()}`")
-        if encounter.digest and not encounter.keeps_secrets:
+        if encounter.digest:
             lines.append(f"\nThe digest of the dice: `{encounter.digest}`")
         return "\n".join(lines) + "\n"
 

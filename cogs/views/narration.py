@@ -99,6 +99,11 @@ def _(event: e.Closed, wording: Wording) -> Phrases:
 
 
 @describe.register
+def _(event: e.Revealed, wording: Wording) -> Phrases:
+    yield Phrase(STORY, "The encounter's secrets are revealed, and so is the seed of its dice")
+
+
+@describe.register
 def _(event: e.GmNamed, wording: Wording) -> Phrases:
     member = wording.text(event.words) or "An erased user"
     yield Phrase(STORY, f"{member} is {'no longer' if event.removed else 'now'} a GM")

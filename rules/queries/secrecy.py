@@ -17,7 +17,7 @@ from rules.record.transcript import Line
 
 @dataclass(frozen=True)
 class Secrecy:
-    lifted: bool  # for a GM, and for everybody once the encounter has closed
+    lifted: bool  # for a GM, and for everybody once the secrets are revealed
 
     def events(self, events: Iterable[Event]) -> list[Event]:
         return [

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import schema
+from bot.store import encounters, schema
 from rules.campaign.wounds import after_encounter
 from rules.characters import Character
 from rules.engine import sides
@@ -151,3 +151,11 @@ def test_a_fight_of_1_0_counts_no_wound_twice_and_heals_only_if_it_did(db, fresh
     add_encounter(db, ann(1, {"chest": 9}))
     add_ruling(db, 3, {"type": "Joined", "fighter": 1}, line=("join", fresh, False))
     assert wounds_after_closing(db, has) == [ends_with]
+
+
+def test_an_encounter_that_was_closed_stays_revealed_and_an_open_one_keeps_its_secrets(db):
+    add_encounter(db, {"game": "twilight", "phase": "closed"}, is_open=False, ledger={"gms": [7], "has_secrets": True})
+    add_encounter(db, fighting(), number=2, ledger={"has_secrets": True})
+    schema.migrate(db, FORMAT_OF_1_1)
+    closed, still_open = (encounters.by_id(db, each) for each in (1, 2))
+    assert not closed.keeps_secrets and closed.is_gm(7) and still_open.tracking.has_secrets

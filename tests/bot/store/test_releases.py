@@ -60,7 +60,7 @@ async def test_an_encounter_left_open_in_format_1_loses_no_wound_and_gets_a_dige
         take_seats(table)
         await table.do("restart", "gm@twilight /gm damage target:Ann amount:4 location:chest")
         assert "/gm hit" in await table.do("gm@twilight /history show only:rulings") and "/move" not in table.said
-        await table.do("gm@twilight /encounter close", "gm@twilight [Close encounter]")
+        await table.do("gm@twilight /encounter close", "gm@twilight [Reveal and close]")
         verified = audit.verify(await table.file("ann@twilight /history export format:json"))
         assert verified.seeded and verified.states_digest and verified.digest in table.said
         assert "Wounds: head 2, chest 4\n" in await table.do("ann /character show") + "\n"

@@ -59,6 +59,8 @@ async def test_the_dice_still_verify_after_a_damaged_entry_and_encounter(tmp_pat
         spoil(table, "entries", "events", where="n = 5")
         spoil(table, "encounters", column)
         await table.do("gm /encounter close", "gm [Set it aside]")
+        if column == "ledger":  # with that unreadable, it is taken to have secrets
+            await table.do("gm [Reveal]")
         assert error_log.take() and audit.verify(json.dumps(await table.export()).encode()).seeded == 3
         spoil(table, "entries", "rolls", b"[", where="n = 5")
         with pytest.raises(Refusal, match="Entry 5 is marked as damaged"):

@@ -90,7 +90,7 @@ async def seen_by_the_player(table):
     [(TWILIGHT_PLAY, TWILIGHT_SECRETS, 12), (SHADOWRUN_PLAY, SHADOWRUN_SECRETS, 8)],
     ids=["twilight", "shadowrun"],
 )
-async def test_c24_a_player_finds_the_figures_nowhere_until_the_encounter_closes(table, play, secrets, pause):
+async def test_c24_a_player_finds_the_figures_nowhere_until_they_are_revealed(table, play, secrets, pause):
     for part in (play[:pause], play[pause:]):
         await table.do(*part)
         seen = await seen_by_the_player(table)
@@ -101,6 +101,8 @@ async def test_c24_a_player_finds_the_figures_nowhere_until_the_encounter_closes
         secrets, await table.do("gm /history show")
     )
     await table.do("gm /encounter close", "gm [Close encounter]")
+    assert not re.findall(secrets, await seen_by_the_player(table))
+    await table.do("gm [Reveal]")
     assert "Qqq" in json.dumps(await table.export("ann"))
 
 
@@ -127,3 +129,81 @@ async def test_dice_against_a_secret_figure_and_the_amount_of_a_hold_stay_secret
     assert [entry["rolls"] for entry in export["entries"][-4:]] == [[]] * 4
     assert export["fighters"][1]["holds"] == [{"by": "Stranger", "kind": "hold", "amount": None}]
     assert (await table.fighter("Scum"))["holds"][0]["amount"] == 3
+
+
+VILLAIN = (
+    TWILIGHT[0],
+    *TWILIGHT[2:4],
+    "gm /character create twilight name:Reyes str:19 agl:7 con:6 initiative:1 unarmed:18 ucd:2",
+    "gm /npc add sheet:Reyes name:Mask secret:True",
+    "gm /encounter start",
+    "ann /next",
+    "gm /strike target:Ann modifier:1 | d20 19",
+)
+CLOSING = ("gm /encounter close", "gm [Close encounter]")
+SEED = r"\b[0-9a-f]{64}\b"
+
+
+async def is_hidden(table, encounter="#1"):
+    """Each way to the secret has to give the same answer."""
+    export = json.loads(await table.file(f"ann /history export encounter:{encounter} format:json"))
+    story = (await table.file(f"ann /history export encounter:{encounter}")).decode()
+    [answer] = {
+        "Reyes" not in await table.do(f"ann /history show encounter:{encounter}"),
+        "Unarmed 37" not in table.said,
+        "Unarmed 37" not in await table.do("ann /history show entry:6"),
+        "/strike" not in await table.do(f"ann /history show encounter:{encounter} only:rulings"),
+        "d20" not in await table.do("ann /history dice"),
+        export["fighters"][1]["sheet"] == {},
+        export["dice"]["seed"] is None,
+        export["dice"]["digest"] is None,
+        export["dice"]["count"] is None,
+        len(re.findall(SEED, story)) == 1,
+    }
+    return answer
+
+
+async def test_c24_secrets_and_the_seed_outlast_the_encounter_until_a_gm_reveals_them(table):
+    summary = await table.do(*VILLAIN, *CLOSING)
+    assert "Mask" in table.field("Opponents") and "digest is" not in summary and await is_hidden(table)
+    assert "Reyes" in await table.do("gm /history show")
+    table.add_manager("mod")
+    for member in ("ann", "mod"):
+        await table.refused(f"{member} [Reveal]", "Only a GM")
+    await table.do("restart", "gm [Reveal]")
+    notice, dice = table.public()[-1].content, (await table.export("ann"))["dice"]
+    assert dice["seed"] in notice and dice["digest"] in notice and not await is_hidden(table)
+    assert await table.last_command() == "/encounter reveal"
+    await table.refused("gm [Reveal]", "no secrets")
+
+
+async def test_reveal_and_close_is_offered_only_to_a_gm_with_secrets(table):
+    table.add_manager("mod")
+    assert "Reveal" not in await table.do(*TWILIGHT, "gm /encounter close")
+    assert "Reveal" not in await table.do("gm [Close encounter]") and "seed" in table.said
+    assert "Reveal and close" not in await table.do(*VILLAIN[1:], "mod /encounter close")
+    summary = await table.do("gm /encounter close", "gm [Reveal and close]")
+    assert (await table.export("ann"))["dice"]["seed"] in summary and not table.with_button("Reveal")
+    assert "Reyes" in await table.do("ann /history show")
+
+
+async def test_an_old_encounter_is_revealed_beside_a_newer_one_which_goes_on_as_it_was(table):
+    await table.do(*VILLAIN, *CLOSING, *TWILIGHT[2:4], "gm /npc add sheet:elite secret:True name:Second")
+    await table.do("gm /encounter set setting:remind value:1h", "gm /encounter start", "gm /next")
+    assert await is_hidden(table)
+    await table.refused("gm /encounter reveal encounter:#2", "still open")
+    await table.refused("ann /encounter reveal", "Only a GM")
+    await table.refused("gm@side /encounter reveal", "No closed encounter")
+    assert "Reveal the secrets of Encounter 1?" in await table.do("gm /encounter reveal") and await is_hidden(table)
+    await table.do("gm [Reveal]")
+    assert not await is_hidden(table) and "elite" not in await table.do("ann /history show")
+    await table.wait(3601)
+    assert "The fight is waiting" in table.said and "/next" in await table.do("gm /undo")
+
+
+async def test_with_no_gm_left_a_manager_may_reveal(table):
+    table.add_manager("mod")
+    await table.do(*VILLAIN, *CLOSING, "gm /privacy", "gm [Erase my data]", "gm [Erase for good]")
+    await table.refused("ann /encounter reveal", "Only a GM")
+    await table.do("mod /encounter reveal", "mod [Reveal]")
+    assert (await table.export("ann"))["dice"]["seed"]
