@@ -7,6 +7,7 @@ from typing import ClassVar
 from msgspec import Struct, structs
 
 from rules.characters import Character
+from rules.errors import Refusal
 from rules.terms import (
     ActionOrder,
     AttackOption,
@@ -19,6 +20,7 @@ from rules.terms import (
     MoveName,
     Part,
     SettableCondition,
+    Stage,
     Track,
 )
 
@@ -249,25 +251,47 @@ class Attack(FighterCommand, frozen=True):
         return self.move
 
 
-class Defend(FighterCommand, frozen=True):
-    slash = "defend"
+class Answer(FighterCommand, frozen=True, kw_only=True):
+    """To an exchange that waits at this command's stage."""
+
+    stage: ClassVar[Stage]
     unspoken = ("exchange", "timed_out")
+    exchange: int | None = None  # a button answers its own wait and no other
+    timed_out: bool = False
+
+    @property
+    def answers(self) -> bool:
+        """False where the command is put to another use."""
+        return True
+
+    @property
+    def declines(self) -> bool:
+        return False
+
+
+class Defend(Answer, frozen=True):
+    slash, stage = "defend", "defense"
     defense: DefenseOrder  # `auto` only when it has timed out
     maneuver: ManeuverName | None = None
     part: Part | None = None
     pool: int | None = None
     modifier: int | None = None
-    exchange: int | None = None  # a button answers its own attack and no other
-    timed_out: bool = False
 
 
-class Karma(FighterCommand, frozen=True):
-    slash = "karma"
-    unspoken = ("exchange", "timed_out")
+class Karma(Answer, frozen=True):
+    slash, stage = "karma", "karma"
     keep: bool = False
     spend: int | None = None
-    exchange: int | None = None  # a button answers its own question and no other
-    timed_out: bool = False
+
+    @property
+    def answers(self) -> bool:
+        if self.keep and self.spend is not None:
+            raise Refusal("Give either keep: or spend:, not both.")
+        return self.spend is None
+
+    @property
+    def declines(self) -> bool:
+        return self.keep
 
 
 class Escape(FighterCommand, frozen=True):
@@ -336,6 +360,10 @@ class Auto(FighterCommand, frozen=True):
     slash = "auto"
     unspoken = ("idle",)
     idle: bool = False  # the timer gave it
+
+
+# What a fighter does on their own move, and so what has a plan.
+Deed = Attack | Escape | Act | Release | Stand | Wield | Move | Wait | Next | Auto
 
 
 def _descendants(kind: type[Command]) -> Iterator[type[Command]]:

@@ -1,12 +1,11 @@
 """Where the rules meet chance.
 
-The rules never roll a die themselves. They hand a `Trial` to the `Dice` that they were given: `RecordedDice` roll it
-and keep the faces, and `rules.queries.odds` tries each of its outcomes in turn.
+The rules never roll a die themselves. They hand a `Trial` to the `Dice` that they were given, and `RecordedDice` roll
+it and keep the faces.
 """
 
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable
+from itertools import count, repeat
 from typing import NoReturn, Protocol, TypeVar
 
 from msgspec import Struct
@@ -28,9 +27,6 @@ class Roll(Struct, frozen=True, omit_defaults=True, gc=False):
 
 class Trial(Protocol[T_co]):
     def roll(self, recorded: "RecordedDice") -> T_co: ...
-
-    def chances(self) -> Iterable[tuple[T_co, Fraction]]:
-        """One example of each result that the rules tell apart, with the chance of its kind."""
 
 
 class Dice(Protocol):
@@ -54,6 +50,12 @@ class RecordedDice:
         self.rolls.append(Roll(sides, value := self._die(sides), n))
         return value
 
+    def faces(self, sides: int, dice: int) -> list[int]:
+        values = list(map(self._die, repeat(sides, dice)))
+        numbers = repeat(None) if self._drawn is None else count(self._drawn + len(self.rolls) + 1)
+        self.rolls += map(Roll, repeat(sides), values, numbers)
+        return values
+
     def draw(self, trial: Trial[T]) -> T:
         return trial.roll(self)
 
@@ -63,38 +65,18 @@ class RecordedDice:
         self._told = len(self.rolls)
 
 
-class WouldRoll(Exception):
-    """A command got as far as its dice. Refusals come first, so it is legal."""
-
-
 class NoDice:
+    """For a fight that is only looked at."""
+
     def draw(self, trial: Trial[T]) -> NoReturn:
-        raise WouldRoll
+        raise TypeError("a fight that is only looked at draws no dice")
 
     def tell(self, *, in_secret: bool) -> None:
         pass
 
 
-def by_kind(results: Iterable[tuple[T, int]], kind: Callable[[T], Hashable]) -> list[tuple[T, Fraction]]:
-    """Merge weighted results that the rules treat alike, keeping the first of each kind."""
-    examples: dict[Hashable, T] = {}
-    weights: dict[Hashable, int] = {}
-    for result, weight in results:
-        if weight:
-            key = kind(result)
-            examples.setdefault(key, result)
-            weights[key] = weights.get(key, 0) + weight
-    total = sum(weights.values())
-    return [(examples[key], Fraction(weight, total)) for key, weight in weights.items()]
-
-
-@dataclass(frozen=True, slots=True)
-class OneDie:
+class OneDie(Struct, frozen=True):
     sides: int
-    kind: Callable[[int], Hashable] = int
 
     def roll(self, recorded: RecordedDice) -> int:
         return recorded.face(self.sides)
-
-    def chances(self) -> list[tuple[int, Fraction]]:
-        return by_kind(((face, 1) for face in range(1, self.sides + 1)), self.kind)

@@ -18,6 +18,7 @@ from rules.terms import (
     ManeuverName,
     MoveName,
     Place,
+    Stage,
 )
 
 
@@ -213,23 +214,12 @@ class Answered(Event, frozen=True):
     working: Keyword | None = None  # why there was no choice
 
 
-class KarmaAsked(Event, frozen=True):
+class Asked(Event, frozen=True, tag="KarmaAsked"):
     """The exchange waits again, under the id `question`."""
 
-    public = ("question",)
+    public = ("question", "stage")
     question: int
-
-
-class KarmaKept(Event, frozen=True):
-    public = ("how",)
-    how: HowAnswered
-
-
-class KarmaSpent(Event, frozen=True):
-    """Points that were written off, and those left."""
-
-    public = ()
-    working: tuple[int, int] | None
+    stage: Stage = "karma"
 
 
 class Verdict(Event, frozen=True):

@@ -1,9 +1,10 @@
 """A working copy of an encounter, which one command changes and then freezes."""
 
 from collections.abc import Callable, Mapping
-from typing import Generic, NamedTuple, Protocol, TypedDict, TypeVar, Unpack
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypedDict, TypeVar, Unpack
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from rules.characters import Sheet
 from rules.commands import Attack
@@ -12,18 +13,25 @@ from rules.errors import Refusal
 from rules.events import ConditionChanged, Event, HoldChanged, HoldWay, Verdict
 from rules.frozen import replace
 from rules.model import Action, EncounterState, F, Hold, Orders, X
-from rules.settings import Setting
+from rules.settings import TURNS, Setting, V
 from rules.terms import SETTABLE_CONDITIONS, Condition, ConditionList, ConditionSet, GameId, HoldKind, Part, Place
 
 E = TypeVar("E", bound=Event)
 
 
-class Implied(NamedTuple):
+class Implied(Struct, frozen=True):
     """The conditions that a fighter's wounds force on them."""
 
     unconscious: bool
     dying: bool
     dead: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConditionRules(Generic[F, X]):
+    implied: Callable[[F], Implied]
+    own: Callable[["Fight[F, X]", F], ConditionSet]  # this game's; `immobilized` stops a fighter acting
+    lowered: Callable[["Fight[F, X]", F], Mapping[str, int]] | None = None  # the figures that holds lower, as they are
 
 
 class GameBasics(Protocol[F, X]):
@@ -33,13 +41,7 @@ class GameBasics(Protocol[F, X]):
     def id(self) -> GameId: ...
 
     @property
-    def settings(self) -> Mapping[str, Setting]: ...
-
-    @property
-    def implied(self) -> Callable[[F], Implied]: ...
-
-    @property
-    def conditions(self) -> Callable[["Fight[F, X]", F], ConditionSet]: ...
+    def conditions(self) -> ConditionRules[F, X]: ...
 
 
 class FighterChanges(TypedDict, total=False):
@@ -89,9 +91,6 @@ class Fight(Generic[F, X]):
         self.game = game
         self.dice: Dice = dice or NoDice()
         self.events: list[Event] = []
-        self._load(state)
-
-    def _load(self, state: EncounterState[F, X]) -> None:
         self.phase = state.phase
         self.turn = state.turn
         self.settings = state.settings
@@ -103,6 +102,7 @@ class Fight(Generic[F, X]):
         self.holds = list(state.holds)
         self.exchanges = list(state.exchanges)
         self.last_id = state.last_id
+        self.entry = 0  # the number that the command being played will have in the history
         self.current_exchange = 0  # the exchange that new events belong to
 
     def freeze(self) -> EncounterState[F, X]:
@@ -121,17 +121,6 @@ class Fight(Generic[F, X]):
             last_id=self.last_id,
         )
 
-    def refusal_of(self, change: Callable[[], object]) -> Refusal | None:
-        """Make a change or, if it is refused, leave no trace of it."""
-        before, told = self.freeze(), len(self.events)
-        try:
-            change()
-        except Refusal as refusal:
-            self._load(before)
-            del self.events[told:]
-            return refusal
-        return None
-
     def __getitem__(self, fighter_id: int) -> F:
         return self.fighters[fighter_id]
 
@@ -139,17 +128,18 @@ class Fight(Generic[F, X]):
         self.last_id += 1
         return self.last_id
 
-    def setting(self, name: str) -> str:
-        return self.settings.get(name) or self.game.settings[name].default
+    def setting(self, setting: Setting[V]) -> V:
+        return setting.among(self.settings)
 
     @property
     def free_turns(self) -> bool:
-        return self.settings.get("turns") == "free"
+        return self.settings.get(TURNS.name) == "free"
 
     def stamp(self, event: E) -> E:
         """Mark an event with its exchange, and as secret if it is about a secret NPC."""
         subject = self.fighters.get(event.fighter)
-        return replace(event, exchange=self.current_exchange, secret=event.secret or bool(subject and subject.secret))
+        secret = event.secret or (subject is not None and subject.secret)
+        return replace(event, exchange=self.current_exchange, secret=secret)
 
     def emit(self, event: Event) -> None:
         """The dice drawn since the last event are this one's, and are as secret as it is (C24)."""
@@ -167,18 +157,17 @@ class Fight(Generic[F, X]):
     # Actions
 
     def action(self, action_id: int) -> Action:
-        return next(action for action in self.actions if action.id == action_id)
+        return self.actions[self._place_of(action_id)]
 
-    def update_action(self, action_id: int, **changes: Unpack[ActionChanges]) -> Action:
-        action = self.action(action_id)
-        self.actions[self.actions.index(action)] = changed = structs.replace(action, **changes)
-        return changed
+    def update_action(self, action_id: int, **changes: Unpack[ActionChanges]) -> None:
+        place = self._place_of(action_id)
+        self.actions[place] = structs.replace(self.actions[place], **changes)
 
-    def spend(self, action: Action, cost: int) -> None:
-        left = self.action(action.id).left
-        if cost > left:
-            raise Refusal("That is complex, and only a simple maneuver is left of this action. Make one, or use /next.")
-        self.update_action(action.id, left=left - cost)
+    def _place_of(self, action_id: int) -> int:
+        for place, action in enumerate(self.actions):
+            if action.id == action_id:
+                return place
+        raise LookupError(action_id)
 
     def next_action(self, fighter: F) -> Action | None:
         unspent = [action for action in self.actions if action.fighter == fighter.id and action.left]
@@ -206,28 +195,34 @@ class Fight(Generic[F, X]):
         fighter = self[fighter.id]
         if fighter.dead:
             return ConditionList(["dead"])
-        found = self.game.conditions(self, fighter)
+        found = self.game.conditions.own(self, fighter)
         found.update(name for name in SETTABLE_CONDITIONS if getattr(fighter, name))
-        if fighter.unconscious and self.game.implied(fighter).dying:
+        if fighter.unconscious and self.game.conditions.implied(fighter).dying:
             found.add("dying")
         return ConditionList(sorted(found))
 
     def incapacity(self, fighter: F) -> Condition | None:
         """Why a fighter has no action and no defense, if that is so."""
-        fighter = self[fighter.id]
+        fighter = self.fighters[fighter.id]
         if fighter.dead or fighter.out:
             return "dead" if fighter.dead else "out"
         if fighter.unconscious or fighter.surprised:
             return "unconscious" if fighter.unconscious else "surprised"
-        return "immobilized" if self._is_immobilized(fighter) else None
+        return "immobilized" if self.holds and self._is_immobilized(fighter) else None
 
     def still_fights(self, fighter: F) -> bool:
         """Whether they can act, or will once surprise has ended."""
-        fighter = self[fighter.id]
-        return not (fighter.dead or fighter.out or fighter.unconscious or self._is_immobilized(fighter))
+        fighter = self.fighters[fighter.id]
+        return not (
+            fighter.dead or fighter.out or fighter.unconscious or (self.holds and self._is_immobilized(fighter))
+        )
+
+    def still_fighting(self) -> list[F]:
+        awake = [each for each in self.fighters.values() if not (each.dead or each.out or each.unconscious)]
+        return [each for each in awake if not self._is_immobilized(each)] if self.holds else awake
 
     def _is_immobilized(self, fighter: F) -> bool:
-        return bool(self.holds) and "immobilized" in self.game.conditions(self, fighter)
+        return "immobilized" in self.game.conditions.own(self, fighter)
 
     def can_act(self, fighter: F) -> bool:
         return self.incapacity(fighter) is None
@@ -239,6 +234,9 @@ class Fight(Generic[F, X]):
         fighter = self[fighter.id]
         if not fighter.prone and not fighter.dead:
             self.announce(self.update(fighter, prone=True), "prone")
+
+    def stand_up(self, fighter: F) -> None:
+        self.announce(self.update(fighter, prone=False), "prone", gained=False)
 
     def knock_out(self, fighter: F) -> None:
         fighter = self[fighter.id]
@@ -265,18 +263,22 @@ class Fight(Generic[F, X]):
 
     def suffer(self, before: F) -> None:
         """Impose what a fighter's wounds now imply. `before` is the fighter as they were without the new ones."""
-        implied = self.game.implied(self[before.id])
+        implied = self.game.conditions.implied(self[before.id])
         if implied.dead:
             self.kill(before)
         elif implied.unconscious and not self[before.id].dead:
             self.knock_out(before)
-            if implied.dying and not self.game.implied(before).dying:
+            if implied.dying and not self.game.conditions.implied(before).dying:
                 self.announce(before, "dying")
 
     # Holds
 
     def holds_on(self, fighter: F) -> list[Hold]:
         return [hold for hold in self.holds if hold.on == fighter.id]
+
+    def amount_held(self, fighter: F) -> int:
+        """What the holds on a fighter add up to."""
+        return sum([hold.amount for hold in self.holds if hold.on == fighter.id])
 
     def holds_by(self, fighter: F) -> list[Hold]:
         return [hold for hold in self.holds if hold.by == fighter.id]
@@ -293,7 +295,7 @@ class Fight(Generic[F, X]):
     def change_hold(self, hold: Hold, change: int, enough: int = 0, **more: Unpack[HoldChanges]) -> None:
         """Add to a hold or take from it. Whoever it leaves helpless lets go of their own holds (C16)."""
         held = self[hold.on]
-        before = self.game.conditions(self, held)
+        before = self.game.conditions.own(self, held)
         changed = structs.replace(hold, amount=max(0, hold.amount + change), **more)
         place = self.holds.index(hold) if hold.amount else len(self.holds)
         self.holds[place : place + 1] = [changed] if changed.amount else []
@@ -303,7 +305,7 @@ class Fight(Generic[F, X]):
         self.notice_restraint(held, before)
 
     def notice_restraint(self, fighter: F, before: ConditionSet) -> None:
-        after = self.game.conditions(self, self[fighter.id])
+        after = self.game.conditions.own(self, self[fighter.id])
         if not self[fighter.id].dead:
             for condition in sorted(before ^ after):
                 self.announce(fighter, condition, gained=condition in after)
@@ -315,4 +317,5 @@ class Fight(Generic[F, X]):
             self.change_hold(hold, -hold.amount)
 
     def release(self, fighter: F, sparing: int | None = None) -> None:
-        self.end_holds([hold for hold in self.holds_by(fighter) if hold.on != sparing])
+        if self.holds:
+            self.end_holds([hold for hold in self.holds_by(fighter) if hold.on != sparing])

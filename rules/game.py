@@ -6,21 +6,14 @@ from functools import cached_property
 from typing import Generic, NamedTuple
 
 from rules.characters import S, Sheet, SheetRules
-from rules.commands import Act, Attack, Check, Defend, Escape, Hit
+from rules.commands import Act, Answer, Attack, Check, Defend, Escape, Hit
 from rules.events import Event
-from rules.fight import Fight, Implied
+from rules.fight import ConditionRules, Fight
 from rules.model import Action, Exchange, F, Fighter, Hold, X
 from rules.options import options_in
+from rules.plans import AttackPlan, Defense, EscapePlan, Figures, Odds, Plan
 from rules.settings import COMMON_SETTINGS, Setting
-from rules.terms import (
-    ConditionSet,
-    DefenseName,
-    GameId,
-    ManeuverName,
-    MoveName,
-    Part,
-    Place,
-)
+from rules.terms import DefenseName, GameId, HowAnswered, ManeuverName, MoveName, Place, Stage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,18 +24,8 @@ class Move:
     title: str  # as a menu lists it
     does: str  # as a card says it: "Ann … Bob"
     options: tuple[str, ...]
+    defenses: tuple[DefenseName, ...]  # the first that is legal is what `auto` orders choose
     nearest: str = ""  # what to use instead, in a game that lacks it
-
-
-class Defense(NamedTuple):
-    """One legal answer to an attack, with nothing left open."""
-
-    name: DefenseName
-    rolls: str = ""  # what will be rolled, in a few words
-    maneuver: ManeuverName | None = None
-    part: Part | None = None
-    pool: int = 0
-    modifier: int = 0
 
 
 class Gauge(NamedTuple):
@@ -64,19 +47,96 @@ class Health(NamedTuple):
     karma: int | None = None
 
 
-class Reroll(NamedTuple):
-    """What Karma would buy."""
-
-    cost: int
-    dice: int  # 0 where it is hidden
-    secret: bool
+@dataclass(frozen=True, kw_only=True)
+class StoredTypes(Generic[F, X]):
+    fighter: type[F]
+    exchange: type[X]
+    events: tuple[type[Event], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
-class KarmaRules(Generic[F, X]):
-    offer: Callable[[Fight[F, X], X], Reroll | None]  # None once the fighter who was asked has no choice
-    answer: Callable[[Fight[F, X], X, bool], X | None]  # given whether to roll again; returns as `resolve` does
-    write_off: Callable[[Fight[F, X], F, int], None]
+class Vocabulary:
+    """What can be typed in this game, besides its moves."""
+
+    settings: tuple[Setting[str], ...]
+    options: Mapping[str, tuple[str, ...]]  # by command, where `rules.options` alone does not say which it takes
+    modifiers: Mapping[int, str]  # every value of `modifier:`, in words
+    traits: tuple[str, ...]  # what `/check` can test
+    defenses: tuple[DefenseName, ...]
+    maneuvers: tuple[ManeuverName, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnRules(Generic[F, X]):
+    draw_up: Callable[[Fight[F, X]], Iterable[Action]]
+    refreshed: Callable[[F], F] | None = None  # as the fight starts, and as an action of theirs comes up
+    end: Callable[[Fight[F, X]], None] | None = None
+    waiting_keeps: str = ""  # what a fighter loses by passing, and keeps by waiting
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Generic[F, X]):
+    """A stage after the defense, at which an exchange waits for a fighter to take an offer or decline it."""
+
+    about: str  # "… is asked about …"
+    owed: str  # "The fight is waiting for …"
+    choice: str  # "… must first …"
+    usage: str  # "Use …"
+    declined: Answer  # which is also what a timeout says
+    has_a_choice: Callable[[Fight[F, X], X], bool]
+    answer: Callable[[Fight[F, X], X, bool, HowAnswered], X | None]  # given whether the offer is taken
+    unasked: Callable[[Fight[F, X], F, Answer], None]  # its command's use outside an exchange
+    unasked_usage: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExchangeRules(Generic[F, X]):
+    """Each step returns the exchange, at the stage that it now waits in, or None once it is done."""
+
+    plan: Callable[[Fight[F, X], F, Action, F, Attack], AttackPlan[X]]
+    declare: Callable[[Fight[F, X], X, Figures | None], X | None]  # given its plan's test
+    defense: Callable[[Fight[F, X], X, Defend], Defense]  # refuses one that is not legal
+    resolve: Callable[[Fight[F, X], X, Defense], X | None]
+    questions: Mapping[Stage, Question[F, X]] = field(default_factory=dict)
+    opening: Callable[[Fight[F, X], X], list[Event]]  # what its card shows while it waits
+    preview: Callable[[Fight[F, X], X], list[Event]] | None = None  # and what it shows only until then
+    odds: Callable[[Fight[F, X], AttackPlan[X], Iterable[Defense]], list[Odds]]
+    remarks: Callable[[Fight[F, X], X], list[str]] | None = None  # what the odds count in without being told
+    aim_is_free: Callable[[MoveName, F], bool] | None = None  # against this target
+
+
+@dataclass(frozen=True, kw_only=True)
+class ActionRules(Generic[F, X]):
+    """What a fighter does besides attacking. A cost or a plan may be refused."""
+
+    move_cost: Callable[[Fight[F, X], F, int], int]
+    longest_move: Callable[[F, int], int]  # with this much of the action left
+    note_move: Callable[[Fight[F, X], F, int], None] | None = None  # before the fighter goes to this position
+    wield_cost: Callable[[Fight[F, X], F], int]
+    act: Callable[[Fight[F, X], F, Action, Act], Plan]
+    stand: Callable[[Fight[F, X], F, Action], Plan]
+    escape: Callable[[Fight[F, X], F, Action, Hold, Escape], EscapePlan]
+    check: Callable[[Fight[F, X], F | None, Check], None]  # with no fighter, the command has a rating
+    wounds_hinder_checks: bool = False  # even those that bring their own rating
+
+
+@dataclass(frozen=True, kw_only=True)
+class WoundRules(Generic[F, X]):
+    place_of_damage: Callable[[Place | None], Place]
+    hurt: Callable[[Fight[F, X], F, Place, int], None]
+    hit: Callable[[Fight[F, X], F, Hit], None]
+    spill_over: Callable[[Mapping[Place, int]], Mapping[Place, int]] = dict  # for damage added up outside a fight
+    healing_wakes: Callable[[F], bool]
+    health: Callable[[F], Health]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlainPlay(Generic[F, X]):
+    """A game's part of C27 and of `auto` orders."""
+
+    must_escape: Callable[[Fight[F, X], F], bool]
+    attacks: Callable[[F], tuple[MoveName, ...]]  # unarmed, in the order to try them
+    shuns: tuple[DefenseName, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,72 +146,25 @@ class GameOf(Generic[F, X, S]):
     id: GameId
     title: str
     sheets: SheetRules[S]
-    fighter_type: type[F]
-    exchange_type: type[X]
-    event_types: tuple[type[Event], ...]
-    own_settings: tuple[Setting, ...]
-
     moves: Mapping[MoveName, Move]  # the plainest first
-    defenses: tuple[DefenseName, ...]  # the first that is legal is what `auto` orders choose
-    never_automatic: tuple[DefenseName, ...] = ()
-    maneuvers: tuple[ManeuverName, ...] = ()
-    # By command: the options that it takes here, where `rules.options` alone does not say.
-    own_options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    modifiers: Mapping[int, str]  # every value of `modifier:`, in words
-    traits: tuple[str, ...]  # what `/check` can test
-
-    # The turn
-    waiting_keeps: str = ""  # what a fighter loses by passing, and keeps by waiting
-    draw_up: Callable[[Fight[F, X]], Iterable[Action]]
-    refresh: Callable[[Fight[F, X], F], None] | None = None  # as the fight starts, and as an action comes up
-    end_turn: Callable[[Fight[F, X]], None] | None = None
-    conditions: Callable[[Fight[F, X], F], ConditionSet]  # this game's own; `immobilized` stops a fighter acting
-
-    # An exchange. `declare` returns None if the attack has already failed.
-    declare: Callable[[Fight[F, X], Action, Exchange, Attack], X | None]
-    opening: Callable[[Fight[F, X], X], list[Event]]  # what its card shows while it waits
-    preview: Callable[[Fight[F, X], X], list[Event]] | None = None  # and what it shows only until then
-    defense: Callable[[Fight[F, X], X, Defend], Defense]  # refuses one that is not legal
-    resolve: Callable[[Fight[F, X], X, Defense], X | None]  # returns the exchange if it now asks about Karma
-    karma: KarmaRules[F, X] | None = None
-    aim_is_free: Callable[[MoveName, F], bool] | None = None  # against this target
-
-    # Acting by itself
-    must_escape: Callable[[Fight[F, X], F], bool]
-    plain_attacks: Callable[[F], tuple[MoveName, ...]]  # unarmed, in the order to try them
-
-    # Other uses of an action. Each refuses, or returns how much of the action it takes.
-    move_cost: Callable[[Fight[F, X], F, int], int]
-    longest_move: Callable[[F, int], int]  # with this much of the action left
-    note_move: Callable[[Fight[F, X], F, int], None] | None = None  # before the fighter goes to this position
-    wield_cost: Callable[[Fight[F, X], F], int]
-    act: Callable[[Fight[F, X], F, Act], int]
-    stand: Callable[[Fight[F, X], F], int]
-    escape: Callable[[Fight[F, X], F, Hold, Escape], int]
-    check: Callable[[Fight[F, X], F | None, Check], None]  # with no fighter, the command has a rating
-    wounds_hinder_checks: bool = False  # even those that bring their own rating
-    lowered: Callable[[Fight[F, X], F], Mapping[str, int]] | None = (
-        None  # the figures that holds lower, as they are now
-    )
-
-    # Wounds
-    place_of_damage: Callable[[Place | None], Place]
-    hurt: Callable[[Fight[F, X], F, Place, int], None]
-    hit: Callable[[Fight[F, X], F, Hit], None]
-    spill_over: Callable[[Mapping[Place, int]], Mapping[Place, int]] = dict  # for damage added up outside a fight
-    implied: Callable[[F], Implied]
-    healing_wakes: Callable[[F], bool]
-    health: Callable[[F], Health]
+    types: StoredTypes[F, X]
+    vocabulary: Vocabulary
+    turns: TurnRules[F, X]
+    exchanges: ExchangeRules[F, X]
+    actions: ActionRules[F, X]
+    conditions: ConditionRules[F, X]
+    wounds: WoundRules[F, X]
+    plain: PlainPlay[F, X]
 
     @cached_property
-    def settings(self) -> dict[str, Setting]:
-        return {setting.name: setting for setting in COMMON_SETTINGS + self.own_settings}
+    def settings(self) -> dict[str, Setting[str]]:
+        return {setting.name: setting for setting in COMMON_SETTINGS + self.vocabulary.settings}
 
     @cached_property
     def options(self) -> dict[str, tuple[str, ...]]:
         """By command: those of `GAME_OPTIONS` that it takes here."""
         moves: dict[str, tuple[str, ...]] = {name: move.options for name, move in self.moves.items()}
-        return options_in(self.id) | moves | dict(self.own_options)
+        return options_in(self.id) | moves | dict(self.vocabulary.options)
 
 
 # A game as the engine sees it, knowing only what all fighters and exchanges share.

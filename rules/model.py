@@ -6,7 +6,8 @@ from typing import Generic, Self, TypeVar
 from msgspec import Struct
 
 from rules.characters import Damage, Sheet, Wounds
-from rules.commands import Attack, Ref
+from rules.commands import Attack
+from rules.errors import Refusal
 from rules.frozen import replace
 from rules.terms import (
     ActionOrder,
@@ -21,6 +22,7 @@ from rules.terms import (
     Part,
     Phase,
     Place,
+    Stage,
 )
 
 MOST_FIGHTERS = 50
@@ -37,9 +39,9 @@ class Value(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Orders(Value, frozen=True, kw_only=True):
     defense: DefenseOrder = "ask"
+    action: ActionOrder = "ask"
     maneuver: ManeuverName | None = None
     pool: int | None = None
-    action: ActionOrder = "ask"
     karma: KarmaOrder | None = None  # by default a player is asked, and an NPC is not
 
 
@@ -80,12 +82,14 @@ class Fighter(Value, frozen=True, kw_only=True):
     karma_spent: int = 0
 
     @property
-    def last_target(self) -> Ref | None:
-        return self.last_attack.target if self.last_attack else None
+    def last_target(self) -> int | None:
+        target = self.last_attack.target if self.last_attack else None
+        return target if isinstance(target, int) else None
 
     @property
-    def karma_order(self) -> KarmaOrder:
-        return self.orders.karma or ("never" if self.owner is None else "ask")
+    def orders_in_force(self) -> Orders:
+        """With the defaults that depend on who plays them."""
+        return replace(self.orders, karma=self.orders.karma or ("never" if self.owner is None else "ask"))
 
     def knocked_out(self) -> Self:
         """A game that keeps the cause of it overrides this."""
@@ -129,6 +133,10 @@ class Action(Value, frozen=True, kw_only=True):
     last_target: int | None = None
     defended: Mapping[int, int] = {}  # how much each defender has spent against it
 
+    def require(self, cost: int) -> None:
+        if cost > self.left:
+            raise Refusal("That is complex, and only a simple maneuver is left of this action. Make one, or use /next.")
+
 
 class Hold(Value, frozen=True, kw_only=True):
     by: int
@@ -141,7 +149,7 @@ class Hold(Value, frozen=True, kw_only=True):
 
 
 class Exchange(Value, frozen=True, kw_only=True):
-    """An attack that awaits its defense or, once that is rolled, an answer about Karma. Each wait has its own id."""
+    """An attack that awaits its defense, or an answer at a later stage. Each wait has its own id."""
 
     id: int
     action: int
@@ -150,16 +158,12 @@ class Exchange(Value, frozen=True, kw_only=True):
     move: MoveName
     aimed: Location | None = None
     entry: int = 0  # of the history, in which it was declared
-    asked: int = 0  # the fighter who may spend Karma
+    stage: Stage = "defense"
+    asked: int = 0  # who has to answer, at a later stage
 
     @property
     def waits_for(self) -> int:
         return self.asked or self.target
-
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        """What the rules counted in without being told, for the odds to mention."""
-        return ()
 
     def without_own_names(self) -> Self:
         """For erasure. A game whose exchanges hold gear overrides this."""

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, Literal, TypeVar, cast
 
 from rules.errors import Refusal, listing, quote
 from rules.names import HINT_SEPARATOR, fold, keyword
@@ -12,17 +14,24 @@ _SPAN = re.compile(r"([0-9]{1,9}) ?(d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?
 _SYNONYMS = {"true": "on", "yes": "on", "false": "off", "no": "off", "none": "off", "never": "off", "0": "off"}
 LONGEST_WAIT = 30 * _UNITS["d"]
 
+V = TypeVar("V", bound=str, covariant=True)
+OnOff = Literal["on", "off"]
+
 
 @dataclass(frozen=True)
-class Setting:
+class Setting(Generic[V]):
     name: str
     about: str
-    values: Mapping[str, str]  # each with its meaning; the first is the default
+    values: Mapping[V, str]  # each with its meaning; the first is the default
     timed: bool = False  # any length of time will do, and `values` are only examples
 
-    @property
-    def default(self) -> str:
+    @cached_property
+    def default(self) -> V:
         return next(iter(self.values))
+
+    def among(self, settings: Mapping[str, str]) -> V:
+        """Its value in an encounter's settings, which hold only what `read` has returned."""
+        return cast(V, settings.get(self.name) or self.default)
 
     def read(self, typed: str) -> str:
         text = fold(typed.partition(HINT_SEPARATOR)[0])
@@ -44,33 +53,27 @@ def _waits(off: str, after: str) -> dict[str, str]:
     return {"off": off} | {span: f"{after} after {span}" for span in ("90s", "10m", "12h", "2d")}
 
 
-COMMON_SETTINGS = (
-    Setting(
-        "turns",
-        "whether fighters act in order",
-        {"ordered": "one at a time, by initiative", "free": "anybody with an action may use it: for play by post"},
-    ),
-    Setting(
-        "timeout",
-        "how long a defense or a Karma answer may take",
-        _waits("an attack waits for as long as it takes", "the bot defends for them"),
-        timed=True,
-    ),
-    Setting(
-        "remind",
-        "when to ping whoever holds up the fight",
-        _waits("no reminders", "one ping"),
-        timed=True,
-    ),
-    Setting(
-        "idle",
-        "how long an action may take",
-        _waits("an action waits for as long as it takes", "the bot plays it as /auto"),
-        timed=True,
-    ),
-    Setting(
-        "wounds",
-        "whether this fight marks its characters",
-        {"kept": "closing adds its wounds and healing to each character", "practice": "closing changes no character"},
-    ),
+TURNS: Setting[Literal["ordered", "free"]] = Setting(
+    "turns",
+    "whether fighters act in order",
+    {"ordered": "one at a time, by initiative", "free": "anybody with an action may use it: for play by post"},
 )
+TIMEOUT = Setting(
+    "timeout",
+    "how long a defense or a Karma answer may take",
+    _waits("an attack waits for as long as it takes", "the bot defends for them"),
+    timed=True,
+)
+REMIND = Setting("remind", "when to ping whoever holds up the fight", _waits("no reminders", "one ping"), timed=True)
+IDLE = Setting(
+    "idle",
+    "how long an action may take",
+    _waits("an action waits for as long as it takes", "the bot plays it as /auto"),
+    timed=True,
+)
+WOUNDS: Setting[Literal["kept", "practice"]] = Setting(
+    "wounds",
+    "whether this fight marks its characters",
+    {"kept": "closing adds its wounds and healing to each character", "practice": "closing changes no character"},
+)
+COMMON_SETTINGS: tuple[Setting[str], ...] = (TURNS, TIMEOUT, REMIND, IDLE, WOUNDS)

@@ -22,6 +22,7 @@ Place = Literal[Location, Track]  # where damage is kept
 Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
 SettableCondition = Literal["surprised", "prone", "unconscious", "dead", "out"]
 Condition = Literal[SettableCondition, "dying", "controlled", "immobilized", "off-balance"]
+Stage = Literal["defense", "karma"]  # what an exchange waits for
 HowAnswered = Literal["chosen", "orders", "timeout", "forced"]
 
 MOVE_NAMES: tuple[MoveName, ...] = get_args(MoveName)
@@ -49,7 +50,10 @@ Term = TypeVar("Term", bound=str)
 
 
 def among(text: str | None, terms: Iterable[Term]) -> Term | None:
-    return next((term for term in terms if term == text), None)
+    for term in terms:
+        if term == text:
+            return term
+    return None
 
 
 def one_of(text: str, terms: Iterable[Term]) -> Term:

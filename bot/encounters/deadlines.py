@@ -6,9 +6,10 @@ from bot.encounters.playing import play
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import idlers, next_deadline, reminders, timeouts
 from bot.store import encounters
-from bot.store.records import Encounter, Outcome, Reminder
+from bot.store.records import Outcome, Reminder
 from rules import commands as c
 from rules import frozen
+from rules.engine.answers import when_time_is_up
 
 
 def settle_overdue(transaction: Transaction) -> Outcome | Reminder | None:
@@ -16,9 +17,8 @@ def settle_overdue(transaction: Transaction) -> Outcome | Reminder | None:
     encounter, now = transaction.open_encounter(), transaction.origin.time
     if encounter is None:
         return None
-    commands: list[tuple[float, c.Command]] = [
-        (due, _answer(encounter, exchange)) for due, exchange in timeouts(encounter)
-    ]
+    fight = encounter.fight
+    commands: list[tuple[float, c.Command]] = [(due, when_time_is_up(fight, each)) for due, each in timeouts(encounter)]
     commands += [(due, c.Auto(idle=True, actor=fighter)) for due, fighter in idlers(encounter)]
     if commands and (first := min(commands, key=lambda each: each[0]))[0] <= now:
         return play(transaction, first[1])
@@ -27,9 +27,3 @@ def settle_overdue(transaction: Transaction) -> Outcome | Reminder | None:
     encounter = replace(encounter, tracking=tracking)
     encounters.save(transaction.db, encounter, next_deadline(encounter))
     return Reminder(encounter, overdue)
-
-
-def _answer(encounter: Encounter, exchange: int) -> c.Command:
-    if any(each.id == exchange and each.asked for each in encounter.state.exchanges):
-        return c.Karma(keep=True, exchange=exchange, timed_out=True)
-    return c.Defend("auto", exchange=exchange, timed_out=True)

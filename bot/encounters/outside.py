@@ -10,13 +10,15 @@ from rules import events as e
 from rules import frozen
 from rules.campaign import wounds
 from rules.dice import RecordedDice
-from rules.engine.apply import apply, check_options
+from rules.engine.apply import apply
+from rules.engine.checking import require_known_options
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import State
 from rules.notation.parse import parse
 from rules.notation.roll import roll_requests
 from rules.record.transcript import Line, line_of, transcribe
+from rules.tactics.plain import plain
 
 
 def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
@@ -36,13 +38,13 @@ def check(transaction: Transaction, command: c.Check) -> Entry:
         State(game="twilight" if command.difficulty else "shadowrun"),
         RecordedDice(transaction.die or system_die),
     )
-    _, events = apply(state, command, recorded)
+    _, events = apply(state, command, recorded, plain)
     return transaction.append(None, transcribe(fight_of(state), command, events), events, recorded.rolls)
 
 
 def heal_character(transaction: Transaction, character_id: int | None, command: c.HealCharacter) -> Entry:
     character = characters.by_id(transaction.db, transaction.owner, character_id)
-    check_options(GAMES[character.game], command)
+    require_known_options(GAMES[character.game], command)
     character, healed = wounds.heal_character(character, command)
     characters.save_wounds(transaction.db, character)
     line = line_of(command.verb, secret=False, **dict(frozen.replace(command, sheet=character.name).options()))

@@ -7,8 +7,8 @@ from rules.commands import Caller
 from rules.engine import automatic, who
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import Fighter
-from rules.settings import COMMON_SETTINGS, seconds
+from rules.model import Exchange, Fighter
+from rules.settings import COMMON_SETTINGS, IDLE, REMIND, TIMEOUT, Setting, seconds
 
 
 def owed(fight: GameFight) -> dict[int, Fighter]:
@@ -51,7 +51,7 @@ def tracked(
     if pings or moved_on:
         alike = 0 if moved_on else tracking.prompts_alike + 1
         tracking = replace(tracking, prompt=tracking.prompt + 1, prompts_alike=alike, pings=pings)
-    if by.user and _wait(encounter, "idle"):
+    if by.user and _wait(encounter, IDLE):
         afresh = afresh or _is_deserted(before, tracking)
         tracking = replace(tracking, attended=min(before.turn, fight.turn))
     since = {} if afresh else tracking.owed_since
@@ -75,29 +75,29 @@ def _is_deserted(fight: GameFight, tracking: Tracking) -> bool:
 
 def waits(encounter: Encounter) -> list[int]:
     """The length of each timed setting."""
-    return [_wait(encounter, each.name) for each in COMMON_SETTINGS if each.timed]
+    return [_wait(encounter, each) for each in COMMON_SETTINGS if each.timed]
 
 
-def _wait(encounter: Encounter, setting: str) -> int:
-    return seconds(encounter.state.settings.get(setting, "off"))
+def _wait(encounter: Encounter, setting: Setting[str]) -> int:
+    return seconds(setting.among(encounter.state.settings))
 
 
-def timeouts(encounter: Encounter) -> Iterator[tuple[float, int]]:
+def timeouts(encounter: Encounter) -> Iterator[tuple[float, Exchange]]:
     """When each waiting exchange is resolved by the bot."""
-    if wait := _wait(encounter, "timeout"):
-        yield from ((encounter.tracking.owed_since[each.id] + wait, each.id) for each in encounter.state.exchanges)
+    if wait := _wait(encounter, TIMEOUT):
+        yield from ((encounter.tracking.owed_since[each.id] + wait, each) for each in encounter.state.exchanges)
 
 
 def idlers(encounter: Encounter) -> Iterator[tuple[float, int]]:
     """When each fighter's action is played by the bot."""
-    if (wait := _wait(encounter, "idle")) and not _is_deserted(fight := encounter.fight, encounter.tracking):
+    if (wait := _wait(encounter, IDLE)) and not _is_deserted(fight := encounter.fight, encounter.tracking):
         for action in who.ready(fight):
             if not automatic.busy_quarry(fight, fight[action.fighter]):
                 yield encounter.tracking.owed_since[action.id] + wait, action.fighter
 
 
 def reminders(encounter: Encounter) -> Iterator[tuple[float, int]]:
-    if wait := _wait(encounter, "remind"):
+    if wait := _wait(encounter, REMIND):
         since = encounter.tracking.owed_since
         yield from ((since[each] + wait, each) for each in since if each not in encounter.tracking.reminded)
 

@@ -11,6 +11,7 @@ from rules.engine.automatic import LongRun
 from rules.events import Event
 from rules.model import State
 from rules.record.fairness import FIRST_DIE, chained, seeded_face
+from rules.tactics.plain import plain
 
 MOST_STEPS_ON_THE_WRITER = 20  # by fighters' orders: a small mob's turn
 
@@ -36,7 +37,7 @@ class Play:
     def work_out(self, most_steps: int | None = None) -> Result:
         numbers = count(FIRST_DIE + self.dice_so_far)
         dice = RecordedDice(self.die or (lambda sides: seeded_face(self.seed, next(numbers), sides)), self.dice_so_far)
-        state, events = apply(self.state, self.command, dice, most_steps=most_steps)
+        state, events = apply(self.state, self.command, dice, plain, most_steps=most_steps)
         faces = ((each.n or 0, each.sides, each.value) for each in dice.rolls)
         return Result(state, events, dice.rolls, chained(self.digest, faces))
 

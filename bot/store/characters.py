@@ -90,7 +90,7 @@ def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replac
     if replaces and not replace:
         return Draft(_keep_draft(db, owner, codec.encode(characters)), replaces)
     for each in characters:
-        sheet, damage = codec.encode(each.values), codec.encode(GAMES[each.game].spill_over(each.damage))
+        sheet, damage = codec.encode(each.values), codec.encode(GAMES[each.game].wounds.spill_over(each.damage))
         db.execute(
             "INSERT INTO characters (user, guild, game, key, name, sheet, damage, dead) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
             " ON CONFLICT (user, guild, game, key) DO UPDATE SET name = excluded.name, sheet = excluded.sheet",

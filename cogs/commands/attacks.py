@@ -16,7 +16,7 @@ from cogs.views.odds import odds_post
 from rules import commands as c
 from rules import frozen
 from rules.games import GAMES, MOVES
-from rules.queries.odds import forecast
+from rules.queries.odds import odds_of
 from rules.terms import MoveName
 
 _DESCRIPTIONS: dict[MoveName, str] = {
@@ -45,7 +45,9 @@ def attack_commands() -> Iterator[app_commands.Command[commands.Cog, ..., None]]
         taken = {name for game in GAMES.values() for name in game.options.get(move, ())}
         every |= taken
         # A move that is also a defense answers the attack that waits, so it needs no target.
-        needed: dict[str, object] = {} if any(move in game.defenses for game in GAMES.values()) else {"target": str}
+        needed: dict[str, object] = (
+            {} if any(move in game.vocabulary.defenses for game in GAMES.values()) else {"target": str}
+        )
         yield _command(move, _DESCRIPTIONS[move], attack_or_offer, needed, taken, _OWN_OPTIONS.get(move, {}))
     yield _command(
         "odds",
@@ -89,6 +91,6 @@ async def _odds(call: Call, asked: c.Attack) -> None:
     encounter = await call.encounter()
     command = frozen.replace(asked, by=encounter.caller(call.user))
     result = await call.bot.work.offload_quick(
-        call.user, lambda: forecast(encounter.state, command, encounter.secrecy(call.user))
+        call.user, lambda: odds_of(encounter.state, command, encounter.secrecy(call.user))
     )
     await call.reply_privately(odds_post(result))

@@ -92,12 +92,12 @@ async def _heal_after_joining(call: Call, encounter_id: str, fighter_id: str) ->
 @route("weapon")
 async def _offer_weapons(call: Call, encounter_id: str) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)))
-    fight, caller = encounter.fight, encounter.caller(call.user)
+    fight = encounter.fight
     own = [each for each in fight.fighters.values() if each.owner == call.user]
     if len(own) != 1:
         raise Refusal("This is for a player with one fighter. Tap Join first, or use /wield with as:.")
     [fighter] = own
-    if not (weapons := offers.legal_weapons(encounter.state, caller, fighter.id)):
+    if not (weapons := offers.legal_weapons(fight, fighter)):
         raise Refusal("In a fight, changing weapons takes an action: tap Act… when you are up.")
     stock = fight.game.sheets.by_key["weapon"].stock
     choices = [option(name, name, stock.get(name, "")) for name in weapons]

@@ -13,7 +13,7 @@ from cogs.views.post import option
 from cogs.views.run import working_page
 from rules import commands as c
 from rules.engine import turns, who
-from rules.engine.exchanges import exchange_to_answer
+from rules.engine.answers import exchange_to_answer
 from rules.errors import Refusal, quote
 from rules.model import Fighter
 from rules.queries import offers
@@ -51,7 +51,7 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
     waiting = exchange_to_answer(
         encounter.fight, c.Defend("none", exchange=int(exchange), by=encounter.caller(call.user))
     )
-    choices = offers.defense_choices(encounter.state, waiting)
+    choices = [(each, each.pool.most) for each in offers.defense_choices(encounter.fight, waiting)]
     ways = [
         option(
             f"{defense.name.title()}: {defense.rolls}" + (f", taking the {defense.part}" if defense.part else ""),

@@ -91,7 +91,7 @@ async def _fighters(typing: Typing, *, as_targets: bool = False, only_own: bool 
             actor = who.actor(fight, c.FighterCommand(actor=typing.option("as"), by=caller))
             ids, at, own_side = targets_for(fight, actor), actor.at, actor.side
     elif only_own:
-        owing = who.up(fight) + who.attacked(fight) + who.asked(fight)
+        owing = who.up(fight) + who.owing(fight)
         ids = sorted(
             (each for each in ids if caller.gm or fight[each].owner == caller.user), key=lambda i: i not in owing
         )
@@ -209,7 +209,7 @@ def gear(key: str, *, several: bool = False) -> Suggest:
 
 
 async def _modifiers(typing: Typing) -> Suggested:
-    modifiers, digits = (await typing.game()).modifiers, typing.typed.lstrip("+")
+    modifiers, digits = (await typing.game()).vocabulary.modifiers, typing.typed.lstrip("+")
     nearest = sorted((each for each in modifiers if digits in str(each)), key=abs)[:MOST_OPTIONS]
     return [(each, modifiers[each]) for each in sorted(nearest)]
 
@@ -219,13 +219,13 @@ modifier = suggests(_modifiers, filtered=False)
 
 @suggests
 async def trait(typing: Typing) -> Suggested:
-    return [(each, "") for each in (await typing.game()).traits]
+    return [(each, "") for each in (await typing.game()).vocabulary.traits]
 
 
 @suggests
 async def setting(typing: Typing) -> Suggested:
     fight = (await typing.encounter()).fight
-    return [(name, f"{each.about} (now {fight.setting(name)})") for name, each in fight.game.settings.items()]
+    return [(name, f"{each.about} (now {fight.setting(each)})") for name, each in fight.game.settings.items()]
 
 
 @suggests

@@ -8,7 +8,7 @@ import discord
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.post import Post
-from cogs.views.text import clip, counted, safe
+from cogs.views.text import clip, counted, safe, sentence
 from rules.errors import listing
 from rules.model import WHOLE
 from rules.queries.overview import FighterView, HoldView, Overview
@@ -102,11 +102,10 @@ def names_of(view: Overview, ids: Iterable[int], most: int = 8) -> str:
 
 
 def answers_owed(view: Overview) -> list[str]:
-    owed = {
-        "A defense": [each for each, karma in view.owing if not karma],
-        "A Karma answer": [each for each, karma in view.owing if karma],
-    }
-    return [f"{what} from {names_of(view, ids)}" for what, ids in owed.items() if ids]
+    kinds = sorted({what for _, what in view.owing}, key=str.casefold)
+    return [
+        f"{sentence(kind)} from {names_of(view, (each for each, what in view.owing if what == kind))}" for kind in kinds
+    ]
 
 
 def _turn_fields(view: Overview) -> dict[str, list[str]]:

@@ -72,7 +72,7 @@ def _parts(entry: Entry) -> tuple[list[e.Event], list[e.Event]]:
 def side_effects(entry: Entry) -> str:
     """What declaring an attack did besides, such as ending a hold. A question about Karma repeats those itself."""
     own, _ = _parts(entry)
-    if any(isinstance(event, e.KarmaAsked) for event in own):
+    if any(isinstance(event, e.Asked) for event in own):
         return ""
     return prose(
         in_order([each for each in own if isinstance(each, e.HoldChanged | e.ConditionChanged)], Wording(entry.names))
@@ -87,7 +87,7 @@ def settled_card(entry: Entry, exchange: int, *, with_run: bool = False) -> Post
     first = next(index for index, event in enumerate(events) if event.exchange == exchange)
     own, then = [event for event in events[first:] if event.exchange in (0, exchange)], then if with_run else []
     declared = [each for each in own if isinstance(each, e.Declared)]
-    if any(isinstance(event, e.KarmaAsked) for event in own):
+    if any(isinstance(event, e.Asked) for event in own):
         attack = prose(arranged(declared, Wording(entry.names)).story)
         return Post(f"{attack} The dice so far are on the next card.").numbered(declared[0].entry, entry.n)
     return _finished(card(own, entry.names, then), entry, then, declared[0].entry)

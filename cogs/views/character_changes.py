@@ -11,6 +11,7 @@ from rules.characters import Character
 from rules.errors import listing
 from rules.games import GAMES
 from rules.model import Fighter
+from rules.settings import WOUNDS
 from rules.terms import Place
 
 _MOST_OFFERS = 4  # they share a message with the menus for editing
@@ -83,7 +84,7 @@ def hurt_in_a_fight(character: Character, appearances: Sequence[Appearance], onl
             way = "A GM can heal that there, with /gm heal."
             if not isinstance(fighter, Fighter):
                 way = "They have left it, and would have to join again for a GM's /gm heal."
-            if encounter.fight.setting("wounds") != "practice":
+            if encounter.fight.setting(WOUNDS) != "practice":
                 way += " Otherwise you can heal it once it closes."
             return Post(f"{safe(character.name)} is hurt only in {where([encounter])}, which is still open. {way}")
     return None

@@ -19,6 +19,7 @@ from rules.errors import listing
 from rules.model import Departure, Fighter
 from rules.queries.overview import FighterView, Overview
 from rules.queries.secrecy import PUBLIC
+from rules.settings import WOUNDS
 
 _MOST_SIDES = 8  # that get a field each
 
@@ -74,7 +75,7 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
     length = f"It lasted {counted(view.turn, 'turn')}." if view.turn else "The fight never started."
     if view.turn and (winner := sides.winner(encounter.fight)):
         length += f" The last side standing: **{safe(winner)}**."
-    practice = " It was practice, so no character has changed." * (view.settings.get("wounds") == "practice")
+    practice = " It was practice, so no character has changed." * (WOUNDS.among(view.settings) == "practice")
     dice = proof_of_dice(encounter)
     return post.embed(f"{clip(safe(encounter.name), 100)} is over", f"{length}{practice}\n{dice}", fields)
 
@@ -95,7 +96,7 @@ def closing_question(encounter: Encounter, characters: Sequence[Character], user
         lines.append(
             f"Still fighting: {listing((f'{side} {count}' for side, count in standing.items()), 'and', most=8)}."
         )
-    if encounter.fight.setting("wounds") == "practice":
+    if encounter.fight.setting(WOUNDS) == "practice":
         lines.append("This is a practice fight, so no character changes.")
     else:
         lines += [f"This fight's wounds and healing are kept for {listing(kept, 'and', most=10)}."] * bool(kept)

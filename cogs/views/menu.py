@@ -19,12 +19,13 @@ from cogs.views.turn_card import ally_mark, passing_hint
 from rules import commands as c
 from rules import frozen
 from rules.engine import who
-from rules.engine.apply import objection
+from rules.engine.planning import if_legal, objection
 from rules.errors import Refusal, listing
 from rules.games import MOVES
 from rules.model import Fighter
+from rules.plans import MovePlan, Plan
 from rules.queries import offers
-from rules.queries.odds import Forecast, forecast
+from rules.queries.odds import MoveOdds, odds_of
 from rules.terms import (
     LOCATIONS,
     PARTS,
@@ -39,6 +40,7 @@ _NAMES: dict[str, str] = {name: move.title for name, move in MOVES.items()} | {
     "next": "Pass",
     "auto": "Let the bot play",
 }
+_Moves = dict[str, tuple[c.Deed, Plan]]
 
 
 def menu(encounter: Encounter, user: int, draft: Draft) -> Post:
@@ -52,24 +54,28 @@ class _Menu:
         self._fighters = self._secrecy.overview(self._fight).fighters
         self._draft = draft
 
+    @property
+    def _actor(self) -> Fighter:
+        return self._fight[self._draft.actor]
+
     def post(self) -> Post:
         playable = offers.fighters_to_play(self._fight, self._by)
         if self._draft.actor not in (fighter.id for fighter in playable):
             if len(playable) > 1 or self._draft.verb:
                 return self._which_fighter(playable)
             self._draft = self._draft.changed("actor", str(playable[0].id))
-        actor = self._fight[self._draft.actor]
+        actor = self._actor
         targets = offers.targets_for(self._fight, actor)
         if self._draft.target not in targets:
             self._draft = replace(self._draft, target=targets[0] if targets else 0)
-        moves = offers.legal_moves(self._state, self._by, actor.id, self._draft.target or None)
+        moves = offers.legal_moves(self._fight, actor, self._draft.target or None)
         if self._draft.verb not in moves:
             self._draft = self._draft.changed("verb", "")
         controls = [self._fighter_select("Target", "target", targets, self._draft.target)] if len(targets) > 1 else []
         controls.append(self._move_select(moves))
         if not self._draft.verb:
             return Post(self._question(actor.name, moves), controls=controls + self._for_the_gm())
-        command = frozen.replace(self._draft.command(), by=self._by)
+        command = self._draft.command()
         odds = self._odds(command, only_auto=False)
         against = f", against {self._target()}" if isinstance(command, c.Attack) else ""
         if odds:
@@ -95,42 +101,41 @@ class _Menu:
     def _target(self) -> str:
         return f"**{safe(self._fighters[self._draft.target].name)}**{self._mark(self._draft.target)}"
 
-    def _question(self, name: str, moves: dict[str, c.FighterCommand]) -> str:
+    def _question(self, name: str, moves: _Moves) -> str:
         if not self._draft.target:
             return f"What does **{safe(name)}** do?"
         question = f"What does **{safe(name)}** do to {self._target()}?"
         return "\n".join([question, *(f"-# {safe(line)}" for line in self._not_offered(moves))])
 
-    def _not_offered(self, moves: dict[str, c.FighterCommand]) -> list[str]:
+    def _not_offered(self, moves: _Moves) -> list[str]:
         """Why attacks are missing, with those that share a reason together."""
-        game, armed = self._fight.game, self._fight[self._draft.actor].sheet.weapon is not None
+        game, armed = self._fight.game, self._actor.sheet.weapon is not None
         missing: dict[str, list[str]] = {}
         for name, move in game.moves.items():
             if name not in moves and (armed or name != "attack"):
-                attack = c.Attack(name, self._draft.target, by=self._by, actor=self._draft.actor)
-                missing.setdefault(objection(self._state, attack) or "", []).append(move.title)
-        if not any(isinstance(command, c.Attack) for command in moves.values()):
+                attack = c.Attack(name, self._draft.target)
+                missing.setdefault(objection(self._fight, self._actor, attack) or "", []).append(move.title)
+        if not any(isinstance(command, c.Attack) for command, _ in moves.values()):
             return list(missing)[:1]
         answers = [
             f"{name.title()} is a defense here: it is on the card when you are hit."
-            for name in game.defenses
+            for name in game.vocabulary.defenses
             if name in MOVES
         ]
         return [f"No {listing(titles)}: {reason}" for reason, titles in missing.items()] + answers
 
     def _aim_is_free(self, command: c.Command) -> bool:
-        is_free = self._fight.game.aim_is_free
+        is_free = self._fight.game.exchanges.aim_is_free
         return bool(
             is_free and isinstance(command, c.Attack) and is_free(command.move, self._fight[self._draft.target])
         )
 
-    def _hint(self, verb: str, command: c.FighterCommand) -> str:
+    def _hint(self, verb: str, plan: Plan) -> str:
         """For a move without odds."""
         game = self._fight.game
-        if isinstance(command, c.Move):
-            meters, ends_action = offers.approach(self._state, command)
-            return f"{meters} m, " + ("which takes the action" if ends_action else "and you can still act")
-        if verb == "next" and game.waiting_keeps and offers.is_legal(self._state, c.Wait(actor=command.actor)):
+        if isinstance(plan, MovePlan):
+            return f"{plan.meters} m, " + ("which takes the action" if plan.cost else "and you can still act")
+        if verb == "next" and game.turns.waiting_keeps and if_legal(self._fight, self._actor, c.Wait()):
             return passing_hint(game)
         return {"auto": "Get free, get up, attack or close in", "wait": "Act at the end of the turn"}.get(verb, "")
 
@@ -151,20 +156,25 @@ class _Menu:
 
     def _title(self, verb: str) -> str:
         name = _NAMES.get(verb, verb.title())
-        name = "Crawl toward" if verb == "move" and self._fight[self._draft.actor].prone else name
+        name = "Crawl toward" if verb == "move" and self._actor.prone else name
         return f"{name} {self._fighters[self._draft.target].name}" if verb == "move" else name
 
-    def _odds(self, command: c.Command, *, only_auto: bool) -> Forecast | None:
+    def _odds(self, command: c.Command, *, only_auto: bool) -> MoveOdds | None:
         """None for a move without odds, and where they are secret."""
         with suppress(Refusal):
             if isinstance(command, c.Attack | c.Escape):
-                return forecast(self._state, command, self._secrecy, only_auto=only_auto)
+                return odds_of(
+                    self._state,
+                    frozen.replace(command, actor=self._actor.id, by=self._by),
+                    self._secrecy,
+                    only_auto=only_auto,
+                )
         return None
 
-    def _move_select(self, moves: dict[str, c.FighterCommand]) -> Control:
+    def _move_select(self, moves: _Moves) -> Control:
         choices = []
-        for verb, command in moves.items():
-            label, hint = self._title(verb), self._hint(verb, command)
+        for verb, (command, plan) in moves.items():
+            label, hint = self._title(verb), self._hint(verb, plan)
             # The chosen move's odds stand above the menu, with its aim and pool counted in.
             if verb != self._draft.verb and (odds := self._odds(command, only_auto=True)):
                 [row] = odds.rows
@@ -174,14 +184,14 @@ class _Menu:
             choices.append(option(label, verb, hint, chosen=verb == self._draft.verb))
         return self._select("Pick a move", "verb", choices + [option("End the fight…", END)] * self._by.gm)
 
-    def _legal(self, command: c.Command, name: str, values: Sequence[str]) -> list[str]:
-        return offers.legal_values(self._state, command, name, values)
+    def _legal(self, command: c.Deed, name: str, values: Sequence[str]) -> list[str]:
+        return offers.legal_values(self._fight, self._actor, command, name, values)
 
-    def _details(self, command: c.FighterCommand) -> list[Control]:
+    def _details(self, command: c.Deed) -> list[Control]:
         draft, controls = self._draft, []
         if draft.verb == "wield":
             stock = self._fight.game.sheets.by_key["weapon"].stock
-            weapons = offers.legal_weapons(self._state, self._by, draft.actor)
+            weapons = offers.legal_weapons(self._fight, self._actor)
             details = [(name, name, stock.get(name, "")) for name in weapons]
         elif parts := self._legal(command, "part", PARTS):
             details = [(f"Take the {part}", USUAL if part == parts[0] else part, "") for part in parts]
@@ -192,11 +202,13 @@ class _Menu:
             asks = self._aim_is_free(command)
             choices = [option(*each, chosen=each[1] == (draft.detail or ("" if asks else USUAL))) for each in details]
             controls.append(self._select("Where do you hit?" if asks else "Pick a weapon", "detail", choices))
-        if len(pools := offers.legal_pools(self._state, command)) > 1:
-            step = math.ceil(len(pools) / (post.MOST_OPTIONS - 2))
-            usual = offers.usual_pool(self._state, command)
-            choices = [option(f"Pool: the usual {usual}", USUAL, chosen=not draft.pool)]
-            for dice in sorted({*pools[::step], pools[-1]}):
+        usual = isinstance(command, c.Attack | c.Escape) and if_legal(
+            self._fight, self._actor, frozen.replace(command, pool=None)
+        )
+        if usual and (most := usual.pool.most):
+            step = math.ceil((most + 1) / (post.MOST_OPTIONS - 2))
+            choices = [option(f"Pool: the usual {usual.pool.dice}", USUAL, chosen=not draft.pool)]
+            for dice in sorted({*range(0, most, step), most}):
                 choices.append(option(f"Pool: {dice}", dice, chosen=str(dice) == draft.pool))
             controls.append(self._select("Pool dice", "pool", choices))
         incomplete = draft.verb == "wield" and not draft.detail

@@ -12,13 +12,16 @@ from cogs.views import post
 from cogs.views.post import option
 from cogs.views.text import sentence
 from rules import commands as c
-from rules import frozen
+from rules.engine import who
 from rules.games import MOVES
 from rules.queries import offers
+from rules.shadowrun.settings import FRIENDS
 from rules.terms import LOCATIONS, PARTS, among, one_of
 
 USUAL = "-"
-_PLAIN: dict[str, type[c.FighterCommand]] = {each.slash: each for each in (c.Stand, c.Release, c.Wait, c.Next, c.Auto)}
+_PLAIN: dict[str, type[c.Stand | c.Release | c.Wait | c.Next | c.Auto]] = {
+    each.slash: each for each in (c.Stand, c.Release, c.Wait, c.Next, c.Auto)
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Draft:
                 return replace(self, full=1 - self.full, pool="")
         return replace(self, detail=value) if part == "detail" else replace(self, pool=value)
 
-    def command(self) -> c.FighterCommand:
+    def command(self) -> c.Deed:
         pool, friends = (int(each) if each else None for each in (self.pool, self.friends))
         modifier, detail = int(self.modifier or 0) or None, self.detail or None
         if self.verb in _PLAIN:
@@ -82,13 +85,15 @@ class Draft:
 def adjustment_form(encounter: Encounter, draft: Draft) -> discord.ui.Modal:
     """A message has room for five rows, so what is seldom needed is in a form."""
     game, inputs = encounter.fight.game, dict[str, post.Input]()
-    nearest = sorted(sorted(game.modifiers, key=abs)[: post.MOST_OPTIONS])
-    levels = [option(sentence(game.modifiers[each]), each, chosen=each == int(draft.modifier or 0)) for each in nearest]
+    nearest = sorted(sorted(game.vocabulary.modifiers, key=abs)[: post.MOST_OPTIONS])
+    levels = [
+        option(sentence(game.vocabulary.modifiers[each]), each, chosen=each == int(draft.modifier or 0))
+        for each in nearest
+    ]
     inputs["Modifier"] = Select(custom_id="modifier", options=levels, required=False, min_values=0)
-    if counts := offers.legal_values(
-        encounter.state, frozen.replace(draft.command(), by=c.Caller(gm=True)), "friends", range(-9, 10)
-    ):
-        usual = "Counted from the sides" if encounter.fight.setting("friends") == "counted" else "None"
+    fight = encounter.fight
+    if counts := offers.legal_values(fight, who.find(fight, draft.actor), draft.command(), "friends", range(-9, 10)):
+        usual = "Counted from the sides" if fight.setting(FRIENDS) == "counted" else "None"
         more = [option(_friends_in_words(each), each, chosen=str(each) == draft.friends) for each in counts]
         inputs["Friends in the melee"] = Select(
             custom_id="friends", options=more, required=False, min_values=0, placeholder=usual

@@ -162,23 +162,6 @@ def _(event: e.PlayedAutomatically, wording: Wording) -> Phrases:
 
 
 @describe.register
-def _(event: e.KarmaAsked, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"{wording.name(event.fighter)} may spend Karma")
-
-
-@describe.register
-def _(event: e.KarmaKept, wording: Wording) -> Phrases:
-    why = {"timeout": " (out of time)", "forced": " (no choice is left)"}.get(event.how, "")
-    yield Phrase(STORY, f"{wording.name(event.fighter)} keeps the roll{why}")
-
-
-@describe.register
-def _(event: e.KarmaSpent, wording: Wording) -> Phrases:
-    points = "{} Karma, and has {} left".format(*event.working) if event.working else "Karma"
-    yield Phrase(STORY, f"{wording.name(event.fighter)} spends {points}")
-
-
-@describe.register
 def _(event: e.Left, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"{wording.name(event.fighter)} leaves the encounter")
 

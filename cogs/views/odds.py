@@ -5,7 +5,8 @@ from fractions import Fraction
 from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import safe
-from rules.queries.odds import Forecast, Odds
+from rules.plans import Odds, Toll
+from rules.queries.odds import MoveOdds
 
 
 def one_decimal(value: Fraction) -> str:
@@ -22,34 +23,41 @@ def percent(chance: Fraction) -> str:
     return f"{text}%"
 
 
-def _row(odds: Odds, forecast: Forecast) -> tuple[str, list[str]]:
+def _damage(toll: Toll) -> str:
+    return one_decimal(toll.exact(toll.damage))
+
+
+def _row(odds: Odds, move: MoveOdds) -> tuple[str, list[str]]:
+    option = {"attack": "Attack", "full": "Full Attack", None: ""}[move.option]
+    tested = [", ".join(filter(None, (option, odds.test.in_brief)))] if odds.test else []
     if odds.defense is None:
-        return "Against the holder", [f"Loosens or ends the hold: **{percent(odds.lands)}**"]
+        return "Against the holder", [*tested, f"Loosens or ends the hold: **{percent(odds.lands)}**"]
     name, rolls = odds.defense.name, odds.defense.rolls
-    back = f", and {one_decimal(odds.damage_back)} to {safe(forecast.attacker)}" if odds.damage_back else ""
+    back = f", and {_damage(odds.attacker)} to {safe(move.attacker)}" if odds.attacker.damage else ""
     lines = [
+        *tested,
         f"Lands **{percent(odds.lands)}** · backfires {percent(odds.backfires)}",
-        f"Expected damage: {one_decimal(odds.damage)}{back}",
+        f"Expected damage: {_damage(odds.target)}{back}",
     ]
     return "Take it" if name == "none" else f"{name.title()} ({rolls})", lines
 
 
-def odds_in_brief(forecast: Forecast) -> str:
+def odds_in_brief(move: MoveOdds) -> str:
     """A line for each defense, to leave a phone's screen to the menu."""
     lines = []
-    for row in forecast.rows:
+    for row in move.rows:
         answer = row.defense and (
             "If they take it: " if row.defense.name == "none" else f"If they {row.defense.name}: "
         )
         facts = [f"**{percent(row.lands)}** to land"]
-        facts += [f"{one_decimal(row.damage)} damage"] * bool(row.damage)
+        facts += [f"{_damage(row.target)} damage"] * bool(row.target.damage)
         facts += [f"{percent(row.backfires)} to backfire"] * bool(row.backfires)
         lines.append((answer or "") + ", ".join(facts))
-    return "\n".join([*lines, *(f"-# Counting {each}." for each in forecast.remarks)])
+    return "\n".join([*lines, *(f"-# Counting {each}." for each in move.remarks)])
 
 
-def odds_post(forecast: Forecast) -> Post:
-    title = f"Odds of {safe(forecast.attacker)}'s {forecast.move}, against {safe(forecast.target)}"
+def odds_post(move: MoveOdds) -> Post:
+    title = f"Odds of {safe(move.attacker)}'s {move.move}, against {safe(move.target)}"
     footer = "Exact. Expected damage is the average over all outcomes, misses included, after armor."
-    remarks = " ".join(f"Counting {each}." for each in forecast.remarks)
-    return Post(embed=post.embed(title, remarks, dict(_row(row, forecast) for row in forecast.rows), footer=footer))
+    remarks = " ".join(f"Counting {each}." for each in move.remarks)
+    return Post(embed=post.embed(title, remarks, dict(_row(row, move) for row in move.rows), footer=footer))

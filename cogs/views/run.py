@@ -35,7 +35,7 @@ def split(events: Sequence[e.Event]) -> tuple[list[e.Event], list[e.Event]]:
 def layouts(events: Sequence[e.Event], names: Names) -> Sequence[Callable[[], Fields]]:
     """The richest first. An exchange that still waits has a card of its own, so it is left out."""
     ended = {event.exchange for event in events if isinstance(event, e.Verdict)}
-    ended -= {event.exchange for event in events if isinstance(event, e.KarmaAsked)}
+    ended -= {event.exchange for event in events if isinstance(event, e.Asked)}
     told = [
         event for event in events if event.exchange in ended or not event.exchange or isinstance(event, e.HoldChanged)
     ]

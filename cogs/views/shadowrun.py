@@ -14,6 +14,7 @@ from cogs.views.narration import (
     in_brief,
 )
 from cogs.views.text import counted, signed
+from rules.events import Asked
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code
 
@@ -73,6 +74,28 @@ def _(event: m.Rerolled, wording: Wording) -> Phrases:
     again, total = event.working
     yield Phrase(section, f"{text}, and rolls {counted(len(again.dice), 'die', 'dice')} again")
     yield Phrase(section, f"{_fall(again, wording, whole=False)}, making {wording.strong(total)}", working=True)
+
+
+@describe.register
+def _(event: Asked, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)} may spend Karma")
+
+
+@describe.register
+def _(event: m.KarmaKept, wording: Wording) -> Phrases:
+    why = {"timeout": " (out of time)", "forced": " (no choice is left)"}.get(event.how, "")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} keeps the roll{why}")
+
+
+@describe.register
+def _(event: m.KarmaSpent, wording: Wording) -> Phrases:
+    points = "{} Karma, and has {} left".format(*event.working) if event.working else "Karma"
+    yield Phrase(STORY, f"{wording.name(event.fighter)} spends {points}")
+
+
+@describe.register
+def _(event: m.RerollOffered, wording: Wording) -> Phrases:
+    yield from ()  # it is a button
 
 
 @describe.register

@@ -7,7 +7,8 @@ from cogs.views.board import HALF_AN_ACTION, answers_owed
 from cogs.views.post import Control, Post, button
 from cogs.views.text import clip, safe
 from rules import commands as c
-from rules.engine import automatic, sides
+from rules.engine import automatic, exchanges, sides
+from rules.engine.planning import if_legal
 from rules.errors import listing
 from rules.game import Game, GameFight
 from rules.model import WHOLE, Fighter
@@ -32,13 +33,9 @@ def turn_card(encounter: Encounter) -> Post:
             buttons.append(button("Auto", "auto", *ids))
         # Waiting for oneself alone is legal, but the button would tell that a secret NPC has another action.
         others_to_come = len({action.fighter for action in view.actions}) > 1
-        if (
-            view.up
-            and (others_to_come or not view.up.secret)
-            and offers.is_legal(encounter.state, c.Wait(actor=view.up.id))
-        ):
+        if view.up and (others_to_come or not view.up.secret) and if_legal(fight, fight[view.up.id], c.Wait()):
             buttons.append(button("Wait", "wait", *ids))
-            text += f"\n-# {passing_hint(view.game)}" if view.game.waiting_keeps else ""
+            text += f"\n-# {passing_hint(view.game)}" if view.game.turns.waiting_keeps else ""
         buttons.append(button("Pass", "pass", *ids))
     text += _why_orders_are_not_playing(fight)
     if view.decided:
@@ -48,7 +45,7 @@ def turn_card(encounter: Encounter) -> Post:
 
 
 def passing_hint(game: Game) -> str:
-    return f"Unlike Pass, Wait keeps {game.waiting_keeps}."
+    return f"Unlike Pass, Wait keeps {game.turns.waiting_keeps}."
 
 
 def _why_orders_are_not_playing(fight: GameFight) -> str:
@@ -107,7 +104,7 @@ def ally_mark(fight: GameFight, actor: int, target: int) -> str:
 
 def reminder(encounter: Encounter, owed: Mapping[int, Fighter]) -> Post | None:
     """`owed` is by the id of an exchange or an action."""
-    kinds = {each.id: "a Karma answer" if each.asked else "a defense" for each in encounter.state.exchanges}
+    kinds = {each.id: exchanges.owed(encounter.fight, each) for each in encounter.state.exchanges}
     debts = (f"{safe(fighter.name)} ({kinds.get(each, 'an action')})" for each, fighter in owed.items())
     players = dict.fromkeys(filter(None, (encounter.player_of(fighter.owner) for fighter in owed.values())))
     lines = [f"The fight is waiting for {listing(debts, 'and', most=8)}."] if owed else []

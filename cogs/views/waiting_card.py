@@ -10,13 +10,14 @@ from cogs.views.text import counted, safe
 from rules import events as e
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC
+from rules.shadowrun.model import RerollOffered
 
 
 def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
     waiting = PUBLIC.waiting(encounter.fight, exchange)
     told, name = arranged(waiting.events, Wording(encounter.names)), safe(waiting.target.name)
     embed, ids = embed_of(waiting.events, told), (encounter.id, exchange.id)
-    if reroll := waiting.reroll:
+    if reroll := next((each for each in waiting.events if isinstance(each, RerollOffered)), None):
         left = f" ({waiting.target.figures.health.karma} left)" if waiting.target.figures else ""
         lines = [prose(told.story[1:]), f"Waiting for {name} to spend Karma{left}, or keep the roll."]
         dice = counted(reroll.dice, "failed die", "failed dice") if reroll.dice else "the failed dice"
@@ -27,12 +28,10 @@ def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
     else:
         lines = [f"Waiting for {name} to defend.", *(f"-# No {each}: {why}." for each, why in waiting.closed.items())]
         buttons = [
-            button(
-                f"{defense.title()}: {rolls}" if rolls else defense.title(), "defend", *ids, defense, style="primary"
-            )
-            for defense, rolls, *_ in waiting.defenses
+            button(": ".join(filter(None, (each.name.title(), each.rolls))), "defend", *ids, each.name, style="primary")
+            for each in waiting.defenses
         ]
-        buttons += [button("Choose…", "choose", *ids)] if encounter.fight.game.maneuvers else []
+        buttons += [button("Choose…", "choose", *ids)] if encounter.fight.game.vocabulary.maneuvers else []
         buttons.append(button("Take it", "defend", *ids, "none"))
     embed.description, embed.color = "\n".join(lines), post.WAITING
     player = encounter.player_of(waiting.target.owner)
@@ -43,5 +42,5 @@ def own_wait(entry: Entry, encounter: Encounter) -> Exchange | None:
     """The exchange that the command itself has left waiting, and not the run after it."""
     own, _ = run.split(entry.events)
     ids = {event.exchange for event in own if isinstance(event, e.Declared) and not event.recap}
-    ids |= {event.question for event in own if isinstance(event, e.KarmaAsked)}
+    ids |= {event.question for event in own if isinstance(event, e.Asked)}
     return next((exchange for exchange in encounter.state.exchanges if exchange.id in ids), None)

@@ -15,6 +15,7 @@ from rules.frozen import replace
 from rules.game import Game
 from rules.games import GAMES
 from rules.model import MOST_DAMAGE, CameWith, Departure, Fighter, State
+from rules.settings import WOUNDS
 from rules.terms import Place
 
 
@@ -36,7 +37,7 @@ def _minus(damage: Damage, less: Damage) -> Damage:
 def implied_for(character: Character) -> Implied:
     game = GAMES[character.game]
     sheet = game.sheets.build(character.values)
-    return game.implied(game.fighter_type(id=0, name=character.name, sheet=sheet, damage=character.damage))
+    return game.conditions.implied(game.types.fighter(id=0, name=character.name, sheet=sheet, damage=character.damage))
 
 
 def is_dead(character: Character) -> bool:
@@ -90,7 +91,7 @@ def _reckoned(character: Character, fighter: Fighter | Departure) -> tuple[Chara
 def taken_up(game: Game, character: Character, fighter: Fighter) -> tuple[CameWith, Wounds]:
     """A fighter as if they had come just now: what they would have come with, and all their wounds."""
     older, dealt = _reckoned(character, fighter)
-    came_dead = older.dead or game.implied(replace(fighter, damage=older.damage)).dead
+    came_dead = older.dead or game.conditions.implied(replace(fighter, damage=older.damage)).dead
     came = replace(
         fighter.came_with,
         damage=older.damage,
@@ -98,8 +99,10 @@ def taken_up(game: Game, character: Character, fighter: Fighter) -> tuple[CameWi
         died_too=came_dead and dealt.dead,
         as_of=character.ages.encounters,
     )
-    damage = game.spill_over(_plus(older.damage, dealt.damage))
-    return came, Wounds(damage, came_dead or dealt.dead or game.implied(replace(fighter, damage=damage)).dead)
+    damage = game.wounds.spill_over(_plus(older.damage, dealt.damage))
+    return came, Wounds(
+        damage, came_dead or dealt.dead or game.conditions.implied(replace(fighter, damage=damage)).dead
+    )
 
 
 def after_encounter(character: Character, fighter: Fighter | Departure) -> Character:
@@ -107,7 +110,10 @@ def after_encounter(character: Character, fighter: Fighter | Departure) -> Chara
     older, dealt = _reckoned(character, fighter)
     if dealt == Wounds():
         return older
-    damage, number = GAMES[character.game].spill_over(_plus(older.damage, dealt.damage)), older.ages.encounters + 1
+    damage, number = (
+        GAMES[character.game].wounds.spill_over(_plus(older.damage, dealt.damage)),
+        older.ages.encounters + 1,
+    )
     added = {**older.ages.added, number: _minus(damage, older.damage)}
     ages = WoundAges(number, added, number if dealt.dead else older.ages.died_in)
     return replace(older, damage=damage, dead=older.dead or dealt.dead, ages=ages)
@@ -116,7 +122,7 @@ def after_encounter(character: Character, fighter: Fighter | Departure) -> Chara
 def kept_at_closing(state: State) -> list[Fighter | Departure]:
     """Those whose wounds go back to a character."""
     everybody: list[Fighter | Departure] = [*state.departed, *state.fighters]
-    return [each for each in everybody if each.character is not None and state.settings.get("wounds") != "practice"]
+    return [each for each in everybody if each.character is not None and WOUNDS.among(state.settings) == "kept"]
 
 
 def healing(name: str, damage: Damage, command: c.Heal | c.HealCharacter) -> tuple[Damage, Damage]:

@@ -8,21 +8,26 @@ from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import FARTHEST, Action, Fighter, Hold
 from rules.names import clean_name, keyword, squash
+from rules.plans import EscapePlan, MovePlan, Plan
 
 LONGEST_ACT, LONGEST_LABEL = 500, 100
 HIGHEST_RATING = 60
 HOLD_REACH = 2
 
 
-def escape(fight: GameFight, command: c.Escape) -> None:
-    fighter = who.actor(fight, command)
-    action = turns.take_action(fight, fighter)
-    hold = hold_to_escape(fight, fighter, command)
-    fight.emit(Attempted("escape", fighter=fighter.id, other=hold.by))
-    fight.spend(action, fight.game.escape(fight, fight[fighter.id], hold, command))
+def plan_escape(fight: GameFight, fighter: Fighter, command: c.Escape) -> EscapePlan:
+    action = turns.usable_action(fight, fighter)
+    hold = _hold_to_escape(fight, fighter, command)
+    struggle = fight.game.actions.escape(fight, turns.as_it_begins(fight, action), action, hold, command)
+
+    def play() -> None:
+        fight.emit(Attempted("escape", fighter=fighter.id, other=hold.by))
+        struggle.play()
+
+    return replace(struggle, play=play)
 
 
-def hold_to_escape(fight: GameFight, fighter: Fighter, command: c.Escape) -> Hold:
+def _hold_to_escape(fight: GameFight, fighter: Fighter, command: c.Escape) -> Hold:
     holds = fight.holds_on(fighter)
     if not holds:
         raise Refusal(f"Nobody holds {fighter.name}, so there is nothing to escape from.")
@@ -35,51 +40,55 @@ def hold_to_escape(fight: GameFight, fighter: Fighter, command: c.Escape) -> Hol
     return max(holds, key=lambda hold: hold.amount)
 
 
-def release(fight: GameFight, command: c.Release) -> None:
-    fighter = who.actor(fight, command)
+def plan_release(fight: GameFight, fighter: Fighter) -> Plan:
     turns.require_no_exchange(fight, fighter)
     if not fight.holds_by(fighter):
         raise Refusal(f"{fighter.name} is holding nobody. To get out of a hold, use /escape.")
-    fight.release(fighter)
+    return Plan(None, 0, lambda: fight.release(fighter))
 
 
-def stand(fight: GameFight, command: c.Stand) -> None:
-    fighter = who.actor(fight, command)
-    action = turns.take_action(fight, fighter)
+def plan_standing_up(fight: GameFight, fighter: Fighter) -> Plan:
+    action = turns.usable_action(fight, fighter)
     if not fighter.prone:
         raise Refusal(f"{fighter.name} is already standing.")
-    fight.spend(action, fight.game.stand(fight, fight[fighter.id]))
+    return fight.game.actions.stand(fight, fighter, action)
 
 
-def wield(fight: GameFight, command: c.Wield) -> None:
-    fighter = who.actor(fight, command)
-    if fight.phase == "fighting":
-        fight.spend(turns.take_action(fight, fighter), fight.game.wield_cost(fight, fighter))
+def plan_wielding(fight: GameFight, fighter: Fighter, command: c.Wield) -> Plan:
+    action = turns.usable_action(fight, fighter) if fight.phase == "fighting" else None
+    cost = fight.game.actions.wield_cost(fight, fighter) if action else 0
     sheet = fight.game.sheets.build({**fighter.sheet.values(), "weapon": command.weapon})
     if (weapon := sheet.weapon) == fighter.sheet.weapon:
         raise Refusal(f"{fighter.name} already wields {weapon.name if weapon else 'no weapon'}.")
-    fight.update(fighter, sheet=sheet)
-    fight.emit(Wielded(weapon is not None, fighter=fighter.id, words=weapon.name if weapon else ""))
+
+    def play() -> None:
+        fight.update(fighter, sheet=sheet)
+        fight.emit(Wielded(weapon is not None, fighter=fighter.id, words=weapon.name if weapon else ""))
+
+    return Plan(action, cost, play)
 
 
-def move(fight: GameFight, command: c.Move) -> None:
-    fighter = who.actor(fight, command)
-    action = turns.take_action(fight, fighter) if fight.phase == "fighting" else None
+def plan_moving(fight: GameFight, fighter: Fighter, command: c.Move) -> MovePlan:
+    action = turns.usable_action(fight, fighter) if fight.phase == "fighting" else None
     if fighter.unconscious:
         raise Refusal(f"{fighter.name} is {fight.incapacity(fighter)}. A GM can move them with /gm place.")
     to = _destination(fight, fighter, command, action)
-    if action:
-        if action.moved:
-            raise Refusal(f"{fighter.name} has already moved in this action. Act, or use /next.")
-        fight.spend(action, fight.game.move_cost(fight, fighter, abs(to - fighter.at)))
-        fight.update_action(action.id, moved=True)
-    relocate(fight, fighter, to)
-    fight.release(fighter)
+    if action and action.moved:
+        raise Refusal(f"{fighter.name} has already moved in this action. Act, or use /next.")
+    meters = abs(to - fighter.at)
+
+    def play() -> None:
+        if action:
+            fight.update_action(action.id, moved=True)
+        relocate(fight, fighter, to)
+        fight.release(fighter)
+
+    return MovePlan(action, fight.game.actions.move_cost(fight, fighter, meters) if action else 0, play, meters=meters)
 
 
 def relocate(fight: GameFight, fighter: Fighter, to: int, *, placed: bool = False) -> None:
-    if fight.game.note_move and fight.phase == "fighting":
-        fight.game.note_move(fight, fight[fighter.id], to)
+    if fight.game.actions.note_move and fight.phase == "fighting":
+        fight.game.actions.note_move(fight, fight[fighter.id], to)
     fight.update(fighter, at=to)
     fight.emit(Moved(fighter.at, to, placed, fighter=fighter.id))
     theirs = fight.holds_by(fighter) + fight.holds_on(fighter)
@@ -95,7 +104,7 @@ def _destination(fight: GameFight, fighter: Fighter, command: c.Move, action: Ac
             raise Refusal(f"{fighter.name} is already next to {other.name}.")
         meters = abs(other.at - fighter.at) - 1
         if action:
-            meters = min(meters, fight.game.longest_move(fighter, action.left))
+            meters = min(meters, fight.game.actions.longest_move(fighter, action.left))
         return fighter.at + (meters if other.at > fighter.at else -meters)
     if command.to is None or command.toward is not None:
         raise Refusal("Give either to: (a position in meters) or toward: (a fighter).")
@@ -108,12 +117,16 @@ def position(at: int) -> int:
     return within("A position", at, -FARTHEST, FARTHEST)
 
 
-def act(fight: GameFight, command: c.Act) -> None:
-    fighter = who.actor(fight, command)
-    action = turns.take_action(fight, fighter)
+def plan_act(fight: GameFight, fighter: Fighter, command: c.Act) -> Plan:
+    action = turns.usable_action(fight, fighter)
     words = clean_name(command.what, "What a fighter does", LONGEST_ACT)
-    fight.spend(action, fight.game.act(fight, fight[fighter.id], command))
-    fight.emit(Acted(fighter=fighter.id, words=words))
+    deed = fight.game.actions.act(fight, turns.as_it_begins(fight, action), action, command)
+
+    def play() -> None:
+        deed.play()
+        fight.emit(Acted(fighter=fighter.id, words=words))
+
+    return replace(deed, play=play)
 
 
 def checker(fight: GameFight, command: c.Check) -> Fighter | None:
@@ -124,7 +137,7 @@ def checker(fight: GameFight, command: c.Check) -> Fighter | None:
     candidates = [each for each in own if each.id in who.up(fight)] or own
     if len(candidates) == 1:
         return candidates[0]
-    if fight.game.wounds_hinder_checks and any(each.damage for each in candidates):
+    if fight.game.actions.wounds_hinder_checks and any(each.damage for each in candidates):
         raise Refusal(
             f"Wounds count in a check, so say whose it is with as: {listing(each.name for each in candidates)}. "
             "For nobody's, use /roll."
@@ -137,17 +150,17 @@ def check(fight: GameFight, command: c.Check) -> None:
     if fighter and fighter.dead:
         raise Refusal(f"{fighter.name} is dead, and makes no checks.")
     if command.rating is None:
-        trait, label = keyword(command.what, fight.game.traits) or _trait_by_alias(fight, command.what), ""
+        trait, label = keyword(command.what, fight.game.vocabulary.traits) or _trait_by_alias(fight, command.what), ""
     else:
         within("rating", command.rating, 1, HIGHEST_RATING)
         trait, label = "rating", clean_name(command.what, "A check's label", LONGEST_LABEL)
     fight.emit(Attempted(trait, fighter=fighter.id if fighter else 0, words=label))
-    fight.game.check(fight, fighter, replace(command, what=trait))
+    fight.game.actions.check(fight, fighter, replace(command, what=trait))
 
 
 def _trait_by_alias(fight: GameFight, typed: str) -> str:
     for field in fight.game.sheets.fields:
-        if field.label in fight.game.traits and squash(typed) in map(squash, (field.key, *field.aliases)):
+        if field.label in fight.game.vocabulary.traits and squash(typed) in map(squash, (field.key, *field.aliases)):
             return field.label
-    traits = listing(fight.game.traits)
+    traits = listing(fight.game.vocabulary.traits)
     raise Refusal(f"I cannot check {quote(typed)}. In {fight.game.title}, check {traits}; for another, add rating:.")

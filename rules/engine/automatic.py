@@ -1,39 +1,39 @@
 """Fighters who act by themselves: `/auto`, and orders to act (C27, C28)."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 
-from rules import commands as c
-from rules.engine import sides, turns, who
+from rules.engine import exchanges, sides, turns, who
 from rules.errors import Refusal
 from rules.events import PlayedAutomatically
-from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Action, Fighter
-from rules.terms import among
+from rules.plans import Plan
 
 MOST_TURNS = 3  # that one command's orders may end
 
-# Plays one command, as if a person had given it.
-Step = Callable[[GameFight, c.Command], None]
+# Chooses the next step of a fighter who may act.
+Tactics = Callable[[GameFight, Fighter], Plan]
 
 
 class LongRun(Exception):
     """Orders would take more steps than the caller allowed."""
 
 
-def play_action(fight: GameFight, command: c.Auto, step: Step) -> None:
-    fighter = who.actor(fight, command)
-    action = turns.take_action(fight, fighter)
+def plan_handing_over(fight: GameFight, fighter: Fighter) -> Plan:
+    """`/auto` itself takes nothing. What the tactics then choose does."""
+    action = turns.usable_action(fight, fighter)
     if busy := busy_quarry(fight, fighter):
         raise Refusal(f"{fighter.name} would go for {busy.name}, who is in an exchange. Wait for that, or use Act….")
-    fight.emit(PlayedAutomatically("idle" if command.idle else "asked", fighter=fighter.id))
-    while any(each.id == action.id for each in who.ready(fight)) and not busy_quarry(fight, fight[fighter.id]):
-        _take_step(fight, fight[fighter.id], command.entry, step)
+    return Plan(action)
 
 
-def follow_orders(fight: GameFight, began_in: int, entry: int, step: Step, most_steps: int | None) -> None:
+def play_action(fight: GameFight, action: Action, tactics: Tactics, *, idle: bool) -> None:
+    fight.emit(PlayedAutomatically("idle" if idle else "asked", fighter=action.fighter))
+    while any(each.id == action.id for each in who.ready(fight)) and not busy_quarry(fight, fight[action.fighter]):
+        _take_step(fight, action, tactics)
+
+
+def follow_orders(fight: GameFight, began_in: int, tactics: Tactics, most_steps: int | None) -> None:
     """`began_in` is the turn in which the command was given."""
     playing, steps = None, 0
     while fight.turn < max(1, began_in) + MOST_TURNS and (action := next_by_orders(fight)):
@@ -43,7 +43,13 @@ def follow_orders(fight: GameFight, began_in: int, entry: int, step: Step, most_
         if action.id != playing:
             playing = action.id
             fight.emit(PlayedAutomatically("orders", fighter=action.fighter))
-        _take_step(fight, fight[action.fighter], entry, step)
+        _take_step(fight, action, tactics)
+
+
+def _take_step(fight: GameFight, action: Action, tactics: Tactics) -> None:
+    turns.commit(fight, tactics(fight, fight[action.fighter]))
+    exchanges.review(fight)
+    turns.advance(fight, may_end=True)
 
 
 def has_orders(fighter: Fighter) -> bool:
@@ -52,7 +58,7 @@ def has_orders(fighter: Fighter) -> bool:
 
 def orders_rest(fight: GameFight) -> bool:
     """Once the fight is decided and nobody is left to play by hand, they would only pass for ever."""
-    return all(map(has_orders, filter(fight.still_fights, fight.fighters.values()))) and sides.is_decided(fight)
+    return sides.is_decided(fight) and all(map(has_orders, fight.still_fighting()))
 
 
 def next_by_orders(fight: GameFight) -> Action | None:
@@ -68,39 +74,10 @@ def busy_quarry(fight: GameFight, fighter: Fighter) -> Fighter | None:
 
 
 def quarry_of(fight: GameFight, fighter: Fighter) -> Fighter | None:
-    enemies, last = sides.enemies_of(fight, fighter), fighter.last_target
-    for enemy in enemies:
-        if enemy.id == last and fight.still_fights(enemy):
-            return enemy
-    attackers = Counter(
-        each.last_target
-        for each in fight.fighters.values()
-        if each.side == fighter.side and each.id != fighter.id and fight.can_act(each)
-    )
-    return min(
-        filter(fight.still_fights, enemies),
-        key=lambda enemy: (abs(enemy.at - fighter.at) or 1, attackers.get(enemy.id, 0)),
-        default=None,
-    )
-
-
-def _take_step(fight: GameFight, fighter: Fighter, entry: int, step: Step) -> None:
-    by = c.Caller(gm=True)
-    for command in _preferences(fight, fighter):
-        if fight.refusal_of(partial(step, fight, replace(command, actor=fighter.id, by=by, entry=entry))) is None:
-            return
-    step(fight, c.Next(actor=fighter.id, by=by, entry=entry))
-
-
-def _preferences(fight: GameFight, fighter: Fighter) -> Iterator[c.FighterCommand]:
-    if fight.game.must_escape(fight, fighter):
-        yield c.Escape()
-    if fighter.prone:
-        yield c.Stand()
-    if quarry := quarry_of(fight, fighter):
-        if ordered := among(fighter.orders.action, fight.game.moves):
-            yield c.Attack(ordered, quarry.id)
-        if fighter.sheet.weapon:
-            yield c.Attack("attack", quarry.id)
-        yield from (c.Attack(move, quarry.id) for move in fight.game.plain_attacks(fighter))
-        yield c.Move(toward=quarry.id)
+    last = fight.fighters.get(fighter.last_target or 0)
+    if last and fight.still_fights(last) and sides.are_enemies(fight, fighter, last):
+        return last
+    enemies = [each for each in fight.still_fighting() if sides.are_enemies(fight, fighter, each)]
+    mates = (each for each in fight.fighters.values() if each.side == fighter.side and each.id != fighter.id)
+    taken = [each.last_target for each in mates if each.last_attack and fight.can_act(each)]
+    return min(enemies, key=lambda enemy: (abs(enemy.at - fighter.at) or 1, taken.count(enemy.id)), default=None)

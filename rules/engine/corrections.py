@@ -13,6 +13,7 @@ from rules.events import Healed, Noted, SettingChanged, SheetEdited, SideChanged
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import MOST_DAMAGE, Fighter
+from rules.settings import TURNS
 from rules.terms import (
     SETTABLE_CONDITIONS,
     SettableCondition,
@@ -27,8 +28,8 @@ def change_setting(fight: GameFight, command: c.Set) -> None:
     if name is None:
         raise Refusal(f"{fight.game.title} has no setting called {quote(command.setting)}. Pick {listing(settings)}.")
     value = settings[name].read(command.value)
-    if value != fight.setting(name):
-        if name == "turns":
+    if value != fight.setting(settings[name]):
+        if name == TURNS.name:
             turns.require_no_exchange(fight)
         fight.settings = {**fight.settings, name: value}
     elif not command.save:
@@ -45,32 +46,32 @@ def _living(fight: GameFight, ref: c.Ref) -> Fighter:
 
 def damage(fight: GameFight, command: c.Damage) -> None:
     fighter = _living(fight, command.target)
-    place_of_damage = fight.game.place_of_damage(command.location or command.track)
+    place_of_damage = fight.game.wounds.place_of_damage(command.location or command.track)
+    amount = within("amount", command.amount, 1, MOST_DAMAGE)
     fight.emit(StruckFromOutside(fighter=fighter.id))
-    fight.game.hurt(fight, fighter, place_of_damage, within("amount", command.amount, 1, MOST_DAMAGE))
+    fight.game.wounds.hurt(fight, fighter, place_of_damage, amount)
 
 
 def hit(fight: GameFight, command: c.Hit) -> None:
-    fighter = _living(fight, command.target)
-    fight.emit(StruckFromOutside(through_armor=True, fighter=fighter.id))
-    fight.game.hit(fight, fighter, command)
+    fight.game.wounds.hit(fight, _living(fight, command.target), command)
 
 
 def heal(fight: GameFight, command: c.Heal) -> None:
     before = who.find(fight, command.target)
     healed, left = wounds.healing(before.name, before.damage, command)
-    fighter = fight.update(before, damage=left)
-    fight.emit(Healed(sum(healed.values()), healed, left, fighter=fighter.id))
-    implied = fight.game.implied(fighter)
-    if fighter.dead and not implied.dead:
-        fighter = fight.update(fighter, dead=False)
-        fight.announce(fighter, "dead", gained=False)
-    elif fight.game.implied(before).dying and not implied.dying:
-        fight.announce(fighter, "dying", gained=False)
-    if fighter.unconscious and not fighter.dead and fight.game.healing_wakes(fighter):
-        fight.wake(fighter)
-    if fight[fighter.id] == before:
+    fighter = replace(before, damage=left)
+    implied = fight.game.conditions.implied(fighter)
+    revives = fighter.dead and not implied.dead
+    wakes = fighter.unconscious and (revives or not fighter.dead) and fight.game.wounds.healing_wakes(fighter)
+    if not (healed or revives or wakes):
         raise wounds.NothingToHeal(before.name, command)
+    fight.emit(Healed(sum(healed.values()), healed, left, fighter=fight.put(fighter).id))
+    if revives:
+        fight.announce(fight.update(fighter, dead=False), "dead", gained=False)
+    elif fight.game.conditions.implied(before).dying and not implied.dying:
+        fight.announce(fighter, "dying", gained=False)
+    if wakes:
+        fight.wake(fighter)
     _note_healing(fight, fighter)
 
 
@@ -97,7 +98,7 @@ def set_condition(fight: GameFight, command: c.SetCondition) -> None:
 
 
 def _lift(fight: GameFight, fighter: Fighter, condition: SettableCondition) -> None:
-    if getattr(fight.game.implied(fighter), condition, False):
+    if getattr(fight.game.conditions.implied(fighter), condition, False):
         raise Refusal(f"{fighter.name}'s wounds leave them {condition}. Use /gm heal.")
     if condition == "prone" and fighter.unconscious:
         raise Refusal(f"{fighter.name} is prone for as long as they are unconscious. Remove that first.")
@@ -146,7 +147,7 @@ def edit(fight: GameFight, command: c.Edit) -> None:
         raise Refusal(f"That is {name}'s sheet as it already stands.")
     if name != before.name:
         naming.retire_name(fight, before)
-    restraints = fight.game.conditions(fight, before)
+    restraints = fight.game.conditions.own(fight, before)
     fight.emit(sheet_edited(fight, before, fight.update(before, name=name, sheet=sheet)))
     fight.suffer(before)
     fight.notice_restraint(before, restraints)

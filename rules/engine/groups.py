@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from msgspec import structs
 
@@ -76,7 +75,9 @@ def for_each(
     refusals: dict[int, Refusal] = {}
     for member in members:
         own = structs.replace(command, **{str(command.group_option): member.id})
-        if refusal := fight.refusal_of(partial(carry_out, fight, own)):
+        try:
+            carry_out(fight, own)
+        except Refusal as refusal:  # which comes before any change
             refusals[member.id] = refusal
     if len(refusals) == len(members):
         reason = refusals[members[0].id]

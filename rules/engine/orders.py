@@ -1,8 +1,9 @@
 """Giving a fighter standing orders (C18, C28, S26, S32)."""
 
+from msgspec import structs
+
 from rules import commands as c
-from rules.engine import who
-from rules.engine.exchanges import require_known_defense
+from rules.engine import defenses, who
 from rules.errors import Refusal, listing, within
 from rules.events import OrdersGiven
 from rules.frozen import replace
@@ -14,20 +15,14 @@ MOST_ORDERED_POOL = 99
 
 def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
     fighter = who.actor(fight, command)
-    orders = default_orders(fighter.owner) if command.reset else fighter.orders
     if command.defense is not None:
-        require_known_defense(fight, command.defense, ("ask", "auto", "none"))
-        orders = replace(orders, defense=command.defense)
-    if command.maneuver is not None:
-        orders = replace(orders, maneuver=command.maneuver)
-    if command.pool is not None:
-        orders = replace(orders, pool=within("pool", command.pool, 0, MOST_ORDERED_POOL))
-    if command.action is not None:
-        if command.action not in (known := ("ask", "auto", *fight.game.moves)):
-            raise Refusal(f"In {fight.game.title}, action can be {listing(known)}.")
-        orders = replace(orders, action=command.action)
-    if command.karma not in (None, replace(fighter, orders=orders).karma_order):
-        orders = replace(orders, karma=command.karma)
+        defenses.require_known(fight, command.defense, ("ask", "auto", "none"))
+    within("pool", command.pool or 0, 0, MOST_ORDERED_POOL)
+    if command.action not in (None, *(known := ("ask", "auto", *fight.game.moves))):
+        raise Refusal(f"In {fight.game.title}, action can be {listing(known)}.")
+    before = replace(fighter, orders=default_orders(fighter.owner)) if command.reset else fighter
+    given = ((name, getattr(command, name), usual) for name, usual in structs.asdict(before.orders_in_force).items())
+    orders = structs.replace(before.orders, **{name: new for name, new, usual in given if new not in (None, usual)})
     if orders == fighter.orders:
         raise Refusal(f"{fighter.name}'s orders are: {describe_orders(orders)}. Give an option to change them.")
     fight.update(fighter, orders=orders)
@@ -39,12 +34,5 @@ def default_orders(owner: int | None) -> Orders:
 
 
 def describe_orders(orders: Orders) -> str:
-    action = None if orders.action == "ask" else orders.action
-    parts = {
-        "defense": orders.defense,
-        "action": action,
-        "maneuver": orders.maneuver,
-        "pool": orders.pool,
-        "karma": orders.karma,
-    }
-    return ", ".join(f"{name} {value}" for name, value in parts.items() if value is not None)
+    told = structs.asdict(orders) | ({} if orders.action != "ask" else {"action": None})
+    return ", ".join(f"{name} {value}" for name, value in told.items() if value is not None)

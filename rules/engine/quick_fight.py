@@ -5,12 +5,13 @@ from rules import names
 from rules.characters import Character
 from rules.dice import RecordedDice
 from rules.engine import who
-from rules.engine.apply import apply, objection
+from rules.engine.apply import carry_out
+from rules.engine.planning import objection
 from rules.engine.sheet_choice import sheets_on_offer
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.game import Game
-from rules.games import GAMES
+from rules.games import GAMES, fight_of
 from rules.model import State
 
 
@@ -28,15 +29,14 @@ def commands_for(state: State, join: c.Join, attack: c.Attack) -> list[c.Command
         if member == join.by.user:
             raise Refusal("You cannot attack yourself. Name another member, or an NPC such as veteran or ganger.")
         return [join]
-    trial_dice = RecordedDice(lambda sides: 1)
-    add = replace(_opponent(GAMES[state.game], str(attack.target), join.characters), by=join.by)
+    supposed = fight_of(state, RecordedDice(lambda sides: 1))
+    add = replace(_opponent(supposed.game, str(attack.target), join.characters), by=join.by)
     for command in (join, add):
-        state, _ = apply(state, command, trial_dice)
-    caller, opponent = state.fighters
-    start = c.Start(caller.id, by=join.by)
+        carry_out(supposed, command)
+    caller, opponent = supposed.fighters.values()
+    carry_out(supposed, start := c.Start(caller.id, by=join.by))
     attack = replace(attack, target=opponent.id, actor=caller.id, by=join.by)
-    state, _ = apply(state, start, trial_dice)
-    if reason := objection(state, attack):
+    if reason := objection(supposed, supposed[caller.id], attack):
         raise Refusal(f"No fight was started. {reason}")
     return [join, add, start, attack]
 

@@ -65,7 +65,7 @@ def _newcomer(
         name = returning.name
     else:
         [name] = naming.free_names(fight, name, 1)
-    newcomer = fight.game.fighter_type(
+    newcomer = fight.game.types.fighter(
         id=0,
         name=name,
         sheet=fight.game.sheets.build(character.values),
@@ -126,7 +126,7 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
     for character, count in wanted:
         stock = None if character.id else character.name
         stock_name = STRANGER if command.secret else character.name.title()
-        npc = fight.game.fighter_type(
+        npc = fight.game.types.fighter(
             id=0,
             name=names.clean_name(command.name or (stock_name if stock else character.name)),
             sheet=fight.game.sheets.build({**character.values, **gear}),

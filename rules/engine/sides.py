@@ -25,18 +25,21 @@ def remember(fight: GameFight) -> None:
     fight.had_sides = fight.phase == "fighting" and are_several(fight)
 
 
+def are_enemies(fight: GameFight, one: Fighter, other: Fighter) -> bool:
+    return one.side != other.side or (one.id != other.id and not are_several(fight))
+
+
 def enemies_of(fight: GameFight, fighter: Fighter) -> list[Fighter]:
-    if are_several(fight):
-        return [each for each in fight.fighters.values() if each.side != fighter.side]
-    return [each for each in fight.fighters.values() if each.id != fighter.id]
+    return [each for each in fight.fighters.values() if are_enemies(fight, fighter, each)]
 
 
 def winner(fight: GameFight) -> str | None:
     """The one side of several that is still fighting."""
-    left = {each.side for each in fight.fighters.values() if fight.still_fights(each)}
+    left = {each.side for each in fight.still_fighting()}
     return left.pop() if len(left) == 1 and are_several(fight) else None
 
 
 def is_decided(fight: GameFight) -> bool:
     """Whether those who are still fighting have no enemy among them (C33)."""
-    return winner(fight) is not None or sum(map(fight.still_fights, fight.fighters.values())) < 2
+    left = fight.still_fighting()
+    return not any(are_enemies(fight, left[0], each) for each in reversed(left))

@@ -35,8 +35,8 @@ def bear(fight: GameFight, before: Fighter, now: Wounds) -> None:
     fighter = fight.update(before, damage=now.damage)
     if now.dead:
         fight.kill(fighter)
-    elif before.dead or fight.game.implied(before).unconscious:
-        still_down = fight.game.implied(fighter).unconscious
+    elif before.dead or fight.game.conditions.implied(before).unconscious:
+        still_down = fight.game.conditions.implied(fighter).unconscious
         fight.update(fighter, dead=False, unconscious=still_down, prone=still_down)
     fight.suffer(before)
 

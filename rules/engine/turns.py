@@ -6,6 +6,7 @@ from rules.errors import Refusal, listing
 from rules.events import ActionGiven, Passed, Started, TurnBegan, TurnEnded, Waited
 from rules.game import GameFight
 from rules.model import WHOLE, Action, Fighter
+from rules.plans import Plan
 
 
 def start(fight: GameFight, command: c.Start) -> None:
@@ -15,23 +16,22 @@ def start(fight: GameFight, command: c.Start) -> None:
         raise Refusal("A fight needs two fighters. Players use /join, and a GM adds NPCs with /npc add.")
     fight.phase = "fighting"
     fight.emit(Started(fighter=command.first or 0))
-    if fight.game.refresh:
-        for fighter in list(fight.fighters.values()):
-            fight.game.refresh(fight, fighter)
+    if refreshed := fight.game.turns.refreshed:
+        fight.fighters = {each: refreshed(fighter) for each, fighter in fight.fighters.items()}
     _begin_turn(fight)
     if command.first is not None:
         first = fight.next_action(fight[command.first]) or Action(id=fight.new_id(), fighter=command.first)
         fight.actions = [first, *(action for action in fight.actions if action is not first)]
 
 
-def take_action(fight: GameFight, fighter: Fighter) -> Action:
+def usable_action(fight: GameFight, fighter: Fighter) -> Action:
     """The action that a fighter may use now, or the reason why there is none."""
     require_fighting(fight)
     if reason := fight.incapacity(fighter):
         raise Refusal(f"{fighter.name} is {reason}, and cannot act.")
     for action in who.ready(fight):
         if action.fighter == fighter.id:
-            return begin(fight, action)
+            return action
     if not fight.free_turns or fight.exchange_of(fighter):
         require_no_exchange(fight, fighter if fight.free_turns else None)
     if not fight.actions:
@@ -45,11 +45,24 @@ def take_action(fight: GameFight, fighter: Fighter) -> Action:
     raise Refusal(f"{fighter.name}'s next action has to wait for {listing(ahead, 'and')}.")
 
 
-def begin(fight: GameFight, action: Action) -> Action:
-    if action.begun or fight.game.refresh is None:
-        return action
-    fight.game.refresh(fight, fight[action.fighter])
-    return fight.update_action(action.id, begun=True)
+def as_it_begins(fight: GameFight, action: Action) -> Fighter:
+    """An action's owner, as they are once it has come up."""
+    refreshed = fight.game.turns.refreshed
+    return refreshed(fight[action.fighter]) if refreshed and not action.begun else fight[action.fighter]
+
+
+def begin(fight: GameFight, action: Action) -> None:
+    if fight.game.turns.refreshed and not action.begun:
+        fight.put(as_it_begins(fight, action))
+        fight.update_action(action.id, begun=True)
+
+
+def commit(fight: GameFight, plan: Plan) -> None:
+    if action := plan.action:
+        begin(fight, action)
+        if plan.cost:
+            fight.update_action(action.id, left=action.left - plan.cost)
+    plan.play()
 
 
 def require_fighting(fight: GameFight) -> None:
@@ -61,28 +74,29 @@ def require_no_exchange(fight: GameFight, fighter: Fighter | None = None) -> Non
     """Refuse while this fighter's exchange waits or, with no fighter, while any does."""
     if exchange := fight.exchange_of(fighter) if fighter else next(iter(fight.exchanges), None):
         attacker, target = fight[exchange.attacker].name, fight[exchange.target].name
-        if exchange.asked:
-            asked = fight[exchange.asked].name
-            raise Refusal(
-                f"{asked} must first spend Karma or keep the roll, on its card or with /karma. A GM may do it."
-            )
+        if question := fight.game.exchanges.questions.get(exchange.stage):
+            asked, verb = fight[exchange.asked].name, question.declined.verb
+            raise Refusal(f"{asked} must first {question.choice}, on its card or with /{verb}. A GM may do it.")
         raise Refusal(f"{target} must first answer {attacker}'s attack, on its card or with /defend. A GM may do it.")
 
 
-def wait(fight: GameFight, command: c.Wait) -> None:
+def plan_waiting(fight: GameFight, fighter: Fighter) -> Plan:
     if fight.free_turns:
         raise Refusal("With free turns there is no order to wait in: act whenever you like.")
-    fighter = who.actor(fight, command)
-    action = take_action(fight, fighter)
+    action = usable_action(fight, fighter)
     if action.waited:
         raise Refusal(f"{fighter.name} has already waited with this action. Use it, or give it up with /next.")
     if action.moved or action.left < WHOLE:
         raise Refusal(f"{fighter.name} has begun to use this action. Finish it, or give it up with /next.")
     if len(who.pending_actions(fight)) == 1:
         raise Refusal(f"{fighter.name} is already last in this turn. Act, or give the action up with /next.")
-    fight.update_action(action.id, waited=True)
-    fight.actions.append(fight.actions.pop(0))
-    fight.emit(Waited(fighter=fighter.id))
+
+    def play() -> None:
+        fight.update_action(action.id, waited=True)
+        fight.actions.append(fight.actions.pop(0))
+        fight.emit(Waited(fighter=fighter.id))
+
+    return Plan(action, 0, play)
 
 
 def passer(fight: GameFight, command: c.Next) -> Fighter | None:
@@ -93,13 +107,11 @@ def passer(fight: GameFight, command: c.Next) -> Fighter | None:
     return fight[fight.actions[0].fighter] if for_anybody and not fight.free_turns else who.actor(fight, command)
 
 
-def give_up(fight: GameFight, command: c.Next) -> None:
-    require_fighting(fight)
-    if fighter := passer(fight, command):
-        fight.update_action(take_action(fight, fighter).id, left=0)
-        fight.emit(Passed(fighter=fighter.id))
-    else:
-        _end_turn(fight)
+def plan_passing(fight: GameFight, fighter: Fighter | None) -> Plan:
+    if fighter is None:
+        return Plan(None, 0, lambda: _end_turn(fight))
+    action = usable_action(fight, fighter)
+    return Plan(action, action.left, lambda: fight.emit(Passed(fighter=fighter.id)))
 
 
 def give_turn(fight: GameFight, command: c.GiveTurn) -> None:
@@ -122,7 +134,10 @@ def put_first(fight: GameFight, fighter: Fighter) -> None:
 
 def is_live(fight: GameFight) -> bool:
     """Whether anybody still has something to do in this turn."""
-    return bool(fight.exchanges) or any(fight.can_act(fight[action.fighter]) for action in fight.actions)
+    for action in fight.actions:
+        if fight.can_act(fight[action.fighter]):
+            return True
+    return bool(fight.exchanges)
 
 
 def advance(fight: GameFight, *, may_end: bool) -> None:
@@ -142,8 +157,8 @@ def advance(fight: GameFight, *, may_end: bool) -> None:
 
 def _end_turn(fight: GameFight) -> None:
     fight.emit(TurnEnded(fight.turn))
-    if fight.game.end_turn:
-        fight.game.end_turn(fight)
+    if fight.game.turns.end:
+        fight.game.turns.end(fight)
     end_surprise(fight)
     _begin_turn(fight)
 
@@ -156,4 +171,4 @@ def end_surprise(fight: GameFight) -> None:
 def _begin_turn(fight: GameFight) -> None:
     fight.turn += 1
     fight.emit(TurnBegan(fight.turn))
-    fight.actions = list(fight.game.draw_up(fight))
+    fight.actions = list(fight.game.turns.draw_up(fight))

@@ -8,6 +8,7 @@ from rules.commands import Caller, FighterCommand, Ref
 from rules.errors import Refusal, listing
 from rules.game import GameFight
 from rules.model import Action, Fighter
+from rules.terms import Stage
 
 
 def find(fight: GameFight, ref: Ref) -> Fighter:
@@ -84,10 +85,6 @@ def up(fight: GameFight) -> list[int]:
     return [action.fighter for action in (ready(fight) if fight.free_turns else fight.actions[:1])]
 
 
-def attacked(fight: GameFight) -> list[int]:
-    return [exchange.target for exchange in fight.exchanges if not exchange.asked]
-
-
-def asked(fight: GameFight) -> list[int]:
-    """About Karma."""
-    return [exchange.asked for exchange in fight.exchanges if exchange.asked]
+def owing(fight: GameFight, stage: Stage | None = None) -> list[int]:
+    """Who has to answer the exchanges that wait at this stage, or at any."""
+    return [exchange.waits_for for exchange in fight.exchanges if stage in (None, exchange.stage)]

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import product
 
 from msgspec import Struct
 
-from rules.dice import Die, RecordedDice, by_kind
+from rules.dice import Die, RecordedDice
 from rules.errors import Refusal
 from rules.events import Event
 from rules.names import Keyword
@@ -139,9 +138,9 @@ class Amount:
     def roll(self, recorded: RecordedDice) -> Result:
         return evaluate(self.expression, recorded.face, self.strength)
 
-    def chances(self) -> list[tuple[Result, Fraction]]:
-        totals = self._weights(self.expression).items()
-        return by_kind(((Result(total), weight) for total, weight in totals), lambda result: result.total)
+    def weights(self) -> Counter[int]:
+        """Of each total."""
+        return self._weights(self.expression)
 
     def _weights(self, node: Node) -> Counter[int]:
         match node:

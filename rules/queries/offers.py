@@ -1,4 +1,4 @@
-"""What a menu may offer. There is no list of what is legal: each candidate is put to the rules."""
+"""What a menu may offer. There is no list of what is legal: each candidate is planned."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,17 +7,14 @@ from typing import TypeVar
 from msgspec import structs
 
 from rules import commands as c
-from rules.dice import WouldRoll
-from rules.engine import actions, exchanges, turns, who
-from rules.engine.apply import objection
+from rules.engine import defenses, who
+from rules.engine.planning import if_legal, objection, plan
 from rules.errors import Refusal
 from rules.frozen import replace
-from rules.game import Defense, GameFight
-from rules.games import GAMES, fight_of
-from rules.model import Exchange, Fighter, State
-from rules.terms import (
-    PARTS,
-)
+from rules.game import GameFight
+from rules.model import Exchange, Fighter
+from rules.plans import Defense, Plan
+from rules.terms import PARTS
 
 T = TypeVar("T")
 
@@ -38,7 +35,8 @@ def fighters_to_play(fight: GameFight, by: c.Caller) -> list[Fighter]:
     if mine := [fighter for fighter in ready if who.belongs_to(fighter, by)] or (ready if by.gm else []):
         return mine
     own = [fighter for fighter in fight.fighters.values() if who.belongs_to(fighter, by)]
-    raise Refusal(objection(fight.freeze(), c.Next(by=by, actor=own[0].id if own else None)) or "Nobody can act.")
+    plan(fight, c.Next(by=by, actor=own[0].id if own else None))  # which says why they cannot
+    raise Refusal("Nobody can act.")
 
 
 def again(fighter: Fighter) -> c.Attack:
@@ -50,10 +48,12 @@ def again(fighter: Fighter) -> c.Attack:
 
 def repeatable(fight: GameFight, fighter: Fighter) -> c.Attack:
     """Their last attack, if it can be made now and its target is not down. Too large a pool becomes the usual one."""
-    attack, state = replace(again(fighter), by=c.Caller(gm=True)), fight.freeze()
+    attack = again(fighter)
     if (target := who.find(fight, attack.target or 0)).unconscious:
         raise Refusal(f"{target.name} is down. To attack them all the same, tap Act….")
-    if objection(state, attack) and (reason := objection(state, attack := replace(attack, pool=None))):
+    if objection(fight, fighter, attack) and (
+        reason := objection(fight, fighter, attack := replace(attack, pool=None))
+    ):
         raise Refusal(reason)
     return attack
 
@@ -67,79 +67,34 @@ def repeatable_by(fight: GameFight) -> dict[int, c.Attack]:
     return found
 
 
-def is_legal(state: State, command: c.FighterCommand) -> bool:
-    """For whoever controls its fighter."""
-    return objection(state, replace(command, by=c.Caller(gm=True))) is None
-
-
-def approach(state: State, command: c.Move) -> tuple[int, bool]:
-    """How far a legal move goes, and whether it uses up the action."""
-    fight = fight_of(state)
-    fighter = who.actor(fight, command)
-    action = turns.take_action(fight, fighter)
-    actions.move(fight, command)
-    return abs(fight[fighter.id].at - fighter.at), not fight.action(action.id).left
-
-
-def legal_moves(state: State, by: c.Caller, actor: int, target: int | None) -> dict[str, c.FighterCommand]:
+def legal_moves(fight: GameFight, fighter: Fighter, target: int | None) -> dict[str, tuple[c.Deed, Plan]]:
     """By verb: the attacks on that target, then the other uses of an action."""
-    candidates: list[c.FighterCommand] = []
+    candidates: list[c.Deed] = []
     if target is not None:
-        candidates += [c.Attack(move, target) for move in GAMES[state.game].moves]
+        candidates += [c.Attack(move, target) for move in fight.game.moves]
         candidates.append(c.Move(toward=target))
     candidates += [c.Escape(), c.Stand(), c.Release()]
-    candidates += [c.Wield(weapon) for weapon in legal_weapons(state, by, actor)[:1]]
+    candidates += [c.Wield(weapon) for weapon in legal_weapons(fight, fighter)[:1]]
     candidates += [c.Auto(), c.Wait(), c.Next()]
-    commands = (replace(candidate, by=by, actor=actor) for candidate in candidates)
-    return {command.verb: command for command in commands if objection(state, command) is None}
+    return {each.verb: (each, found) for each in candidates if (found := if_legal(fight, fighter, each))}
 
 
-def legal_weapons(state: State, by: c.Caller, actor: int) -> list[str]:
-    stock = GAMES[state.game].sheets.by_key["weapon"].stock
-    return legal_values(state, c.Wield("", by=by, actor=actor), "weapon", (*stock, "none"))
+def legal_weapons(fight: GameFight, fighter: Fighter) -> list[str]:
+    return legal_values(fight, fighter, c.Wield(""), "weapon", (*fight.game.sheets.by_key["weapon"].stock, "none"))
 
 
-def legal_values(state: State, command: c.Command, option: str, values: Iterable[T]) -> list[T]:
+def legal_values(fight: GameFight, fighter: Fighter, command: c.Deed, option: str, values: Iterable[T]) -> list[T]:
     if option not in command.__struct_fields__:
         return []
-    return [value for value in values if objection(state, structs.replace(command, **{option: value})) is None]
+    return [each for each in values if objection(fight, fighter, structs.replace(command, **{option: each})) is None]
 
 
-def legal_pools(state: State, command: c.FighterCommand) -> list[int]:
-    """Empty in a game without a pool."""
-    field = GAMES[state.game].sheets.by_key.get("pool")
-    if field is None or field.limits is None:
-        return []
-    # Every smaller pool is legal too, so a binary search finds the largest.
-    legal, illegal = -1, field.limits[1] + 1
-    while illegal - legal > 1:
-        middle = (legal + illegal) // 2
-        legal, illegal = (middle, illegal) if legal_values(state, command, "pool", [middle]) else (legal, middle)
-    return list(range(legal + 1))
-
-
-def usual_pool(state: State, command: c.FighterCommand) -> int:
-    """The pool dice that this attack or escape spends if it names none."""
-    fight = fight_of(state)
-    fighter = who.actor(fight, command)
-    turns.take_action(fight, fighter)
-    before = fight.game.health(fight[fighter.id]).pool or 0
-    with suppress(WouldRoll):
-        if isinstance(command, c.Attack):
-            exchanges.declare(fight, replace(command, pool=None))
-        elif isinstance(command, c.Escape):
-            actions.escape(fight, replace(command, pool=None))
-    return before - (fight.game.health(fight[fighter.id]).pool or 0)
-
-
-def defense_choices(state: State, exchange: Exchange) -> list[tuple[Defense, int]]:
-    """Each legal defense with each maneuver that it can use, and the most pool dice that it can take."""
-    fight = fight_of(state)
+def defense_choices(fight: GameFight, exchange: Exchange) -> list[Defense]:
+    """Each legal defense with each maneuver that it can use, and no pool."""
     found = []
-    for name in fight.game.defenses:
-        for maneuver in fight.game.maneuvers:
+    for name in fight.game.vocabulary.defenses:
+        for maneuver in fight.game.vocabulary.maneuvers:
             for part in PARTS if maneuver == "hold" else (None,):
-                command = c.Defend(name, maneuver, part, 0, exchange=exchange.id, by=c.Caller(gm=True))
                 with suppress(Refusal):
-                    found.append((fight.game.defense(fight, exchange, command), legal_pools(state, command)[-1]))
+                    found.append(defenses.plan_defense(fight, exchange, c.Defend(name, maneuver, part, 0)))
     return found

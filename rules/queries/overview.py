@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules.characters import Sheet
-from rules.engine import exchanges, sides, who
+from rules.engine import defenses, exchanges, sides, who
 from rules.events import Event
-from rules.game import Defense, Game, GameFight, Health, Reroll
+from rules.game import Game, GameFight, Health
 from rules.model import Action, Exchange, Fighter, Orders
+from rules.plans import Defense
 from rules.terms import (
     ConditionList,
     DefenseName,
@@ -62,7 +63,6 @@ class Waiting:
     events: list[Event]
     defenses: list[Defense]
     closed: Mapping[DefenseName, str] = field(default_factory=dict)  # each with the reason
-    reroll: Reroll | None = None  # where it asks about Karma
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Overview:
     ready: list[Action]
     attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
     decided: bool
-    owing: list[tuple[int, bool]] = field(default_factory=list)  # who has to answer each, and whether about Karma
+    owing: list[tuple[int, str]] = field(default_factory=list)  # who has to answer each, and with what
 
     @property
     def up(self) -> FighterView | None:
@@ -92,8 +92,8 @@ class Overview:
 
 
 def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
-    health, weapon = fight.game.health(fighter), fighter.sheet.weapon
-    lowered = fight.game.lowered(fight, fighter) if fight.game.lowered else {}
+    health, weapon = fight.game.wounds.health(fighter), fighter.sheet.weapon
+    lowered = fight.game.conditions.lowered(fight, fighter) if fight.game.conditions.lowered else {}
     return FighterView(
         id=fighter.id,
         name=fighter.name,
@@ -126,18 +126,12 @@ def overview(fight: GameFight) -> Overview:
         ready=who.ready(fight),
         attacks=[(exchange.attacker, exchange.target) for exchange in fight.exchanges],
         decided=sides.is_decided(fight),
-        owing=[(exchange.waits_for, bool(exchange.asked)) for exchange in fight.exchanges],
+        owing=[(exchange.waits_for, exchanges.owed(fight, exchange)) for exchange in fight.exchanges],
     )
 
 
 def waiting(fight: GameFight, exchange: Exchange) -> Waiting:
     fighter, events = fighter_view(fight, fight[exchange.waits_for]), exchanges.waiting_events(fight, exchange)
-    if exchange.asked:
-        return Waiting(exchange.id, fighter, events, [], reroll=exchanges.karma_rules(fight).offer(fight, exchange))
-    return Waiting(
-        exchange.id,
-        fighter,
-        events,
-        exchanges.legal_defenses(fight, exchange),
-        exchanges.closed_defenses(fight, exchange),
-    )
+    if exchange.stage != "defense":
+        return Waiting(exchange.id, fighter, events, [])
+    return Waiting(exchange.id, fighter, events, *defenses.survey(fight, exchange))

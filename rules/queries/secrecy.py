@@ -10,6 +10,7 @@ from rules.events import Event
 from rules.game import GameFight
 from rules.model import Action, Exchange, Fighter
 from rules.options import is_public
+from rules.plans import Defense
 from rules.queries import overview
 from rules.queries.overview import FighterView, Overview, Waiting
 from rules.record.transcript import Line
@@ -64,9 +65,7 @@ class Secrecy:
     def waiting(self, fight: GameFight, exchange: Exchange) -> Waiting:
         view = overview.waiting(fight, exchange)
         if self.hides(view.target):
-            view = replace(view, defenses=[type(each)(each.name) for each in view.defenses], closed={})
-        if view.reroll and view.reroll.secret and not self.lifted:
-            view = replace(view, reroll=view.reroll._replace(dice=0))
+            view = replace(view, defenses=[Defense(each.name) for each in view.defenses], closed={})
         return replace(view, target=self._fighter(fight, view.target), events=self.events(view.events))
 
     def _fighter(self, fight: GameFight, fighter: FighterView) -> FighterView:

@@ -25,12 +25,12 @@ _EVENT_TYPES = (
     Rolled,
     SetAside,
     Unreadable,
-    *(each for game in GAMES.values() for each in game.event_types),
+    *(each for game in GAMES.values() for each in game.types.events),
 )
 # These types are put together as the program starts, where mypy cannot follow.
 _EVENTS = json.Decoder(GenericAlias(tuple, (reduce(operator.or_, _EVENT_TYPES), ...)))
 _STATES = {
-    game.id: json.Decoder(EncounterState[game.fighter_type, game.exchange_type])  # type: ignore[name-defined]
+    game.id: json.Decoder(EncounterState[game.types.fighter, game.types.exchange])  # type: ignore[name-defined]
     for game in GAMES.values()
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from rules import commands as c
-from rules.engine import actions, exchanges, groups, karma, roster, turns, who
+from rules.engine import actions, answers, groups, roster, turns, who
 from rules.errors import Refusal
 from rules.events import Event, Healed, Joined
 from rules.game import GameFight
@@ -45,13 +45,9 @@ def line_of(verb: str, *, secret: bool = False, **options: str | int | None) -> 
 
 def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
     """The fighter whom a legal command is for, if they are there already."""
-    match command:
-        case c.Attack() if command.move not in before.game.moves:
-            return subject_of(before, exchanges.as_defense(before, command))
-        case c.Defend():
-            return before[exchanges.exchange_to_answer(before, command).target]
-        case c.Karma():
-            return karma.user_of(before, command)
+    match command := answers.as_meant(before, command):
+        case c.Answer():
+            return answers.answerer(before, command)
         case c.Check():
             return actions.checker(before, command)
         case c.Leave():
@@ -75,7 +71,7 @@ def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -
     }
     if subject and isinstance(command, c.FighterCommand) and not isinstance(command.actor, str):
         options.pop("as", None)
-        tapped = command.actor is not None or (isinstance(command, c.Defend | c.Karma) and command.exchange is not None)
+        tapped = command.actor is not None or (isinstance(command, c.Answer) and command.exchange is not None)
         if tapped and _needs_as(before, command, subject.id):
             options["as"] = subject.id
     secret = subject.secret if subject else any(event.secret for event in events if isinstance(event, Joined))
@@ -87,7 +83,7 @@ def _needs_as(fight: GameFight, command: c.FighterCommand, fighter: int) -> bool
         return False
     if isinstance(command, c.Auto) and command.idle:
         return True
-    preferred = {c.Defend.slash: who.attacked, c.Karma.slash: who.asked}.get(command.verb, who.up)(fight)
+    preferred = who.owing(fight, command.stage) if isinstance(command, c.Answer) else who.up(fight)
     try:
         return who.default_actor(fight, command.by, preferred).id != fighter
     except Refusal:

@@ -2,6 +2,7 @@
 
 from rules.errors import within
 from rules.shadowrun.model import FriendCounted, ShadowrunFight, ShadowrunFighter
+from rules.shadowrun.settings import FRIENDS
 
 MOST_FRIENDS = 4
 _NEAR = 3
@@ -12,9 +13,11 @@ def count(
     fight: ShadowrunFight, attacker: ShadowrunFighter, target: ShadowrunFighter, typed: int | None
 ) -> tuple[int, tuple[FriendCounted, ...]]:
     """How many more friends the attacker has, and who was counted."""
-    if typed is not None or fight.setting("friends") == "typed" or attacker.side == target.side:
+    if typed is not None or fight.setting(FRIENDS) == "typed" or attacker.side == target.side:
         return within("friends", typed or 0, -MOST_FRIENDS, MOST_FRIENDS), ()
     helping, hindering = _side_mates_on(fight, attacker, target), _side_mates_on(fight, target, attacker)
+    if not helping and not hindering:
+        return 0, ()
     figure = max(-MOST_FRIENDS, min(MOST_FRIENDS, len(helping) - len(hindering)))
     return figure, (*_named(helping, target), *_named(hindering, attacker))
 

@@ -39,7 +39,7 @@ def read_code(text: str) -> Code:
     return Code(power, LEVELS.index(found[4].upper()), "stun" in (found[5] or ""), bool(found[2]))
 
 
-class Weapon(Struct, frozen=True, omit_defaults=True):
+class Weapon(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     name: str
     reach: int
     damage: Code
@@ -82,6 +82,9 @@ class Style(Struct, frozen=True):
 
     def __str__(self) -> str:
         return STYLES.written(self)
+
+    def dice_for(self, maneuver: ManeuverName) -> int:
+        return self.dice[UNARMED_MANEUVERS.index(maneuver)] if maneuver in UNARMED_MANEUVERS else 0
 
     @property
     def figures(self) -> str:

@@ -1,39 +1,49 @@
 """The Karma Pool: who is asked, and what a point buys (S32)."""
 
+from rules.commands import Answer, Karma
 from rules.errors import Refusal
-from rules.events import KarmaSpent
 from rules.frozen import replace
-from rules.game import Reroll
-from rules.shadowrun.model import Fall, Rerolled, RolledTest, ShadowrunFight, ShadowrunFighter, Test
+from rules.shadowrun.model import (
+    Fall,
+    KarmaSpent,
+    Rerolled,
+    RerollOffered,
+    RolledTest,
+    ShadowrunFight,
+    ShadowrunFighter,
+)
 from rules.shadowrun.trials import Successes
 
 
-def offer(fight: ShadowrunFight, rolled: RolledTest) -> Reroll | None:
-    """None if there is nothing to roll again, or no Karma to pay for it."""
-    cost, failed = rolled.rerolls + 1, rolled.test.dice - rolled.fall.successes
-    if (fight[rolled.fighter].karma or 0) < cost or not failed or rolled.fall.is_all_ones:
-        return None
-    return Reroll(cost, failed, rolled.secret)
+def offer(rolled: RolledTest) -> RerollOffered:
+    failed = rolled.test.dice - rolled.fall.successes
+    return RerollOffered(rolled.rerolls + 1, failed, fighter=rolled.fighter, secret=rolled.secret)
+
+
+def can_reroll(fight: ShadowrunFight, rolled: RolledTest) -> bool:
+    can_pay = (fight[rolled.fighter].karma or 0) > rolled.rerolls
+    return can_pay and rolled.fall.successes < rolled.test.dice and not rolled.fall.is_all_ones
 
 
 def asks(fight: ShadowrunFight, rolled: RolledTest) -> bool:
-    return fight[rolled.fighter].karma_order == "ask" and offer(fight, rolled) is not None
+    return can_reroll(fight, rolled) and fight[rolled.fighter].orders_in_force.karma == "ask"
 
 
 def reroll(fight: ShadowrunFight, rolled: RolledTest) -> RolledTest:
     fighter, cost, test = fight[rolled.fighter], rolled.rerolls + 1, rolled.test
     kept = tuple(faces for faces in rolled.fall.dice if sum(faces) >= test.tn)
     fight.update(fighter, karma_spent=fighter.karma_spent + cost)
-    again = fight.dice.draw(Successes(Test((("failed", test.dice - len(kept)),), test.tn_terms)))
+    again = fight.dice.draw(Successes(test.dice - len(kept), test.tn))
     fall = Fall(len(kept) + again.successes, kept + again.dice)
     fight.emit(Rerolled(rolled.purpose, cost, (again, fall.successes), fighter=fighter.id, secret=rolled.secret))
     return replace(rolled, fall=fall, rerolls=cost)
 
 
-def write_off(fight: ShadowrunFight, fighter: ShadowrunFighter, points: int) -> None:
+def write_off(fight: ShadowrunFight, fighter: ShadowrunFighter, command: Answer) -> None:
+    points = command.spend if isinstance(command, Karma) else None
     if not fighter.karma:
         raise Refusal(f"{fighter.name} has no Karma {'Pool on their sheet' if fighter.karma is None else 'left'}.")
-    if not 1 <= points <= fighter.karma:
+    if points is None or not 1 <= points <= fighter.karma:
         raise Refusal(f"{fighter.name} can spend from 1 to {fighter.karma} Karma, not {points}.")
     fight.update(fighter, karma_spent=fighter.karma_spent + points)
     fight.emit(KarmaSpent((points, fighter.karma - points), fighter=fighter.id))

@@ -1,32 +1,36 @@
 """When a maneuver is allowed, and its dice (S4, S10, S23, S26, S33)."""
 
+from functools import lru_cache
+
 from rules.errors import Refusal
 from rules.frozen import replace
-from rules.shadowrun.gear import UNARMED_MANEUVERS
-from rules.shadowrun.model import ShadowrunFight, ShadowrunFighter, Terms
+from rules.plans import Pool
+from rules.shadowrun.model import ShadowrunFight, ShadowrunFighter, Terms, named
 from rules.shadowrun.moves import Maneuver
-from rules.terms import ManeuverName, Part
+from rules.shadowrun.sheet import Sheet
+from rules.terms import Part
 
-UNSKILLED_TN = 4
+UNSKILLED_DICE, UNSKILLED_TN = "Strength", 4
 
 
 def are_held(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: Part | None) -> bool:
-    return any(limbs in hold.parts for hold in fight.holds_on(fighter))
+    return bool(fight.holds) and any(limbs in hold.parts for hold in fight.holds_on(fighter))
 
 
-def require_limbs(fight: ShadowrunFight, fighter: ShadowrunFighter, limbs: Part | None) -> None:
-    if are_held(fight, fighter, limbs):
-        raise Refusal(f"{fighter.name}'s {limbs} are held. A strike is always possible, and so is /escape.")
+def limbs_are_held(fighter: ShadowrunFighter, limbs: Part | None) -> str:
+    return f"{fighter.name}'s {limbs} are held. A strike is always possible, and so is /escape."
 
 
-def require_possible(fight: ShadowrunFight, fighter: ShadowrunFighter, maneuver: Maneuver) -> None:
-    require_limbs(fight, fighter, maneuver.limbs)
+def obstacle(fight: ShadowrunFight, fighter: ShadowrunFighter, maneuver: Maneuver) -> str | None:
+    """Why a fighter cannot make a maneuver, if that is so."""
+    if are_held(fight, fighter, maneuver.limbs):
+        return limbs_are_held(fighter, maneuver.limbs)
     if maneuver.from_standing and fighter.prone:
-        raise Refusal(f"{fighter.name} is prone, and cannot {maneuver.name}.")
+        return f"{fighter.name} is prone, and cannot {maneuver.name}."
+    return None
 
 
-def rating(fighter: ShadowrunFighter, maneuver: Maneuver) -> tuple[str, int]:
-    sheet = fighter.sheet
+def rating(sheet: Sheet, maneuver: Maneuver) -> tuple[str, int]:
     if maneuver.name != "weapon":
         return "Martial art" if sheet.style else "Unarmed", sheet.unarmed_rating
     if not maneuver.implant:
@@ -34,27 +38,23 @@ def rating(fighter: ShadowrunFighter, maneuver: Maneuver) -> tuple[str, int]:
     return ("Implants", sheet.implants) if sheet.implants else ("Unarmed", sheet.unarmed or 0)
 
 
-def style_dice(fighter: ShadowrunFighter, name: ManeuverName) -> int:
-    style = fighter.sheet.style
-    return style.dice[UNARMED_MANEUVERS.index(name)] if style and name in UNARMED_MANEUVERS else 0
+@lru_cache(maxsize=1024)
+def dice_terms(sheet: Sheet, maneuver: Maneuver, pool: int) -> Terms:
+    skill, level = rating(sheet, maneuver)
+    style = max(1 - level, sheet.style.dice_for(maneuver.name)) if level and sheet.style else 0
+    own = (skill, level) if level else (UNSKILLED_DICE, sheet.strength)
+    return named(own, ("style", style), ("Threat", sheet.threat or 0), ("pool", pool))
 
 
-def dice_terms(fighter: ShadowrunFighter, maneuver: Maneuver, pool: int) -> Terms:
-    skill, level = rating(fighter, maneuver)
-    style = max(1 - level, style_dice(fighter, maneuver.name)) if level else 0
-    extras = (("style", style), ("Threat", fighter.sheet.threat or 0), ("pool", pool))
-    return ((skill, level) if level else ("Strength", fighter.sheet.strength), *(term for term in extras if term[1]))
-
-
-def pool_for(fighter: ShadowrunFighter, maneuver: Maneuver, asked: int | None, *, uncapped: bool) -> int:
-    """The pool dice that go into a test: those asked for, or else the usual number."""
-    level = rating(fighter, maneuver)[1]
-    most = fighter.pool if uncapped and level else min(fighter.pool, level)
+def pool_for(fighter: ShadowrunFighter, maneuver: Maneuver, asked: int | None, *, uncapped: bool) -> Pool:
+    """The pool dice that go into a test are those asked for, or else the usual number."""
+    level, left = rating(fighter.sheet, maneuver)[1], fighter.pool
+    most = left if uncapped and level else min(left, level)
     if asked is None:
-        return min(most, (fighter.pool + 1) // 2 if fighter.orders.pool is None else fighter.orders.pool)
+        return Pool(min(most, (left + 1) // 2 if fighter.orders.pool is None else fighter.orders.pool), most)
     if not level and asked:
         raise Refusal(f"{fighter.name} is unskilled at that, and can add no pool dice: the most is 0.")
-    return require_pool(fighter, asked, most)
+    return Pool(require_pool(fighter, asked, most), most)
 
 
 def require_pool(fighter: ShadowrunFighter, asked: int, most: int) -> int:
@@ -66,5 +66,6 @@ def require_pool(fighter: ShadowrunFighter, asked: int, most: int) -> int:
     return asked
 
 
-def spend_pool(fight: ShadowrunFight, fighter: ShadowrunFighter, dice: int) -> ShadowrunFighter:
-    return fight.put(replace(fight[fighter.id], pool_spent=fight[fighter.id].pool_spent + dice))
+def spend_pool(fight: ShadowrunFight, fighter: ShadowrunFighter, dice: int) -> None:
+    if dice:
+        fight.put(replace(fight[fighter.id], pool_spent=fight[fighter.id].pool_spent + dice))

@@ -1,11 +1,13 @@
 """Shadowrun's part of the state, and its events."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 from typing import Literal, Self
 
 from msgspec import Struct
 
-from rules.events import Answered, ConditionChanged, Event, HoldChanged, KarmaKept, Verdict
+from rules.events import Answered, ConditionChanged, Event, HoldChanged, Verdict
 from rules.fight import Fight
 from rules.frozen import replace
 from rules.gear import without_own_names
@@ -14,6 +16,7 @@ from rules.names import Keyword
 from rules.shadowrun.gear import WEAPONS, Code, Weapon
 from rules.shadowrun.sheet import Sheet
 from rules.terms import (
+    HowAnswered,
     Location,
     ManeuverName,
     Part,
@@ -23,6 +26,12 @@ from rules.terms import (
 Terms = tuple[tuple[Keyword, int], ...]
 Purpose = Literal["attack", "counter", "parry", "escape", "hold", "resist", "knockdown", "stand", "check"]
 BASE_TN, LEAST_TN = 4, 2
+_AMOUNT: Callable[[tuple[str, int]], int] = itemgetter(1)
+
+
+def named(*terms: tuple[str, int]) -> Terms:
+    """The first term, and those of the others that make a difference."""
+    return (terms[0], *filter(_AMOUNT, terms[1:]))
 
 
 class Test(Struct, frozen=True):
@@ -33,11 +42,15 @@ class Test(Struct, frozen=True):
 
     @property
     def dice(self) -> int:
-        return sum([value for _, value in self.dice_terms])
+        return sum(map(_AMOUNT, self.dice_terms))
 
     @property
     def tn(self) -> int:
-        return max(LEAST_TN, sum([value for _, value in self.tn_terms]))
+        return max(LEAST_TN, sum(map(_AMOUNT, self.tn_terms)))
+
+    @property
+    def in_brief(self) -> str:
+        return f"{self.dice} {'die' if self.dice == 1 else 'dice'} at TN {self.tn}"
 
 
 class Fall(Struct, frozen=True):
@@ -70,6 +83,26 @@ class Rerolled(Event, frozen=True):
     purpose: Purpose
     cost: int
     working: tuple[Fall, int] | None
+
+
+class KarmaKept(Event, frozen=True):
+    public = ("how",)
+    how: HowAnswered
+
+
+class KarmaSpent(Event, frozen=True):
+    """Points that were written off, and those left."""
+
+    public = ()
+    working: tuple[int, int] | None
+
+
+class RerollOffered(Event, frozen=True):
+    """What Karma would buy. It is only ever shown, on a button."""
+
+    public = ("cost",)
+    cost: int
+    dice: int | None
 
 
 class AtStake(Event, frozen=True):
@@ -165,6 +198,9 @@ EVENTS = (
     Rerolled,
     AtStake,
     FriendCounted,
+    KarmaKept,
+    KarmaSpent,
+    RerollOffered,
 )
 # What an exchange can have told before it asks about Karma.
 ToldSoFar = (
@@ -191,6 +227,10 @@ class Contest(Struct, frozen=True, omit_defaults=True):
     maneuver: ManeuverName | None = None
     part: Part | None = None
     weapon: Weapon | None = None  # the defender's, without its name
+
+    @property
+    def is_countered(self) -> bool:
+        return self.defense is not None and self.defense.purpose == "counter"
 
 
 class Resistance(Struct, frozen=True, omit_defaults=True):
@@ -233,10 +273,6 @@ class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     contest: Contest | None = None
     resistance: Resistance | None = None
     so_far: tuple[ToldSoFar, ...] = ()
-
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        return (f"friends {self.friends:+d}",) if self.friends else ()
 
     def without_own_names(self) -> Self:
         return replace(self, weapon=self.weapon and WEAPONS.read(without_own_names(str(self.weapon), "weapon")))

@@ -1,27 +1,23 @@
 """Shadowrun's table of moves, each a maneuver that can also be used in defense (S10, S14, S22, S23)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.errors import Refusal
 from rules.game import Move
 from rules.model import HALF, WHOLE
 from rules.shadowrun.gear import Code, Weapon
-from rules.shadowrun.model import ShadowrunFight, ShadowrunFighter
 from rules.terms import (
-    PARTS,
+    DefenseName,
     ManeuverName,
     MoveName,
     Part,
 )
 
-# Of the winner, the loser, the net and the part: what a maneuver does besides its damage.
-Effect = Callable[[ShadowrunFight, ShadowrunFighter, ShadowrunFighter, int, Part | None], None]
 
-
-class Maneuver(NamedTuple):
+class Maneuver(Struct, frozen=True, cache_hash=True):
     name: ManeuverName
     cost: int
     reach: int = 0
@@ -32,28 +28,15 @@ class Maneuver(NamedTuple):
     limbs: Part | None = None
     implant: bool = False
     from_standing: bool = False
-    effect: Effect | None = None
+    holds: bool = False  # each net success adds to the winner's hold
+    breaks_holds: bool = False  # those of the loser
     half_impact: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShadowrunMove(Move):
+    defenses: tuple[DefenseName, ...] = ("counter", "parry")
     maneuver: Maneuver | None  # None where it is that of the wielded weapon
-
-
-def _throw(
-    fight: ShadowrunFight, _winner: ShadowrunFighter, loser: ShadowrunFighter, _net: int, _part: Part | None
-) -> None:
-    fight.release(loser)
-
-
-def _hold(
-    fight: ShadowrunFight, winner: ShadowrunFighter, loser: ShadowrunFighter, net: int, part: Part | None
-) -> None:
-    hold = fight.hold_between(winner, loser, "hold")
-    others = sum(each.amount for each in fight.holds_on(loser)) - hold.amount
-    parts = tuple(each for each in PARTS if each in (*hold.parts, part or "arms"))
-    fight.change_hold(hold, net, loser.sheet.quickness - others, parts=parts)
 
 
 _LIGHT, _MODERATE = (Code(0, level, stun=True, adds_strength=True) for level in (0, 1))
@@ -92,7 +75,7 @@ MOVES = {
                 floors=True,
                 limbs="arms",
                 from_standing=True,
-                effect=_throw,
+                breaks_holds=True,
             ),
         ),
         ShadowrunMove(
@@ -109,7 +92,7 @@ MOVES = {
             does="goes for a hold on",
             options=("part", "option", *_COMMON),
             nearest="/grapple",
-            maneuver=Maneuver("hold", HALF, needs_net=True, limbs="arms", effect=_hold),
+            maneuver=Maneuver("hold", HALF, needs_net=True, limbs="arms", holds=True),
         ),
     )
 }

@@ -1,29 +1,10 @@
-"""The opposed test: each side's target number, and who wins (S15, S16, S25)."""
+"""The opposed test: each side's target number, and who wins (S15, S16)."""
 
-from typing import NamedTuple
-
-from rules.commands import Escape
-from rules.model import HALF, Hold
-from rules.shadowrun import maneuvers
+from rules.shadowrun import maneuvers, stages
 from rules.shadowrun.maneuvers import UNSKILLED_TN
-from rules.shadowrun.model import (
-    BASE_TN,
-    Compared,
-    Purpose,
-    RolledTest,
-    ShadowrunFight,
-    ShadowrunFighter,
-    Test,
-)
-from rules.shadowrun.moves import Maneuver, maneuver_of
-from rules.shadowrun.trials import roll_test
-from rules.shadowrun.wounds import named, wound_modifier
-
-
-class Side(NamedTuple):
-    fighter: ShadowrunFighter
-    purpose: Purpose
-    test: Test
+from rules.shadowrun.model import BASE_TN, Compared, RolledTest, ShadowrunFight, ShadowrunFighter, Test, named
+from rules.shadowrun.moves import Maneuver
+from rules.shadowrun.wounds import wound_modifier
 
 
 def reach(fighter: ShadowrunFighter, maneuver: Maneuver) -> int:
@@ -38,29 +19,21 @@ def test_against(
     pool: int,
     *causes: tuple[str, int],
 ) -> Test:
-    holds = [(hold.by, hold.on) for hold in fight.holds]
-    return Test(
-        maneuvers.dice_terms(fighter, maneuver, pool),
-        named(
-            ("base", BASE_TN),
-            ("unskilled", 0 if maneuvers.rating(fighter, maneuver)[1] else UNSKILLED_TN),
-            ("wounds", wound_modifier(fighter)),
-            ("prone opponent", -2 if opponent.prone else 0),
-            ("holding", -1 if (fighter.id, opponent.id) in holds else 0),
-            ("held", 1 if holds and fight.holds_on(fighter) else 0),
-            *causes,
-        ),
+    dice = maneuvers.dice_terms(fighter.sheet, maneuver, pool)
+    terms = named(
+        ("base", BASE_TN),
+        ("unskilled", UNSKILLED_TN if dice[0][0] == maneuvers.UNSKILLED_DICE else 0),
+        ("wounds", wound_modifier(fighter)),
+        ("prone opponent", -2 if opponent.prone else 0),
+        ("holding", -1 if fight.holds and fight.hold_between(fighter, opponent, "hold").amount else 0),
+        ("held", 1 if fight.holds and fight.holds_on(fighter) else 0),
+        *causes,
     )
-
-
-def roll_both(fight: ShadowrunFight, first: Side, second: Side | None) -> tuple[RolledTest, RolledTest | None]:
-    return roll_test(fight, *first, kind=int), roll_test(fight, *second, kind=int) if second else None
+    return Test(dice, terms)
 
 
 def net_of(first: RolledTest, second: RolledTest | None) -> int | None:
-    """The first side's net, which is below 0 if they lost, and None if nobody won."""
-    own, other = first.fall.successes, second.fall.successes if second else 0
-    return own - other if own or other else None
+    return stages.net_of(first.fall.successes, second.fall.successes if second else 0)
 
 
 def announce_winner(
@@ -71,21 +44,3 @@ def announce_winner(
         return
     winner, loser = (fight[first.fighter], opponent) if net >= 0 else (opponent, fight[first.fighter])
     fight.emit(Compared(abs(net), fighter=winner.id, other=loser.id, secret=loser.secret))
-
-
-def oppose(fight: ShadowrunFight, first: Side, second: Side | None, opponent: ShadowrunFighter) -> int | None:
-    """A whole opposed test, where nobody is asked about Karma. Returns the net."""
-    tests = roll_both(fight, first, second)
-    announce_winner(fight, *tests, opponent)
-    return net_of(*tests)
-
-
-def escape(fight: ShadowrunFight, fighter: ShadowrunFighter, hold: Hold, command: Escape) -> int:
-    holder, grip = fight[hold.by], maneuver_of("hold", None)
-    pool = maneuvers.pool_for(fighter, grip, command.pool, uncapped=False)
-    maneuvers.spend_pool(fight, fighter, pool)
-    struggle = test_against(fight, fighter, holder, grip, pool, ("modifier", command.modifier or 0))
-    holding = Side(holder, "hold", test_against(fight, holder, fighter, grip, 0))
-    net = oppose(fight, Side(fighter, "escape", struggle), holding, holder) or 0
-    fight.change_hold(hold, -max(0, net))
-    return HALF

@@ -1,16 +1,14 @@
-"""From an exchange's opposed test to its end, stopping wherever Karma is asked about (S16, S21, S32, S34)."""
-
-from typing import Literal
+"""From an exchange's opposed test to its end, stopping wherever Karma is asked about (S16, S21, S22, S32)."""
 
 from rules.events import Event
 from rules.frozen import replace
-from rules.game import Reroll
-from rules.shadowrun import karma, opposed, wounds
+from rules.shadowrun import karma, opposed, stages, wounds
 from rules.shadowrun.model import (
     AtStake,
     Called,
     Contest,
     InVain,
+    KarmaKept,
     Resistance,
     RolledTest,
     ShadowrunExchange,
@@ -19,50 +17,57 @@ from rules.shadowrun.model import (
     ToldSoFar,
 )
 from rules.shadowrun.moves import Maneuver, maneuver_of
-from rules.terms import Part
+from rules.shadowrun.settings import THROW
+from rules.terms import PARTS, HowAnswered, Part
 
 
 def judge(fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest) -> ShadowrunExchange | None:
     """Returns the exchange if it has to wait."""
     opposed.announce_winner(fight, contest.attack, contest.defense, fight[exchange.target])
-    losing = contest.defense if _outcome(fight, exchange, contest) == "lands" else contest.attack
+    outcome = _outcome(fight, exchange, contest)
+    losing = contest.defense if outcome == "lands" else contest.attack
     if losing and karma.asks(fight, losing):
         return _asking(fight, replace(exchange, contest=contest), losing)
-    return _conclude(fight, exchange, contest)
+    return _conclude(fight, exchange, contest, outcome)
 
 
-def offer(fight: ShadowrunFight, exchange: ShadowrunExchange) -> Reroll | None:
+def has_a_choice(fight: ShadowrunFight, exchange: ShadowrunExchange) -> bool:
+    """Whether the fighter who was asked about Karma can still spend it."""
     if exchange.resistance and not fight.can_act(fight[exchange.asked]):
-        return None
-    rolled = exchange.resistance.rolled if exchange.resistance else _in_question(exchange)
-    return karma.offer(fight, rolled) if rolled else None
+        return False
+    rolled = _in_question(exchange)
+    return rolled is not None and karma.can_reroll(fight, rolled)
 
 
-def answer(fight: ShadowrunFight, exchange: ShadowrunExchange, reroll: bool) -> ShadowrunExchange | None:
+def answer(
+    fight: ShadowrunFight, exchange: ShadowrunExchange, reroll: bool, how: HowAnswered
+) -> ShadowrunExchange | None:
     resistance, contest, rolled = exchange.resistance, exchange.contest, _in_question(exchange)
-    if resistance and reroll:
-        return _resist(fight, exchange, replace(resistance, rolled=karma.reroll(fight, resistance.rolled)))
+    if reroll and rolled:
+        better = karma.reroll(fight, rolled)
+        if resistance:
+            return _resist(fight, exchange, replace(resistance, rolled=better))
+        if contest:
+            improved = replace(contest, attack=better) if rolled is contest.attack else replace(contest, defense=better)
+            return judge(fight, exchange, improved)
+    fight.emit(KarmaKept(how, fighter=exchange.asked))
     if resistance:
         wounds.take(fight, resistance)
-    elif contest and rolled and reroll:
-        better = karma.reroll(fight, rolled)
-        improved = replace(contest, attack=better) if rolled is contest.attack else replace(contest, defense=better)
-        return judge(fight, exchange, improved)
-    elif contest:
-        return _conclude(fight, exchange, contest)
-    return None
+    return _conclude(fight, exchange, contest, _outcome(fight, exchange, contest)) if contest else None
 
 
 def at_stake(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
+    told: list[Event] = []
     if resistance := exchange.resistance:
-        return [AtStake(wounds.track_of(resistance.code), wounds.boxes_left(resistance), fighter=exchange.asked)]
-    contest = exchange.contest
-    return [AtStake(_outcome(fight, exchange, contest), fighter=exchange.attacker)] if contest else []
+        told.append(AtStake(wounds.track_of(resistance.code), wounds.boxes_left(resistance), fighter=exchange.asked))
+    elif contest := exchange.contest:
+        told.append(AtStake(_outcome(fight, exchange, contest), fighter=exchange.attacker))
+    return [*told, karma.offer(rolled)] if (rolled := _in_question(exchange)) else told
 
 
 def _in_question(exchange: ShadowrunExchange) -> RolledTest | None:
     if exchange.contest is None:
-        return None
+        return exchange.resistance.rolled if exchange.resistance else None
     return exchange.contest.attack if exchange.asked == exchange.attacker else exchange.contest.defense
 
 
@@ -70,42 +75,31 @@ def _asking(fight: ShadowrunFight, exchange: ShadowrunExchange, rolled: RolledTe
     new = (
         each for each in fight.events if isinstance(each, ToldSoFar) and each.exchange == exchange.id and not each.recap
     )
-    return replace(exchange, asked=rolled.fighter, so_far=(*exchange.so_far, *new))
+    return replace(exchange, stage="karma", asked=rolled.fighter, so_far=(*exchange.so_far, *new))
 
 
-def _is_counter(contest: Contest) -> bool:
-    return contest.defense is not None and contest.defense.purpose == "counter"
+def needs_counter(fight: ShadowrunFight, attack: Maneuver, *, countered: bool) -> bool:
+    return attack.name == "throw" and not countered and fight.setting(THROW) == "counter"
 
 
-def _outcome(
-    fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest
-) -> Literal["lands", "fails", "backfires"]:
-    net = opposed.net_of(contest.attack, contest.defense)
-    if net is not None and net >= 0:
-        return "fails" if _lacks(fight, exchange, contest, net) else "lands"
-    return "backfires" if net and _is_counter(contest) else "fails"
-
-
-def _lacks(
-    fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest, net: int
-) -> Literal["net", "counter"] | None:
-    """What an attack that has won its test still needs."""
-    attack = maneuver_of(exchange.move, exchange.weapon)
-    if attack.needs_net and not net:
-        return "net"
-    return (
-        "counter"
-        if attack.name == "throw" and fight.setting("throw") == "counter" and not _is_counter(contest)
-        else None
+def _outcome(fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest) -> stages.Outcome:
+    attack, countered = maneuver_of(exchange.move, exchange.weapon), contest.is_countered
+    return stages.outcome_of(
+        opposed.net_of(contest.attack, contest.defense),
+        needs_net=attack.needs_net,
+        needs_counter=needs_counter(fight, attack, countered=countered),
+        countered=countered,
     )
 
 
-def _conclude(fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest) -> ShadowrunExchange | None:
+def _conclude(
+    fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest, outcome: stages.Outcome
+) -> ShadowrunExchange | None:
     attacker, defender = fight[exchange.attacker], fight[exchange.target]
-    attack = maneuver_of(exchange.move, exchange.weapon)
-    net, outcome = opposed.net_of(contest.attack, contest.defense), _outcome(fight, exchange, contest)
-    if net is not None and net >= 0 and (needs := _lacks(fight, exchange, contest, net)):
-        fight.emit(InVain(attack.name, needs, secret=attacker.secret or defender.secret))
+    attack, net = maneuver_of(exchange.move, exchange.weapon), opposed.net_of(contest.attack, contest.defense)
+    if outcome == "fails" and net is not None and net >= 0:
+        secret = attacker.secret or defender.secret
+        fight.emit(InVain(attack.name, "net" if attack.needs_net and not net else "counter", secret=secret))
     fight.give_verdict(exchange, landed=outcome == "lands", countered=outcome == "backfires")
     resistance = None
     if outcome == "lands":
@@ -129,21 +123,23 @@ def _take_effect(
 ) -> Resistance | None:
     if maneuver.floors:
         fight.floor(loser)
-    if maneuver.effect:
-        maneuver.effect(fight, winner, loser, net, part)
-    if maneuver.damage is None:
-        return None
-    code = (winner.sheet.unarmed_damage if maneuver.name in ("strike", "kick") else None) or maneuver.damage
+    if maneuver.breaks_holds:
+        fight.release(loser)
+    if maneuver.holds:
+        hold = fight.hold_between(winner, loser, "hold")
+        parts = tuple(each for each in PARTS if each in (*hold.parts, part or "arms"))
+        fight.change_hold(hold, net, loser.sheet.quickness - fight.amount_held(loser) + hold.amount, parts=parts)
     full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
+    if (code := wounds.code_of(winner, maneuver, full=full)) is None:
+        return None
     staged = wounds.stage(fight, winner, loser, code, net, full=full, aimed=aimed)
-    return wounds.roll_resistance(
-        fight, loser, staged, wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact), dealer=winner
-    )
+    armor = wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact)
+    return wounds.roll_resistance(fight, loser, staged, armor, dealer=winner)
 
 
 def _resist(fight: ShadowrunFight, exchange: ShadowrunExchange, resistance: Resistance) -> ShadowrunExchange | None:
     rolled = resistance.rolled
-    if wounds.boxes_left(resistance) and fight.can_act(fight[rolled.fighter]) and karma.asks(fight, rolled):
+    if karma.asks(fight, rolled) and wounds.boxes_left(resistance) and fight.can_act(fight[rolled.fighter]):
         return _asking(fight, replace(exchange, contest=None, resistance=resistance), rolled)
     wounds.take(fight, resistance)
     return None

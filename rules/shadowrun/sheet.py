@@ -11,7 +11,7 @@ from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Code, Style, Wea
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 
 
-class Sheet(Struct, frozen=True, omit_defaults=True):
+class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     body: int
     quickness: int
     strength: int

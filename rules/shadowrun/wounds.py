@@ -2,14 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from rules.commands import Hit
 from rules.errors import Refusal, within
+from rules.events import StruckFromOutside
 from rules.fight import Implied
 from rules.game import Gauge, Health
-from rules.shadowrun import maneuvers
-from rules.shadowrun.gear import ARMOR, LEVELS, Armor, Code, ballistic, impact, read_code
+from rules.shadowrun import maneuvers, stages
+from rules.shadowrun.gear import ARMOR, Armor, Code, ballistic, impact, read_code
 from rules.shadowrun.model import (
     BoxesFilled,
     Called,
@@ -19,22 +20,17 @@ from rules.shadowrun.model import (
     ShadowrunFighter,
     Staged,
     StagingWorking,
-    Terms,
     Test,
+    named,
 )
-from rules.shadowrun.trials import make_test, roll_test
-from rules.terms import (
-    TRACKS,
-    Place,
-    Track,
-    among,
-)
+from rules.shadowrun.moves import Maneuver
+from rules.shadowrun.settings import KNOCKDOWN
+from rules.shadowrun.stages import BOXES, FULL_TRACK
+from rules.shadowrun.trials import roll_test
+from rules.terms import TRACKS, Place, Track, among
 
-BOXES = (1, 3, 6, 10)  # for each of LEVELS
-FULL_TRACK = BOXES[-1]
 LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
-SUCCESSES_A_LEVEL = 2
-_DEADLY, _MOST_SUCCESSES = len(LEVELS) - 1, 99
+_FULL_ATTACK_POWER, _MOST_SUCCESSES = 2, 99
 
 
 def tracks(fighter: ShadowrunFighter) -> tuple[int, int]:
@@ -46,27 +42,25 @@ def _severity(boxes: int) -> int:
 
 
 def wound_modifier(fighter: ShadowrunFighter) -> int:
-    return sum([min(3, _severity(boxes)) for boxes in fighter.damage.values()])
+    return _modifier(*tracks(fighter)) if fighter.damage else 0
 
 
-def named(*terms: tuple[str, int]) -> Terms:
-    """The first term, and those of the others that make a difference."""
-    return (terms[0], *[term for term in terms[1:] if term[1]])
+@lru_cache(maxsize=256)
+def _modifier(stun: int, physical: int) -> int:
+    return min(3, _severity(stun)) + min(3, _severity(physical))
 
 
 def implied(fighter: ShadowrunFighter) -> Implied:
-    stun, physical = tracks(fighter)
-    return Implied(
-        max(stun, physical) >= FULL_TRACK, physical >= FULL_TRACK, physical > FULL_TRACK + fighter.sheet.body
-    )
+    return stages.implied_by(*tracks(fighter), fighter.sheet.body)
 
 
 def healing_wakes(fighter: ShadowrunFighter) -> bool:
     return not implied(fighter).unconscious
 
 
-def _in_words(fighter: ShadowrunFighter) -> str:
-    hurt = (f"{LEVEL_NAMES[_severity(boxes)]} {track}" for track in TRACKS if (boxes := fighter.damage.get(track)))
+@lru_cache(maxsize=256)
+def _in_words(boxes: tuple[int, int]) -> str:
+    hurt = (f"{LEVEL_NAMES[_severity(each)]} {track}" for track, each in zip(TRACKS, boxes, strict=True) if each)
     return ", ".join(hurt) or LEVEL_NAMES[0]
 
 
@@ -77,7 +71,7 @@ def health(fighter: ShadowrunFighter) -> Health:
         for track, boxes in zip(TRACKS, tracks(fighter), strict=True)
     )
     effects = f"+{modifier} TN, −{modifier} initiative" if (modifier := wound_modifier(fighter)) else ""
-    return Health(_in_words(fighter), gauges, effects, fighter.pool, karma=fighter.karma)
+    return Health(_in_words(tracks(fighter)), gauges, effects, fighter.pool, karma=fighter.karma)
 
 
 def place_of_damage(place: Place | None) -> Track:
@@ -85,16 +79,19 @@ def place_of_damage(place: Place | None) -> Track:
 
 
 def spill_over(damage: Mapping[Place, int]) -> dict[Place, int]:
-    """Stun beyond its track is Physical (S19)."""
-    stun = min(FULL_TRACK, damage.get("stun", 0))
-    return {name: boxes for name, boxes in zip(TRACKS, (stun, sum(damage.values()) - stun), strict=True) if boxes}
+    tracks = stages.spilled(damage.get("stun", 0), damage.get("physical", 0))
+    return {name: boxes for name, boxes in zip(TRACKS, tracks, strict=True) if boxes}
 
 
 def hurt(fight: ShadowrunFight, victim: ShadowrunFighter, place: Place, boxes: int) -> None:
-    before, track = fight[victim.id], place_of_damage(place)
-    victim = fight.update(victim, damage=spill_over({**before.damage, track: before.damage.get(track, 0) + boxes}))
-    fight.emit(BoxesFilled(track, boxes, _in_words(victim), tracks(victim), fighter=victim.id))
-    fight.suffer(before)
+    before = victim = fight[victim.id]
+    track = place_of_damage(place)
+    if boxes:
+        victim = fight.update(victim, damage=spill_over({**before.damage, track: before.damage.get(track, 0) + boxes}))
+    after = tracks(victim)
+    fight.emit(BoxesFilled(track, boxes, _in_words(after), after, fighter=victim.id))
+    if max(after) >= FULL_TRACK:
+        fight.suffer(before)
 
 
 def track_of(code: Code) -> Track:
@@ -104,6 +101,15 @@ def track_of(code: Code) -> Track:
 @lru_cache(maxsize=64)
 def against_blows(armor: tuple[Armor, ...], *, half: bool = False) -> tuple[str, int]:
     return ("half Impact", -(impact(armor) // 2)) if half else ("Impact", -impact(armor))
+
+
+def code_of(dealer: ShadowrunFighter, maneuver: Maneuver, *, full: bool) -> Code | None:
+    """With its Power worked out, if the maneuver does damage (S10, S11, S34)."""
+    code = (dealer.sheet.unarmed_damage if maneuver.name in ("strike", "kick") else None) or maneuver.damage
+    if code is None:
+        return None
+    power = code.power + dealer.sheet.strength * code.adds_strength + _FULL_ATTACK_POWER * full
+    return Code(power, code.level, code.stun)
 
 
 def stage(
@@ -117,16 +123,23 @@ def stage(
     aimed: bool,
 ) -> Code:
     """The code that the victim has to resist."""
-    power = code.power + (dealer.sheet.strength if code.adds_strength else 0) + (2 if full else 0)
-    level = min(_DEADLY, code.level + net // SUCCESSES_A_LEVEL + aimed)
-    staging = StagingWorking(Code(power, code.level, code.stun), level, net, full, aimed)
-    fight.emit(Staged(staging, fighter=dealer.id, other=victim.id, secret=victim.secret))
-    return Code(power, level, code.stun)
+    level = stages.staged_up(code.level, net, aimed)
+    fight.emit(
+        Staged(StagingWorking(code, level, net, full, aimed), fighter=dealer.id, other=victim.id, secret=victim.secret)
+    )
+    return Code(code.power, level, code.stun)
 
 
-def _level_left(code: Code, against: int, successes: int) -> int:
-    """-1 for nothing."""
-    return max(-1, min(_DEADLY, code.level + int((against - successes) / SUCCESSES_A_LEVEL)))
+def resistance_test(victim: ShadowrunFighter, code: Code, armor: tuple[str, int], pool: int = 0) -> Test:
+    dice = named(("Body", victim.sheet.body), ("Threat", victim.sheet.threat or 0), ("pool", pool))
+    return Test(dice, named(("Power", code.power), armor))
+
+
+def knockdown_test(fight: ShadowrunFight, victim: ShadowrunFighter, dealer: ShadowrunFighter) -> Test | None:
+    """For a victim who has taken boxes."""
+    if victim.prone or fight.setting(KNOCKDOWN) == "off":
+        return None
+    return Test((("Body", victim.sheet.body),), (("Strength", dealer.sheet.strength),))
 
 
 def roll_resistance(
@@ -138,33 +151,29 @@ def roll_resistance(
     dealer: ShadowrunFighter | None = None,
     pool: int = 0,
     against: int = 0,
-    secret_power: bool = False,
 ) -> Resistance:
-    dice = named(("Body", victim.sheet.body), ("Threat", victim.sheet.threat or 0), ("pool", pool))
-    test, kind = Test(dice, named(("Power", code.power), armor)), partial(_level_left, code, against)
-    rolled = roll_test(
-        fight, victim, "resist", test, kind=kind, secret_tn=secret_power or bool(dealer and dealer.secret)
-    )
+    test = resistance_test(victim, code, armor, pool)
+    rolled = roll_test(fight, victim, "resist", test, secret_tn=bool(dealer and dealer.secret))
     return Resistance(rolled, code, dealer.id if dealer else 0, against)
 
 
+def _level_left(resistance: Resistance) -> int:
+    return stages.level_left(resistance.code.level, resistance.against, resistance.rolled.fall.successes)
+
+
 def boxes_left(resistance: Resistance) -> int:
-    level = _level_left(resistance.code, resistance.against, resistance.rolled.fall.successes)
-    return BOXES[level] if level >= 0 else 0
+    return stages.boxes_of(_level_left(resistance))
 
 
-def take(fight: ShadowrunFight, resistance: Resistance) -> int:
-    """Fill the boxes that a resistance test has left, and test for knockdown. Returns how many."""
-    rolled, code, boxes = resistance.rolled, resistance.code, boxes_left(resistance)
-    victim, level = fight[rolled.fighter], _level_left(code, resistance.against, rolled.fall.successes)
+def take(fight: ShadowrunFight, resistance: Resistance) -> None:
+    """Fill the boxes that a resistance test has left, and test for knockdown."""
+    rolled, code, level = resistance.rolled, resistance.code, _level_left(resistance)
+    victim, dealer = fight[rolled.fighter], fight.fighters.get(resistance.dealer)
     fight.emit(Resisted((code, level), resistance.against, fighter=victim.id, secret=rolled.secret))
-    hurt(fight, victim, track_of(code), boxes)
-    if boxes and resistance.dealer and fight.setting("knockdown") == "on" and not fight[victim.id].prone:
-        dealer = fight[resistance.dealer]
-        test = Test((("Body", victim.sheet.body),), (("Strength", dealer.sheet.strength),))
-        if not make_test(fight, victim, "knockdown", test, secret_tn=dealer.secret):
-            fight.floor(victim)
-    return boxes
+    hurt(fight, victim, track_of(code), boxes := stages.boxes_of(level))
+    test = knockdown_test(fight, fight[victim.id], dealer) if boxes and dealer else None
+    if test and dealer and not roll_test(fight, victim, "knockdown", test, secret_tn=dealer.secret).fall.successes:
+        fight.floor(victim)
 
 
 def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -> None:
@@ -176,6 +185,7 @@ def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -
     armor = ("Ballistic", -ballistic(worn)) if is_shot else against_blows(worn)
     against = within("successes", command.successes or 0, 0, _MOST_SUCCESSES)
     pool = maneuvers.require_pool(victim, command.pool or 0, victim.pool)
+    fight.emit(StruckFromOutside(through_armor=True, fighter=victim.id))
     maneuvers.spend_pool(fight, victim, pool)
     if command.location:
         fight.emit(Called(command.location, "the GM's choice", fighter=victim.id))

@@ -1,58 +1,63 @@
 """Declaring an attack: whether it may be made, and the attacker's check (T8, T10 to T12, T25, T34)."""
 
-from msgspec.structs import asdict
-
 from rules.commands import Attack
 from rules.errors import Refusal
 from rules.events import Declared, Event
 from rules.frozen import replace
-from rules.model import Action, Exchange
+from rules.model import WHOLE, Action
+from rules.plans import AttackPlan, Figures
 from rules.terms import MoveName
 from rules.twilight import holds
-from rules.twilight.checks import roll_check, task
+from rules.twilight.checks import make_check, task
 from rules.twilight.gear import Weapon
-from rules.twilight.model import (
-    FORMIDABLE,
-    Task,
-    TwilightExchange,
-    TwilightFight,
-    TwilightFighter,
-    Unchecked,
-)
+from rules.twilight.model import FORMIDABLE, Task, TwilightExchange, TwilightFight, TwilightFighter, Unchecked
 from rules.twilight.moves import MOVES, off_guard
 
 SHORT_REACH, LONG_REACH = 2, 3
 
 
-def declare(fight: TwilightFight, action: Action, begun: Exchange, command: Attack) -> TwilightExchange | None:
-    attacker, target = fight[begun.attacker], fight[begun.target]
-    move = MOVES[command.move]
-    weapon = _weapon(attacker) if move.armed else None
+def plan(
+    fight: TwilightFight, attacker: TwilightFighter, action: Action, target: TwilightFighter, command: Attack
+) -> AttackPlan[TwilightExchange]:
+    weapon = _weapon(attacker) if MOVES[command.move].armed else None
     _require_allowed(fight, attacker, target, command)
     _require_in_range(fight, attacker, target, weapon)
-    fight.update_action(action.id, left=0)
-    if weapon is None:
+    exchange = TwilightExchange(
+        id=0,
+        action=action.id,
+        attacker=attacker.id,
+        target=target.id,
+        move=command.move,
+        aimed=command.aimed,
+        imposed=command.location,
+        weapon=weapon,
+    )
+    return AttackPlan(action, WHOLE, test=_task(attacker, target, command, weapon), exchange=exchange)
+
+
+def declare(fight: TwilightFight, exchange: TwilightExchange, needed: Figures | None) -> TwilightExchange | None:
+    attacker, move = fight[exchange.attacker], MOVES[exchange.move]
+    if exchange.weapon is None:
         fight.put(replace(attacker, attacked_unarmed=True))
-    exchange = TwilightExchange(**asdict(begun), imposed=command.location, weapon=weapon)
-    declared, unchecked = opening(fight, exchange)
-    fight.emit(declared)
-    needed = _task(attacker, target, command, weapon)
-    check = roll_check(fight, attacker, "leap" if move.goes_on_after_a_miss else "attack", needed) if needed else None
-    fight.emit(check or unchecked)
-    exchange = replace(exchange, check=check)
-    fight.release(attacker, sparing=target.id)
-    return None if check and not check.success and not move.goes_on_after_a_miss else exchange
+    fight.emit(_declared(exchange))
+    if not isinstance(needed, Task):
+        fight.emit(_unchecked(exchange))
+        return exchange
+    check = make_check(fight, attacker, "leap" if move.goes_on_after_a_miss else "attack", needed)
+    return replace(exchange, check=check) if check.success or move.goes_on_after_a_miss else None
 
 
 def opening(fight: TwilightFight, exchange: TwilightExchange) -> list[Event]:
+    return [_declared(exchange), exchange.check or _unchecked(exchange)]
+
+
+def _declared(exchange: TwilightExchange) -> Declared:
     weapon = exchange.weapon.name if exchange.weapon else ""
-    return [
-        Declared(exchange.move, exchange.aimed, fighter=exchange.attacker, other=exchange.target, words=weapon),
-        exchange.check
-        or Unchecked(
-            surprised=MOVES[exchange.move].check is not None, fighter=exchange.attacker, other=exchange.target
-        ),
-    ]
+    return Declared(exchange.move, exchange.aimed, fighter=exchange.attacker, other=exchange.target, words=weapon)
+
+
+def _unchecked(exchange: TwilightExchange) -> Unchecked:
+    return Unchecked(MOVES[exchange.move].check is not None, fighter=exchange.attacker, other=exchange.target)
 
 
 def _weapon(attacker: TwilightFighter) -> Weapon:
@@ -116,6 +121,5 @@ def _task(attacker: TwilightFighter, target: TwilightFighter, command: Attack, w
     if move.check is None or aim_is_free(command.move, target):
         return None
     trait, level = move.check
-    return task(
-        attacker, trait, FORMIDABLE if command.aimed else level, command.modifier, weapon.modifier if weapon else 0
-    )
+    level = FORMIDABLE if command.aimed else level
+    return task(attacker, trait, level, command.modifier, weapon.modifier if weapon else 0)

@@ -1,7 +1,9 @@
 """The d20 check (T2, T4 to T6)."""
 
+from msgspec import Struct
+
 from rules.commands import Check
-from rules.dice import OneDie
+from rules.dice import RecordedDice
 from rules.errors import Refusal, listing
 from rules.names import keyword
 from rules.terms import DIFFICULTIES
@@ -12,18 +14,37 @@ from rules.twilight.model import (
     CheckWorking,
     Purpose,
     Task,
+    Trait,
     TwilightFight,
     TwilightFighter,
 )
+from rules.twilight.stages import is_by_far, passes
 from rules.twilight.wounds import strength
 
-TRAITS = ("STR", "AGL", "CON", "Unarmed", "Armed", "Acrobatics")
-MARGIN = 10  # of an outstanding success, and of a miss that may be catastrophic
+# What `/check` can test, and the asset of each.
+TRAITS: dict[str, Trait] = {
+    "STR": "STR",
+    "AGL": "Agility",
+    "CON": "CON",
+    "Unarmed": "Unarmed",
+    "Armed": "Armed",
+    "Acrobatics": "Agility",
+}
 _MAY_BE_CATASTROPHIC: tuple[Purpose, ...] = ("attack", "leap", "escape", "check")
 
 
-def task(fighter: TwilightFighter, trait: str, level: int, modifier: int | None = 0, weapon_modifier: int = 0) -> Task:
-    """`trait` is Unarmed, Armed, Agility, STR or CON."""
+class D20(Struct, frozen=True):
+    target: int
+
+    def roll(self, recorded: RecordedDice) -> tuple[int, bool, bool]:
+        """The face, whether it passes, and whether it is far from the target."""
+        face = recorded.face(20)
+        return face, passes(face, self.target), is_by_far(face, self.target)
+
+
+def task(
+    fighter: TwilightFighter, trait: Trait, level: int, modifier: int | None = 0, weapon_modifier: int = 0
+) -> Task:
     sheet = fighter.sheet
     untrained = False
     if trait in ("Unarmed", "Armed"):
@@ -40,28 +61,13 @@ def _shifted(level: int, modifier: int | None) -> int:
     return min(IMPOSSIBLE, max(EASY, level + (modifier or 0)))
 
 
-def roll_check(fight: TwilightFight, fighter: TwilightFighter | None, purpose: Purpose, task: Task) -> Checked:
-    target = task.target
-    subject = fighter.id if fighter else 0
-
-    def succeeds(face: int) -> bool:
-        return face == 1 or (face != 20 and face <= target)
-
-    def kind(face: int) -> tuple[bool, bool]:
-        return succeeds(face), (target - face if succeeds(face) else face - target) >= MARGIN
-
-    roll = fight.dice.draw(OneDie(20, kind))
-    success, by_far = kind(roll)
-    second = None
-    if by_far and not success and purpose in _MAY_BE_CATASTROPHIC:
-        second = fight.dice.draw(OneDie(20, succeeds))
-    working = CheckWorking(task, roll, second, outstanding=success and by_far)
-    return Checked(purpose, success, working, second is not None and not succeeds(second), fighter=subject)
-
-
 def make_check(fight: TwilightFight, fighter: TwilightFighter | None, purpose: Purpose, task: Task) -> Checked:
-    checked = roll_check(fight, fighter, purpose, task)
-    fight.emit(checked)
+    roll, success, by_far = fight.dice.draw(die := D20(task.target))
+    second, saved = None, True
+    if by_far and not success and purpose in _MAY_BE_CATASTROPHIC:
+        second, saved, _ = fight.dice.draw(die)
+    working = CheckWorking(task, roll, second, outstanding=success and by_far)
+    fight.emit(checked := Checked(purpose, success, working, not saved, fighter=fighter.id if fighter else 0))
     return checked
 
 
@@ -75,7 +81,7 @@ def free_check(fight: TwilightFight, fighter: TwilightFighter | None, command: C
         raise Refusal(f"The difficulty can be {listing(DIFFICULTIES)}.")
     level, modifier = DIFFICULTIES.index(difficulty), command.modifier or 0
     if fighter and command.rating is None:
-        needed = task(fighter, "Agility" if command.what in ("AGL", "Acrobatics") else command.what, level, modifier)
+        needed = task(fighter, TRAITS[command.what], level, modifier)
     else:
         needed = Task("asset", command.rating or 0, _shifted(level, modifier), modifier=modifier)
     make_check(fight, fighter, "check", needed)

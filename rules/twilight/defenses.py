@@ -3,11 +3,12 @@
 from rules.commands import Defend
 from rules.errors import NoDefense, Refusal
 from rules.frozen import replace
-from rules.game import Defense
+from rules.plans import Defense
 from rules.terms import among
 from rules.twilight import holds
 from rules.twilight.checks import is_outstanding, make_check, task
 from rules.twilight.model import (
+    DIFFICULT,
     FORMIDABLE,
     BlockCost,
     BlockPaid,
@@ -18,6 +19,7 @@ from rules.twilight.model import (
     TwilightFighter,
 )
 from rules.twilight.moves import MOVES
+from rules.twilight.settings import LATE_BLOCK
 
 
 def first_task(defender: TwilightFighter, exchange: TwilightExchange, modifier: int | None) -> Task:
@@ -27,6 +29,10 @@ def first_task(defender: TwilightFighter, exchange: TwilightExchange, modifier: 
 
 def throw_task(defender: TwilightFighter, modifier: int | None) -> Task:
     return task(defender, "Unarmed", FORMIDABLE, modifier)
+
+
+def landing_task(thrown: TwilightFighter) -> Task:
+    return task(thrown, "Agility", DIFFICULT)
 
 
 def defense(fight: TwilightFight, exchange: TwilightExchange, command: Defend) -> Defense:
@@ -39,22 +45,18 @@ def defense(fight: TwilightFight, exchange: TwilightExchange, command: Defend) -
         raise NoDefense(defender.name, "no action left to block with")
     if MOVES[exchange.move].armed and not (defender.sheet.weapon and defender.sheet.weapon.range):
         raise NoDefense(defender.name, "no weapon to block with")
-    rolls = f"{_needs(first_task(defender, exchange, command.modifier))} or less"
+    rolls = f"{first_task(defender, exchange, command.modifier).needs} or less"
     if name == "throw":
         if defender.attacked_unarmed:
             raise NoDefense(defender.name, "a throw would be a second unarmed attack this turn")
         if defender.prone:
             raise NoDefense(defender.name, "nobody throws while prone")
-        rolls += f", then {_needs(throw_task(defender, command.modifier))}"
+        rolls += f", then {throw_task(defender, command.modifier).needs}"
     return Defense(name, rolls, modifier=command.modifier or 0)
 
 
-def _needs(task: Task) -> int:
-    return min(19, max(1, task.target))
-
-
 def _can_pay(fight: TwilightFight, defender: TwilightFighter) -> bool:
-    return fight.next_action(defender) is not None or (fight.setting("late-block") == "on" and not defender.owes_action)
+    return fight.next_action(defender) is not None or (fight.setting(LATE_BLOCK) == "on" and not defender.owes_action)
 
 
 def block(fight: TwilightFight, exchange: TwilightExchange, modifier: int) -> bool:

@@ -12,14 +12,16 @@ from rules.model import Exchange, Fighter
 from rules.names import Keyword
 from rules.notation.roll import Result
 from rules.terms import (
+    DIFFICULTIES,
     Location,
 )
 from rules.twilight.gear import WEAPONS, Weapon
 from rules.twilight.sheet import Sheet
+from rules.twilight.stages import LocationDice
 
 EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)  # places in DIFFICULTIES
 Purpose = Literal["attack", "leap", "block", "catch", "avoid", "throw", "landing", "escape", "wake", "endure", "check"]
-LocationDice = Literal["1d6", "1d6+4", "1d10"]
+Trait = Literal["Unarmed", "Armed", "Agility", "STR", "CON", "asset"]  # an asset is one that was typed
 HarmSource = Literal["UCD", "CON", "absorbed", "dice", "grip"]  # grip is the UCD that changes a hold
 BlockCost = Literal["action", "debt", "nothing"]
 
@@ -27,7 +29,7 @@ BlockCost = Literal["action", "debt", "nothing"]
 class Task(Struct, frozen=True, omit_defaults=True):
     """A check before it is rolled. `level` is the difficulty after every shift."""
 
-    trait: Keyword
+    trait: Trait
     asset: int
     level: int
     untrained: bool = False
@@ -37,6 +39,15 @@ class Task(Struct, frozen=True, omit_defaults=True):
     @property
     def target(self) -> int:
         return (self.asset * 4) >> self.level
+
+    @property
+    def needs(self) -> int:
+        """The highest face that passes."""
+        return min(19, max(1, self.target))
+
+    @property
+    def in_brief(self) -> str:
+        return f"{DIFFICULTIES[self.level]}, {self.needs} or less"
 
 
 class CheckWorking(Struct, frozen=True, omit_defaults=True):

@@ -1,137 +1,149 @@
-"""Twilight's table of moves, and what each does once its defense has been rolled (T11 to T13, T18 to T27, T34)."""
+"""Twilight's table of moves, and what each does once its defense has been rolled (T11 to T13, T17 to T27).
+
+An effect only says what happens. `resolution` plays that, and `odds` weighs it.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.dice import OneDie
-from rules.frozen import replace
+from msgspec import Struct
+
 from rules.game import Move
 from rules.notation.roll import Amount
-from rules.terms import (
-    DefenseName,
-    Location,
-)
-from rules.twilight import holds
-from rules.twilight.checks import is_outstanding
+from rules.terms import HoldKind, Location
 from rules.twilight.gear import damage_dice
 from rules.twilight.model import (
     AVERAGE,
     DIFFICULT,
     FORMIDABLE,
-    Collided,
     CollisionWorking,
-    Harm,
     HarmWorking,
-    Located,
-    LocationDice,
+    Trait,
     TwilightExchange,
     TwilightFight,
     TwilightFighter,
 )
-from rules.twilight.wounds import fall, hit_through_armor, hurt, roll_location, rolled_harm, strength, ucd
+from rules.twilight.settings import LEAPKICK_CON, OUTSTANDING_DAMAGE
+from rules.twilight.stages import LocationDice
+from rules.twilight.wounds import strength, ucd
+
+
+class Clash(Struct, frozen=True):
+    """An exchange whose checks have been rolled."""
+
+    fight: TwilightFight
+    exchange: TwilightExchange
+    attacker: TwilightFighter
+    target: TwilightFighter
+    made: bool  # the attacker's check
+    outstanding: bool
+    stopped: bool  # it was blocked or avoided
+    collision: CollisionWorking | None = None
+
+
+class Blow(Struct, frozen=True):
+    victim: TwilightFighter
+    harm: HarmWorking | Amount | int  # a bare number has had its working shown; at 0 no location is rolled
+    source: TwilightFighter  # whose figures it comes from
+    where: LocationDice = "1d10"
+    at: Location | None = None  # in place of those dice
+    doubled: bool = False
+    floors: bool = False
+    meets_armor: bool = True
+    recoils_on: Location | None = None  # the attacker's limb
+
+
+class Effect(Struct, frozen=True):
+    landed: bool
+    backfired: bool = False
+    blows: tuple[Blow, ...] = ()
+    hold: HoldKind | None = None
+
+
+STOPPED = Effect(landed=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class TwilightMove(Move):
-    check: tuple[str, int] | None  # the attacker's trait and difficulty
-    defenses: tuple[DefenseName, ...]
-    defense_check: tuple[str, int] = ("Unarmed", FORMIDABLE)  # to block or to avoid it
-    effect: Callable[[TwilightFight, TwilightExchange, bool], None]  # given whether it was blocked or avoided
+    check: tuple[Trait, int] | None  # the attacker's trait and difficulty
+    defense_check: tuple[Trait, int] = ("Unarmed", FORMIDABLE)  # to block or to avoid it
+    effect: Callable[[Clash], Effect]
     armed: bool = False
     sure_if_off_guard: bool = False
     from_standing: bool = False
     goes_on_after_a_miss: bool = False
+    collides: bool = False  # a d6 is rolled for it, unless it is avoided
 
 
 def off_guard(fighter: TwilightFighter) -> bool:
     return fighter.surprised or fighter.unconscious
 
 
-def _strike(fight: TwilightFight, exchange: TwilightExchange, blocked: bool) -> None:
-    if location := _where_it_lands(fight, exchange, blocked, "1d6"):
-        base = ucd(fight[exchange.attacker])
-        _recoil(fight, exchange, _harm(fight, exchange, location, HarmWorking("UCD", base, base)), "right arm")
+def collision(attacker: TwilightFighter, target: TwilightFighter, face: int) -> CollisionWorking:
+    braced = 0 if off_guard(target) else strength(target)
+    return CollisionWorking(face, attacker.sheet.constitution, braced, target.sheet.constitution)
 
 
-def _kick(fight: TwilightFight, exchange: TwilightExchange, blocked: bool) -> None:
-    if location := _where_it_lands(fight, exchange, blocked, "1d6+4"):
-        base = ucd(fight[exchange.attacker])
-        harm = HarmWorking("UCD", base, base * 3 // 2, times="1.5")
-        _recoil(fight, exchange, _harm(fight, exchange, location, harm), "right leg")
+def _strike(clash: Clash) -> Effect:
+    base = ucd(clash.attacker)
+    return _unless_blocked(clash, HarmWorking("UCD", base, base), "1d6", "right arm")
 
 
-def _weapon_attack(fight: TwilightFight, exchange: TwilightExchange, blocked: bool) -> None:
-    if (location := _where_it_lands(fight, exchange, blocked, "1d10")) and exchange.weapon:
-        attacker = fight[exchange.attacker]
-        dice = Amount(damage_dice(exchange.weapon.damage), strength(attacker))
-        _harm(fight, exchange, location, rolled_harm(fight.dice.draw(dice)))
+def _kick(clash: Clash) -> Effect:
+    base = ucd(clash.attacker)
+    return _unless_blocked(clash, HarmWorking("UCD", base, base * 3 // 2, times="1.5"), "1d6+4", "right leg")
 
 
-def _where_it_lands(
-    fight: TwilightFight, exchange: TwilightExchange, blocked: bool, dice: LocationDice
-) -> Location | None:
-    fight.give_verdict(exchange, landed=not blocked)
-    if blocked:
-        return None
-    if location := exchange.aimed or exchange.imposed:
-        fight.emit(Located(location, "aimed" if exchange.aimed else "imposed", fighter=exchange.target))
-    return location or roll_location(fight, fight[exchange.target], dice, free_aim=exchange.check is None)
+def _weapon_attack(clash: Clash) -> Effect:
+    weapon = clash.exchange.weapon
+    return _unless_blocked(clash, Amount(damage_dice(weapon.damage), strength(clash.attacker)) if weapon else 0, "1d10")
 
 
-def _harm(fight: TwilightFight, exchange: TwilightExchange, location: Location, harm: HarmWorking) -> int:
-    """Returns what armor absorbed."""
-    if fight.setting("outstanding-damage") == "on" and is_outstanding(exchange.check):
-        harm = replace(harm, total=harm.total * 2, doubled=True)
-    target = fight[exchange.target]
-    # With the damage that the target takes, a weapon's dice would tell their armor.
-    fight.emit(Harm(harm, fighter=exchange.attacker, secret=target.secret and harm.dice is not None))
-    return hit_through_armor(fight, target, location, harm.total, target.sheet.armor)
+def _unless_blocked(
+    clash: Clash, harm: HarmWorking | Amount | int, where: LocationDice, limb: Location | None = None
+) -> Effect:
+    if clash.stopped:
+        return STOPPED
+    at = clash.exchange.aimed or clash.exchange.imposed
+    doubled = clash.outstanding and clash.fight.setting(OUTSTANDING_DAMAGE) == "on"
+    return Effect(True, blows=(Blow(clash.target, harm, clash.attacker, where, at, doubled, recoils_on=limb),))
 
 
-def _recoil(fight: TwilightFight, exchange: TwilightExchange, absorbed: int, limb: Location) -> None:
-    if recoil := absorbed // 2:
-        fight.emit(Harm(HarmWorking("absorbed", absorbed, recoil), fighter=exchange.target))
-        hurt(fight, fight[exchange.attacker], limb, recoil)
-
-
-def _grapple(fight: TwilightFight, exchange: TwilightExchange, _blocked: bool) -> None:
+def _grapple(_: Clash) -> Effect:
     """The block that begins a throw does not stop a grapple by itself."""
-    fight.give_verdict(exchange, landed=True)
-    holds.tighten(fight, fight[exchange.attacker], fight[exchange.target], "grapple")
+    return Effect(True, hold="grapple")
 
 
-def _strangle(fight: TwilightFight, exchange: TwilightExchange, blocked: bool) -> None:
-    fight.give_verdict(exchange, landed=not blocked)
-    if not blocked:
-        holds.tighten(fight, fight[exchange.attacker], fight[exchange.target], "strangle")
+def _strangle(clash: Clash) -> Effect:
+    return STOPPED if clash.stopped else Effect(True, hold="strangle")
 
 
-def _leap(fight: TwilightFight, exchange: TwilightExchange, avoided: bool) -> None:
-    attacker, target = fight[exchange.attacker], fight[exchange.target]
-    made = exchange.check is not None and exchange.check.success
-    fight.give_verdict(exchange, landed=not avoided, backfired=not made)
-    if made and not avoided:
-        source = attacker if fight.setting("leapkick-con") == "attacker" else target
-        _recoil(fight, exchange, fall(fight, target, source, 2), "right leg")
-    elif not made:
-        for faller in [attacker] if avoided else [target, attacker]:
-            fall(fight, faller, faller, 1)
+def _fall(
+    victim: TwilightFighter, source: TwilightFighter, times: int, *, halved: bool = False, limb: Location | None = None
+) -> Blow:
+    con = source.sheet.constitution
+    harm = HarmWorking("CON", con, con * times // (2 if halved else 1), "2" if times == 2 else "", halved=halved)
+    return Blow(victim, harm, source, floors=True, recoils_on=limb)
 
 
-def _dive(fight: TwilightFight, exchange: TwilightExchange, avoided: bool) -> None:
-    attacker, target = fight[exchange.attacker], fight[exchange.target]
-    margin = 0
-    if not avoided:
-        roll = fight.dice.draw(OneDie(6))
-        braced = 0 if off_guard(target) else strength(target)
-        working = CollisionWorking(roll, attacker.sheet.constitution, braced, target.sheet.constitution)
-        fight.emit(Collided(working, fighter=attacker.id, other=target.id, secret=target.secret))
-        margin = roll + 2 * working.attacker_con - braced - working.target_con
-    fight.give_verdict(exchange, landed=margin > 0, backfired=margin <= 0)
-    loser = target if margin > 0 else attacker
-    fight.floor(loser)
-    if margin:
-        hit_through_armor(fight, loser, roll_location(fight, loser), abs(margin), ())
+def thrown(attacker: TwilightFighter, *, lands_well: bool) -> Effect:
+    return Effect(False, backfired=True, blows=(_fall(attacker, attacker, 2, halved=lands_well),))
+
+
+def _leap(clash: Clash) -> Effect:
+    attacker, target = clash.attacker, clash.target
+    if not clash.made:
+        fallers = [attacker] if clash.stopped else [target, attacker]
+        return Effect(not clash.stopped, backfired=True, blows=tuple(_fall(each, each, 1) for each in fallers))
+    source = attacker if clash.fight.setting(LEAPKICK_CON) == "attacker" else target
+    return STOPPED if clash.stopped else Effect(True, blows=(_fall(target, source, 2, limb="right leg"),))
+
+
+def _dive(clash: Clash) -> Effect:
+    met = clash.collision
+    margin = met.roll + 2 * met.attacker_con - met.target_str - met.target_con if met else 0
+    loser = clash.target if margin > 0 else clash.attacker
+    return Effect(margin > 0, margin <= 0, (Blow(loser, abs(margin), loser, floors=True, meets_armor=False),))
 
 
 _BLOW_OPTIONS = ("aimed", "location", "modifier")
@@ -194,6 +206,7 @@ MOVES = {
             defenses=("avoid",),
             defense_check=("Agility", AVERAGE),
             effect=_dive,
+            collides=True,
             from_standing=True,
         ),
         TwilightMove(

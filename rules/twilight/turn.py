@@ -4,9 +4,12 @@ from rules.commands import Act
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.model import WHOLE, Action
+from rules.plans import Plan
 from rules.twilight import holds, wounds
 from rules.twilight.checks import make_check, task
 from rules.twilight.model import DIFFICULT, FORMIDABLE, TwilightFight, TwilightFighter
+from rules.twilight.settings import HOLDS
+from rules.twilight.stages import SERIOUS
 
 SECOND_ACTION_FROM = 6
 CRAWL, WALK, RUN = 2, 20, 30
@@ -34,7 +37,7 @@ def end_turn(fight: TwilightFight) -> None:
             continue
         if fighter.unconscious:
             _try_to_wake(fight, fighter)
-        elif wounds.worst(fighter) >= wounds.SERIOUS and not fighter.graded:
+        elif wounds.worst(fighter) >= SERIOUS and not fighter.graded:
             endures = make_check(fight, fighter, "endure", task(fighter, "CON", DIFFICULT)).success
             if not endures:
                 fight.knock_out(fighter)
@@ -54,7 +57,7 @@ def longest_move(fighter: TwilightFighter, _left: int) -> int:
 
 def move_cost(fight: TwilightFight, fighter: TwilightFighter, meters: int) -> int:
     holds.require_free(fight, fighter)
-    if fight.setting("holds") == "pin":
+    if fight.setting(HOLDS) == "pin":
         fight.require_unheld(fighter, "move")
     if fighter.prone and meters > CRAWL:
         raise Refusal(f"{fighter.name} is prone, and can crawl {CRAWL} m, not {meters}. Use /stand first.")
@@ -68,11 +71,10 @@ def wield_cost(fight: TwilightFight, fighter: TwilightFighter) -> int:
     return WHOLE
 
 
-def stand(fight: TwilightFight, fighter: TwilightFighter) -> int:
+def plan_standing_up(fight: TwilightFight, fighter: TwilightFighter, action: Action) -> Plan:
     holds.require_free(fight, fighter)
-    fight.announce(fight.update(fighter, prone=False), "prone", gained=False)
-    return WHOLE
+    return Plan(action, WHOLE, lambda: fight.stand_up(fighter))
 
 
-def act(fight: TwilightFight, fighter: TwilightFighter, command: Act) -> int:
-    return WHOLE
+def plan_act(fight: TwilightFight, fighter: TwilightFighter, action: Action, command: Act) -> Plan:
+    return Plan(action, WHOLE)

@@ -3,6 +3,7 @@
 from rules.commands import Hit
 from rules.dice import OneDie
 from rules.errors import Refusal, listing
+from rules.events import StruckFromOutside
 from rules.fight import Implied
 from rules.frozen import replace
 from rules.game import Gauge, Health
@@ -14,6 +15,7 @@ from rules.terms import (
     Place,
     among,
 )
+from rules.twilight import stages
 from rules.twilight.gear import ARMOR, Armor, best_armor, damage_dice
 from rules.twilight.model import (
     DIFFICULT,
@@ -21,7 +23,6 @@ from rules.twilight.model import (
     Harm,
     HarmWorking,
     Located,
-    LocationDice,
     Stun,
     StunRolled,
     StunWorking,
@@ -30,28 +31,25 @@ from rules.twilight.model import (
     Wounded,
     WoundWorking,
 )
+from rules.twilight.settings import KNOCKDOWN, STUN
+from rules.twilight.stages import CRITICAL, GRADED_DEAD, GRADED_DYING, SERIOUS, SLIGHT, UNHURT, LocationDice, Spot
 
 LEVELS = ("unhurt", "scratch", "slight", "serious", "critical")
-UNHURT, SCRATCH, SLIGHT, SERIOUS, CRITICAL = range(5)
 _INITIATIVE_PENALTY = (0, 0, 1, 3, 5)
-_GRADED_SERIOUS, _GRADED_DYING, _GRADED_DEAD = 21, 40, 60
-_LOCATION_TABLE: tuple[Location, ...] = (
-    *("head", "right arm", "left arm", "chest", "abdomen"),
-    *("abdomen", "right leg", "right leg", "left leg", "left leg"),
-)
-_LOCATION_DICE: dict[LocationDice, tuple[int, int]] = {"1d6": (6, 0), "1d6+4": (6, 4), "1d10": (10, 0)}
 
 
 def level_at(fighter: TwilightFighter, location: Place) -> int:
     if fighter.graded:
-        total = sum(fighter.damage.values())
-        return UNHURT if not total else SLIGHT + (total >= _GRADED_SERIOUS) + (total >= _GRADED_DYING)
-    damage, capacity = fighter.damage.get(location, 0), fighter.sheet.capacity(location)
-    return sum(damage > limit for limit in (0, capacity // 2, capacity, capacity * 2))
+        return stages.graded_level(sum(fighter.damage.values()))
+    return stages.wound_level(fighter.damage.get(location, 0), fighter.sheet.capacity(location))
 
 
 def worst(fighter: TwilightFighter) -> int:
-    return max((level_at(fighter, location) for location in fighter.damage), default=UNHURT)
+    if not fighter.damage:
+        return UNHURT
+    if fighter.graded:
+        return stages.graded_level(sum(fighter.damage.values()))
+    return max([level_at(fighter, location) for location in fighter.damage])
 
 
 def strength(fighter: TwilightFighter) -> int:
@@ -68,7 +66,7 @@ def initiative(fighter: TwilightFighter) -> int:
 
 def implied(fighter: TwilightFighter) -> Implied:
     dying = worst(fighter) == CRITICAL
-    dead = sum(fighter.damage.values()) >= _GRADED_DEAD if fighter.graded else level_at(fighter, "head") == CRITICAL
+    dead = sum(fighter.damage.values()) >= GRADED_DEAD if fighter.graded else level_at(fighter, "head") == CRITICAL
     return Implied(unconscious=dying, dying=dying, dead=dead)
 
 
@@ -80,14 +78,14 @@ def _gauge(fighter: TwilightFighter, location: Location) -> Gauge:
     """A graded NPC's locations all draw on its one track."""
     armor = best_armor(fighter.sheet.armor, location)
     damage = fighter.damage.get(location, 0)
-    capacity = _GRADED_DYING if fighter.graded else fighter.sheet.capacity(location)
+    capacity = GRADED_DYING if fighter.graded else fighter.sheet.capacity(location)
     level = level_at(fighter, location) if damage else UNHURT
     return Gauge(location, damage, capacity, LEVELS[level], armor.value if armor else 0)
 
 
 def health(fighter: TwilightFighter) -> Health:
     level = LEVELS[worst(fighter)]
-    one_track = Gauge("in all", sum(fighter.damage.values()), _GRADED_DYING, level) if fighter.graded else None
+    one_track = Gauge("in all", sum(fighter.damage.values()), GRADED_DYING, level) if fighter.graded else None
     words = level if level in ("unhurt", "scratch") else f"{level} wound"
     effects = f"Initiative {initiative(fighter)}" if worst(fighter) >= SLIGHT else ""
     if worst(fighter) >= SERIOUS:
@@ -104,97 +102,74 @@ def place_of_damage(place: Place | None) -> Location:
 def roll_location(
     fight: TwilightFight, victim: TwilightFighter, dice: LocationDice = "1d10", *, free_aim: bool = False
 ) -> Location:
-    sides, bonus = _LOCATION_DICE[dice]
-
-    def location(face: int) -> Location:
-        return _LOCATION_TABLE[face + bonus - 1]
-
+    locations = stages.LOCATIONS_BY_FACE[dice]
     # The location is there for all to see, and the face tells no more than that.
-    face = fight.dice.draw(OneDie(sides, kind=location))
-    fight.emit(Located(location(face), dice, face, free_aim, fighter=victim.id))
-    return location(face)
+    face = fight.dice.draw(OneDie(len(locations)))
+    fight.emit(Located(locations[face - 1], dice, face, free_aim, fighter=victim.id))
+    return locations[face - 1]
 
 
-def hit_through_armor(
+def spot(fight: TwilightFight, victim: TwilightFighter, location: Location, armor: tuple[Armor, ...]) -> Spot:
+    graded, sheet, piece = victim.graded, victim.sheet, best_armor(armor, location) if armor else None
+    can_stun = location == "head" and not graded and not victim.unconscious and fight.setting(STUN) == "on"
+    return Spot(
+        location == "head",
+        graded,
+        sum(victim.damage.values()) if graded else victim.damage.get(location, 0),
+        GRADED_DYING if graded else sheet.capacity(location),
+        piece.value if piece else 0,
+        sheet.constitution if can_stun else None,
+        sheet.agility - victim.damage_this_turn if fight.setting(KNOCKDOWN) == "on" else None,
+    )
+
+
+def hit(
     fight: TwilightFight, victim: TwilightFighter, location: Location, damage: int, armor: tuple[Armor, ...]
 ) -> int:
     """Damage that meets `armor` first. Returns what the armor absorbed."""
-    piece = best_armor(armor, location)
-    absorbed = min(damage, piece.value * 2) if piece else 0
-    doubled = victim.graded and location == "head"
-    amount = (damage - absorbed) * (2 if doubled else 1)
-    _wound(fight, victim, location, amount, absorbed, doubled, piece.name if piece and absorbed else "")
-    if amount and location == "head" and not fight[victim.id].unconscious:
-        _roll_for_stun(fight, fight[victim.id], amount)
-    _knock_down(fight, fight[victim.id], amount)
-    return absorbed
-
-
-def fall(
-    fight: TwilightFight, victim: TwilightFighter, source: TwilightFighter, times: int, halved: bool = False
-) -> int:
-    """Floor the victim, for a multiple of `source`'s CON. Returns what armor absorbed."""
-    location = roll_location(fight, victim)
-    con = source.sheet.constitution
-    harm = HarmWorking("CON", con, con * times // (2 if halved else 1), "2" if times == 2 else "", halved=halved)
-    fight.emit(Harm(harm, fighter=source.id))
-    fight.floor(victim)
-    return hit_through_armor(fight, victim, location, harm.total, victim.sheet.armor)
+    where, piece = spot(fight, fight[victim.id], location, armor), best_armor(armor, location) if armor else None
+    wound = stages.wound(where, damage)
+    _suffer(fight, fight[victim.id], location, where, wound, piece.name if piece and wound.absorbed else "")
+    return wound.absorbed
 
 
 def hurt(fight: TwilightFight, victim: TwilightFighter, place: Place, amount: int) -> None:
-    """Damage as it is, with no armor and no doubling."""
-    _wound(fight, victim, place_of_damage(place), amount, 0, False, "")
-    _knock_down(fight, fight[victim.id], amount)
+    """Damage as it is: no armor, no doubling, and no stun."""
+    victim, location = fight[victim.id], place_of_damage(place)
+    where = replace(spot(fight, victim, location, ()), is_head=location == "head" and not victim.graded, con=None)
+    _suffer(fight, victim, location, where, stages.wound(where, amount), "")
 
 
-def _wound(
-    fight: TwilightFight,
-    victim: TwilightFighter,
-    location: Location,
-    amount: int,
-    absorbed: int,
-    doubled: bool,
-    armor: str,
+def _suffer(
+    fight: TwilightFight, before: TwilightFighter, location: Location, where: Spot, wound: stages.Wound, armor: str
 ) -> None:
-    before = victim = fight[victim.id]
+    amount = wound.amount
     if amount:
-        damage = {**victim.damage, location: victim.damage.get(location, 0) + amount}
-        victim = fight.put(replace(victim, damage=damage, damage_this_turn=victim.damage_this_turn + amount))
-    level = level_at(victim, location)
-    total = sum(victim.damage.values()) if victim.graded else victim.damage.get(location, 0)
-    working = WoundWorking(total, _gauge(victim, location).capacity, absorbed, doubled and amount > 0)
-    fight.emit(Wounded(location, amount, LEVELS[level], working, fighter=victim.id, words=armor))
-    if not amount:
-        return
-    fight.suffer(before)
-    serious_on_head = location == "head" and level == SERIOUS and not victim.graded
-    if serious_on_head:
-        fight.knock_out(victim)
-    if victim.stun and (serious_on_head or implied(victim).dying):
-        fight.put(replace(fight[victim.id], stun=None))
+        damage = {**before.damage, location: before.damage.get(location, 0) + amount}
+        fight.put(replace(before, damage=damage, damage_this_turn=before.damage_this_turn + amount))
+    working = WoundWorking(where.damage + amount, where.capacity, wound.absorbed, wound.doubled)
+    fight.emit(Wounded(location, amount, LEVELS[wound.level], working, fighter=before.id, words=armor))
+    if wound.knocks_out:
+        fight.suffer(before)
+        fight.knock_out(before)
+        fight.put(replace(fight[before.id], stun=None))
+    if wound.stuns_from is not None:
+        _roll_for_stun(fight, before, amount, wound.stuns_from)
+    if wound.knocks_down:
+        fight.floor(before)
 
 
-def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int) -> None:
-    if fight.setting("stun") == "off" or victim.graded:
-        return
-    con = victim.sheet.constitution
-    face = fight.dice.draw(OneDie(6, lambda face: face + damage > con))
-    fight.emit(StunRolled(face + damage > con, StunWorking(face, damage, con), fighter=victim.id))
-    if face + damage > con:
+def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int, stuns_from: int) -> None:
+    face, con = fight.dice.draw(OneDie(6)), victim.sheet.constitution
+    fight.emit(StunRolled(face >= stuns_from, StunWorking(face, damage, con), fighter=victim.id))
+    if face >= stuns_from:
         fight.knock_out(victim)
         stun = Stun(fight.turn, DIFFICULT if face + damage <= 2 * con else FORMIDABLE)
         fight.put(replace(fight[victim.id], stun=stun))
 
 
-def _knock_down(fight: TwilightFight, victim: TwilightFighter, damage: int) -> None:
-    if damage and fight.setting("knockdown") == "on" and victim.damage_this_turn > victim.sheet.agility:
-        fight.floor(victim)
-
-
-def rolled_harm(dice: Result, doubled: bool = False) -> HarmWorking:
-    base = max(0, dice.total)
-    return HarmWorking("dice", base, base * (2 if doubled else 1), dice=dice, doubled=doubled)
+def rolled_harm(dice: Result) -> HarmWorking:
+    return HarmWorking("dice", max(0, dice.total), max(0, dice.total), dice=dice)
 
 
 def outside_hit(fight: TwilightFight, victim: TwilightFighter, command: Hit) -> None:
@@ -202,9 +177,10 @@ def outside_hit(fight: TwilightFight, victim: TwilightFighter, command: Hit) -> 
     if any(isinstance(node, Strength) for node in walk(expression)):
         raise Refusal("A blow from outside has no STR behind it. Type the number, as in 1d6+3.")
     armor = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
+    fight.emit(StruckFromOutside(through_armor=True, fighter=victim.id))
     if command.location:
         fight.emit(Located(command.location, "imposed", fighter=victim.id))
     location = command.location or roll_location(fight, victim)
     harm = rolled_harm(fight.dice.draw(Amount(expression)))
     fight.emit(Harm(harm, secret=victim.secret))
-    hit_through_armor(fight, victim, location, harm.total, armor)
+    hit(fight, victim, location, harm.total, armor)

@@ -11,6 +11,7 @@ from rules.dice import RecordedDice
 from rules.engine.apply import apply
 from rules.games import GAMES, MOVES
 from rules.options import GAME_OPTIONS, OPTIONS
+from rules.tactics.plain import plain
 from rules.terms import MOVE_NAMES
 from tests.support.bout import caller, shadowrun, twilight
 
@@ -31,7 +32,7 @@ def test_every_move_has_a_row_and_one_way_to_be_said():
         assert all(
             (move.title, move.does) == (MOVES[name].title, MOVES[name].does) for name, move in game.moves.items()
         )
-        assert all(MOVES[name].nearest for name in set(MOVES) - {*game.moves, *game.defenses})
+        assert all(MOVES[name].nearest for name in set(MOVES) - {*game.moves, *game.vocabulary.defenses})
 
 
 def test_every_attack_option_is_taken_by_a_move_of_each_game_that_it_names():
@@ -65,10 +66,10 @@ def test_every_option_of_every_move_makes_a_difference(game, move, option):
         rng = random.Random(seed)
         dice = RecordedDice(lambda sides: rng.randint(1, sides))
         state, events = apply(
-            bout.state, c.Attack(move, target.id, **options, actor=attacker.id, by=caller("gm")), dice
+            bout.state, c.Attack(move, target.id, **options, actor=attacker.id, by=caller("gm")), dice, plain
         )
         if state.exchanges:
-            state, more = apply(state, c.Defend("none", actor=target.id, by=caller("gm")), dice)
+            state, more = apply(state, c.Defend("none", actor=target.id, by=caller("gm")), dice, plain)
             events += more
         return events, state.holds
 

@@ -7,11 +7,12 @@ from bot.demo.script import read_step, split_options
 from rules import commands as c
 from rules.characters import Character
 from rules.dice import RecordedDice
-from rules.engine import exchanges, who
+from rules.engine import defenses, who
 from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import EncounterState
+from rules.tactics.plain import plain
 
 COMMANDS = c.BY_SLASH
 NUMBERS = {"amount", "at", "count", "friends", "modifier", "pool", "rating", "spend", "successes", "tn", "to"}
@@ -68,7 +69,7 @@ class Bout:
 
         if isinstance(command, c.Join | c.AddNpc) and user in self.characters:
             command = structs.replace(command, characters=(self.characters[user],))
-        self.state, self.events = apply(self.state, command, RecordedDice(die))
+        self.state, self.events = apply(self.state, command, RecordedDice(die), plain)
         assert not any(faces.values()), f"{command} left {faces}"
 
     def refuses(self, line, saying):
@@ -104,7 +105,7 @@ class Bout:
 
     @property
     def defenses(self):
-        return [defense.name for defense in exchanges.legal_defenses(self.fight, self.state.exchanges[0])]
+        return [defense.name for defense in defenses.legal(self.fight, self.state.exchanges[0])]
 
     def conditions(self, name):
         return self.fight.conditions(self[name])
@@ -113,7 +114,7 @@ class Bout:
         return [(self.fight[hold.by].name, hold.kind, hold.amount) for hold in self.fight.holds_on(self[name])]
 
     def health(self, name):
-        return GAMES[self.state.game].health(self[name])
+        return GAMES[self.state.game].wounds.health(self[name])
 
     def all(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import EncounterState
 from rules.record import codec
+from rules.tactics.plain import plain
 from rules.terms import LOCATIONS, SETTABLE_CONDITIONS
 
 GM = c.Caller(1, gm=True)
@@ -19,23 +20,23 @@ PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
 SEEDS = [random.randrange(2**32) for _ in range(30)] if os.environ.get("HAYMAKER_FUZZ") else range(6)
 SIDES = ["Players", "Opponents", "Reds"]
 ALL_MOVES = sorted({move for game in GAMES.values() for move in game.moves})
-ALL_DEFENSES = ["none", *(name for game in GAMES.values() for name in game.defenses)]
+ALL_DEFENSES = ["none", *(name for game in GAMES.values() for name in game.vocabulary.defenses)]
 
 
-def random_character(rng, game, name="Odd", id_=None):
+def random_character(rng, game, name="Odd", id_=None, highest=None):
     values = {}
     for field in game.sheets.fields:
         if field.required or (rng.random() < 0.5 and (field.key != "style-rating" or "style" in values)):
             low, high = field.limits or (0, 0)
             values[field.key] = (
-                rng.randint(low, rng.choice([min(high, 8), high]))
+                rng.randint(low, min(high, highest or rng.choice([8, high])))
                 if field.limits
                 else rng.choice(list(field.stock) or [field.example])
             )
     return Character(game.id, name, values, id_)
 
 
-def random_command(rng, state, secret_share=0.3):
+def random_command(rng, state, secret_share=0.3, highest=None):
     game, fight = GAMES[state.game], fight_of(state)
     ids = list(fight.fighters) or [99]
     wild = rng.random() < 0.1
@@ -70,17 +71,17 @@ def random_command(rng, state, secret_share=0.3):
     acting = {"by": by, "actor": None if wild else actor}
     if len(ids) < 3 or rng.random() < 0.02:
         player = rng.choice(PLAYERS)
-        own = (random_character(rng, game, f"P{player.user}", player.user),)
+        own = (random_character(rng, game, f"P{player.user}", player.user, highest),)
         stock = rng.choice(list(game.sheets.stock))
         surprised, secret, auto = (rng.random() < chance for chance in (0.2, secret_share, 0.2))
         npc = c.AddNpc(stock, count=maybe([2]), surprised=surprised, secret=secret, side=maybe(SIDES), auto=auto, by=GM)
         return rng.choice([npc, c.Join(characters=own, by=player), c.Join(stock, by=player)])
     if state.phase == "gathering" and rng.random() < 0.3:
         return c.Start(by=by)
-    if (asked := who.asked(fight)) and rng.random() < 0.7:
+    if (asked := who.owing(fight, "karma")) and rng.random() < 0.7:
         return c.Karma(keep=rng.random() < 0.5, by=by, actor=rng.choice(asked))
     if state.exchanges and rng.random() < 0.6:
-        defense = rng.choice(ALL_DEFENSES if wild else ["none", *game.defenses])
+        defense = rng.choice(ALL_DEFENSES if wild else ["none", *game.vocabulary.defenses])
         return c.Defend(defense, **extras("defend"), by=by, actor=rng.choice(state.exchanges).target)
     if rng.random() < 0.55:
         move = rng.choice(ALL_MOVES if wild else list(game.moves))
@@ -108,7 +109,7 @@ def random_command(rng, state, secret_share=0.3):
             c.Release(**acting),
             c.Leave(by=by, actor=None if wild else fight[actor].name),
             c.Act("hums", **extras("act"), **acting),
-            c.Check(rng.choice(game.traits), **extras("check"), **acting),
+            c.Check(rng.choice(game.vocabulary.traits), **extras("check"), **acting),
             c.Wield(rng.choice([*game.sheets.by_key["weapon"].stock, "none"]), **acting),
             c.Move(rng.randint(-3, 3), **acting),
             c.Move(toward=somebody, **acting),
@@ -122,18 +123,18 @@ def random_command(rng, state, secret_share=0.3):
             c.Place(somebody, rng.choice([0, 0, 1, 4]), by=by),
             c.GiveTurn(maybe(ids, 0.5), by=by),
             c.Remove(somebody, by=by),
-            c.Edit(somebody, random_character(rng, game, f"Edited {somebody}"), by=by),
+            c.Edit(somebody, random_character(rng, game, f"Edited {somebody}", highest=highest), by=by),
         ]
     )
 
 
-def accepted_steps(game, seed, steps, secret_share=0.3):
+def accepted_steps(game, seed, steps, secret_share=0.3, highest=None):
     rng, state = random.Random(seed), EncounterState(game=game)
     for _ in range(steps):
-        command, stored = random_command(rng, state, secret_share), codec.encode(state)
+        command, stored = random_command(rng, state, secret_share, highest), codec.encode(state)
         tape = RecordedDice(lambda sides: rng.randint(1, sides))
         try:
-            after, events = apply(state, command, tape)
+            after, events = apply(state, command, tape, plain)
         except Refusal:
             assert not tape.rolls, command
             continue
@@ -141,3 +142,11 @@ def accepted_steps(game, seed, steps, secret_share=0.3):
             assert codec.encode(state) == stored
         yield state, command, after, events, tape.rolls
         state = after
+
+
+def is_accepted(state, command):
+    try:
+        apply(state, command, RecordedDice(lambda sides: 1), plain)
+    except Refusal:
+        return False
+    return True

@@ -12,7 +12,7 @@ from contextlib import AsyncExitStack, closing, suppress
 from pathlib import Path
 
 from rules.errors import Refusal
-from rules.queries.odds import forecast
+from rules.queries.odds import odds_of
 from rules.queries.secrecy import PUBLIC
 from rules.sheets.importer import MOST_BYTES, read_file, read_sheets
 from tests.support.bout import command_of, shadowrun
@@ -270,7 +270,7 @@ def pure_rules():
     big = {"unarmed": 20, "pool": 20, "body": 30}
     bout = shadowrun("scum /orders pool:10", van=big, scum=big, dice="6 1")
     attack = command_of("van", "/strike target:Scum pool:10")
-    times = [best_of(1, lambda: forecast(bout.state, attack, PUBLIC)) * 1000 for _ in range(ROUNDS)]
+    times = [best_of(1, lambda: odds_of(bout.state, attack, PUBLIC)) * 1000 for _ in range(ROUNDS)]
     report("Odds of 30 dice against 30, each defense", statistics.median(times), 100, unit=" ms")
     # Time inside a regular expression is invisible to the test that counts the importer's steps.
     starts = ("", "Ann\nSTR 8 AGL 7 CON 6 Init 5\nUnarmed: 1", "Name,STR,AGL,CON,Init\n", '{"name": "')

@@ -3,7 +3,7 @@
 from cogs.views.pictures.canvas import FAINT, INK, Canvas
 from rules.game import Health
 from rules.shadowrun.gear import LEVELS
-from rules.shadowrun.wounds import BOXES
+from rules.shadowrun.stages import BOXES
 
 _WIDTH, _HEIGHT, _BOX, _ROW = 600, 330, 56, 135
 _MARGIN = 20

@@ -62,3 +62,12 @@ async def test_a_player_gets_no_die_that_would_tell_a_secret_figure(table):
     faces = {user: [roll["value"] for entry in entries for roll in entry] for user, entries in rolls.items()}
     assert faces == {"ann": [2, 4, 7], "gm": [2, 4, 5, 6, 7]}
     assert "d6" not in await table.do("ann /history dice") and "d10" in table.said
+
+
+async def test_odds_say_what_they_are_for(table):
+    await table.do(*SHADOWRUN, "van /odds move:kick target:Scum option:full pool:4")
+    assert table.field("Take it").startswith("Full Attack, 9 dice at TN 3\n")
+    await table.do("scum /wield weapon:staff", "van /odds move:kick target:Scum")
+    assert table.field("Counter").startswith("Attack, 9 dice at TN 5\n")
+    await table.do(*(line.replace(" /", "@two /", 1) for line in TWILIGHT), "ann@two /odds move:kick aimed:head")
+    assert table.field("Block").startswith("Formidable, 6 or less\n")

@@ -36,7 +36,10 @@ def test_the_picture_tells_every_wound_level_apart_without_color():
 
 async def test_odds(table):
     await table.do(*DUEL, "ann /odds move:kick target:Bob aimed:head")
-    assert table.result.ephemeral and table.field("Block") == "Lands 22.5% · backfires 0.0%\nExpected damage: 1.4"
+    assert (
+        table.result.ephemeral
+        and table.field("Block") == "Formidable, 6 or less\nLands 22.5% · backfires 0.0%\nExpected damage: 1.4"
+    )
     await table.refused("ann /odds move:escape", "Nobody holds")
     await table.refused("ann /odds move:kick target:Bob pool:1", "no pool option")
     assert "50.0%" in await table.do("ann /grapple target:Bob | d20 2", "bob [Take it]", "bob /odds move:escape")

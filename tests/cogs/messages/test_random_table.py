@@ -7,10 +7,9 @@ import pytest
 
 from rules import commands as c
 from rules.engine import who
-from rules.engine.apply import objection
 from rules.games import GAMES
 from rules.record.transcript import transcribe
-from tests.support.random_play import SEEDS, random_command
+from tests.support.random_play import SEEDS, is_accepted, random_command
 from tests.support.table import SHADOWRUN, TWILIGHT, as_read, labels
 
 SETUPS = {
@@ -67,7 +66,7 @@ async def test_the_channel_follows_the_fight(table, game, turns, seed):
             await tap_something(table, rng)
         elif chance < 0.55:
             await table.do(rng.choice(["gm /undo", "gm /undo", "restart", "eve /roll dice:d6"]), any_dice=True)
-        elif command.by.gm and not isinstance(command, NOT_TYPED) and objection(encounter.state, command) is None:
+        elif command.by.gm and not isinstance(command, NOT_TYPED) and is_accepted(encounter.state, command):
             await table.do(f"gm {transcribe(encounter.fight, command, ()).text(encounter.names)}", any_dice=True)
         encounter = await table.bot.encounters.required_in(table.channel().id)
         state = encounter.state

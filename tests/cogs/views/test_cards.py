@@ -211,7 +211,7 @@ async def test_fifty_hurt_fighters_with_the_worst_names_fit_every_view(table, se
 
 
 def test_every_event_can_be_told():
-    kinds = {*events.SHARED_EVENTS, *(each for game in GAMES.values() for each in game.event_types)}
+    kinds = {*events.SHARED_EVENTS, *(each for game in GAMES.values() for each in game.types.events)}
     assert [kind for kind in kinds if describe.dispatch(kind) is describe.dispatch(object)] == []
 
 

@@ -13,13 +13,14 @@ from cogs.views.turn_card import turn_card
 from cogs.views.waiting_card import waiting_card
 from rules import commands as c
 from rules.dice import RecordedDice
-from rules.engine import exchanges, who
+from rules.engine import defenses, exchanges, who
 from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.events import Event
 from rules.games import GAMES, fight_of
 from rules.queries.secrecy import PUBLIC
 from rules.record.transcript import Line, transcribe
+from rules.tactics.plain import plain
 from tests.support.random_play import SEEDS, accepted_steps
 
 
@@ -72,14 +73,14 @@ UNSEEN = ("Compared", "InVain", "Staged", "Resisted", "Harm", "Collided", "PoolS
 def outcome(state, events):
     fight = fight_of(state)
     fighters = [
-        (each.name, each.at, fight.conditions(each), fight.game.health(each).level, each.damage)
+        (each.name, each.at, fight.conditions(each), fight.game.wounds.health(each).level, each.damage)
         for each in state.fighters
     ]
     holds = [(each.by, each.on, each.kind, each.parts) for each in state.holds]
     order = list(dict.fromkeys(each.fighter for each in state.actions))
     up = [(each.fighter, each.left) for each in state.actions[:1] + tuple(who.ready(fight))]
     left = [(each.fighter, each.left) for each in state.actions if not fight[each.fighter].secret]
-    defenses = [[each.name for each in exchanges.legal_defenses(fight, waiting)] for waiting in state.exchanges]
+    legal = [[each.name for each in defenses.legal(fight, waiting)] for waiting in state.exchanges]
     happened = [
         (type(event), event.fighter, [getattr(event, name, None) for name in SEEN])
         for event in (
@@ -89,7 +90,7 @@ def outcome(state, events):
         if type(event).__name__ not in UNSEEN
     ]
     initiative = [each.working for each in events if type(each).__name__ == "InitiativeRolled" and not each.secret]
-    return state.turn, initiative, fighters, holds, order, up, left, defenses, happened
+    return state.turn, initiative, fighters, holds, order, up, left, legal, happened
 
 
 def seen_by_a_player(before, command, state, events, rolls):
@@ -131,7 +132,7 @@ def test_hidden_figures_change_nothing_that_a_player_sees(game, seed):
         dice_seed, runs = rng.random(), []
         for state, each in ((before, command), (twin_of(rng, before), twin_command(rng, before, command))):
             try:
-                runs.append((state, each, *apply(state, each, tape := TwinDice(dice_seed)), tape.rolls))
+                runs.append((state, each, *apply(state, each, tape := TwinDice(dice_seed), plain), tape.rolls))
             except Refusal:
                 break
         if len(runs) == 2 and outcome(*runs[0][2:4]) == outcome(*runs[1][2:4]):

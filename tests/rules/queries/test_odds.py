@@ -1,4 +1,6 @@
+from collections import Counter
 from fractions import Fraction
+from functools import partial
 
 import icepool
 import pytest
@@ -8,18 +10,24 @@ from rules import commands as c
 from rules.dice import RecordedDice
 from rules.engine.apply import apply
 from rules.errors import Refusal
-from rules.events import HoldChanged, Verdict
-from rules.games import fight_of
-from rules.queries.odds import forecast
-from rules.queries.secrecy import PUBLIC
-from tests.support.bout import CAT, SCUM, caller, command_of, shadowrun, twilight
+from rules.events import HoldChanged
+from rules.games import GAMES
+from rules.notation.roll import Amount
+from rules.queries.odds import odds_of
+from rules.queries.secrecy import PUBLIC, Secrecy
+from rules.shadowrun.trials import Successes
+from rules.tactics.plain import plain
+from rules.twilight.gear import damage_dice
+from tests.support.bout import CAT, SCUM, command_of, shadowrun, twilight
+from tests.support.random_play import SEEDS, accepted_steps
+from tests.support.replay import by_replay, chances, figures
 
 
 class NeedsDie(Exception):
     pass
 
 
-def every_sequence(state, command):
+def every_sequence(play):
     """Each way in which the real dice can fall, one face at a time, with its chance."""
     prefixes = [((), Fraction(1))]
     while prefixes:
@@ -32,34 +40,46 @@ def every_sequence(state, command):
             return face
 
         try:
-            yield *apply(state, command, RecordedDice(die)), chance
+            yield play(RecordedDice(die)), chance
         except NeedsDie as need:
             [sides] = need.args
             prefixes += [((*faces, face), chance / sides) for face in range(1, sides + 1)]
 
 
-def by_brute_force(state, attack, defense):
-    def damage(state, name):
-        return sum(next(each for each in state.fighters if each.name == name).damage.values())
+@pytest.mark.parametrize(
+    "trial", [Successes(3, 4), Successes(2, 8), Successes(1, 13), Amount(damage_dice("2d4+STR/2"), 5)]
+)
+def test_the_reference_weighs_a_trial_as_its_dice_fall(trial):
+    fallen = Counter()
+    for result, chance in every_sequence(trial.roll):
+        fallen[result.successes if isinstance(trial, Successes) else result.total] += chance
+    assert fallen == {each.successes if isinstance(trial, Successes) else each.total: p for each, p in chances(trial)}
 
-    attacker, declared = fight_of(state)[state.actions[0].fighter].name, {}
-    for after, events, chance in every_sequence(state, attack):
-        declared.setdefault((repr(after), bool(after.exchanges) or repr(events)), [after, events, 0])[2] += chance
-    totals = [Fraction(0)] * 4
-    for after, events, chance in declared.values():
-        answer = c.Defend(defense, actor=attack.target, by=caller("gm"))
-        for end, last_events, more in every_sequence(after, answer) if after.exchanges else [(after, events, 1)]:
-            [verdict] = [event for event in last_events if isinstance(event, Verdict)]
-            harm = [damage(end, name) - damage(state, name) for name in (attack.target, attacker)]
-            totals = [
-                sum_ + chance * more * n
-                for sum_, n in zip(totals, (verdict.landed, verdict.backfired, *harm), strict=True)
-            ]
-    return totals
+
+def agrees_with_the_replay(bout, user, action):
+    rows = odds(bout, user, action)
+    for name, row in rows.items():
+        assert figures(row) == by_replay(bout.state, command_of(user, action), row.defense), name
+    return rows
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", GAMES)
+def test_the_odds_equal_the_replay_in_random_fights(game, seed):
+    compared = 0
+    for state, command, *_ in accepted_steps(game, seed, 700, highest=4 if game == "shadowrun" else None):
+        if isinstance(command, c.Attack) and command.move in GAMES[game].moves and not state.exchanges:
+            rows = odds_of(state, command, Secrecy(lifted=True)).rows
+            row = rows[compared % len(rows)]
+            if game == "twilight" or (row.test.dice <= 6 and compared < 20):
+                assert figures(row) == by_replay(state, command, row.defense), (command, row.defense)
+                compared += 1
+    assert compared >= 10
 
 
 def odds(bout, user, action):
-    rows = forecast(bout.state, command_of(user, action), PUBLIC).rows
+    rows = odds_of(bout.state, command_of(user, action), PUBLIC).rows
     return {row.defense.name if row.defense else None: row for row in rows}
 
 
@@ -75,21 +95,19 @@ def odds(bout, user, action):
         ("/strangle target:Bob modifier:3", ["block", "throw", "none"]),
     ],
 )
-def test_twilight_equals_every_dice_sequence(action, defenses):
+def test_twilight_equals_the_replay(action, defenses):
     bob = {"weapon": "knife", "armor": "steel helmet; Plate (2: chest)", "unarmed": 0, "agl": 2}
     bout = twilight(ann={"weapon": "bottle", "con": 4}, bob=bob, cat=CAT)
-    rows = odds(bout, "ann", action)
+    rows = agrees_with_the_replay(bout, "ann", action)
     assert list(rows) == defenses
-    for defense, row in rows.items():
-        assert list(row[1:]) == by_brute_force(bout.state, command_of("ann", action), defense), defense
 
 
-def test_outstanding_damage_on_a_graded_npc_equals_every_dice_sequence():
+def test_outstanding_damage_on_a_graded_npc_equals_the_replay():
     bout = twilight(
         "gm /encounter set setting:outstanding-damage value:on", "gm /npc add sheet:novice", "gm /orders defense:ask"
     )
     action = "/strike target:Novice"
-    assert list(odds(bout, "ann", action)["none"][1:]) == by_brute_force(bout.state, command_of("ann", action), "none")
+    agrees_with_the_replay(bout, "ann", action)
 
 
 @pytest.mark.parametrize(
@@ -103,19 +121,16 @@ def test_outstanding_damage_on_a_graded_npc_equals_every_dice_sequence():
         "/attack target:Scum",
     ],
 )
-def test_shadowrun_equals_every_dice_sequence(action):
+def test_shadowrun_equals_the_replay(action):
     small = {"body": 2, "strength": 3, "unarmed": 1, "armed": 1}
     bout = shadowrun(
-        "gm /encounter set setting:knockdown value:off",
         van=small | {"weapon": "knife", "body": 1},
         scum=small,
         cat=SCUM,
         dice="4 2 1",
     )
-    rows = odds(bout, "van", action)
+    rows = agrees_with_the_replay(bout, "van", action)
     assert list(rows) == ["counter", "parry", "none"]
-    for defense, row in rows.items():
-        assert list(row[1:]) == by_brute_force(bout.state, command_of("van", action), defense), defense
 
 
 @pytest.mark.parametrize(
@@ -133,38 +148,27 @@ def test_shadowrun_equals_every_dice_sequence(action):
     ],
     ids=["own damage", "half impact", "threat", "heavy armor", "karma is left out"],
 )
-def test_shadowruns_book_rules_equal_every_dice_sequence(van, scum, action):
+def test_shadowruns_book_rules_equal_the_replay(van, scum, action):
     small = {"body": 2, "strength": 3, "unarmed": 1, "armed": 1}
-    bout = shadowrun(
-        "gm /encounter set setting:knockdown value:off", van=small | van, scum=small | scum, cat=SCUM, dice="4 2 1"
-    )
-    rows = odds(bout, "van", action)
-    bout.play("gm /orders karma:never as:*")
-    for defense, row in rows.items():
-        assert list(row[1:]) == by_brute_force(bout.state, command_of("van", action), defense), defense
+    bout = shadowrun(van=small | van, scum=small | scum, cat=SCUM, dice="4 2 1")
+    agrees_with_the_replay(bout, "van", action)
 
 
-def test_counted_friends_equal_every_dice_sequence():
+def test_counted_friends_equal_the_replay():
     small = {"body": 1, "strength": 3, "unarmed": 1}
     before = ("gm /encounter set setting:knockdown value:off", "gm /gm side target:Scum side:Them")
     bout = shadowrun(*before, van=small, scum=small, cat=SCUM | small, dice="2 2 6")
     bout.play("cat /kick target:Scum pool:0", "scum /defend defense:none | d6 1")
-    rows = odds(bout, "van", "/strike target:Scum")
+    rows = agrees_with_the_replay(bout, "van", "/strike target:Scum")
     assert rows["none"].lands == Fraction(2, 3)
-    for defense, row in rows.items():
-        assert list(row[1:]) == by_brute_force(bout.state, command_of("van", "/strike target:Scum"), defense), defense
 
 
-@pytest.mark.parametrize(
-    ("action", "defense"), [("/strike target:Bob aimed:head", "block"), ("/dive target:Bob", "none")]
-)
-def test_stun_equals_every_dice_sequence(action, defense):
+@pytest.mark.parametrize("action", ["/strike target:Bob aimed:head", "/dive target:Bob"])
+def test_stun_equals_the_replay(action):
     bout = twilight(
         "gm /encounter set setting:stun value:on", ann={"con": 4}, bob={"con": 4}, cat=CAT | {"initiative": 3}, dan=CAT
     )
-    assert list(odds(bout, "ann", action)[defense][1:]) == by_brute_force(
-        bout.state, command_of("ann", action), defense
-    )
+    agrees_with_the_replay(bout, "ann", action)
 
 
 def test_escapes_equal_every_dice_sequence():
@@ -173,9 +177,9 @@ def test_escapes_equal_every_dice_sequence():
         "van /hold target:Scum", "scum /defend defense:none | d6 4 1", "van /next"
     )
     for bout, user in ((grappled, "bob"), (held, "scum")):
-        outcomes = every_sequence(bout.state, command_of(user, "/escape"))
+        outcomes = every_sequence(partial(apply, bout.state, command_of(user, "/escape"), tactics=plain))
         loosened = sum(
-            chance for _, events, chance in outcomes if any(isinstance(e, HoldChanged) and e.change for e in events)
+            chance for (_, events), chance in outcomes if any(isinstance(e, HoldChanged) and e.change for e in events)
         )
         assert 0 < odds(bout, user, "/escape")[None].lands == loosened
 
@@ -198,8 +202,8 @@ def test_large_pools_agree_with_icepool(modifier, tn):
     won = icepool.map(lambda mine, theirs: mine - theirs if mine else -1, *pairs)
     lost = icepool.map(lambda mine, theirs: theirs - mine if theirs > mine else -1, *pairs)
     assert (row.lands, row.backfires) == (won.probability(">=", 0), lost.probability(">=", 0))
-    assert row.damage == icepool.map(boxes, won, successes(12, 6)).mean()
-    assert row.damage_back == icepool.map(boxes, lost, successes(12, 9)).mean()
+    assert row.target.exact(row.target.damage) == icepool.map(boxes, won, successes(12, 6)).mean()
+    assert row.attacker.exact(row.attacker.damage) == icepool.map(boxes, lost, successes(12, 9)).mean()
 
 
 def test_odds_out_of_turn_suppose_the_next_action():

@@ -96,7 +96,7 @@ def test_a_correction_leaves_the_dice_standing_unless_c20_drops_them():
 def test_a_correction_that_leaves_no_choice_keeps_the_roll():
     bout = lucky().play("van /strike target:Scum", "scum /defend defense:none | d6 4 1 1 1 1, d6 1 1 1 2")
     assert bout.play("gm /gm condition target:Scum condition:surprised")["Scum"].damage == {"stun": 3}
-    assert (bout.all(e.KarmaKept)[0].how, bout["Scum"].karma) == ("forced", 3)
+    assert (bout.all(m.KarmaKept)[0].how, bout["Scum"].karma) == ("forced", 3)
 
 
 def test_each_question_has_its_own_id_even_after_an_undo():
@@ -129,7 +129,7 @@ def test_an_escape_a_hit_and_a_check_ask_nobody():
 def test_dice_against_a_secret_power_stay_secret_when_rolled_again():
     bout = shadowrun(NO_KNOCKDOWN, "gm /npc add sheet:ganger secret:True", van={"karma": 3}, dice="1 1 6")
     bout.play("gm /strike target:Van pool:0", "van /defend defense:none | d6 4 1 1, d6 4 1 1 1 2")
-    assert PUBLIC.waiting(bout.fight, bout.state.exchanges[0]).reroll.dice == 0
+    assert PUBLIC.waiting(bout.fight, bout.state.exchanges[0]).events[-1].dice is None
     bout.play("van /karma | d6 1 1 1 2")
     assert [each.working for each in PUBLIC.events(bout.events) if isinstance(each, m.Rerolled | m.Tested)] == [
         None

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.exchanges import legal_defenses
+from rules.engine import defenses
 from rules.errors import Refusal
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, ballistic, impact
 from rules.shadowrun.model import Staged
@@ -381,7 +381,7 @@ def test_s25_escape():
 )
 def test_s26_defaults(sheet, orders, counter, parry):
     bout = shadowrun(f"scum /orders {orders}", scum=sheet).play("van /strike target:Scum")
-    assert [each.rolls for each in legal_defenses(bout.fight, bout.state.exchanges[0])] == [counter, parry]
+    assert [each.rolls for each in defenses.legal(bout.fight, bout.state.exchanges[0])] == [counter, parry]
 
 
 def test_s26_auto_orders_parry_when_off_balance():

@@ -1,0 +1,30 @@
+"""Whether a command and its options belong to this game."""
+
+from rules import commands as c
+from rules.errors import Refusal, listing
+from rules.game import Game
+from rules.games import GAMES, MOVES
+from rules.options import GAME_OPTIONS
+
+
+def require_known(game: Game, command: c.Command) -> None:
+    verb = command.verb
+    if isinstance(command, c.Attack) and verb not in game.moves and verb not in game.vocabulary.defenses:
+        use = MOVES[command.move].nearest or listing(f"/{move}" for move in game.moves)
+        raise Refusal(f"/{verb} belongs to another game. In {game.title}, use {use}.")
+    if isinstance(command, c.Answer) and command.stage not in ("defense", *game.exchanges.questions):
+        other = next(each for each in GAMES.values() if command.stage in each.exchanges.questions)
+        about = other.exchanges.questions[command.stage].about
+        raise Refusal(f"/{verb} belongs to {other.title}: {game.title} has no {about}.")
+    require_known_options(game, command)
+
+
+def require_known_options(game: Game, command: c.Command) -> None:
+    verb, modifiers = command.verb, game.vocabulary.modifiers
+    allowed = game.options.get(verb, ())
+    given = {name: value for name, value in command.options() if value is not False}
+    if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:
+        takes = f" Here it takes {listing(allowed, 'and')}." if allowed else ""
+        raise Refusal(f"In {game.title}, /{verb} has no {listing(foreign)} option: leave that out.{takes}")
+    if int(given.get("modifier", 0)) not in modifiers:
+        raise Refusal(f"In {game.title}, modifier goes from {min(modifiers)} (easier) to +{max(modifiers)} (harder).")

@@ -1,0 +1,64 @@
+"""The defenses that a target has, and the one that their orders give (C17, C18)."""
+
+from rules import commands as c
+from rules.errors import NoDefense, Refusal, listing
+from rules.game import GameFight
+from rules.model import Exchange
+from rules.plans import TAKE_IT, Defense
+from rules.terms import DEFENSE_NAMES, DefenseName, DefenseOrder
+
+_AS_USUAL = {name: c.Defend(name) for name in DEFENSE_NAMES}
+
+
+def plan_defense(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense:
+    if reason := fight.incapacity(target := fight[exchange.target]):
+        raise NoDefense(target.name, reason)
+    return fight.game.exchanges.defense(fight, exchange, command)
+
+
+def as_typed(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense:
+    if command.defense == "none":
+        if command.maneuver or command.part or command.pool:
+            raise Refusal("Taking the blow uses no maneuver and no pool. Leave those out, or pick another defense.")
+        return TAKE_IT
+    require_known(fight, command.defense, ("none",))
+    try:
+        return plan_defense(fight, exchange, command)
+    except Refusal as refusal:
+        names = [each.name for each in legal(fight, exchange)]
+        hint = "" if command.defense in names else f" The defense can be {listing([*names, 'none'])}."
+        raise Refusal(f"{refusal}{hint}") from None
+
+
+def require_known(fight: GameFight, defense: str, others: tuple[str, ...]) -> None:
+    if defense not in (known := (*others, *fight.game.vocabulary.defenses)):
+        raise Refusal(f"{fight.game.title} has no {defense} defense. Use {listing(known)}.")
+
+
+def survey(fight: GameFight, exchange: Exchange) -> tuple[list[Defense], dict[DefenseName, str]]:
+    """The legal ones, as they are made when nothing more is said; and those that are closed, with the reason."""
+    found, closed = [], {}
+    for name in fight.game.moves[exchange.move].defenses:
+        try:
+            found.append(plan_defense(fight, exchange, _AS_USUAL[name]))
+        except NoDefense as refusal:
+            closed[name] = refusal.reason
+        except Refusal:
+            continue
+    return found, closed
+
+
+def legal(fight: GameFight, exchange: Exchange) -> list[Defense]:
+    """Besides taking the blow."""
+    return survey(fight, exchange)[0]
+
+
+def by_orders(fight: GameFight, exchange: Exchange, orders: DefenseOrder) -> Defense:
+    known, shunned = fight.game.moves[exchange.move].defenses, fight.game.plain.shuns
+    names = [name for name in known if name == orders] + [name for name in known if name not in shunned]
+    for name in () if orders == "none" else names:
+        try:
+            return plan_defense(fight, exchange, _AS_USUAL[name])
+        except Refusal:
+            continue
+    return TAKE_IT

@@ -1,0 +1,62 @@
+"""The stages of a blow, each a function of a few integers. Play rolls through them, and the odds sum over them."""
+
+from functools import lru_cache
+from math import comb
+from typing import Literal
+
+from rules.fight import Implied
+
+Outcome = Literal["lands", "fails", "backfires"]
+
+BOXES = (1, 3, 6, 10)  # for each level of damage
+FULL_TRACK = BOXES[-1]
+DEADLY, NOTHING = len(BOXES) - 1, -1
+SUCCESSES_A_LEVEL = 2
+
+
+@lru_cache(maxsize=512)
+def success_weights(dice: int, tn: int) -> tuple[int, ...]:
+    """In proportion, the chances of 0, 1, 2… successes. A die needs a run of sixes, and then a last face (S3)."""
+    sixes, last_face = divmod(tn - 1, 6)
+    hits, ways = 6 - last_face, 6 ** (sixes + 1)
+    return tuple([comb(dice, n) * hits**n * (ways - hits) ** (dice - n) for n in range(dice + 1)])
+
+
+def net_of(own: int, other: int) -> int | None:
+    """The first side's net, which is below 0 if they lost, and None if nobody won (S16)."""
+    return own - other if own or other else None
+
+
+def outcome_of(net: int | None, *, needs_net: bool, needs_counter: bool, countered: bool) -> Outcome:
+    if net is not None and net >= 0:
+        return "fails" if needs_counter or (needs_net and not net) else "lands"
+    return "backfires" if net and countered else "fails"
+
+
+@lru_cache(maxsize=512)
+def staged_up(level: int, net: int, aimed: bool) -> int:
+    """S17."""
+    return min(DEADLY, level + net // SUCCESSES_A_LEVEL + aimed)
+
+
+def level_left(level: int, against: int, successes: int) -> int:
+    """After the resistance test. `against` is a shooter's successes (S18, S35)."""
+    return max(NOTHING, min(DEADLY, level + int((against - successes) / SUCCESSES_A_LEVEL)))
+
+
+def boxes_of(level: int) -> int:
+    return 0 if level == NOTHING else BOXES[level]
+
+
+def spilled(stun: int, physical: int) -> tuple[int, int]:
+    """Stun beyond its track is Physical (S19)."""
+    return min(stun, FULL_TRACK), physical + max(0, stun - FULL_TRACK)
+
+
+def implied_by(stun: int, physical: int, body: int) -> Implied:
+    return Implied(max(stun, physical) >= FULL_TRACK, physical >= FULL_TRACK, physical > FULL_TRACK + body)
+
+
+def is_immobilized(held: int, quickness: int) -> bool:
+    """S24."""
+    return held >= quickness
