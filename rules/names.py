@@ -41,6 +41,8 @@ def _could_be_a_name(text: str, longest: int = NAME_LENGTH) -> bool:
 
 def tidy(text: str) -> str:
     """One line with single spaces, and nothing invisible."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     spaced = " ".join(_normalized("NFC", text).split())
     visible = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return " ".join("".join(visible).split()).strip(_JOINERS + " ")

@@ -2,6 +2,8 @@
 
 import logging
 from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -29,10 +31,15 @@ class Tree(app_commands.CommandTree[discord.Client]):
         return True
 
 
+@lru_cache
+def _choices_by_option(command: app_commands.Command[Any, ..., Any]) -> dict[str, list[object]]:
+    return {each.display_name: [choice.value for choice in each.choices] for each in command.parameters}
+
+
 def _require_as_declared(interaction: discord.Interaction) -> None:
     """discord.py would drop an option that it does not know, and let through a choice that it never offered."""
     if isinstance(command := interaction.command, app_commands.Command):
-        choices = {each.display_name: [choice.value for choice in each.choices] for each in command.parameters}
+        choices = _choices_by_option(command)
         for name, value in interaction.namespace:
             if name not in choices or (choices[name] and value not in choices[name]):
                 raise app_commands.CommandSignatureMismatch(command)

@@ -41,7 +41,7 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
         if isinstance(event, e.SettingChanged) and event.saved:
             characters.save_house_rule(transaction.db, transaction.owner, state.game, event.setting, event.value)
     after = replace(before, state=state, tracking=tracking)
-    restart = waits(before) != waits(after)
+    restart = state.settings != before.state.settings and waits(before) != waits(after)
     return transaction.commit(command, before, after, line, events, rolls, restart_deadlines=restart)
 
 

@@ -1,13 +1,13 @@
 """Whose move it is, and since when: turn cards, pings, timeouts and reminders (C19)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bot.store.records import Encounter, Tracking
 from rules.commands import Caller
 from rules.engine import automatic, who
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import Exchange, Fighter
+from rules.model import Action, Exchange, Fighter
 from rules.settings import COMMON_SETTINGS, IDLE, REMIND, TIMEOUT, Setting, seconds
 
 
@@ -24,13 +24,13 @@ def handed_over(before: Encounter, after: Encounter) -> list[int]:
     return [each for each, player in now.items() if player not in (None, was.get(each, player))]
 
 
-def _moment(fight: GameFight) -> object:
+def _moment(fight: GameFight, ready: Iterable[Action]) -> object:
     """When this changes, the turn card is out of date."""
     if fight.phase != "fighting":
         return fight.phase
     if fight.free_turns:
         return fight.turn, min((action.rank for action in who.pending_actions(fight)), default=None)
-    return fight.turn, [(action.id, action.left, action.moved) for action in who.ready(fight)]
+    return fight.turn, [(action.id, action.left, action.moved) for action in ready]
 
 
 def tracked(
@@ -38,8 +38,8 @@ def tracked(
 ) -> tuple[Tracking, tuple[int, ...]]:
     """The tracking after a change, and the users whom the change brought up. `afresh` restarts every deadline."""
     fight, tracking = encounter.fight, encounter.tracking
-    was_ready = {action.id for action in who.ready(before)}
-    came_up = [action for action in who.ready(fight) if action.id not in was_ready]
+    was_ready, ready = {action.id: action for action in who.ready(before)}, who.ready(fight)
+    came_up = [action for action in ready if action.id not in was_ready]
     if fight.free_turns and fight.turn > before.turn:
         came_up = fight.actions
     fighters = [fight[action.fighter] for action in came_up]
@@ -47,7 +47,7 @@ def tracked(
         fighters = [each for each in fighters if not automatic.has_orders(each)]
     players = (encounter.player_of(each.owner) for each in fighters if not (by.user and who.belongs_to(each, by)))
     pings = tuple(dict.fromkeys(user for user in players if user is not None and user != by.user))
-    moved_on = _moment(fight) != _moment(before)
+    moved_on = _moment(fight, ready) != _moment(before, was_ready.values())
     if pings or moved_on:
         alike = 0 if moved_on else tracking.prompts_alike + 1
         tracking = replace(tracking, prompt=tracking.prompt + 1, prompts_alike=alike, pings=pings)
@@ -79,7 +79,7 @@ def waits(encounter: Encounter) -> list[int]:
 
 
 def _wait(encounter: Encounter, setting: Setting[str]) -> int:
-    return seconds(setting.among(encounter.state.settings))
+    return seconds(setting.among(settings)) if (settings := encounter.state.settings) else 0
 
 
 def timeouts(encounter: Encounter) -> Iterator[tuple[float, Exchange]]:
@@ -103,4 +103,6 @@ def reminders(encounter: Encounter) -> Iterator[tuple[float, int]]:
 
 
 def next_deadline(encounter: Encounter) -> float | None:
+    if not encounter.tracking.owed_since:
+        return None
     return min((due for due, _ in (*timeouts(encounter), *idlers(encounter), *reminders(encounter))), default=None)

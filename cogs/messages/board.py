@@ -41,7 +41,7 @@ class Board:
             elif self._pin_again:
                 await self._pin(old)
         elif encounter.is_open:
-            self._posted.board = await self._channel.post_somehow(post)
+            self._posted.board = await self._channel.post(post)
             self._channel.note_drawn(self._posted.board, post)
             await self._channel.delete(old)
             await self._pin(self._posted.board)
@@ -60,7 +60,7 @@ class Board:
             return
         self._posted.opening = None
         if gathering:
-            self.opening_shown(await self._channel.post_somehow(opening(encounter)), encounter)
+            self.opening_shown(await self._channel.post(opening(encounter)), encounter)
             await self._channel.delete(old)
 
     async def retire(self) -> None:

@@ -107,7 +107,7 @@ class Cards:
                 return
             post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
             if not await self._edited(message := self._posted.cards[exchange], post) and entry:
-                message = await self._channel.post_somehow(post)
+                message = await self._channel.post(post)
             self._ledger.entry_shown(entry.n if entry else 0, message)
             self.settled(exchange)
 

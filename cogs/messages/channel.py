@@ -1,28 +1,22 @@
-"""Requests to one channel. It remembers what each message shows and what was forbidden, so as not to ask in vain."""
+"""The bot's messages in one channel: the cheapest way to post or change each, what it shows, and which is last."""
 
-import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 import discord
 
 from bot.client import Haymaker
-from bot.connection.requests import without_waiting
-from bot.encounters.service import now
-from bot.store import erasure
+from cogs.messages.access import Access
 from cogs.messages.answer import Answer
 from cogs.messages.failures import Cause, Undelivered, delivered, requested
-from cogs.messages.tokens import Senders, Token, if_valid
-from cogs.views import access
-from cogs.views.access import Request
+from cogs.messages.tokens import Token, Tokens
+from cogs.views.access import NOT_SHOWN
 from cogs.views.post import Post
 
 T = TypeVar("T")
 
-ASK_AGAIN_SECONDS = 3600
-# A token only saves requests, until the channel is hidden. Then it is the one way to a message.
-_TOKENS_KEPT, _TOKENS_KEPT_IF_HIDDEN = 4, 1000
 _LAST_CHANCE_SECONDS = 60  # before a token ends
 _NEEDS_A_NEW_MESSAGE = (Cause.NO_MESSAGE, Cause.TOO_OLD, Cause.NO_ACCESS)
 _MESSAGES_READ = 50
@@ -33,35 +27,19 @@ class Channel:
         self._bot = bot
         # Partial, because an archived thread is in no cache.
         self._place = bot.get_partial_messageable(channel_id)
-        self.is_hidden = False  # commands come from it, but the bot cannot see it
-        self.senders = Senders()  # of follow-ups
-        self._answers = Senders()  # of first responses
-        self._forbidden: dict[Request, tuple[float, Cause]] = {}  # until when, and why
-        self._is_gone = False
-        self._last_seen_as: object = None  # from an interaction, which also knows channels that are in no cache
-        self._newest = 0  # of the bot's messages; ids grow with time
+        self.tokens = Tokens()
+        self.access = Access(bot, channel_id, self.tokens)
+        self._newest = 0  # ids grow with time
         self._drawn: dict[int, int] = {}  # the looks of each message that is kept current
-        self._follow_ups_resume = 0.0
         self._not_found: int | None = None  # a message that was deleted, or is another bot's
-        self._explained: set[str] = set()
-        self._advice_owed: set[str] = set()
-        self._permissions: discord.Permissions | None = None
-        self._latest: Token | None = None
-        self._to_follow: Token | None = None
 
     def note_interaction(self, interaction: discord.Interaction) -> None:
-        if self._permissions not in (None, interaction.app_permissions):
-            self._forbidden.clear()
-        self._is_gone, self._last_seen_as = False, interaction.channel
-        self._permissions, self._latest, self._to_follow = interaction.app_permissions, Token.of(interaction), None
-
-    def follow_nothing(self) -> None:
-        """For what no command brought about."""
-        self._to_follow = None
+        self.access.note_interaction(interaction)
+        self.tokens.note_interaction(interaction)
 
     def check_again(self) -> None:
         """Permissions may have changed, and messages may have been deleted."""
-        self._forbidden.clear()
+        self.access.ask_again()
         self._drawn.clear()
 
     def is_last(self, message: int | None) -> bool:
@@ -82,11 +60,11 @@ class Channel:
         self._drawn.pop(message or 0, None)
 
     def can_change(self, message: int | None) -> bool:
-        return not self.is_hidden or self._token_of(message) is not None
+        return not self.access.is_hidden or self.tokens.sender_of(message) is not None
 
     def seconds_to_last_chance(self, message: int | None) -> float | None:
         """In a hidden channel, a message stays as it is for good once its token has ended."""
-        token = self.senders.of(message) if self.is_hidden else None
+        token = self.tokens.sender_of(message) if self.access.is_hidden else None
         return None if token is None else token.seconds_left - _LAST_CHANCE_SECONDS
 
     def is_last_chance(self, message: int | None) -> bool:
@@ -95,48 +73,52 @@ class Channel:
     async def publish(self, answer: Answer, post: Post, *, aside: bool = False) -> int:
         """Show a committed result in public: as the reply if that can be, or else (and with `aside`) as a message."""
         if not aside and (message := await answer.reply_in_public(post)):
-            self._to_follow = Token.of(answer.interaction)
-            self._answers.note(message, self._to_follow, self._tokens_kept)
+            self.tokens.note_sender(message, self.tokens.note_public_answer(answer.interaction))
             return self.note_posted(message)
         await answer.acknowledge()
         try:
-            return await self.post_somehow(post)
+            return await self.post(post)
         except Undelivered:
-            answer.add_privately(Post(access.NOT_SHOWN))
+            answer.add_privately(Post(NOT_SHOWN))
             raise
 
     async def replace_tapped(self, answer: Answer, post: Post) -> bool:
         if replaced := await answer.replace_tapped(post):
-            self._to_follow = Token.of(answer.interaction)
+            self.tokens.note_public_answer(answer.interaction)
         return replaced
 
     async def post(self, post: Post) -> int:
-        message = await self._request("post", lambda: self._delivered(lambda p: self._place.send(**p.to_send()), post))
-        return self.note_posted(message.id)
+        """Where the bot may not post, it may still follow up the last interaction."""
+        try:
+            return await self._send(post)
+        except Undelivered as failure:
+            if failure.cause in (Cause.AUTOMOD, Cause.NO_CHANNEL) or not (token := self.tokens.latest):
+                raise
+        return await self._follow_up(token, post)
 
     async def post_next(self, post: Post) -> int:
         """After a public answer, as its follow-up: Discord counts neither that nor its later changes as requests."""
-        if not (token := if_valid(self._to_follow)):
-            return await self.post_somehow(post)
-        try:
-            return await self._send_followup(token, post)
-        except Undelivered as failure:
-            first = failure
-        try:
+        if not (token := self.tokens.to_follow):
             return await self.post(post)
-        except Undelivered:
-            if first.cause is Cause.PASSING:  # so that it is tried again
-                raise first from None
-            raise
+        try:
+            return await self._follow_up(token, post)
+        except Undelivered as failure:
+            if failure.cause is not Cause.PASSING:
+                return await self._send(post)
+            with suppress(Undelivered):
+                return await self._send(post)
+            raise  # the failure that is worth another try
 
-    async def post_somehow(self, post: Post) -> int:
-        """Where the bot may not post, it may still follow up the last interaction."""
-        try:
-            return await self.post(post)
-        except Undelivered as failure:
-            if failure.cause in (Cause.AUTOMOD, Cause.NO_CHANNEL) or not (token := if_valid(self._latest)):
-                raise
-        return await self._send_followup(token, post)
+    async def _send(self, post: Post) -> int:
+        sent = await self.access.request("post", self._delivery(lambda p: self._place.send(**p.to_send()), post))
+        return self.note_posted(sent.id)
+
+    async def _follow_up(self, token: Token, post: Post) -> int:
+        sent: discord.WebhookMessage = await self.tokens.used(
+            self._delivery(lambda p: token.webhook.send(**p.to_send(), wait=True), post)
+        )
+        self.tokens.note_sender(sent.id, token)
+        return self.note_posted(sent.id)
 
     async def keep_current(self, message: int, post: Post, *, may_lag: bool = False) -> bool:
         """Edit it if it shows anything else. False if that takes a new message.
@@ -156,13 +138,15 @@ class Channel:
         return True
 
     async def edit(self, message: int, post: Post) -> None:
-        if token := self._token_of(message):
-            with suppress(Undelivered), self._following_up():
-                await self._delivered(lambda p: token.webhook.edit_message(message, **p.to_edit()), post)
+        if token := self.tokens.sender_of(message):
+            with suppress(Undelivered):
+                await self.tokens.used(
+                    self._delivery(lambda p: token.webhook.edit_message(message, **p.to_edit()), post)
+                )
                 return
         target = self._place.get_partial_message(message)
         try:
-            await self._request("edit", lambda: self._delivered(lambda p: target.edit(**p.to_edit()), post))
+            await self.access.request("edit", self._delivery(lambda p: target.edit(**p.to_edit()), post))
         except Undelivered as failure:
             if failure.cause is Cause.NO_MESSAGE:
                 self._not_found = message
@@ -172,21 +156,21 @@ class Channel:
         self.forget(message)
         if message is None or message == self._not_found:
             return
-        if token := self._token_of(message):
-            self.senders.forget(message)
-            with suppress(Undelivered), self._following_up():
-                await requested(token.webhook.delete_message(message))
+        if token := self.tokens.sender_of(message):
+            self.tokens.forget(message)
+            with suppress(Undelivered):
+                await self.tokens.used(lambda: requested(token.webhook.delete_message(message)))
                 return
         with suppress(Undelivered):
-            await self._request("delete", lambda: requested(self._place.get_partial_message(message).delete()))
+            await self.access.request("delete", lambda: requested(self._place.get_partial_message(message).delete()))
 
     async def pin(self, message: int, pinned: bool = True) -> bool:
-        """False if it is worth trying again some time."""
-        if self._is_voice:
+        """False if that is worth trying again some time. A voice channel's chat has no pins."""
+        if self.access.kind == "voice":
             return True
         target = self._place.get_partial_message(message)
         with suppress(Undelivered):
-            await self._request("pin", lambda: requested(target.pin() if pinned else target.unpin()))
+            await self.access.request("pin", lambda: requested(target.pin() if pinned else target.unpin()))
             if pinned:
                 self.note_buried(message)  # by Discord's notice of the pin
             return True
@@ -200,95 +184,8 @@ class Channel:
 
         await self._bot.pacing.wait()
         with suppress(Undelivered):
-            return await requested(read())
+            return [each for each in await requested(read()) if not each.is_system()]
         return []
 
-    @property
-    def _kind(self) -> object:
-        return self._last_seen_as or self._bot.get_channel(self._place.id)
-
-    @property
-    def _is_voice(self) -> bool:
-        return isinstance(self._kind, discord.VoiceChannel | discord.StageChannel)
-
-    def _token_of(self, message: int | None) -> Token | None:
-        return self.senders.of(message) or self._answers.of(message)
-
-    async def _delivered(self, send: Callable[[Post], Awaitable[T]], post: Post) -> T:
-        return await delivered(send, post, self._bot.registration.ids)
-
-    @contextmanager
-    def _following_up(self) -> Iterator[None]:
-        """Discord rations a channel's follow-ups, with waits of most of a minute. A plain message needs no wait."""
-        if self.is_hidden:  # there is no other way
-            yield
-            return
-        if (seconds := self._follow_ups_resume - time.monotonic()) > 0:
-            raise Undelivered(Cause.PASSING, seconds)
-        try:
-            with without_waiting():
-                yield
-        except Undelivered as failure:
-            self._follow_ups_resume = time.monotonic() + failure.retry_after
-            raise
-
-    async def _send_followup(self, token: Token, post: Post) -> int:
-        with self._following_up():
-            sent: discord.WebhookMessage = await self._delivered(
-                lambda p: token.webhook.send(**p.to_send(), wait=True), post
-            )
-        self.senders.note(sent.id, token, self._tokens_kept)
-        return self.note_posted(sent.id)
-
-    @property
-    def _tokens_kept(self) -> int:
-        return _TOKENS_KEPT_IF_HIDDEN if self.is_hidden else _TOKENS_KEPT
-
-    async def _request(self, kind: Request, request: Callable[[], Awaitable[T]]) -> T:
-        if self._is_gone:
-            raise Undelivered(Cause.NO_CHANNEL)
-        until, cause = self._forbidden.get(kind, (0, Cause.FORBIDDEN))
-        if time.monotonic() < until:
-            raise Undelivered(cause)
-        await self._bot.pacing.wait()
-        try:
-            result = await request()
-        except Undelivered as failure:
-            await self._learn_from(kind, failure.cause)
-            raise
-        self.is_hidden = False
-        return result
-
-    async def _learn_from(self, kind: Request, cause: Cause) -> None:
-        refusal = (time.monotonic() + ASK_AGAIN_SECONDS, cause)
-        if cause is Cause.NO_CHANNEL:
-            self._is_gone = True
-            await self._bot.database.write(erasure.mark_channel_gone, self._place.id, now())
-        elif cause is Cause.NO_ACCESS and (self.is_hidden or kind != "pin"):
-            self.is_hidden = True
-            self._forbidden |= {kind: refusal, "pin": refusal}
-            await self._explain(access.no_access(self._bot.user.id if self._bot.user else 0, self._kind))
-        # Deleting its own messages takes no permission, so one that it may not delete is another bot's.
-        elif cause in (Cause.FORBIDDEN, Cause.NO_ACCESS) and kind != "delete":
-            self._forbidden[kind] = refusal
-            await self._explain(access.missing_permission(kind))
-        elif cause is Cause.AUTOMOD:
-            await self._explain(access.BLOCKED_BY_AUTOMOD)
-
-    async def _explain(self, text: str) -> None:
-        if text not in self._explained:
-            self._explained.add(text)
-            self._advice_owed.add(text)
-            await self.give_advice_owed()
-
-    async def give_advice_owed(self) -> None:
-        """It takes a recent interaction that has been answered, so it may have to wait for the next command."""
-        if (token := if_valid(self._latest)) is None:
-            return
-        owed, self._advice_owed = self._advice_owed, set()
-        for text in owed:
-            try:
-                with self._following_up():
-                    await self._delivered(lambda p: token.webhook.send(**p.to_send(), ephemeral=True), Post(text))
-            except Undelivered:
-                self._advice_owed.add(text)
+    def _delivery(self, send: Callable[[Post], Awaitable[T]], post: Post) -> Callable[[], Awaitable[T]]:
+        return partial(delivered, send, post, self._bot.registration.ids)

@@ -62,7 +62,8 @@ class EncounterMessages:
 
     @property
     def is_buried(self) -> bool:
-        return self.encounter.is_open and self._ending is not None and not self.channel.is_last(self._ending)
+        is_at_rest = self.encounter.is_open and not self.ledger.answering
+        return is_at_rest and self._ending is not None and not self.channel.is_last(self._ending)
 
     @property
     def is_finished(self) -> bool:
@@ -80,7 +81,7 @@ class EncounterMessages:
         fighters = owed(encounter.fight) if debts else {}
         if post := reminder(encounter, {each: fighters[each] for each in debts}):
             with suppress(Undelivered):
-                await self.channel.post_somehow(post)
+                await self.channel.post(post)
 
     async def update_board(self) -> None:
         if not self.ledger.answering:
@@ -107,7 +108,7 @@ class EncounterMessages:
             except Undelivered as error:
                 failure = error
         self._note_shown()
-        await self.channel.give_advice_owed()
+        await self.channel.access.give_advice_owed()
         if failure:
             raise failure
 

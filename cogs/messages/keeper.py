@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import cast
+from functools import partial
+from typing import Literal, cast
 
 import discord
 from discord.ext import commands
@@ -27,6 +28,7 @@ from rules.record import codec
 # Requests in flight. Under load the rest wait, and are merged with what comes after them; replies never wait.
 BOARDS_AT_ONCE, CARDS_AT_ONCE = 4, 16
 RETRY_SECONDS, RETRIES = 20, 5
+_Part = Literal["cards", "board"]
 log = logging.getLogger(__name__)
 
 
@@ -75,7 +77,7 @@ class MessageKeeper(commands.Cog):
         if answer:
             messages.channel.note_interaction(answer.interaction)
         else:
-            messages.channel.follow_nothing()
+            messages.channel.tokens.follow_nothing()
         try:
             with messages.answering(encounter, outcome):
                 yield messages
@@ -113,7 +115,7 @@ class MessageKeeper(commands.Cog):
                 await messages.remind(result.encounter, result.owed)
             else:
                 post = card.summary(result.entry)
-                await messages.cards.sent_or_owed(result.entry.n, post, messages.channel.post_somehow(post))
+                await messages.cards.sent_or_owed(result.entry.n, post, messages.channel.post(post))
 
     @contextmanager
     def checking_everything(self, encounter: Encounter, answer: Answer) -> Iterator[None]:
@@ -123,13 +125,13 @@ class MessageKeeper(commands.Cog):
             messages.check_everything()
 
     def _refresh(self, messages: EncounterMessages) -> None:
-        self._update(messages, "cards", messages.update_cards)
-        self._update(messages, "board", messages.update_board)
+        self._update(messages, "cards")
+        self._update(messages, "board")
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
         for messages in list(self._open.values()):
-            if messages.encounter.channel == thread.id and messages.channel.is_hidden:
+            if messages.encounter.channel == thread.id and messages.channel.access.is_hidden:
                 messages.check_everything()
                 self._refresh(messages)
 
@@ -137,35 +139,31 @@ class MessageKeeper(commands.Cog):
         for messages in [each for each in self._open.values() if each.encounter.channel == channel]:
             self._forget(messages)
 
-    def _update(self, messages: EncounterMessages, part: str, update: Callable[[], Awaitable[None]]) -> None:
-        key = (part, messages.encounter.id)
+    def _update(self, messages: EncounterMessages, part: _Part) -> None:
+        self._bot.work.run_merged((part, messages.encounter.id), partial(self._make_pass, messages, part))
 
-        async def job() -> None:
-            try:
-                async with self._slots[part].taken():
-                    await update()
-                if messages.is_buried and not messages.ledger.answering:
-                    self._update(messages, "cards", messages.update_cards)
-            except Undelivered as failure:
-                if failure.cause is Cause.PASSING:
-                    messages.failures += 1
-                    seconds = failure.retry_after or RETRY_SECONDS
-                    self._bot.work.later(key, seconds if messages.failures <= RETRIES else None, job)
-                elif not messages.encounter.is_open:
-                    self._forget(messages)
-            if messages.is_finished:
+    async def _make_pass(self, messages: EncounterMessages, part: _Part) -> None:
+        work, encounter_id = self._bot.work, messages.encounter.id
+        try:
+            async with self._slots[part].taken():
+                await (messages.update_cards() if part == "cards" else messages.update_board())
+            if messages.is_buried:
+                self._update(messages, "cards")
+        except Undelivered as failure:
+            if failure.cause is Cause.PASSING:
+                messages.failures += 1
+                seconds = (failure.retry_after or RETRY_SECONDS) if messages.failures <= RETRIES else None
+                work.later((part, encounter_id), seconds, partial(self._make_pass, messages, part))
+            elif not messages.encounter.is_open:
                 self._forget(messages)
-            self._schedule_retiring(messages)
-            self._unsaved.add(messages.encounter.id)
-            self._bot.work.run_merged("message ids", self._save)
+        if messages.is_finished:
+            self._forget(messages)
+        work.later(("retire", encounter_id), messages.seconds_to_retiring(), partial(self._retire, messages))
+        self._unsaved.add(encounter_id)
+        work.run_merged("message ids", self._save)
 
-        self._bot.work.run_merged(key, job)
-
-    def _schedule_retiring(self, messages: EncounterMessages) -> None:
-        async def retire() -> None:
-            self._update(messages, "cards", messages.update_cards)
-
-        self._bot.work.later(("retire", messages.encounter.id), messages.seconds_to_retiring(), retire)
+    async def _retire(self, messages: EncounterMessages) -> None:
+        self._update(messages, "cards")
 
     def _forget(self, messages: EncounterMessages) -> None:
         self._open.pop(messages.encounter.id, None)

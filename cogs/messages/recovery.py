@@ -33,9 +33,8 @@ async def recover(ledger: Ledger, cards: Cards, entries: Sequence[Entry], databa
         _reuse_card(ledger, entry)
         if (result := missed(entry, encounter)) and not any(_shows(each, entry, result) for each in seen):
             cards.owed[entry.n] = result
-    for message in seen:
-        for n in post.numbers_on(message):
-            ledger.entry_shown(n, message.id)
+    last = entries[-1].n if entries else ledger.posted.shown or 0  # a restore may have taken later ones away
+    ledger.unsaved_cards |= {(n, message.id) for message in seen for n in post.numbers_on(message) if n <= last}
     if seen:
         for surplus in _adopt(ledger, seen):
             await ledger.channel.delete(surplus)
@@ -69,7 +68,7 @@ def _shows(message: discord.Message, entry: Entry, result: post.Post) -> bool:
 def _adopt(ledger: Ledger, seen: Sequence[discord.Message]) -> list[int]:
     """Take the newest card of each kind for the current one. Returns the others."""
     encounter, posted, channel = ledger.encounter, ledger.posted, ledger.channel
-    channel.note_posted(max(each.id for each in seen if not each.is_system()))
+    channel.note_posted(seen[0].id)
     in_sight = {each.id for each in seen}
     posted.cards = {exchange: message for exchange, message in posted.cards.items() if message not in in_sight}
     surplus, turn_cards, waiting = [], [], dict[int, int]()

@@ -74,4 +74,4 @@ class TurnCard:
                         await self._channel.edit(message, without_buttons(post))
                 finally:
                     self._channel.forget(message)
-                    self._channel.senders.forget(message)
+                    self._channel.tokens.forget(message)

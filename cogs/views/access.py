@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import Literal
 
-import discord
-
 from cogs.views.post import Post
 from cogs.views.text import mention
 
 Request = Literal["post", "edit", "delete", "pin"]
+ChannelKind = Literal["text", "thread", "voice"]
 
 BLOCKED_BY_AUTOMOD = "This server's AutoMod blocks my messages, perhaps for a fighter's name."
 NOT_SHOWN = "That took effect, but I could not show it in the channel yet. See /board or /history show."
@@ -26,20 +25,16 @@ def missing_permission(request: Request) -> str:
     )
 
 
-def no_access(bot: int, channel: object) -> str:
-    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        return (
-            "I cannot see this voice channel's chat. To let me in, give me Connect and View Channel here, and use "
-            "/board. I never join the call.\nYou can play meanwhile, but I cannot post later than 15 minutes after "
-            "a command."
-        )
-    way_in = (
-        f"I cannot see this thread. To let me in, mention {mention(bot)} in a message here. "
-        "In its channel I need View Channel and Send Messages in Threads."
-        if isinstance(channel, discord.Thread)
-        else "I cannot see this channel. To let me in, add me to its permissions with View Channel, and use /board."
-    )
-    return f"{way_in}\nYou can play meanwhile, but I cannot pin, or post later than 15 minutes after a command."
+def no_access(bot: int, kind: ChannelKind) -> str:
+    way_in = {
+        "text": "I cannot see this channel. To let me in, add me to its permissions with View Channel, and use /board.",
+        "thread": f"I cannot see this thread. To let me in, mention {mention(bot)} in a message here. "
+        "In its channel I need View Channel and Send Messages in Threads.",
+        "voice": "I cannot see this voice channel's chat. To let me in, give me Connect and View Channel here, and use "
+        "/board. I never join the call.",
+    }[kind]
+    pin = "pin, or " * (kind != "voice")
+    return f"{way_in}\nYou can play meanwhile, but I cannot {pin}post later than 15 minutes after a command."
 
 
 def without_buttons(turn_card: Post) -> Post:

@@ -66,7 +66,8 @@ class Post:
         """With its place in the history, for `/history show entry:`. A card that waited has two."""
         numbers = " · ".join(f"#{n}" for n in dict.fromkeys(entries) if n)
         if numbers and self.embed:
-            return replace(self, embed=self.embed.copy().set_footer(text=numbers))
+            self.embed.set_footer(text=numbers)  # each view makes its embed anew, so nothing else has this one
+            return self
         return replace(self, text=f"{clip(self.text, CONTENT - _ROOM_FOR_NUMBERS)} `{numbers}`") if numbers else self
 
     def shortened(self) -> "Post":
