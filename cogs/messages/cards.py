@@ -85,7 +85,10 @@ class Cards:
             if old and not comes_down and await self._channel.keep_current(old, post, may_lag=True):
                 self.shown(exchange, old, encounter, post)
                 continue
-            new = await self._channel.post_next(replace(post, unpinged=post.pings) if old else post)
+            # One that moves is no follow-up, which would be drawn as part of the command that buried it.
+            new = await (
+                self._channel.post(replace(post, unpinged=post.pings)) if old else self._channel.post_next(post)
+            )
             if old and exchange.id not in (each.id for each in self._ledger.encounter.state.exchanges):
                 await self._channel.delete(new)  # the old one was answered meanwhile
             else:

@@ -71,6 +71,7 @@ async def test_kill_9_under_load_loses_nothing(host):
                 assert histories[table.channel][1] == table.state
         fake.forget()
         await host.start("unlimited")
+        await fake.until(lambda: all(len(host.showing("Parry", c) + host.showing("Pass", c)) == 1 for c in CHANNELS))
         for table in tables:
             for exchange in table.state.exchanges:
                 parry = f"hm:defend:{table.id}:{exchange.id}:parry"

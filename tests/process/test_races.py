@@ -76,3 +76,26 @@ async def test_a_flood_is_slowed_and_another_table_plays_on(host):
     assert not attack.error
     await host.tap("Parry", BOB)
     assert host.commands()[4:] == ["kick", "defend"]
+
+
+async def test_a_defense_races_what_buries_its_card(host):
+    await host.start("unlimited")
+
+    async def race(channel):
+        await host.brawl(channel)
+        card = await waiting_card(host, channel)
+        await host.fake.slash(channel, GM, "gm note", target="Bob", text="limps")
+        await asyncio.sleep((channel - CHANNEL) * 0.002)
+        await asyncio.gather(
+            host.fake.slash(channel, GM, "roll", dice="d6"), host.fake.click(card, BOB, buttons(card)["Parry"])
+        )
+
+        def has_settled():
+            here = (each for each in host.fake.messages.values() if each["channel_id"] == str(channel))
+            *earlier, last = (each for each in here if not each["flags"])
+            kicks = [each for each in earlier if each["embeds"] and "kicks" in each["embeds"][0].get("title", "")]
+            return host.showing("Pass", channel) == [last] and [buttons(each) for each in kicks] == [{}]
+
+        await host.fake.until(has_settled)
+
+    await asyncio.gather(*map(race, range(CHANNEL, CHANNEL + 8)))

@@ -10,15 +10,18 @@ from unittest import mock
 
 from bot.encounters import lifecycle, playing
 from bot.encounters.service import EncounterService
+from bot.encounters.waiting import owed
 from bot.limits.background import BackgroundWork
 from bot.store import database
 from bot.store.records import Origin
 from rules import commands as c
 from rules.events import Verdict
+from rules.queries.offers import repeatable_by
 from rules.terms import TRACKS
 from tests.support.table import Table, labels
 
 ROUNDS = 9
+ORDERS = ("ordered", "free")
 ARMOR = "Suit (99/99)"  # little gets through, so nearly all fight to the end
 
 
@@ -68,9 +71,9 @@ async def largest_run(folder, sheet):
     return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
-async def brawl_by_tapping(folder, game, npcs, turns=10):
+async def brawl_by_tapping(folder, game, npcs, order, turns=10):
     """Three players against five NPCs who fight by themselves. Returns what was counted, from turn 1 on."""
-    table, rng, counts = Table(folder / f"{game}.db"), random.Random(1), Counter()
+    table, rng, counts = Table(folder / f"{game} {order}.db"), random.Random(1), Counter()
     table.unscripted_die = lambda sides: rng.randint(1, sides)
 
     async def tap(*lines):
@@ -83,19 +86,23 @@ async def brawl_by_tapping(folder, game, npcs, turns=10):
     async with table.running():
         while counts["turns"] < turns:
             await table.do(f"gm /encounter open rules:{game}", "ann [Join]", "bob [Join]", "cat [Join]")
-            await table.do(f"gm /npc add sheet:{npcs} auto:True", "gm [Start]", any_dice=True)
+            await table.do(f"gm /npc add sheet:{npcs} auto:True", f"gm /encounter set setting:turns value:{order}")
+            await table.do("gm [Start]", any_dice=True)
             before = len((await table.export())["entries"])
             while not table.with_button("End fight"):
-                fight = await table.export()
-                if fight["waiting"]:
-                    await tap(f"{fight['waiting'][0]} [{labels(table.with_button('Take it')[0])[0]}]")
-                elif table.with_button("Again"):
-                    await tap(f"{fight['up']} [Again]")
+                fight = (await table.bot.encounters.required_in(table.channel().id)).fight
+                up = (
+                    fight[fight.exchanges[-1].waits_for] if fight.exchanges else next(iter(owed(fight).values()))
+                ).name
+                if fight.exchanges:
+                    await tap(f"{up} [{labels(table.with_button('Take it')[-1])[0]}]")
+                elif any(fight[each].name == up for each in repeatable_by(fight)):
+                    await tap(f"{up} [Again]")
                 else:
-                    await tap(f"{fight['up']} [Act]")
+                    await tap(f"{up} [Act]")
                     moves = [
                         each.label
-                        for _, menu in table.controls(table.member(fight["up"]), table.channel())
+                        for _, menu in table.controls(table.member(up), table.channel())
                         for each in getattr(menu, "options", ())
                     ]
                     move = next(
@@ -103,7 +110,7 @@ async def brawl_by_tapping(folder, game, npcs, turns=10):
                         for each in ("Stand", "Weapon", "Kick", "Strike", "Pass")
                         if any(label.startswith(each) for label in moves)
                     )
-                    await tap(f"{fight['up']} {{{move}}}", f"{fight['up']} [Go]")
+                    await tap(f"{up} {{{move}}}", f"{up} [Go]")
             fight = await table.export()
             counts.update(turns=fight["turn"], commands=len(fight["entries"]) - before)
             await table.do("gm [End fight]", "gm [Close encounter]")
@@ -115,13 +122,13 @@ async def brawls(folder, report):
         run, attack, whole, size = await largest_run(folder, sheet)
         detail = f"{run:.0f} ms against {attack:.2f} ms; {size:.0f} attacks, {whole:.0f} ms in all"
         report(f"The writer's time for a run of 49 × {sheet}", run / attack, 50, detail=detail)
-    for game, npcs in (("twilight", "5 novice"), ("shadowrun", "5 ganger")):
-        counts = await brawl_by_tapping(folder, game, npcs)
+    for (game, npcs), order in itertools.product((("twilight", "5 novice"), ("shadowrun", "5 ganger")), ORDERS):
+        counts = await brawl_by_tapping(folder, game, npcs, order)
         a_turn = ", ".join(
             f"{counts[each] / counts['turns']:.1f} {each}" for each in ("commands", "taps", "GM's taps", "posts")
         )
         report(
-            f"Channel requests for a command, {game}",
+            f"Channel requests for a command, {game}, {order}",
             counts["requests"] / counts["commands"],
             2,
             unit="",

@@ -84,13 +84,10 @@ async def test_with_free_turns_half_an_action_is_named(table):
     assert "Van (one simple maneuver left) and Scum" in last(table).content
 
 
-async def test_a_pass_that_opens_ones_next_action_is_seen_and_a_double_tap_is_refused(table):
-    await table.do(*LOOTER, "gm /next")
-    tapped = last(table)
-    assert "Ann passes" in await table.do("ann [Pass]")
-    [pass_] = [each.custom_id for row in tapped.components for each in row.children if each.label == "Pass"]
-    assert pass_ not in [each.custom_id for row in last(table).components for each in row.children]
-    assert "Pass" in labels(last(table)) and (await table.export())["turn"] == 1
+async def test_a_pass_that_opens_ones_next_action_is_seen_and_ends_the_buttons_of_the_last(table):
+    await table.do(*LOOTER, "gm /next", "ann [Act]", "ann {Pass}")
+    assert "Ann passes" in await table.do("ann [Pass]") and "Pass" in labels(last(table))
+    await table.refused("ann [Go]", "moved on")
 
 
 @pytest.mark.parametrize("label", ["Pass", "Auto"])
