@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import app_commands
@@ -12,17 +12,22 @@ from bot.connection.requests import REQUEST_FAILURES, in_brief
 from bot.limits.lengths import require_short
 from rules.errors import Refusal
 
+if TYPE_CHECKING:
+    from bot.client import Haymaker
+
 # Discord sent a command as another release, or another copy of the bot, declares it.
 STALE_COMMAND = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch, app_commands.TransformerError)
 _INVALID_BODY = 50035
 log = logging.getLogger(__name__)
 
 
-class Tree(app_commands.CommandTree[discord.Client]):
-    async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+class Tree(app_commands.CommandTree["Haymaker"]):
+    async def interaction_check(self, interaction: discord.Interaction["Haymaker"], /) -> bool:
         if interaction.type is not discord.InteractionType.autocomplete:
             _require_as_declared(interaction)
             return True
+        if not self.client.flood_limit.admits_suggestions(interaction.user.id):
+            return False
         try:
             require_short(interaction)
         except Refusal:

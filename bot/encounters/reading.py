@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from bot.store import encounters, history
 from bot.store.records import Encounter, Entry, Posted, Tracking
@@ -12,7 +14,7 @@ from rules import frozen
 from rules.commands import HealCharacter
 from rules.queries.secrecy import Secrecy
 
-_MOST_UNSHOWN = 200
+_MOST_RECENT = 200
 
 
 def _trackings(db: Connection) -> Callable[[int | None], Tracking]:
@@ -39,13 +41,27 @@ def for_reader(db: Connection, user: int, entries: Iterable[Entry]) -> list[Entr
     return [as_seen(entry) for entry in entries]
 
 
+class Page(NamedTuple):
+    entries: list[Entry]
+    has_more: bool
+
+
 def page(
-    db: Connection, wanted: history.Filter, user: int, cursor: int | None, limit: int, *, forward: bool = False
-) -> list[Entry]:
+    db: Connection,
+    wanted: history.Filter,
+    user: int,
+    cursor: int | None,
+    limit: int,
+    *,
+    forward: bool = False,
+    abridged: bool = False,
+) -> Page:
     if wanted.only_rulings:
         secret = encounters.with_secrets(db, wanted.channel)
         wanted = wanted._replace(hidden=tuple(each for each, tracking in secret.items() if user not in tracking.gms))
-    return for_reader(db, user, history.page(db, wanted, cursor, limit, forward=forward))
+    entries = history.page(db, wanted, cursor, limit, forward=forward, abridged=abridged)
+    has_more = bool(entries and history.sizes(db, wanted, entries[-1].n, 1, forward=forward))
+    return Page(for_reader(db, user, entries), has_more)
 
 
 def one_entry(db: Connection, channel: int, user: int, n: int) -> Entry | None:
@@ -55,10 +71,9 @@ def one_entry(db: Connection, channel: int, user: int, n: int) -> Entry | None:
 
 def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry | None:
     """The recent entry that resolved or dropped an exchange. There is none if it was undone."""
-    for depth in (2, 200):
-        for entry in history.page(db, history.Filter(encounter.channel, encounter.id), None, depth):
-            if any(event.exchange == exchange and event.recap for event in entry.events):
-                return entry
+    for entry in islice(history.walk(db, history.Filter(encounter.channel, encounter.id), None), _MOST_RECENT):
+        if any(event.exchange == exchange and event.recap for event in entry.events):
+            return entry
     return None
 
 
@@ -67,8 +82,8 @@ def unshown(db: Connection, posted: Mapping[int, Posted]) -> dict[int, list[Entr
     found = {}
     for encounter, channel in encounters.channels_with_messages(db):
         if (shown := posted[encounter].shown) is not None:
-            entries = history.page(db, history.Filter(channel, encounter), shown, _MOST_UNSHOWN, forward=True)
-            if entries := [each for each in entries if each.line.verb not in ("roll", HealCharacter.slash)]:
+            since = islice(history.walk(db, history.Filter(channel, encounter), shown, forward=True), _MOST_RECENT)
+            if entries := [each for each in since if each.line.verb not in ("roll", HealCharacter.slash)]:
                 found[encounter] = entries
     return found
 

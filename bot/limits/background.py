@@ -35,7 +35,7 @@ class BackgroundWork:
         self._tasks: set[asyncio.Task[object]] = set()
         self._merged: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
-        self._heavy, self._quick = _Lane(), _Lane()
+        self._heavy, self._quick, self._history = _Lane(), _Lane(), _Lane()
 
     @contextmanager
     def counting_this_task(self) -> Iterator[None]:
@@ -74,6 +74,10 @@ class BackgroundWork:
     def turn_of(self, user: int) -> asyncio.Lock:
         """Held during a user's slow work, so that one who asks for much of it waits only behind themself."""
         return self._heavy.turn_of(user)
+
+    def turn_to_read(self, user: int) -> asyncio.Lock:
+        """Held for one slice of history, so that those who read it take turns, however much one of them asks for."""
+        return self._history.turn_of(user)
 
     async def offload(self, user: int, compute: Callable[[], T]) -> T:
         """For work that grows with what a user brings, such as an import."""

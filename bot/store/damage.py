@@ -17,8 +17,6 @@ from rules.record import codec
 from rules.record.damage import Unreadable
 from rules.terms import GameId, Place
 
-_SLICE = 500
-
 
 def makes_sense(state: State) -> bool:
     """A bad byte can leave good JSON, which names a fighter who is not there."""
@@ -43,10 +41,8 @@ def encounter_in(db: Connection, channel: int) -> int | None:
 
 
 def entries_in(db: Connection, channel: int) -> Iterator[int]:
-    cursor = 0
-    while entries := history.page(db, history.Filter(channel), cursor, _SLICE, forward=True):
-        yield from (entry.n for entry in entries if Unreadable() in entry.events)
-        cursor = entries[-1].n
+    entries = history.walk(db, history.Filter(channel), None, forward=True)
+    return (entry.n for entry in entries if Unreadable() in entry.events)
 
 
 def blank_entries(db: Connection, channel: int) -> None:

@@ -1,4 +1,4 @@
-"""The two connections of a running bot."""
+"""The connections of a running bot."""
 
 import asyncio
 import logging
@@ -15,6 +15,7 @@ from bot.store.errors import explained, in_words
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Read = Callable[[sqlite3.Connection], T]
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +54,7 @@ class Database:
                 afterwards = opened.enter_context(ExitStack())
                 self._writer = await self._connect(_open_for_writing, opened)
                 self._reader = await self._connect(_open_for_reading, opened)
+                self._slow_reader = await self._connect(_open_for_reading, opened)
                 self._watch = files.Watch(self.path)
             afterwards.callback(self._watch.close)
             opened.push_async_callback(self._spare_a_copy, afterwards)
@@ -89,13 +91,18 @@ class Database:
         return await self._batches.run(lambda db: work(db, *args, **kwargs))
 
     async def read(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """A file that has been deleted can still be read, which lets its history be saved."""
+        return await self._on_a_reader(self._reader, lambda db: work(db, *args, **kwargs))
 
+    async def read_at_length(self, work: Read[T]) -> T:
+        """For reading history and putting it in words, which can take seconds. No fight waits on this thread."""
+        return await self._on_a_reader(self._slow_reader, work)
+
+    async def _on_a_reader(self, reader: Connection, work: Read[T]) -> T:
         def unless_overwritten(db: sqlite3.Connection) -> T:
-            self._watch.require_not_overwritten()
-            return _transact(db, "BEGIN", lambda db: work(db, *args, **kwargs))
+            self._watch.require_not_overwritten()  # one that was deleted can be read, so its history can be saved
+            return _transact(db, "BEGIN", work)
 
-        return await self._reader.run(unless_overwritten)
+        return await reader.run(unless_overwritten)
 
     async def remove_traces(self) -> bool:
         return await self._on_the_writer("", traces.remove)

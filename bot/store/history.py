@@ -1,12 +1,12 @@
 """The append-only history of each channel."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec import json
+from msgspec import Raw, json
 
 from bot.store.encounters import require_readable
 from bot.store.errors import UNREADABLE
@@ -21,6 +21,10 @@ from rules.record.damage import UNREADABLE_LINE, Unreadable
 from rules.record.transcript import Line, is_ruling
 
 OUTSIDE_ENCOUNTERS = 0
+# A usual entry takes 500 bytes, but a long run of automatic actions can take 10 MB, and twenty times that decoded.
+SLICE_BYTES = 128 * 2**10
+_EVENTS_ON_A_PAGE = 1000  # more than a page has room to tell of one entry
+_SIZE = "e.n, length(e.rolls) + length(e.events)"
 _COLUMNS = """
     SELECT e.n, e.encounter, e.time, e.participant, p.user, coalesce(e.user_name, p.name),
            e.undone_by, u.user, coalesce(e.undone_by_name, u.name),
@@ -111,8 +115,7 @@ def mark_undone(db: Connection, channel: int, n: int, by: int | None, name: str 
 
 
 def entry(db: Connection, channel: int, n: int) -> Entry | None:
-    rows = db.execute(f"{_COLUMNS} FROM entries e {_PEOPLE} WHERE e.channel = ? AND e.n = ?", (channel, n))
-    return next(iter(_entries(db, rows.fetchall())), None)
+    return next(iter(_entries(db, channel, [n])), None)
 
 
 def last_n(db: Connection, channel: int) -> int:
@@ -120,8 +123,31 @@ def last_n(db: Connection, channel: int) -> int:
     return n
 
 
-def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forward: bool = False) -> list[Entry]:
-    """Entries beyond `cursor`, nearest first: back in time, or with `forward` on from it."""
+def page(
+    db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forward: bool = False, abridged: bool = False
+) -> list[Entry]:
+    """Entries beyond `cursor`, nearest first: back in time, or with `forward` on from it. Fewer, if they are large.
+
+    `abridged` leaves a huge entry only its first events, and no dice.
+    """
+    return _entries(db, wanted.channel, _slice(sizes(db, wanted, cursor, limit, forward=forward)), abridged=abridged)
+
+
+def walk(db: Connection, wanted: Filter, cursor: int | None, *, forward: bool = False) -> Iterator[Entry]:
+    """All the entries beyond `cursor`, in pages that grow, since many a walk ends at once."""
+    limit = 2
+    while entries := page(db, wanted, cursor, limit, forward=forward):
+        yield from entries
+        cursor, limit = entries[-1].n, min(2 * limit, 500)
+
+
+def _slice(sizes: dict[int, int]) -> list[int]:
+    """As many of the first entries as `SLICE_BYTES` allows, and at least one."""
+    return [*sizes][: sum(total <= SLICE_BYTES for total in accumulate(sizes.values())) or 1]
+
+
+def sizes(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forward: bool = False) -> dict[int, int]:
+    """The bytes of each entry beyond `cursor`, by its number. SQLite knows them without reading the entries."""
     beyond, order = (">", "ASC") if forward else ("<", "DESC")
     tests = ["e.channel = :channel"]
     index = "entries_in_order"
@@ -141,10 +167,10 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
     values["cursor"] = cursor if cursor is not None else 0 if forward else 2**62
     where = " AND ".join(tests)
     if wanted.fighter is None:
-        query = f"FROM entries e INDEXED BY {index} {_PEOPLE} WHERE {where} AND e.n {beyond} :cursor ORDER BY e.n"
-        return _entries(db, db.execute(f"{_COLUMNS} {query} {order} LIMIT :limit", values).fetchall())
+        query = f"FROM entries e INDEXED BY {index} WHERE {where} AND e.n {beyond} :cursor ORDER BY e.n"
+        return dict(db.execute(f"SELECT {_SIZE} {query} {order} LIMIT :limit", values))
     query = (
-        f"{_COLUMNS} FROM mentions m CROSS JOIN entries e ON e.n = m.n {_PEOPLE} WHERE {where}"
+        f"SELECT {_SIZE} FROM mentions m CROSS JOIN entries e ON e.n = m.n WHERE {where}"
         f" AND m.encounter = :of AND m.fighter = :id AND m.n {beyond} :cursor ORDER BY m.n {order} LIMIT :limit"
     )
     namesakes = db.execute(
@@ -152,22 +178,26 @@ def page(db: Connection, wanted: Filter, cursor: int | None, limit: int, *, forw
         f" AND (:encounter IS NULL OR encounter = :encounter) ORDER BY encounter {order}",
         values,
     )
-    rows: dict[int, tuple[Any, ...]] = {}
+    rows: dict[int, int] = {}
     for encounter, fighters in groupby(namesakes, key=lambda row: row[0]):
         for _, fighter in fighters:
-            rows |= {row[0]: row for row in db.execute(query, values | {"of": encounter, "id": fighter})}
+            rows.update(db.execute(query, values | {"of": encounter, "id": fighter}))
         if len(rows) >= limit:
             break
     namesakes.close()
-    return _entries(db, [rows[n] for n in sorted(rows, reverse=not forward)[:limit]])
+    return dict(sorted(rows.items(), reverse=not forward)[:limit])
 
 
-def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
+def _entries(db: Connection, channel: int, numbers: Sequence[int], *, abridged: bool = False) -> list[Entry]:
+    rows = db.execute(
+        f"{_COLUMNS} FROM json_each(?) CROSS JOIN entries e ON e.channel = ? AND e.n = value {_PEOPLE}",
+        (str(list(numbers)), channel),
+    ).fetchall()
     entries = []
     names: dict[int, dict[int, str]] = {}
     for n, encounter, time, participant, user, name, undoer, undoer_user, undoer_name, so_far, version, *body in rows:
         require_readable(version)
-        line, rolls, events = _body(*body)
+        line, rolls, events = _body(*body, abridged=abridged)
         entries.append(
             Entry(
                 n=n,
@@ -191,8 +221,12 @@ def _entries(db: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Entry]:
     return [each if _fighters_in([each]) <= {0, *each.names} else unreadable(each) for each in entries]
 
 
-def _body(line: bytes, rolls: bytes, events: bytes) -> tuple[Line, tuple[Roll, ...], tuple[Event, ...]]:
+def _body(
+    line: bytes, rolls: bytes, events: bytes, *, abridged: bool
+) -> tuple[Line, tuple[Roll, ...], tuple[Event, ...]]:
     try:
+        if abridged and len(rolls) + len(events) > SLICE_BYTES:
+            rolls, events = b"[]", json.encode(json.decode(events, type=list[Raw])[:_EVENTS_ON_A_PAGE])
         return LINE.decode(line), _ROLLS.decode(rolls), codec.decode_events(events)
     except UNREADABLE:
         return UNREADABLE_LINE, _seeded(_rolls(rolls)), (Unreadable(),)
@@ -258,5 +292,6 @@ def fighter_by_id(db: Connection, channel: int, encounter: int, fighter: int, si
 
 def rolls_after(db: Connection, channel: int, n: int, limit: int) -> list[tuple[int, int | None, tuple[Roll, ...]]]:
     """Each entry's number, encounter and dice."""
+    numbers = _slice(sizes(db, Filter(channel), n, limit, forward=True))
     query = "SELECT n, encounter, rolls FROM entries WHERE channel = ? AND n > ? ORDER BY n LIMIT ?"
-    return [(n, encounter, _rolls(rolls)) for n, encounter, rolls in db.execute(query, (channel, n, limit))]
+    return [(n, encounter, _rolls(rolls)) for n, encounter, rolls in db.execute(query, (channel, n, len(numbers)))]

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 from typing import Literal
 
 import discord
@@ -29,7 +30,7 @@ from rules.names import fold
 from rules.queries.secrecy import PUBLIC
 
 PAGE = 8
-# Long jobs go a slice at a time, and each slice takes about as long as a command does.
+# Long jobs go a slice at a time, and a slice of usual entries takes about as long as a command does.
 EXPORT_SLICE, TALLY_SLICE = 12, 300
 GIVE_WAY_SECONDS = 0.01
 _ENCOUNTER = ("An encounter of this channel, by name or #number", suggestions.encounter)
@@ -87,14 +88,17 @@ async def _show(
     wanted = history.Filter(
         call.channel, await _encounter(call, encounter), user, named.key if named else None, only_rulings
     )
+    cursor = None
     if entry is not None:
-        found = await call.bot.database.read(reading.page, wanted, call.user, entry - 1, 2, forward=True)
-        if not found or found[0].n != entry:
+        found = await call.read_history(
+            lambda db: reading.page(db, wanted, call.user, entry - 1, 1, forward=True, abridged=True), lambda page: page
+        )
+        if [each.n for each in found.entries] != [entry]:
             last = await call.bot.database.read(history.last_n, call.channel)
             filtered = " that fits those filters" * (wanted != history.Filter(call.channel))
             raise Refusal(f"This channel has no entry #{entry}{filtered}." + f" Its latest is #{last}." * bool(last))
-        entry = entry + 1 if len(found) > 1 else None
-    await _page(call, wanted, named, entry, forward=False)
+        cursor = entry + 1 if found.has_more else None
+    await _page(call, wanted, named, cursor, forward=False)
 
 
 @route("history")
@@ -111,11 +115,13 @@ async def _turn_page(call: Call, direction: str, *numbers: str) -> None:
 async def _page(
     call: Call, wanted: history.Filter, named: history.Named | None, cursor: int | None, *, forward: bool
 ) -> None:
-    found = await call.bot.database.read(reading.page, wanted, call.user, cursor, PAGE + 1, forward=forward)
+    (found, more), blocks = await call.read_history(
+        lambda db: reading.page(db, wanted, call.user, cursor, PAGE, forward=forward, abridged=True),
+        lambda page: (page, blocks_that_fit(page.entries)),
+    )
     if not found:
         raise Refusal("There is nothing like that in this channel's history.")
-    blocks = blocks_that_fit(found[:PAGE])
-    numbers, more = [entry.n for entry in found[: len(blocks)]], len(found) > len(blocks)
+    numbers, more = [entry.n for entry in found[: len(blocks)]], more or len(found) > len(blocks)
     fighter = (named.encounter, named.id, named.since) if named else (None, None, None)
     filters = (wanted.encounter, wanted.user, *fighter, int(wanted.only_rulings))
     has_newer, has_older = (more, True) if forward else (cursor is not None, more)
@@ -131,7 +137,7 @@ async def _page(
 async def _export(call: Call, typed: str | None, kind: type[Format]) -> None:
     encounter, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, typed))
     wanted = history.Filter(call.channel, encounter.id if encounter else history.OUTSIDE_ENCOUNTERS)
-    if encounter is None and not await call.bot.database.read(history.page, wanted, None, 1):
+    if encounter is None and not await call.bot.database.read(history.sizes, wanted, None, 1):
         raise Refusal("This channel has no history to export yet.")
     writer = kind(encounter, encounter.secrecy(call.user) if encounter else PUBLIC)
     title = encounter.name if encounter else OUTSIDE
@@ -149,13 +155,21 @@ async def _give_way(call: Call) -> None:
 
 
 async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int) -> AsyncGenerator[bytes, None]:
+    def tell(page: reading.Page) -> tuple[bytes, int]:
+        entries = (entry for entry in page.entries if entry.n <= last)
+        told = "".join(told_or_damaged(writer.entry, entry) for entry in entries)
+        return told.encode(), page.entries[-1].n if page.has_more else last
+
+    async def slice_after(cursor: int) -> tuple[bytes, int]:
+        return await call.read_history(
+            lambda db: reading.page(db, wanted, call.user, cursor, EXPORT_SLICE, forward=True), tell
+        )
+
     yield writer.head().encode()
     cursor = 0
     while cursor < last:
-        entries = await call.bot.database.read(reading.page, wanted, call.user, cursor, EXPORT_SLICE, forward=True)
-        told = (told_or_damaged(lambda each: writer.entries([each]), entry) for entry in entries if entry.n <= last)
-        yield "".join(told).encode()
-        cursor = entries[-1].n if len(entries) == EXPORT_SLICE else last
+        piece, cursor = await slice_after(cursor)
+        yield piece
         await _give_way(call)
     yield writer.tail().encode()
 
@@ -165,7 +179,8 @@ async def _dice(call: Call) -> None:
     cursor: int | None = 0
     async with call.bot.work.turn_of(call.user):
         while cursor is not None:
-            counts, cursor = await call.bot.database.read(reading.tally, call.channel, cursor, TALLY_SLICE)
+            tally = partial(reading.tally, channel=call.channel, after=cursor, limit=TALLY_SLICE)
+            counts, cursor = await call.read_history(tally, lambda counted: counted)
             for (sides, face), count in counts.items():
                 faces[sides][face] += count
             await _give_way(call)

@@ -3,13 +3,13 @@
 from discord.ui import Select, TextInput
 
 from bot.encounters import reading
-from bot.store.records import Encounter, MadeFor
+from bot.store.records import Encounter, Entry, MadeFor
 from cogs.commands.menu import open_menu
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, route
 from cogs.views import post
-from cogs.views.post import option
+from cogs.views.post import Post, option
 from cogs.views.run import working_page
 from rules import commands as c
 from rules.engine import turns, who
@@ -37,11 +37,13 @@ async def _keep_roll(call: Call, encounter_id: str, exchange: str) -> None:
 
 @route("working")
 async def _show_working(call: Call, n: str, page: str) -> None:
-    entry = await call.bot.database.read(reading.one_entry, call.channel, call.user, int(n))
-    if entry is None:
-        raise Refusal("That has been erased from the history.")
+    def tell(entry: Entry | None) -> Post:
+        if entry is None:
+            raise Refusal("That has been erased from the history.")
+        return working_page(entry, int(page))
+
     await call.update_private_reply(
-        await call.bot.work.offload_quick(call.user, lambda: working_page(entry, int(page)))
+        await call.read_history(lambda db: reading.one_entry(db, call.channel, call.user, int(n)), tell)
     )
 
 

@@ -12,9 +12,11 @@ from bot.client import Haymaker
 from bot.encounters.permissions import require_current
 from bot.encounters.service import now
 from bot.encounters.transaction import Transaction
+from bot.limits.flood import Verdict
 from bot.limits.lengths import require_short
 from bot.store import damage
 from bot.store.characters import Owner
+from bot.store.database import Read
 from bot.store.errors import DamagedEncounter, StoreError
 from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin
 from cogs.messages.failures import Cause, Undelivered, delivered, requested
@@ -25,6 +27,7 @@ from rules.names import tidy
 
 P = ParamSpec("P")
 T = TypeVar("T")
+U = TypeVar("U")
 
 DEFER_AFTER_SECONDS = 2.0  # Discord gives 3
 LARGEST_UPLOAD = 25 * 2**20 - 2**16  # Discord's limit for a whole request, less room for the message
@@ -77,6 +80,11 @@ class Call:
         result = await self.bot.encounters.run(self.origin, step)
         self.took_effect = True
         return result
+
+    async def read_history(self, read: Read[T], tell: Callable[[T], U]) -> U:
+        """Both run on a thread that no fight waits on, since one entry can take seconds."""
+        async with self.bot.work.turn_to_read(self.user):
+            return await self.bot.database.read_at_length(lambda db: tell(read(db)))
 
     async def encounter(self, made_for: MadeFor | None = None) -> Encounter:
         encounter = await self.bot.encounters.required_in(self.channel)
@@ -188,14 +196,14 @@ async def handle(
 ) -> None:
     """Every command, button and form goes through here."""
     bot = cast(Haymaker, interaction.client)
-    if interaction.id in bot.answering:
+    if interaction.id in bot.answering or (verdict := bot.flood_limit.judge(interaction.user.id)) == "ignored":
         return
     bot.answering.add(interaction.id)
     call = Call(interaction)
     try:
         with bot.work.counting_this_task():
             try:
-                _admit(call)
+                _admit(call, verdict)
                 await handler(call, *args, **kwargs)
             except Exception as error:
                 await call.reply_privately(await _answer_to(call, error))
@@ -209,15 +217,16 @@ def custom_id_of(interaction: discord.Interaction) -> str:
     return str(data.get("custom_id", ""))
 
 
-def _admit(call: Call) -> None:
+def _admit(call: Call, verdict: Verdict) -> None:
     if not call.owner.guild:
         raise Refusal("Haymaker works only in servers.")
     if call.bot.work.closing:
         raise Refusal("Haymaker is shutting down, so nothing was done. Try again when it is back.")
-    if not (gate := call.bot.flood_limit).admits(call.user):
+    if verdict == "refused":
+        rate = call.bot.flood_limit.rate
         raise Refusal(
-            f"Slow down: that was not done. After a burst of {gate.rate.burst} commands, "
-            f"I take {gate.rate.per_second:g} a second from each user."
+            f"Slow down: that was not done. After a burst of {rate.burst} commands, "
+            f"I take {rate.per_second:g} a second from each user."
         )
     require_short(call.interaction)
 

@@ -13,6 +13,7 @@ from cogs.views.post import Upload
 from rules.errors import Refusal
 
 IN_MEMORY_UP_TO = 256 * 2**10
+_WRITTEN_AT_ONCE = 32 * 2**10  # zipping more would hold up the event loop
 
 
 @asynccontextmanager
@@ -37,7 +38,10 @@ async def packed(pieces: AsyncIterator[bytes], name: str, limit: int, folder: Pa
 
 async def _fits(pieces: AsyncIterator[bytes], into: IO[bytes], measured: IO[bytes], limit: int) -> bool:
     async for piece in pieces:
-        into.write(piece)
+        if len(piece) > _WRITTEN_AT_ONCE:
+            await asyncio.to_thread(into.write, piece)
+        else:
+            into.write(piece)
         if measured.tell() > limit:
             return False
     return True

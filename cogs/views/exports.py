@@ -1,13 +1,14 @@
-"""An encounter as a file. Each format writes a head, then entries a few at a time, then a tail."""
+"""An encounter as a file. Each format writes a head, then each entry, then a tail."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Protocol
+
+import msgspec
 
 from bot.store.records import Encounter, Entry
 from cogs.views import board
@@ -19,7 +20,7 @@ from rules.events import TurnBegan
 from rules.names import fold
 from rules.queries.overview import FighterView, Overview
 from rules.queries.secrecy import Secrecy
-from rules.record.audit import EXPORT_FORMAT
+from rules.record.audit import EXPORT_FORMAT, ExportedRoll
 from rules.record.fairness import commitment
 
 OUTSIDE = "Rolls outside encounters"
@@ -32,7 +33,7 @@ class Format(Protocol):
 
     def head(self) -> str: ...
 
-    def entries(self, entries: Sequence[Entry]) -> str: ...
+    def entry(self, entry: Entry) -> str: ...
 
     def tail(self) -> str: ...
 
@@ -113,24 +114,22 @@ class Json:
             "holds": [{"by": view.fighters[h.by].name, "kind": h.kind, "amount": h.amount} for h in fighter.holds],
         }
 
-    def entries(self, entries: Sequence[Entry]) -> str:
-        parts = []
-        for entry in entries:
-            facts = {
-                "n": entry.n,
-                "time": f"{_time(entry):%Y-%m-%dT%H:%M:%SZ}",
-                "user": _user_id(entry),
-                "user_name": entry.by and entry.by.name,
-                "undone": entry.undone_by is not None,
-                "undone_by": str(entry.undone_by.user) if entry.undone_by and entry.undone_by.user else None,
-                "command": entry.line.text(entry.names),
-                "rolls": [{"sides": roll.sides, "value": roll.value, "n": roll.n} for roll in entry.rolls],
-                "dice_so_far": entry.dice_so_far,
-                "text": _text(entry),
-            }
-            parts.append(f"{self._separator}  {json.dumps(facts, ensure_ascii=False)}")
-            self._separator = ",\n"
-        return "".join(parts)
+    def entry(self, entry: Entry) -> str:
+        facts = {
+            "n": entry.n,
+            "time": f"{_time(entry):%Y-%m-%dT%H:%M:%SZ}",
+            "user": _user_id(entry),
+            "user_name": entry.by and entry.by.name,
+            "undone": entry.undone_by is not None,
+            "undone_by": str(entry.undone_by.user) if entry.undone_by and entry.undone_by.user else None,
+            "command": entry.line.text(entry.names),
+            "rolls": [ExportedRoll(roll.sides, roll.value, roll.n) for roll in entry.rolls],
+            "dice_so_far": entry.dice_so_far,
+            "text": _text(entry),
+        }
+        separator, self._separator = self._separator, ",\n"
+        # Not the standard library's encoder, which would keep the interpreter from other threads ten times as long.
+        return f"{separator}  {msgspec.json.format(msgspec.json.encode(facts), indent=0).decode()}"
 
     def tail(self) -> str:
         return "\n ]\n}\n"
@@ -144,30 +143,24 @@ class Csv:
 
     def head(self) -> str:
         # Without the BOM, Excel reads accents as mojibake.
-        return "\ufeff" + self._rows([("n", "time (UTC)", "user", "command", "text", "rolls", "undone by")])
+        return "\ufeff" + self._row("n", "time (UTC)", "user", "command", "text", "rolls", "undone by")
 
-    def entries(self, entries: Sequence[Entry]) -> str:
-        return self._rows(
-            [
-                (
-                    str(entry.n),
-                    f"{_time(entry):%Y-%m-%d %H:%M:%S}",
-                    name_of(entry.by),
-                    entry.line.text(entry.names),
-                    _text(entry),
-                    " ".join(f"d{roll.sides}:{roll.value}" for roll in entry.rolls),
-                    name_of(entry.undone_by) if entry.undone_by else "",
-                )
-                for entry in entries
-            ]
+    def entry(self, entry: Entry) -> str:
+        return self._row(
+            str(entry.n),
+            f"{_time(entry):%Y-%m-%d %H:%M:%S}",
+            name_of(entry.by),
+            entry.line.text(entry.names),
+            _text(entry),
+            " ".join(f"d{roll.sides}:{roll.value}" for roll in entry.rolls),
+            name_of(entry.undone_by) if entry.undone_by else "",
         )
 
     @staticmethod
-    def _rows(rows: Sequence[Sequence[str]]) -> str:
+    def _row(*cells: str) -> str:
         """A leading apostrophe keeps a formula as text. Excel also starts a cell after `;` in some countries."""
         output = io.StringIO()
-        cells = ([re.sub(r"(^|;)(?=[\s\"]*[=+@＝＋－＠-])", r"\1'", cell) for cell in row] for row in rows)
-        csv.writer(output).writerows(cells)
+        csv.writer(output).writerow(re.sub(r"(^|;)(?=[\s\"]*[=+@＝＋－＠-])", r"\1'", cell) for cell in cells)
         return output.getvalue()
 
     def tail(self) -> str:
@@ -185,11 +178,7 @@ class Markdown:
             return f"# {OUTSIDE}\n"
         return f"# {safe(self._encounter.name)}\n\nA {self._encounter.fight.game.title} melee.\n\n## Before the fight\n"
 
-    def entries(self, entries: Sequence[Entry]) -> str:
-        return "".join(map(self._entry, entries))
-
-    @staticmethod
-    def _entry(entry: Entry) -> str:
+    def entry(self, entry: Entry) -> str:
         wording, events = Wording(entry.names), entry.events
         command = safe(entry.line.text(entry.names)).removeprefix("\\")  # a file has no tappable commands
         source = f"*(#{entry.n}: {safe(name_of(entry.by))}, {command}, {_time(entry):%Y-%m-%d %H:%M} UTC)*"

@@ -17,7 +17,7 @@ _OTHER_EXPORTS = {"markdown": re.compile(rb"\s*# "), "CSV": re.compile(rb'\s*"?n
 _Count = Annotated[int, Meta(ge=0, lt=2**63 - 1)]
 
 
-class ExportedRoll(Struct):
+class ExportedRoll(Struct, gc=False):
     sides: Annotated[int, Meta(ge=1, le=2**32)]
     value: int
     n: _Count | None = None

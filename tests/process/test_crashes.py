@@ -38,7 +38,7 @@ async def keep_playing(fake, channel, answered):
 def replayed(db, channel, since):
     """The state that the history leads to, from its commands and dice alone."""
     n, state = since
-    for entry in history.page(db, history.Filter(channel), n, 10**6, forward=True):
+    for entry in history.walk(db, history.Filter(channel), n, forward=True):
         faces = [roll.value for roll in entry.rolls]
         command = structs.replace(command_of("gm", entry.line.text(entry.names)), entry=entry.n)
         state, _ = apply(state, command, RecordedDice(lambda _, faces=faces: faces.pop(0)), plain)

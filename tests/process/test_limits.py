@@ -3,7 +3,7 @@
 import json
 
 from tests.support.fake_discord import DEFER, LARGEST_REQUEST
-from tests.support.process import ANN, CHANNEL, GM, is_private
+from tests.support.process import ANN, BOB, CHANNEL, GM, is_private
 
 PILE = "\u0f73" * 6000
 
@@ -43,3 +43,19 @@ async def test_an_export_is_zipped_to_fit_a_request_whatever_the_server_allows(h
     host.query("UPDATE entries SET user_name = printf('%.*c', ?, 'a')", LARGEST_REQUEST)
     reply = await host.fake.slash(CHANNEL, GM, "history export", format="json")
     assert [name.rpartition(".")[2] for name in reply.files] == ["zip"]
+
+
+async def test_a_flood_gets_few_answers_and_one_line_in_the_log_and_another_table_plays_on(host):
+    await host.start()
+    await host.brawl()
+    fake, flooder = host.fake, 10**17 + 99
+    rolls = [await fake.slash(CHANNEL + 1, flooder, "roll", dice="d6", wait=False) for _ in range(600)]
+    typed = [await fake.slash(CHANNEL, flooder, "kick", target="", typing="target", wait=False) for _ in range(600)]
+    await fake.slash(CHANNEL, ANN, "kick", target="Bob")
+    await fake.until(lambda: all(reply.callback for reply in rolls[:200]))
+    await host.quiet(0.3)
+    slowed = [reply for reply in rolls if reply.callback and "Slow down" in json.dumps(reply.callback)]
+    assert 0 < len(slowed) < 50 and all(map(is_private, slowed)) and 200 <= len(host.commands(CHANNEL + 1)) < 250
+    assert 0 < sum(bool(reply.callback) for reply in typed) < 300 and host.log.count(str(flooder)) == 1
+    await host.tap("Parry", BOB)
+    assert host.commands()[4:] == ["kick", "defend"]

@@ -66,18 +66,6 @@ async def test_an_undo_races_a_defense(host):
         assert is_private(await host.fake.click(card, BOB, buttons(card)["Parry"]))
 
 
-async def test_a_flood_is_slowed_and_another_table_plays_on(host):
-    await host.start()
-    await host.brawl()
-    flood = asyncio.gather(*(host.fake.slash(CHANNEL + 1, 10**17 + 99, "roll", dice="d6") for _ in range(300)))
-    attack = await host.fake.slash(CHANNEL, ANN, "kick", target="Bob")
-    slowed = [reply for reply in await flood if "Slow down" in (reply.messages[0]["content"] if reply.messages else "")]
-    assert slowed and all(map(is_private, slowed)) and len(host.commands(CHANNEL + 1)) == 300 - len(slowed)
-    assert not attack.error
-    await host.tap("Parry", BOB)
-    assert host.commands()[4:] == ["kick", "defend"]
-
-
 async def test_a_defense_races_what_buries_its_card(host):
     await host.start("unlimited")
 

@@ -47,9 +47,7 @@ def test_any_command_followed_by_undo_restores_the_fight(memory, game, seed, mon
             after = run(memory, GM.user, playing.undo).encounter
             assert without_ids(after.state) == without_ids(stack.pop())
             undone += 1
-    numbers = [
-        roll.n for entry in history.page(memory, history.Filter(1), None, 9999, forward=True) for roll in entry.rolls
-    ]
+    numbers = [roll.n for entry in history.walk(memory, history.Filter(1), None, forward=True) for roll in entry.rolls]
     assert undone > 20 and numbers == list(range(1, table.tracking.dice + 1))
 
 
