@@ -1,8 +1,12 @@
 """Slowing a user who floods the bot."""
 
 import logging
+import math
 import time
 from typing import Literal, NamedTuple
+from weakref import WeakValueDictionary
+
+from bot.limits.slots import Slots
 
 Verdict = Literal["admitted", "refused", "ignored"]
 
@@ -19,6 +23,7 @@ USUAL_RATE = Rate(burst=200, per_second=2)
 # A refusal costs a request, as a command does. A person who goes on tapping still gets one for each tap.
 _REFUSALS = Rate(burst=10, per_second=2)
 _SUGGESTIONS_A_COMMAND = 5  # typing asks for them at every few letters
+_TURNS_A_BURST = 50  # so that others get in between: 4 commands at a time, at the usual rate
 _WARNINGS = Rate(burst=1, per_second=1 / 600)
 
 
@@ -45,6 +50,11 @@ class FloodLimit:
         self.rate = rate
         self._commands, self._refusals, self._warnings = map(_Buckets, (rate, _REFUSALS, _WARNINGS))
         self._suggestions = _Buckets(rate._replace(per_second=rate.per_second * _SUGGESTIONS_A_COMMAND))
+        self._slots: WeakValueDictionary[int, Slots] = WeakValueDictionary()
+
+    def slots_of(self, user: int) -> Slots:
+        """For the commands that are admitted, which wait only behind that user's own."""
+        return self._slots.setdefault(user, Slots(math.ceil(self.rate.burst / _TURNS_A_BURST)))
 
     def judge(self, user: int) -> Verdict:
         if self._commands.take(user):

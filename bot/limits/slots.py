@@ -1,4 +1,4 @@
-"""A limit on how many channels are brought up to date at once, which no one channel can use up."""
+"""A limit on how many jobs run at once, which a slow job cannot use up."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -33,7 +33,7 @@ class Slots:
 
 @contextmanager
 def given_up_if_slow() -> Iterator[None]:
-    """Around a request, as discord.py sleeps through rate limits and outages. The task goes on without its slot."""
+    """Around what may wait long, as discord.py does through a rate limit. The task goes on without its slot."""
     give_up = _give_up.get()
     timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, give_up) if give_up else None
     try:

@@ -14,6 +14,7 @@ from bot.encounters.service import now
 from bot.encounters.transaction import Transaction
 from bot.limits.flood import Verdict
 from bot.limits.lengths import require_short
+from bot.limits.slots import given_up_if_slow
 from bot.store import damage
 from bot.store.characters import Owner
 from bot.store.database import Read
@@ -204,7 +205,9 @@ async def handle(
         with bot.work.counting_this_task():
             try:
                 _admit(call, verdict)
-                await handler(call, *args, **kwargs)
+                async with bot.flood_limit.slots_of(call.user).taken():
+                    with given_up_if_slow():
+                        await handler(call, *args, **kwargs)
             except Exception as error:
                 await call.reply_privately(await _answer_to(call, error))
     finally:

@@ -1,6 +1,8 @@
 """What one user, or one slow line, must not be able to do."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 from tests.support.fake_discord import DEFER, LARGEST_REQUEST
 from tests.support.process import ANN, BOB, CHANNEL, GM, is_private
@@ -59,3 +61,17 @@ async def test_a_flood_gets_few_answers_and_one_line_in_the_log_and_another_tabl
     assert 0 < sum(bool(reply.callback) for reply in typed) < 300 and host.log.count(str(flooder)) == 1
     await host.tap("Parry", BOB)
     assert host.commands()[4:] == ["kick", "defend"]
+
+
+async def test_another_tables_command_does_not_queue_behind_a_whole_burst(host):
+    await host.start()
+    await host.brawl()
+    with closing(sqlite3.connect(host.database, isolation_level=None)) as blocker:
+        blocker.execute("BEGIN IMMEDIATE")
+        for _ in range(150):
+            await host.fake.slash(CHANNEL + 1, GM, "roll", dice="d6", wait=False)
+        await host.fake.slash(CHANNEL, ANN, "kick", target="Bob", wait=False)
+        await host.fake.slash(CHANNEL, BOB, "help")  # answered, so all have arrived
+    await host.fake.until(lambda: len(host.commands(CHANNEL + 1)) == 150)
+    channels = [channel for (channel,) in host.query("SELECT channel FROM entries ORDER BY rowid")]
+    assert channels[4:].index(CHANNEL) < 50
