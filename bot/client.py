@@ -13,6 +13,7 @@ from bot.connection.tree import Tree
 from bot.encounters.restoring import reseed_if_restored
 from bot.encounters.retention import Traces
 from bot.encounters.service import EncounterService, now
+from bot.internals import silence_voice_warnings
 from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
 from bot.limits.pacing import Pacing
@@ -34,7 +35,7 @@ PERMISSIONS = discord.Permissions(
 
 class Haymaker(commands.Bot):
     def __init__(self, database: Path, die: Callable[[int], int] | None) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        silence_voice_warnings()
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,

@@ -15,6 +15,7 @@ import discord
 from bot.client import Haymaker, create_bot
 from bot.config import HOW_TO_GET_ONE, Config, Failure
 from bot.connection.requests import REQUEST_FAILURES
+from bot.internals import forget_failed_login
 
 # Each interaction leaves cycles behind. Young collections are made rarer, and full ones frequent, to keep memory flat.
 COLLECTION_THRESHOLDS = (5_000, 1, 1)
@@ -125,9 +126,7 @@ async def _log_in(bot: Haymaker, token: str) -> None:
     except discord.LoginFailure:
         raise Failure(_REJECTED) from None
     except REQUEST_FAILURES:
-        # Each login opens a session of its own, and closing that closes the connector too.
-        await bot.http.close()
-        bot.http.connector = discord.utils.MISSING
+        await forget_failed_login(bot)
         raise
 
 

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.connection.requests import REQUEST_FAILURES, in_brief
+from bot.internals import registered_commands
 from bot.limits.background import BackgroundWork
 
 RETRY_SECONDS = (5, 30, 120, 600, 3600, 6 * 3600, 18 * 3600)  # they span a day, as Discord's limit on new commands does
@@ -46,10 +47,8 @@ class Registration:
         await self.ensure()
 
     async def _ids_if_ours(self) -> dict[str, int]:
-        client = self._tree.client
         try:
-            # Not `fetch_commands`, which misreads where a command may be used.
-            registered = await client.http.get_global_commands(client.application_id or 0)
+            registered = await registered_commands(self._tree.client)
         except REQUEST_FAILURES:
             return {}  # registering the same commands again does no harm
         if _by_name(registered) != _by_name(command.to_dict(self._tree) for command in self._tree.get_commands()):

@@ -1,10 +1,9 @@
 """`/character import`, from a file or a paste. Whatever goes wrong, the sheet is one form away."""
 
-from typing import Any
-
 import discord
 
 from bot.connection.requests import REQUEST_FAILURES
+from bot.internals import files_in_form
 from bot.store import characters
 from bot.store.characters import Unfinished
 from cogs.commands.saving import save_characters
@@ -33,20 +32,13 @@ async def begin_import(call: Call, file: discord.Attachment | None, name: str | 
 @route("import")
 async def _import_form(call: Call) -> None:
     typed = answers(call)
-    text, name, file = typed.get("sheet", ""), typed.get("name"), _uploaded(call)
+    text, name, file = typed.get("sheet", ""), typed.get("name"), next(iter(files_in_form(call.interaction)), None)
     if file and text:
         await _refuse(call, ["That form has both a text and a file. Send one of them."], Unfinished(pasted=text))
     elif file:
         await _import_file(call, file, name)
     else:
         await _import_text(call, text, name, pasted=text)
-
-
-def _uploaded(call: Call) -> discord.Attachment | None:
-    """discord.py resolves a form's files only for a form that it holds in memory."""
-    data: Any = call.interaction.data
-    files = data.get("resolved", {}).get("attachments", {}).values()
-    return next((discord.Attachment(data=each, state=call.interaction._state) for each in files), None)
 
 
 async def _import_file(call: Call, file: discord.Attachment, name: str | None) -> None:
