@@ -23,9 +23,10 @@ from rules.terms import (
     Stage,
     Track,
 )
+from rules.typed_text import Typed
 
 # A fighter: the id from a button, or the name as it was typed.
-Ref = int | str
+Ref = int | Typed
 
 FIGHTER_OPTIONS = ("target", "toward", "as")
 

@@ -20,6 +20,7 @@ from rules.terms import (
     Place,
     Stage,
 )
+from rules.typed_text import Typed
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
@@ -29,7 +30,7 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
 
     fighter: int = 0
     other: int = 0
-    words: str = ""  # text that a user typed
+    words: Typed = ""
     secret: bool = False
     exchange: int = 0
     recap: bool = False  # repeated from the attack's entry, so that the defense's entry can draw the whole card

@@ -111,13 +111,3 @@ def telling_ending(name: str) -> str | None:
     return next(
         (each for each in ("helmet", "heavy armor") if fold(name).replace("armour", "armor").endswith(each)), None
     )
-
-
-def without_own_names(text: str, kind: str = "gear") -> str:
-    """The same gear, without the names that its owner typed."""
-
-    def neutral(name: re.Match[str]) -> str:
-        return f"custom {telling_ending(name[1]) or kind} ("
-
-    items = split_list(text) if ";" in text else [text]
-    return "; ".join(re.sub(r"^([^()]+)\(", neutral, item) for item in items)

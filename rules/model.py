@@ -9,6 +9,7 @@ from rules.characters import Damage, Sheet, Wounds
 from rules.commands import Attack
 from rules.errors import Refusal
 from rules.frozen import replace
+from rules.names import Keyword
 from rules.terms import (
     ActionOrder,
     Condition,
@@ -24,6 +25,7 @@ from rules.terms import (
     Place,
     Stage,
 )
+from rules.typed_text import FighterName, SideName, Typed
 
 MOST_FIGHTERS = 50
 FARTHEST = 1000
@@ -59,11 +61,11 @@ class Fighter(Value, frozen=True, kw_only=True):
     """What every game knows of a fighter. Each game adds its own sheet and its own tallies."""
 
     id: int
-    name: str
+    name: FighterName
     sheet: Sheet
     owner: int | None = None  # None for an NPC
     character: int | None = None  # the saved character that gets the wounds back
-    stock: str | None = None  # or the stock sheet that this fighter was made from
+    stock: Keyword | None = None  # or the stock sheet that this fighter was made from
     came_with: CameWith = CameWith()
     secret: bool = False
     at: int = 0
@@ -76,9 +78,9 @@ class Fighter(Value, frozen=True, kw_only=True):
     landed: int = 0
     last_attack: Attack | None = None
     last_attack_turn: int | None = None
-    side: str = PLAYERS
+    side: SideName = PLAYERS
     out: bool = False
-    note: str = ""
+    note: Typed = ""
     karma_spent: int = 0
 
     @property
@@ -101,15 +103,15 @@ class Departure(Value, frozen=True, kw_only=True):
 
     id: int = 0
     owner: int | None
-    name: str
+    name: FighterName
     character: int | None
-    stock: str | None
+    stock: Keyword | None
     came_with: CameWith = CameWith()
     damage: Mapping[Place, int]
     dead: bool
     landed: int = 0
     turn: int | None  # when they walked out; None if a GM removed them
-    side: str = PLAYERS
+    side: SideName = PLAYERS
     karma_spent: int = 0
     beaten: Condition | None = None  # what had put them out of the fight by then
 
@@ -118,7 +120,7 @@ class FormerName(Value, frozen=True, kw_only=True):
     """A name that a fighter had in this fight (C4)."""
 
     id: int
-    name: str
+    name: FighterName
 
 
 class Action(Value, frozen=True, kw_only=True):
@@ -165,10 +167,6 @@ class Exchange(Value, frozen=True, kw_only=True):
     def waits_for(self) -> int:
         return self.asked or self.target
 
-    def without_own_names(self) -> Self:
-        """For erasure. A game whose exchanges hold gear overrides this."""
-        return self
-
 
 F = TypeVar("F", bound=Fighter)
 X = TypeVar("X", bound=Exchange)
@@ -178,7 +176,7 @@ class EncounterState(Value, Generic[F, X], frozen=True, kw_only=True):
     game: GameId
     phase: Phase = "gathering"
     turn: int = 0
-    settings: Mapping[str, str] = {}
+    settings: Mapping[Keyword, Keyword] = {}
     fighters: tuple[F, ...] = ()
     departed: tuple[Departure, ...] = ()
     former_names: tuple[FormerName, ...] = ()

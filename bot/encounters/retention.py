@@ -9,7 +9,7 @@ from bot.encounters.set_aside import set_aside
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import handed_over
 from bot.limits.background import BackgroundWork
-from bot.store import damage, encounters, erasure
+from bot.store import damage, encounters, erasure, user_erasure
 from bot.store.database import Database
 from bot.store.errors import UNREADABLE, StoreError
 from bot.store.records import Origin, Reminder
@@ -22,25 +22,37 @@ log = logging.getLogger(__name__)
 
 async def erase_user(database: Database, user: int) -> list[Reminder]:
     """In one commit. Returns the open encounters that changed, with what has passed to somebody else."""
+    mentioning = await _channels_that_mention(database, user)
     try:
-        return await database.write(_erase_user, user)
+        return await database.write(_erase_user, user, mentioning)
     except UNREADABLE:
-        return await database.write(_erase_user_despite_damage, user)
+        return await database.write(_erase_user_despite_damage, user, mentioning)
 
 
-def _erase_user(db: Connection, user: int) -> list[Reminder]:
-    return [Reminder(after, handed_over(before, after)) for before, after in erasure.erase_user(db, user)]
+async def _channels_that_mention(database: Database, user: int) -> set[int]:
+    """This reads all history, so it goes a slice at a time, and leaves the writer alone."""
+    found: set[int] = set()
+    cursor: tuple[int, int] | None = (0, 0)
+    while cursor:
+        channels, cursor = await database.read(user_erasure.mentioned_in, user, cursor)
+        found |= channels
+    return found
 
 
-def _erase_user_despite_damage(db: Connection, user: int) -> list[Reminder]:
+def _erase_user(db: Connection, user: int, mentioning: set[int]) -> list[Reminder]:
+    changed = user_erasure.erase_user(db, user, mentioning)
+    return [Reminder(after, handed_over(before, after)) for before, after in changed]
+
+
+def _erase_user_despite_damage(db: Connection, user: int, mentioning: set[int]) -> list[Reminder]:
     """A user's words cannot be picked out of what cannot be read, so all of that goes."""
     closed = []
-    for channel in erasure.erase_belongings(db, user):
+    for channel in {*user_erasure.erase_belongings(db, user), *mentioning}:
         damage.blank_entries(db, channel)
         if encounter := damage.encounter_in(db, channel):
             set_aside(Transaction(db, Origin(guild=0, channel=channel, time=service.now()), None), encounter)
             closed.append(encounter)
-    changed = _erase_user(db, user)
+    changed = _erase_user(db, user, mentioning)
     return changed + [Reminder(encounters.as_stored(db, each), []) for each in closed]
 
 

@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.encounters import outside, retention
 from bot.encounters.permissions import require_manager
-from bot.store import erasure
+from bot.store import erasure, user_erasure
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import publish
 from cogs.interaction.routes import route
@@ -37,7 +37,7 @@ class Privacy(commands.Cog):
 
 
 async def _explain(call: Call) -> None:
-    stored = await call.bot.database.read(erasure.stored_about, call.user)
+    stored = await call.bot.database.read(user_erasure.stored_about, call.user)
     yours = (
         f"{counted(stored.characters, 'character')}, and {counted(stored.entries, 'history entry', 'history entries')} "
         f"in {counted(stored.channels, 'channel')}."
@@ -58,10 +58,13 @@ def _confirmation(question: str, route_name: str) -> Post:
 @route("ask erase me")
 async def _ask_to_erase_user(call: Call) -> None:
     question = (
-        "Erase your characters and house rules in every server, and your id, name and typed text from every history? "
-        "The dice stay. Your fighters in open encounters become nameless NPCs, and you stop being a GM."
+        "Erase your characters and house rules in every server, and from every history your id, mentions of it, "
+        "your name and what you typed? The dice stay. What others typed stays too, such as their notes and labels, "
+        "even if it has your name in it.\n\n"
+        "In open encounters, your fighters become nameless NPCs and you stop being a GM. Where you have left anything, "
+        "the whole table loses /undo for all that came before."
     )
-    if found := await call.bot.database.read(erasure.sole_gm_of, call.user):
+    if found := await call.bot.database.read(user_erasure.sole_gm_of, call.user):
         where = listing((f"{safe(encounter.name)} in <#{encounter.channel}>" for encounter in found), "and", most=5)
         question += (
             f"\n\n**You are the only GM of {where}.** Name another there with /encounter gm, or close it, first. "
@@ -72,7 +75,8 @@ async def _ask_to_erase_user(call: Call) -> None:
 
 @route("erase me")
 async def _erase_user(call: Call) -> None:
-    changed = await retention.erase_user(call.bot.database, call.user)
+    async with call.bot.work.turn_of(call.user):
+        changed = await retention.erase_user(call.bot.database, call.user)
     call.took_effect = True
     for result in changed:
         call.bot.work.start(MessageKeeper.of(call.bot).announce(result))

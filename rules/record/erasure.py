@@ -1,24 +1,54 @@
 """Taking a person out of states, events and commands, and leaving the dice."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import count
+from typing import TypeVar
 
 from msgspec import inspect
 
 from rules.commands import FIGHTER_OPTIONS
-from rules.events import Event, Joined, Noted, SheetEdited, SideChanged, Wielded
+from rules.events import Event, Joined, SheetEdited, SideChanged, Wielded
 from rules.frozen import replace
 from rules.games import GAMES
-from rules.gear import without_own_names
-from rules.model import OPPONENTS, PLAYERS, CameWith, Departure, Fighter, State
+from rules.gear import telling_ending
+from rules.model import OPPONENTS, PLAYERS, CameWith, Fighter, State
+from rules.names import fold
 from rules.options import option
+from rules.record.texts import Text, field_types, rewritten, texts_in
 from rules.record.transcript import Line
+
+T = TypeVar("T")
 
 ERASED = "(erased)"
 
 
+@dataclass
+class Marks:
+    """What a user has left in one encounter. A fighter is `in` it if their gear may bear names that the user gave."""
+
+    brought: set[int] = field(default_factory=set)
+    equipped: set[int] = field(default_factory=set)
+    names: set[tuple[int, str]] = field(default_factory=set)  # that the user gave to others' fighters
+    words: set[tuple[int, str]] = field(default_factory=set)  # any text of their entries, with whom it is about
+    sides: set[str] = field(default_factory=set)  # that they were the first to name
+
+    def __contains__(self, fighter: int) -> bool:
+        return fighter in self.brought or fighter in self.equipped
+
+
 def anonymous(fighter: int) -> str:
     return f"Erased #{fighter}"
+
+
+def mention_of(user: int) -> re.Pattern[str]:
+    return re.compile(rf"<@!?{user}>|(?<![0-9]){user}(?![0-9])")
+
+
+def without_mentions(value: T, user: int) -> T:
+    return rewritten(value, lambda each: mention_of(user).sub(ERASED, each.text))
 
 
 def leaves_words_on_fighter(event: Event) -> bool:
@@ -28,60 +58,43 @@ def leaves_words_on_fighter(event: Event) -> bool:
     return isinstance(event, SheetEdited)
 
 
-def labels_in(events: Iterable[Event]) -> set[str]:
-    """The sides and notes that their user typed."""
-    return {event.words for event in events if isinstance(event, Joined | SideChanged | Noted)} - {
-        "",
-        PLAYERS,
-        OPPONENTS,
-    }
+def sides_named(events: Iterable[Event]) -> set[str]:
+    return {event.words for event in events if isinstance(event, Joined | SideChanged)} - {"", PLAYERS, OPPONENTS}
 
 
-def erased_state(
-    state: State,
-    user: int,
-    theirs: Collection[int],
-    equipped: Collection[int] = (),
-    named: Collection[int] = (),
-    labels: Collection[str] = (),
-) -> State:
-    """`theirs` are the fighters that the user brought, who stay as nameless NPCs with the same figures.
+def erased_state(state: State, user: int, marks: Marks) -> State:
+    """Each text of the user's goes as its type says. Figures stay, and their fighters stay as nameless NPCs."""
+    sheets, mention = GAMES[state.game].sheets, mention_of(user)
+    stock_gear = {name for each in sheets.fields for name in each.stock}
+    sides = [each.text for each in texts_in(state) if each.kind == "side"]
+    unused = (name for n in count(1) if fold(name := f"Side #{n}") not in map(fold, sides))
+    numbered = {side: next(unused) for side in dict.fromkeys(sides) if side in marks.sides or mention.search(side)}
 
-    Of others' fighters, those that the user `equipped` lose the names of their gear, and those `named` their own.
-    A note among their `labels` goes, and such a side gets a number.
-    """
-    sheets = GAMES[state.game].sheets
-    everybody: list[Fighter | Departure] = [*state.fighters, *state.departed]
-    sides = {each.side: f"Side #{each.id}" if each.side in labels else each.side for each in everybody}
+    def erased(found: Text) -> str:
+        text, kind, holder, fighter, other = found
+        is_theirs = fighter in marks.brought
+        match kind:
+            case "side":
+                return numbered.get(text, text)
+            case "fighter" if is_theirs or (fighter, text) in marks.names or mention.search(text):
+                return anonymous(fighter)
+            case "gear" if text not in stock_gear and (fighter in marks or mention.search(text)):
+                return f"custom {telling_ending(text) or type(holder).__name__.lower()}"
+            case "words" if is_theirs or not marks.words.isdisjoint({(fighter, text), (other, text)}):
+                return ""
+        return mention.sub(ERASED, text)
 
-    def erased(fighter: Fighter) -> Fighter:
-        loses_note = fighter.note in labels or fighter.id in theirs
-        fighter = replace(fighter, side=sides[fighter.side], note="" if loses_note else fighter.note)
-        if fighter.id in (*theirs, *equipped):
-            values = {
-                key: without_own_names(str(value), key) if sheets.by_key[key].stock else value
-                for key, value in fighter.sheet.values().items()
-                if key != sheets.stock_key or fighter.owner is None
-            }
-            fighter = replace(fighter, sheet=sheets.build(values))
-        if fighter.id in (*theirs, *named):
-            fighter = replace(fighter, name=anonymous(fighter.id))
-        if fighter.id in theirs and fighter.owner is not None:
-            fighter = replace(fighter, owner=None, character=None, stock=None, came_with=CameWith())
-        return fighter
+    def disowned(fighter: Fighter) -> Fighter:
+        """Without the stock sheet or grade by which, as an NPC, they would have other rules."""
+        if fighter.owner != user:
+            return fighter
+        values = {key: value for key, value in fighter.sheet.values().items() if key != sheets.stock_key}
+        return replace(
+            fighter, owner=None, character=None, stock=None, came_with=CameWith(), sheet=sheets.build(values)
+        )
 
-    departed = (
-        replace(gone, name=anonymous(gone.id) if gone.id in named else gone.name, side=sides[gone.side])
-        for gone in state.departed
-        if gone.owner != user and gone.id not in theirs
-    )
-    return replace(
-        state,
-        fighters=tuple(map(erased, state.fighters)),
-        exchanges=tuple(x.without_own_names() if x.attacker in (*theirs, *equipped) else x for x in state.exchanges),
-        departed=tuple(departed),
-        former_names=tuple(each for each in state.former_names if each.id not in (*theirs, *named)),
-    )
+    departed = tuple(gone for gone in state.departed if gone.owner != user)
+    return rewritten(replace(state, fighters=tuple(map(disowned, state.fighters)), departed=departed), erased)
 
 
 def erased_event(event: Event) -> Event:
@@ -99,9 +112,7 @@ def erased_line(line: Line) -> Line:
 
 @cache
 def _fields_without_free_text(kind: type[Event]) -> frozenset[str]:
-    struct = inspect.type_info(kind)
-    fields = struct.fields if isinstance(struct, inspect.StructType) else ()
-    return frozenset(field.name for field in fields if _is_safe(field.type))
+    return frozenset(name for name, declared in field_types(kind).items() if _is_safe(declared))
 
 
 def _is_safe(kind: inspect.Type) -> bool:

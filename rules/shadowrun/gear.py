@@ -11,6 +11,7 @@ from rules.names import fold
 from rules.terms import (
     ManeuverName,
 )
+from rules.typed_text import GearName
 
 LEVELS = "LMSD"
 UNARMED_MANEUVERS: tuple[ManeuverName, ...] = ("strike", "kick", "throw", "sweep", "hold")
@@ -40,7 +41,7 @@ def read_code(text: str) -> Code:
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True, cache_hash=True):
-    name: str
+    name: GearName
     reach: int
     damage: Code
     implant: bool = False
@@ -56,7 +57,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):
-    name: str
+    name: GearName
     impact: int
     ballistic: int = 0
 
@@ -77,7 +78,7 @@ class Armor(Struct, frozen=True, omit_defaults=True):
 
 
 class Style(Struct, frozen=True):
-    name: str
+    name: GearName
     dice: tuple[int, ...]  # for each of UNARMED_MANEUVERS
 
     def __str__(self) -> str:

@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from functools import lru_cache
 from operator import itemgetter
-from typing import Literal, Self
+from typing import Literal
 
 from msgspec import Struct
 
 from rules.events import Answered, ConditionChanged, Event, HoldChanged, Verdict
 from rules.fight import Fight
-from rules.frozen import replace
-from rules.gear import without_own_names
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
-from rules.shadowrun.gear import WEAPONS, Code, Weapon
+from rules.shadowrun.gear import Code, Weapon
 from rules.shadowrun.sheet import Sheet
 from rules.terms import (
     HowAnswered,
@@ -273,9 +271,6 @@ class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     contest: Contest | None = None
     resistance: Resistance | None = None
     so_far: tuple[ToldSoFar, ...] = ()
-
-    def without_own_names(self) -> Self:
-        return replace(self, weapon=self.weapon and WEAPONS.read(without_own_names(str(self.weapon), "weapon")))
 
 
 ShadowrunFight = Fight[ShadowrunFighter, ShadowrunExchange]

@@ -8,22 +8,23 @@ from msgspec import Struct
 
 from rules.errors import Refusal, listing, quote, within
 from rules.gear import Catalog
-from rules.names import keyword, squash
+from rules.names import Keyword, keyword, squash
 from rules.notation.parse import parse_arithmetic
 from rules.notation.tree import Node
 from rules.terms import (
     LOCATIONS,
     Location,
 )
+from rules.typed_text import GearName
 
 _GROUPS = {"arms": ("right arm", "left arm"), "legs": ("right leg", "left leg"), "torso": ("chest", "abdomen")}
 
 
 class Weapon(Struct, frozen=True):
-    name: str
+    name: GearName
     range: Literal["short", "long"] | None  # a garrote has none
     modifier: int = 0
-    damage: str = ""
+    damage: Keyword = ""  # arithmetic alone
 
     def __str__(self) -> str:
         return WEAPONS.written(self)
@@ -34,7 +35,7 @@ class Weapon(Struct, frozen=True):
 
 
 class Armor(Struct, frozen=True):
-    name: str
+    name: GearName
     value: int
     covers: tuple[Location, ...]
 

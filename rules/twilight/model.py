@@ -7,7 +7,6 @@ from msgspec import Struct
 from rules.events import Event
 from rules.fight import Fight
 from rules.frozen import replace
-from rules.gear import without_own_names
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
 from rules.notation.roll import Result
@@ -15,7 +14,7 @@ from rules.terms import (
     DIFFICULTIES,
     Location,
 )
-from rules.twilight.gear import WEAPONS, Weapon
+from rules.twilight.gear import Weapon
 from rules.twilight.sheet import Sheet
 from rules.twilight.stages import LocationDice
 
@@ -180,9 +179,6 @@ class TwilightExchange(Exchange, frozen=True, kw_only=True):
     imposed: Location | None = None
     weapon: Weapon | None = None
     check: Checked | None = None
-
-    def without_own_names(self) -> Self:
-        return replace(self, weapon=self.weapon and WEAPONS.read(without_own_names(str(self.weapon), "weapon")))
 
 
 TwilightFight = Fight[TwilightFighter, TwilightExchange]

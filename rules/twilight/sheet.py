@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rules.characters import Field, SheetRules, Values, optional_number, stated
 from rules.errors import Refusal, listing, quote
-from rules.names import keyword
+from rules.names import Keyword, keyword
 from rules.terms import (
     Place,
 )
@@ -22,7 +22,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     ucd: int | None = None
     weapon: Weapon | None = None
     armor: tuple[Armor, ...] = ()
-    grade: str | None = None
+    grade: Keyword | None = None
 
     def values(self) -> Values:
         return stated(

@@ -294,8 +294,45 @@ async def test_erasure_reaches_groups_sides_and_notes_and_keeps_who_is_with_whom
     await table.do(*ERASE)
     fighters = (await table.export())["fighters"]
     assert [(each["side"], each["note"]) for each in fighters] == [
-        ("Side #2", None),
-        ("Side #2", None),
+        ("Side #1", None),
+        ("Side #1", None),
         ("Players", None),
     ]
     assert MARKER.lower().encode() not in on_disk(table)
+
+
+async def sides_and_notes(table):
+    return [(each["side"], each["note"]) for each in (await table.export())["fighters"]]
+
+
+async def test_erasure_leaves_a_side_that_somebody_else_named_first_and_anothers_equal_note(table):
+    await table.do(TWILIGHT[2], "bob /join side:Reds", "zelda /join side:reds", "cat /join")
+    await table.do("gm /encounter gm user:zelda", "zelda /gm side target:cat side:Blues", "gm /undo")
+    await table.do("gm /gm side target:cat side:Blues", "gm /gm note target:bob text:armed")
+    await table.do("zelda /gm note target:cat text:armed", *ERASE)
+    assert await sides_and_notes(table) == [("Reds", "armed"), ("Reds", None), ("Blues", None)]
+
+
+async def test_two_erasures_do_not_make_one_side_of_two(table):
+    await table.do(TWILIGHT[2], "zelda /join side:Reds", "bob /join side:Reds", "cat /join side:Blues", *ERASE)
+    await table.do("gm /gm side target:bob side:Blues", "gm /gm side target:cat side:Players", *erasing("cat"))
+    assert len(set(await sides_and_notes(table))) == 3
+
+
+async def test_a_mention_goes_from_what_others_typed_also_where_the_user_never_played(table):
+    user = table.member("zelda").id
+    await table.do(*TWILIGHT, "zelda /join", f"gm /gm note target:Bob text:owes <@{user}> a beer")
+    await table.do("gm /encounter start", f"ann /act what:waves to <@!{user}>, who is {user}")
+    await table.do(f"gm@side /encounter open rules:twilight name:For <@{user}>", "bob@side /join")
+    await table.do(f"gm@side /npc add sheet:novice name:<@{user}> side:<@{user}> weapon:<@{user}> (short, 0, 1d6)")
+    await table.do(f"bob@far /roll dice:d6 # <@{user}> | d6 3", *ERASE)
+    assert str(user).encode() not in on_disk(table)
+    assert (await table.fighter("Bob"))["note"] == "owes (erased) a beer"
+    assert "waves to (erased), who is (erased)" in await table.do("bob /history show")
+    side = await table.export(channel="side")
+    assert [each["name"] for each in side["fighters"]] == ["Bob", "Erased #2"] and side["name"] == "Encounter 1"
+
+
+async def test_the_question_says_what_stays_and_that_undo_goes(table):
+    said = await table.do(*ERASE[:2])
+    assert "What others typed stays" in said and "/undo" in said
