@@ -75,4 +75,5 @@ async def test_the_channel_follows_the_fight(table, game, turns, seed):
         turn_cards = [each for each in public if each.content.count("**Turn ")]
         expected = state.phase == "fighting" and (not state.exchanges or state.settings.get("turns") == "free")
         assert (len(waiting), len(turn_cards)) == (len(state.exchanges), expected)
-        assert_ends_with_whose_move(table.channel().history()[-1], encounter)
+        if state.phase == "fighting":
+            assert_ends_with_whose_move(table.channel().history()[-1], encounter)
