@@ -29,16 +29,22 @@ async def recover(ledger: Ledger, cards: Cards, entries: Sequence[Entry], databa
     for undo, (entry, messages) in undone:
         if entry:
             cards.undo(entry, undo, messages)
+    had_cards = set(ledger.posted.cards)
     for entry in entries:
         _reuse_card(ledger, entry)
-        if (result := missed(entry, encounter)) and not any(_shows(each, entry, result) for each in seen):
-            cards.owed[entry.n] = result
+    surplus = _adopt(ledger, seen) if seen else []
+    had_cards.update(ledger.posted.cards)
     last = entries[-1].n if entries else ledger.posted.shown or 0  # a restore may have taken later ones away
-    ledger.unsaved_cards |= {(n, message.id) for message in seen for n in post.numbers_on(message) if n <= last}
-    if seen:
-        for surplus in _adopt(ledger, seen):
-            await ledger.channel.delete(surplus)
-    elif cards.owed and (stored := ledger.posted.turn_card):
+    numbered = {(n, message.id) for message in seen for n in post.numbers_on(message) if n <= last}
+    ledger.unsaved_cards |= numbered
+    for entry in entries:
+        has_card = not had_cards.isdisjoint(card.exchanges_settled(entry)) or entry.n in dict(numbered)
+        result = missed(entry, encounter, has_card=has_card)
+        if result and not any(_shows(message, entry, result) for message in seen):
+            cards.owed[entry.n] = result
+    for message in surplus:
+        await ledger.channel.delete(message)
+    if not seen and cards.owed and (stored := ledger.posted.turn_card):
         # It may have become the first of these results already, so it is not for deleting.
         ledger.posted.turn_card = None
         await cards.put_owed_on(stored)

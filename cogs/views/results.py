@@ -21,7 +21,7 @@ def result_of(entry: Entry, encounter: Encounter) -> Post:
     return card.entry_card(entry)
 
 
-def missed(entry: Entry, encounter: Encounter) -> Post | None:
+def missed(entry: Entry, encounter: Encounter, *, has_card: bool) -> Post | None:
     """For a command that was never answered: what the opening card and the cards of exchanges will not tell."""
     if entry.line == RESTORED_LINE:
         return restored_notice(entry)
@@ -29,7 +29,9 @@ def missed(entry: Entry, encounter: Encounter) -> Post | None:
         return None
     if entry.line.verb == c.Open.slash:
         return Post(hash_in_small_print(encounter)).numbered(entry.n)
-    is_answer = entry.line.verb in (c.Defend.slash, c.Karma.slash, "throw") and card.exchanges_answered(entry)
-    if is_answer or own_wait(entry, encounter) or entry.line.verb == c.GiveOrders.slash:
+    answered = card.exchanges_answered(entry) if entry.line.verb in (c.Defend.slash, c.Karma.slash, "throw") else []
+    if answered and not has_card:
+        return card.settled_card(entry, answered[0], with_run=True)
+    if answered or own_wait(entry, encounter) or entry.line.verb == c.GiveOrders.slash:
         return card.run_card(entry)
     return result_of(entry, encounter)

@@ -56,7 +56,7 @@ def texts(table):
     ]
 
 
-async def killed_after(table, monkeypatch, line, requests):
+async def killed_after(table, monkeypatch, line, requests, *more):
     """Returns whether there was more to send."""
     last = len(table.env.http_requests) + requests
 
@@ -67,7 +67,8 @@ async def killed_after(table, monkeypatch, line, requests):
     with monkeypatch.context() as dead:
         dead.setattr(router, "_check_faults", cut_off)
         dead.setattr(encounters, "save_posted", lambda *_: None)
-        await table.play(read_step(line))
+        for each in (line, *more):
+            await table.play(read_step(each))
         await table.bot.close()
     was_cut = len(table.env.http_requests) > last
     await table.do("restart")
@@ -107,3 +108,9 @@ async def test_a_restart_repeats_nothing_and_asks_for_nothing(table):
     await table.do("restart")
     assert texts(table) == shown
     assert not [each for each in table.env.http_requests[requests:] if each.path.endswith("/messages")]
+
+
+async def test_an_exchange_that_never_had_a_card_gets_one_with_its_result(table, monkeypatch):
+    await table.do(*DUEL)
+    await killed_after(table, monkeypatch, "ann /kick target:Bob | d20 2", 0, "bob /defend defense:none | d6 4")
+    assert sum("chest" in each and "Damage" in each for each in texts(table)) == 1
