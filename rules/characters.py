@@ -9,6 +9,7 @@ from msgspec import Struct
 from rules.errors import Refusal, listing, within
 from rules.terms import (
     GameId,
+    KarmaOrder,
     Place,
 )
 
@@ -38,6 +39,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     damage: Damage = {}
     dead: bool = False
     ages: WoundAges = WoundAges()
+    karma_order: KarmaOrder | None = None  # which it keeps from fight to fight (S32)
 
 
 class Item(Protocol):
@@ -52,6 +54,9 @@ class Item(Protocol):
 class Sheet(Protocol):
     @property
     def weapon(self) -> Item | None: ...
+
+    @property
+    def ranged(self) -> tuple[Item, ...]: ...
 
     def values(self) -> Values: ...
 

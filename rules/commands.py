@@ -13,6 +13,7 @@ from rules.terms import (
     AttackOption,
     DefenseOrder,
     Difficulty,
+    FleeOrder,
     GameId,
     KarmaOrder,
     Location,
@@ -61,7 +62,11 @@ def _spoken(kind: type[Command]) -> list[tuple[str, str, bool | None]]:
     """Each field that is an option, with its slash name, and the value that it has when left out."""
     fields = sorted(structs.fields(kind), key=lambda field: field.name == "actor")
     return [
-        (field.name, "as" if field.name == "actor" else field.name, False if field.default is False else None)
+        (
+            field.name,
+            "as" if field.name == "actor" else field.name.rstrip("_"),
+            False if field.default is False else None,
+        )
         for field in fields
         if field.name not in ("by", "entry", *kind.unspoken)
     ]
@@ -148,6 +153,8 @@ class AddNpc(GmCommand, frozen=True):
     characters: tuple[Character, ...] = ()
     side: str | None = None
     auto: bool = False
+    ranged: str | None = None
+    flee: FleeOrder | None = None
 
 
 class Remove(GmCommand, frozen=True):
@@ -223,6 +230,15 @@ class Note(GmCommand, frozen=True):
     text: str | None = None
 
 
+class SetModifier(GmCommand, frozen=True):
+    slash = "gm modifier"
+    group_option = "target"
+    target: Ref
+    amount: int
+    reason: str | None = None
+    turns: int | None = None
+
+
 class GiveTurn(GmCommand, frozen=True):
     slash = "gm turn"
     target: Ref | None = None
@@ -245,7 +261,11 @@ class Attack(FighterCommand, frozen=True):
     option: AttackOption | None = None
     pool: int | None = None
     friends: int | None = None
+    with_: Typed | None = None
+    shots: int | None = None
+    burst: bool = False
     modifier: int | None = None
+    say: Typed | None = None
 
     @property
     def verb(self) -> str:
@@ -265,10 +285,6 @@ class Answer(FighterCommand, frozen=True, kw_only=True):
         """False where the command is put to another use."""
         return True
 
-    @property
-    def declines(self) -> bool:
-        return False
-
 
 class Defend(Answer, frozen=True):
     slash, stage = "defend", "defense"
@@ -277,22 +293,20 @@ class Defend(Answer, frozen=True):
     part: Part | None = None
     pool: int | None = None
     modifier: int | None = None
+    say: Typed | None = None
 
 
 class Karma(Answer, frozen=True):
     slash, stage = "karma", "karma"
     keep: bool = False
     spend: int | None = None
+    serious: bool = False  # keep the roll, and from now on be asked only when it is serious
 
     @property
     def answers(self) -> bool:
-        if self.keep and self.spend is not None:
+        if (self.keep or self.serious) and self.spend is not None:
             raise Refusal("Give either keep: or spend:, not both.")
         return self.spend is None
-
-    @property
-    def declines(self) -> bool:
-        return self.keep
 
 
 class Escape(FighterCommand, frozen=True):
@@ -311,6 +325,7 @@ class GiveOrders(FighterCommand, frozen=True):
     reset: bool = False
     action: ActionOrder | None = None
     karma: KarmaOrder | None = None
+    flee: FleeOrder | None = None
 
 
 class Act(FighterCommand, frozen=True):
@@ -360,6 +375,7 @@ class Next(FighterCommand, frozen=True):
 class Auto(FighterCommand, frozen=True):
     slash = "auto"
     unspoken = ("idle",)
+    smart: bool | None = None
     idle: bool = False  # the timer gave it
 
 

@@ -199,12 +199,15 @@ class Attempted(Event, frozen=True):
 class Declared(Event, frozen=True):
     """`words` is the weapon."""
 
-    public = ("move", "aimed", "full", "entry", "head_butt")
+    public = ("move", "aimed", "full", "entry", "head_butt", "shots", "burst")
     move: MoveName
     aimed: Location | None = None
     full: bool = False
     entry: int = 0  # in a recap: the entry that it repeats
     head_butt: bool = False  # a strike without the use of the arms
+    pulled: bool = False
+    shots: int = 1
+    burst: bool = False
 
 
 class Answered(Event, frozen=True):
@@ -221,6 +224,36 @@ class Asked(Event, frozen=True, tag="KarmaAsked"):
     public = ("question", "stage")
     question: int
     stage: Stage = "karma"
+
+
+class Said(Event, frozen=True):
+    """`words` is a line of narration."""
+
+    public = ("words",)
+
+
+class Fled(Event, frozen=True):
+    public = ("gives_up",)
+    gives_up: bool = False
+
+
+class RuledInSecret(Event, frozen=True):
+    """All that players learn of a secret NPC's lasting modifier."""
+
+    public = ()
+
+
+class ModifierChanged(Event, frozen=True):
+    """`words` is its reason. At 0 it has ended."""
+
+    amount: int
+    turns: int | None = None
+
+
+class ModifierCounted(Event, frozen=True):
+    """In the test that follows. `words` is its reason."""
+
+    amount: int
 
 
 class Verdict(Event, frozen=True):

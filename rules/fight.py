@@ -10,13 +10,16 @@ from rules.characters import Sheet
 from rules.commands import Attack
 from rules.dice import Dice, NoDice
 from rules.errors import Refusal
-from rules.events import ConditionChanged, Event, HoldChanged, HoldWay, Verdict
+from rules.events import ConditionChanged, Event, HoldChanged, HoldWay, ModifierChanged, ModifierCounted, Verdict
 from rules.frozen import replace
-from rules.model import Action, EncounterState, F, Hold, Orders, X
+from rules.model import Action, EncounterState, F, Hold, Modifier, Orders, X
+from rules.names import fold
 from rules.settings import TURNS, Setting, V
 from rules.terms import SETTABLE_CONDITIONS, Condition, ConditionList, ConditionSet, GameId, HoldKind, Part, Place
 
 E = TypeVar("E", bound=Event)
+
+_NEAR = 3
 
 
 class Implied(Struct, frozen=True):
@@ -61,6 +64,8 @@ class FighterChanges(TypedDict, total=False):
     out: bool
     note: str
     karma_spent: int
+    modifiers: tuple[Modifier, ...]
+    missed_the_draw: bool
 
 
 class ActionChanges(TypedDict, total=False):
@@ -70,6 +75,8 @@ class ActionChanges(TypedDict, total=False):
     waited: bool
     last_target: int
     defended: Mapping[int, int]
+    recoil: int
+    fired: int
 
 
 class HoldChanges(TypedDict, total=False):
@@ -188,6 +195,52 @@ class Fight(Generic[F, X]):
         if landed or countered:
             winner = self[exchange.attacker if landed else exchange.target]
             self.update(winner, landed=winner.landed + 1)
+
+    # Sides
+
+    @property
+    def has_sides(self) -> bool:
+        """Otherwise everybody is everybody's enemy (C25)."""
+        return self.had_sides or len({each.side for each in self.fighters.values()}) > 1
+
+    def are_enemies(self, one: F, other: F) -> bool:
+        return one.side != other.side or (one.id != other.id and not self.has_sides)
+
+    def those_on(self, fighter: F) -> list[F]:
+        """Whoever is at them hand to hand (C31)."""
+        return [
+            each
+            for each in self.fighters.values()
+            if (attack := each.last_attack)
+            and attack.target == fighter.id
+            and attack.move != "shoot"
+            and each.last_attack_turn in (self.turn, self.turn - 1)
+            and abs(each.at - fighter.at) <= _NEAR
+            and self.can_act(each)
+        ]
+
+    def enemies_on(self, fighter: F) -> int:
+        return sum(self.are_enemies(fighter, each) for each in self.those_on(fighter))
+
+    # Lasting modifiers
+
+    def modifier_like(self, fighter: F, reason: str) -> Modifier | None:
+        return next((each for each in self[fighter.id].modifiers if fold(each.reason) == fold(reason)), None)
+
+    def set_modifier(self, fighter: F, modifier: Modifier) -> None:
+        """In place of one with the same reason. At 0 there is none."""
+        like = self.modifier_like(fighter, modifier.reason)
+        others = [each for each in self[fighter.id].modifiers if each is not like]
+        self.update(fighter, modifiers=(*others, modifier) if modifier.amount else tuple(others))
+        turns = None if modifier.from_a_secret else modifier.turns
+        self.emit(ModifierChanged(modifier.amount, turns, fighter=fighter.id, words=modifier.reason))
+
+    def modifiers_counted(self, fighter: F) -> list[Event]:
+        return [ModifierCounted(each.amount, fighter=fighter.id, words=each.reason) for each in fighter.modifiers]
+
+    def name_modifiers(self, fighter: F) -> None:
+        for event in self.modifiers_counted(fighter):
+            self.emit(event)
 
     # Conditions
 

@@ -13,7 +13,7 @@ from rules.model import Action, Exchange, F, Fighter, Hold, X
 from rules.options import options_in
 from rules.plans import AttackPlan, Defense, EscapePlan, Figures, Odds, Plan
 from rules.settings import COMMON_SETTINGS, Setting
-from rules.terms import DefenseName, GameId, HowAnswered, ManeuverName, MoveName, Place, Stage
+from rules.terms import DefenseName, FleeOrder, GameId, HowAnswered, ManeuverName, MoveName, Place, Stage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +25,7 @@ class Move:
     does: str  # as a card says it: "Ann … Bob"
     options: tuple[str, ...]
     defenses: tuple[DefenseName, ...]  # the first that is legal is what `auto` orders choose
+    ranged: bool = False
     nearest: str = ""  # what to use instead, in a game that lacks it
 
 
@@ -84,7 +85,7 @@ class Question(Generic[F, X]):
     usage: str  # "Use …"
     declined: Answer  # which is also what a timeout says
     has_a_choice: Callable[[Fight[F, X], X], bool]
-    answer: Callable[[Fight[F, X], X, bool, HowAnswered], X | None]  # given whether the offer is taken
+    answer: Callable[[Fight[F, X], X, Answer, HowAnswered], X | None]
     unasked: Callable[[Fight[F, X], F, Answer], None]  # its command's use outside an exchange
     unasked_usage: str
 
@@ -136,6 +137,9 @@ class PlainPlay(Generic[F, X]):
 
     must_escape: Callable[[Fight[F, X], F], bool]
     attacks: Callable[[F], tuple[MoveName, ...]]  # unarmed, in the order to try them
+    attack: Callable[[Fight[F, X], F, F, MoveName], Attack] | None = None  # with its options, if it has any
+    flee_levels: Mapping[FleeOrder, int]
+    wound_level: Callable[[F], int]  # on the scale of those
     shuns: tuple[DefenseName, ...] = ()
 
 

@@ -26,6 +26,7 @@ class Catalog(Generic[T]):
     own: Callable[[str, str], T | None]  # from a name and what its brackets hold; None if that is malformed
     example: str
     aliases: Mapping[str, str]
+    key: str = ""  # on a sheet, if that is not its kind
 
     @cached_property
     def spellings(self) -> Mapping[str, str]:
@@ -55,7 +56,8 @@ class Catalog(Generic[T]):
     def read_list(self, text: str) -> tuple[T, ...]:
         pieces = [piece for part in split_list(self._bounded(text)) for piece in self._split_at_and(part)]
         if len(pieces) > MOST_PIECES:
-            raise Refusal(f"A fighter can wear at most {MOST_PIECES} pieces of {self.kind}.")
+            what = f"{self.kind}s" if self.key else f"pieces of {self.kind}"
+            raise Refusal(f"A fighter can have at most {MOST_PIECES} {what}.")
         return tuple(item for piece in pieces if (item := self.read(piece)) is not None)
 
     def field(self, *aliases: str, several: bool = False, rated_by: str | None = None) -> Field:
@@ -65,8 +67,8 @@ class Catalog(Generic[T]):
             return "; ".join(map(str, self.read_list(text))) if several else str(self.read(text) or "")
 
         return Field(
-            self.kind,
-            self.kind.capitalize(),
+            self.key or self.kind,
+            (self.key or self.kind).capitalize(),
             aliases=aliases,
             read=usual_form,
             stock={name: item.figures for name, item in self.stock.items()},

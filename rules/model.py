@@ -14,6 +14,7 @@ from rules.terms import (
     ActionOrder,
     Condition,
     DefenseOrder,
+    FleeOrder,
     GameId,
     HoldKind,
     KarmaOrder,
@@ -45,6 +46,16 @@ class Orders(Value, frozen=True, kw_only=True):
     maneuver: ManeuverName | None = None
     pool: int | None = None
     karma: KarmaOrder | None = None  # by default a player is asked, and an NPC is not
+    flee: FleeOrder | None = None  # by default never, unless the game's sheet says otherwise
+
+
+class Modifier(Value, frozen=True, kw_only=True):
+    """One that lasts (C35)."""
+
+    amount: int
+    reason: Typed = ""
+    turns: int | None = None  # that have still to end before it does
+    from_a_secret: bool = False  # so how long it lasts would tell a secret NPC's figure
 
 
 class CameWith(Value, frozen=True, kw_only=True):
@@ -82,6 +93,20 @@ class Fighter(Value, frozen=True, kw_only=True):
     out: bool = False
     note: Typed = ""
     karma_spent: int = 0
+    modifiers: tuple[Modifier, ...] = ()
+    missed_the_draw: bool = False  # they were out when this turn began, and have not come back in (C29)
+
+    @property
+    def modifier(self) -> int:
+        return sum([each.amount for each in self.modifiers]) if self.modifiers else 0
+
+    @property
+    def flees_at(self) -> FleeOrder:
+        return self.orders.flee or "never"
+
+    @property
+    def karma_order(self) -> KarmaOrder:
+        return self.orders.karma or ("never" if self.owner is None else "ask")
 
     @property
     def last_target(self) -> int | None:
@@ -91,7 +116,7 @@ class Fighter(Value, frozen=True, kw_only=True):
     @property
     def orders_in_force(self) -> Orders:
         """With the defaults that depend on who plays them."""
-        return replace(self.orders, karma=self.orders.karma or ("never" if self.owner is None else "ask"))
+        return replace(self.orders, karma=self.karma_order, flee=self.flees_at)
 
     def knocked_out(self) -> Self:
         """A game that keeps the cause of it overrides this."""
@@ -134,6 +159,8 @@ class Action(Value, frozen=True, kw_only=True):
     waited: bool = False
     last_target: int | None = None
     defended: Mapping[int, int] = {}  # how much each defender has spent against it
+    recoil: int = 0  # of the shots fired in it
+    fired: int = 0  # a checksum of the gun that has fired in it
 
     def require(self, cost: int) -> None:
         if cost > self.left:
@@ -160,8 +187,11 @@ class Exchange(Value, frozen=True, kw_only=True):
     move: MoveName
     aimed: Location | None = None
     entry: int = 0  # of the history, in which it was declared
+    attacker_says: Typed = ""
+    target_says: Typed = ""
     stage: Stage = "defense"
     asked: int = 0  # who has to answer, at a later stage
+    rolled_in: int = 0  # the entry that left it waiting again, and holds its dice so far
 
     @property
     def waits_for(self) -> int:

@@ -9,7 +9,7 @@ from typing import Literal
 from rules import commands as c
 from rules.terms import GameId
 
-Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style", "side"]
+Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style", "side", "ranged", "with"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ OPTIONS = {
     ),
     "part": Option("Shadowrun: what a hold takes (usually the arms)", _SHADOWRUN, public=True, kept=True),
     "option": Option(
-        "Shadowrun: full allows any pool and adds 2 Power, but then you can only parry",
+        "Shadowrun: full is any pool and +2 Power, but then only parries; pulled spares Killing Hands",
         _SHADOWRUN,
         public=True,
         kept=True,
@@ -57,6 +57,18 @@ OPTIONS = {
         kept=True,
         ruling=True,
     ),
+    "with": Option("The ranged weapon (usually your first that reaches)", _BOTH, suggestions="with"),
+    "shots": Option(
+        "Twilight: how many, 1 to 5. Recoil above your STR costs accuracy", _TWILIGHT, public=True, kept=True
+    ),
+    "burst": Option("Shadowrun: +3 Power and a level worse, for 3 recoil", _SHADOWRUN, public=True, kept=True),
+    "say": Option("A line of narration for the card (up to 200 characters)", public=True),
+    "ranged": Option("Guns and thrown weapons, stock or your own, separated by ;", suggestions="ranged"),
+    "flee": Option("The wound at which they flee or give up, when the bot plays them", kept=True),
+    "smart": Option("Weigh every move by its odds; False is plain play (usually smart for a player)", kept=True),
+    "serious": Option("Keep the roll, and from now on ask only when it is serious", _SHADOWRUN, kept=True),
+    "reason": Option("What it is for, such as darkness (up to 30 characters). It replaces one with the same"),
+    "turns": Option("It ends when this many turns have (1 to 1,000; usually it lasts until removed)", kept=True),
     "maneuver": Option("Shadowrun: the maneuver to defend with", _SHADOWRUN, public=True, kept=True),
     "simple": Option("Shadowrun: it is a simple maneuver, half an action", _SHADOWRUN, public=True, kept=True),
     "track": Option("Shadowrun: only this track", _SHADOWRUN, public=True, kept=True),
@@ -68,7 +80,9 @@ OPTIONS = {
     "style": Option("A martial arts style, or your own: Sumo (strike -1, throw +2)", suggestions="style"),
     "side": Option("A side: one that is here, or a new name (up to 32 characters)", suggestions="side", public=True),
     "auto": Option("They fight by themselves, as soon as they are up", kept=True),
-    "action": Option("ask waits for you; auto lets the bot fight; with a move, it tries that one first", kept=True),
+    "action": Option(
+        "ask waits for you; auto lets the bot fight; defend never attacks; a move is tried first", kept=True
+    ),
     "karma": Option("Shadowrun: whether to be asked about rerolls with Karma", _SHADOWRUN, kept=True),
     "keep": Option("Keep the roll as it is", _SHADOWRUN, public=True, kept=True),
     "spend": Option("Write off this many points, used for something else", _SHADOWRUN, kept=True),
@@ -95,8 +109,9 @@ def option(name: str) -> Option:
 
 
 def is_public(verb: str, name: str) -> bool:
-    """Orders name a defense before anybody has seen it made."""
-    return option(name).public and verb != c.GiveOrders.slash
+    """Orders name a defense before anybody has seen it made, and a lasting modifier is private whole (C35)."""
+    is_private = verb == c.GiveOrders.slash or (verb == c.SetModifier.slash and name != "target")
+    return option(name).public and not is_private
 
 
 def options_in(game: GameId) -> dict[str, tuple[str, ...]]:

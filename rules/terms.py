@@ -7,13 +7,16 @@ from rules.errors import Refusal, listing, quote
 
 GameId = Literal["twilight", "shadowrun"]
 Phase = Literal["gathering", "fighting", "closed"]
-MoveName = Literal["strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold"]
-DefenseName = Literal["none", "block", "avoid", "throw", "counter", "parry"]
+MoveName = Literal[
+    "strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold", "shoot"
+]
+DefenseName = Literal["none", "block", "avoid", "throw", "counter", "parry", "dodge"]
 DefenseOrder = Literal["ask", "auto", DefenseName]
-ActionOrder = Literal["ask", "auto", MoveName]
-KarmaOrder = Literal["ask", "never"]
+ActionOrder = Literal["ask", "auto", "defend", MoveName]
+KarmaOrder = Literal["ask", "serious", "never"]
+FleeOrder = Literal["never", "slight", "light", "moderate", "serious"]
 ManeuverName = Literal["strike", "kick", "throw", "sweep", "hold", "weapon"]
-AttackOption = Literal["attack", "full"]
+AttackOption = Literal["attack", "full", "pulled"]
 HoldKind = Literal["grapple", "strangle", "hold"]
 Part = Literal["arms", "legs"]
 Location = Literal["head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg"]
@@ -28,6 +31,7 @@ HowAnswered = Literal["chosen", "orders", "timeout", "forced"]
 MOVE_NAMES: tuple[MoveName, ...] = get_args(MoveName)
 DEFENSE_NAMES: tuple[DefenseName, ...] = get_args(DefenseName)
 MANEUVER_NAMES: tuple[ManeuverName, ...] = get_args(ManeuverName)
+KARMA_ORDERS: tuple[KarmaOrder, ...] = get_args(KarmaOrder)
 PARTS: tuple[Part, ...] = get_args(Part)
 LOCATIONS: tuple[Location, ...] = get_args(Location)
 TRACKS: tuple[Track, ...] = get_args(Track)

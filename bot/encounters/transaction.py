@@ -62,6 +62,7 @@ class Transaction:
         tracking, pings = tracked(before.fight, after, by, self.origin.time, afresh=restart_deadlines)
         after = replace(after, tracking=frozen.replace(tracking, revision=tracking.revision + 1))
         encounters.save(self.db, after, next_deadline(after))
+        characters.keep_karma_orders(self.db, before.state, after.state)
         known, names = before.names, after.names
         if new := {fighter: name for fighter, name in names.items() if known.get(fighter) != name}:
             history.name_fighters(self.db, after.channel, after.id, new, self.place.participant, self.place.n + 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.store.records import Encounter, Tracking
 from rules.commands import Caller
-from rules.engine import automatic, who
+from rules.engine import automatic, sides, who
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Action, Exchange, Fighter
@@ -14,7 +14,8 @@ from rules.settings import COMMON_SETTINGS, IDLE, REMIND, TIMEOUT, Setting, seco
 def owed(fight: GameFight) -> dict[int, Fighter]:
     """Each exchange and action that the fight waits on, with the fighter who owes it."""
     defenses = {exchange.id: fight[exchange.waits_for] for exchange in fight.exchanges}
-    return defenses | {action.id: fight[action.fighter] for action in who.ready(fight)}
+    actions = [] if sides.is_decided(fight) else who.ready(fight)  # nobody owes one in a decided fight (C33)
+    return defenses | {action.id: fight[action.fighter] for action in actions}
 
 
 def handed_over(before: Encounter, after: Encounter) -> list[int]:
@@ -42,7 +43,9 @@ def tracked(
     came_up = [action for action in ready if action.id not in was_ready]
     if fight.free_turns and fight.turn > before.turn:
         came_up = fight.actions
-    fighters = [fight[action.fighter] for action in came_up]
+    if (decided := sides.is_decided(fight)) != sides.is_decided(before):
+        came_up = came_up or ready
+    fighters = [] if decided else [fight[action.fighter] for action in came_up]
     if any(map(automatic.has_orders, fighters)) and _orders_are_playing(fight):
         fighters = [each for each in fighters if not automatic.has_orders(each)]
     players = (encounter.player_of(each.owner) for each in fighters if not (by.user and who.belongs_to(each, by)))
@@ -92,7 +95,7 @@ def idlers(encounter: Encounter) -> Iterator[tuple[float, int]]:
     """When each fighter's action is played by the bot."""
     if (wait := _wait(encounter, IDLE)) and not _is_deserted(fight := encounter.fight, encounter.tracking):
         for action in who.ready(fight):
-            if not automatic.busy_quarry(fight, fight[action.fighter]):
+            if action.id in encounter.tracking.owed_since and not automatic.busy_quarry(fight, fight[action.fighter]):
                 yield encounter.tracking.owed_since[action.id] + wait, action.fighter
 
 

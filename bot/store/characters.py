@@ -14,10 +14,10 @@ from rules.campaign.wounds import after_encounter
 from rules.characters import Character, WoundAges
 from rules.errors import Refusal
 from rules.games import GAMES
-from rules.model import Departure, Fighter
+from rules.model import Departure, Fighter, State
 from rules.names import fold
 from rules.record import codec
-from rules.terms import GameId
+from rules.terms import KARMA_ORDERS, GameId, among
 
 MOST_CHARACTERS = 200
 _GONE = "That character no longer exists. /character list shows yours."
@@ -61,12 +61,14 @@ def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
 
 
 def _characters(db: Connection, test: str, values: tuple[int | None, ...]) -> tuple[Character, ...]:
-    rows = db.execute(f"SELECT game, name, sheet, id, damage, dead, wound_ages FROM characters WHERE {test}", values)
+    rows = db.execute(
+        f"SELECT game, name, sheet, id, damage, dead, wound_ages, karma_order FROM characters WHERE {test}", values
+    )
     found = []
-    for game, name, sheet, id_, damage, dead, ages in rows:
+    for game, name, sheet, id_, damage, dead, ages, karma_order in rows:
         try:
             wounds = (json.decode(damage), bool(dead), json.decode(ages, type=WoundAges))
-            found.append(Character(game, name, json.decode(sheet), id_, *wounds))
+            found.append(Character(game, name, json.decode(sheet), id_, *wounds, among(karma_order, KARMA_ORDERS)))
         except UNREADABLE:
             log.error("Character %d is damaged, and is left out: run `haymaker check`", id_)
     return tuple(found)
@@ -173,6 +175,14 @@ def write_back_wounds(db: Connection, fighters: Iterable[Fighter | Departure]) -
 def save_wounds(db: Connection, character: Character) -> None:
     values = (codec.encode(character.damage), character.dead, codec.encode(character.ages), character.id)
     db.execute("UPDATE characters SET damage = ?, dead = ?, wound_ages = ? WHERE id = ?", values)
+
+
+def keep_karma_orders(db: Connection, before: State, after: State) -> None:
+    was = {fighter.id: fighter.orders.karma for fighter in before.fighters}
+    for fighter in after.fighters:
+        if fighter.character and fighter.orders.karma != was.get(fighter.id, fighter.orders.karma):
+            values = (fighter.orders.karma, fighter.character, fighter.owner)
+            db.execute("UPDATE characters SET karma_order = ? WHERE id = ? AND user = ?", values)
 
 
 def house_rules(db: Connection, owner: Owner, game: GameId) -> Mapping[str, str]:

@@ -30,6 +30,7 @@ _DESCRIPTIONS: dict[MoveName, str] = {
     "throw": "Shadowrun: throw a fighter. Twilight: answer an attack with a throw",
     "sweep": "Shadowrun: take a fighter's legs away",
     "hold": "Shadowrun: take or tighten a hold on a fighter",
+    "shoot": "Fire a gun at a fighter, or throw a knife",
 }
 _OWN_OPTIONS: dict[MoveName, dict[str, Described]] = {
     "throw": {
@@ -48,7 +49,7 @@ def attack_commands() -> Iterator[app_commands.Command[commands.Cog, ..., None]]
         needed: dict[str, object] = (
             {} if any(move in game.vocabulary.defenses for game in GAMES.values()) else {"target": str}
         )
-        yield _command(move, _DESCRIPTIONS[move], attack_or_offer, needed, taken, _OWN_OPTIONS.get(move, {}))
+        yield _command(move, _DESCRIPTIONS[move], attack_or_offer, needed, {*taken, "say"}, _OWN_OPTIONS.get(move, {}))
     yield _command(
         "odds",
         "The exact chances of a move, against each legal defense",
@@ -76,12 +77,15 @@ def _command(
 
     types: dict[str, object] = {field.name: field.type for field in structs.fields(c.Attack)}
     types |= {"target": str | None, "actor": str | None}  # a fighter is typed by name
-    optional = (each for each in types if each in ("target", *taken, "actor") and each not in needed)
+    optional = (each for each in types if each.rstrip("_") in ("target", *taken, "actor") and each not in needed)
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
     parameters = [
         inspect.Parameter("interaction", kind, annotation=discord.Interaction),
         *(inspect.Parameter(each, kind, annotation=annotation) for each, annotation in needed.items()),
-        *(inspect.Parameter(each, kind, default=None, annotation=types[each]) for each in optional),
+        *(
+            inspect.Parameter(each, kind, default=False if types[each] is bool else None, annotation=types[each])
+            for each in optional
+        ),
     ]
     vars(callback)["__signature__"] = inspect.Signature(parameters)  # which is what discord.py reads
     return app_commands.Command(name=name, description=description, callback=options(**own)(callback))

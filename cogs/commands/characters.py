@@ -57,6 +57,8 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         acrobatics="Acrobatics: the level (0 to 20)",
         ucd="Unarmed combat damage, if it is not STR × Unarmed ÷ 10 (1 to 100)",
         grade="For an NPC: added as one, it has a single track of wounds, as the stock grades have",
+        small_arms="Small Arms: the level, not the asset (0 to 20; leave out if untrained)",
+        thrown="Thrown Weapon: the level, not the asset (0 to 20; leave out if untrained)",
     )
     async def twilight(
         self,
@@ -73,6 +75,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         weapon: str | None = None,
         armor: str | None = None,
         grade: Literal["novice", "experienced", "veteran", "elite"] | None = None,
+        small_arms: int | None = None,
+        thrown: int | None = None,
+        ranged: str | None = None,
     ) -> None:
         await handle(interaction, _create, "twilight")
 
@@ -95,6 +100,8 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         karma="The Karma Pool, for rerolls; not Karma to spend (0 to 20)",
         threat="An NPC's Threat Rating: extra dice, in place of a Combat Pool (1 to 20)",
         unarmed_damage="Of strikes and kicks, if it is not (STR)M stun: (STR)S for Killing Hands",
+        firearms="Firearms (0 to 20)",
+        throwing="Throwing Weapons (0 to 20)",
     )
     async def shadowrun(
         self,
@@ -119,6 +126,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
         karma: int | None = None,
         threat: int | None = None,
         unarmed_damage: str | None = None,
+        firearms: int | None = None,
+        throwing: int | None = None,
+        ranged: str | None = None,
     ) -> None:
         await handle(interaction, _create, "shadowrun")
 

@@ -12,6 +12,7 @@ from rules.terms import (
     ActionOrder,
     DefenseName,
     DefenseOrder,
+    FleeOrder,
     KarmaOrder,
     ManeuverName,
     Part,
@@ -32,7 +33,7 @@ class Fighting(commands.Cog):
         await play(interaction, c.Escape(target, pool, modifier, actor=actor))
 
     @app_commands.command(description="Answer the attack on you, as its buttons do, but with options")
-    @options(defense="Twilight: block, avoid or throw. Shadowrun: counter or parry. none takes the blow")
+    @options(defense="Twilight: block, avoid or throw. Shadowrun: counter, parry or dodge. none takes the blow")
     async def defend(
         self,
         interaction: discord.Interaction,
@@ -41,9 +42,10 @@ class Fighting(commands.Cog):
         part: Part | None = None,
         pool: int | None = None,
         modifier: int | None = None,
+        say: str | None = None,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.Defend(defense, maneuver, part, pool, modifier, actor=actor))
+        await play(interaction, c.Defend(defense, maneuver, part, pool, modifier, say, actor=actor))
 
     @app_commands.command(description="Standing orders, which answer attacks for you or fight for you")
     @options(
@@ -60,22 +62,28 @@ class Fighting(commands.Cog):
         maneuver: ManeuverName | None = None,
         pool: int | None = None,
         karma: KarmaOrder | None = None,
+        flee: FleeOrder | None = None,
         reset: bool = False,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.GiveOrders(defense, maneuver, pool, reset, action, karma, actor=actor))
+        await play(interaction, c.GiveOrders(defense, maneuver, pool, reset, action, karma, flee, actor=actor))
 
     @app_commands.command(description="Shadowrun: spend Karma to roll your failed dice again, when a card asks")
     @options()
     async def karma(
-        self, interaction: discord.Interaction, keep: bool = False, spend: int | None = None, actor: str | None = None
+        self,
+        interaction: discord.Interaction,
+        keep: bool = False,
+        spend: int | None = None,
+        serious: bool = False,
+        actor: str | None = None,
     ) -> None:
-        await play(interaction, c.Karma(keep, spend, actor=actor))
+        await play(interaction, c.Karma(keep, spend, serious, actor=actor))
 
     @app_commands.command(description="Let the bot play the rest of your action: get free, get up, attack or close in")
     @options()
-    async def auto(self, interaction: discord.Interaction, actor: str | None = None) -> None:
-        await play(interaction, c.Auto(actor=actor))
+    async def auto(self, interaction: discord.Interaction, smart: bool | None = None, actor: str | None = None) -> None:
+        await play(interaction, c.Auto(smart, actor=actor))
 
     @app_commands.command(description="Spend your action on anything else, in words")
     @options(

@@ -21,6 +21,7 @@ from rules.frozen import replace
 from rules.names import clean_name
 from rules.sheets.editing import kept_in_step
 from rules.terms import (
+    FleeOrder,
     Location,
     SettableCondition,
     Track,
@@ -47,14 +48,19 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
         count: int | None = None,
         weapon: str | None = None,
         armor: str | None = None,
+        ranged: str | None = None,
         at: int | None = None,
         surprised: bool = False,
         secret: bool = False,
         side: str | None = None,
         auto: bool = False,
+        flee: FleeOrder | None = None,
     ) -> None:
         await play(
-            interaction, c.AddNpc(sheet, name, count, weapon, armor, at, surprised, secret, side=side, auto=auto)
+            interaction,
+            c.AddNpc(
+                sheet, name, count, weapon, armor, at, surprised, secret, side=side, auto=auto, ranged=ranged, flee=flee
+            ),
         )
 
     @app_commands.command(description="GM: take any fighter out of the encounter, a player's too")
@@ -158,6 +164,18 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
     @options(target=_ANY_FIGHTER)
     async def turn(self, interaction: discord.Interaction, target: str | None = None) -> None:
         await play(interaction, c.GiveTurn(target))
+
+    @app_commands.command(description="GM: a modifier that lasts, on every attack, defense, escape and check of theirs")
+    @options(target=_GROUP, amount=("Harder when positive, as modifier is. 0 removes it", suggestions.modifier))
+    async def modifier(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        amount: int,
+        reason: str | None = None,
+        turns: int | None = None,
+    ) -> None:
+        await play(interaction, c.SetModifier(target, amount, reason, turns))
 
 
 async def _save_npc(call: Call, target: str, name: str | None) -> None:

@@ -35,6 +35,11 @@ async def _keep_roll(call: Call, encounter_id: str, exchange: str) -> None:
     await perform(call, c.Karma(keep=True, exchange=int(exchange)), MadeFor(int(encounter_id)))
 
 
+@route("karma serious")
+async def _keep_until_serious(call: Call, encounter_id: str, exchange: str) -> None:
+    await perform(call, c.Karma(serious=True, exchange=int(exchange)), MadeFor(int(encounter_id)))
+
+
 @route("working")
 async def _show_working(call: Call, n: str, page: str) -> None:
     def tell(entry: Entry | None) -> Post:
@@ -57,7 +62,7 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
     ways = [
         option(
             f"{defense.name.title()}: {defense.rolls}" + (f", taking the {defense.part}" if defense.part else ""),
-            f"{defense.name}/{defense.maneuver}/{defense.part or ''}",
+            f"{defense.name}/{defense.maneuver or ''}/{defense.part or ''}",
             f"Up to {most} pool dice" if most else "No pool dice",
         )
         for defense, most in choices
@@ -88,7 +93,7 @@ async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str) -> Non
         raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
     command = c.Defend(
         one_of(defense, DEFENSE_NAMES),
-        one_of(maneuver, MANEUVER_NAMES),
+        among(maneuver, MANEUVER_NAMES),
         among(part, PARTS),
         int(pool) if pool else None,
         exchange=int(exchange),

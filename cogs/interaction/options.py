@@ -21,6 +21,8 @@ _SUGGESTIONS: dict[Suggestions | None, Suggest | None] = {
     "weapon": suggestions.gear("weapon"),
     "armor": suggestions.gear("armor", several=True),
     "style": suggestions.gear("style"),
+    "ranged": suggestions.gear("ranged", several=True),
+    "with": suggestions.ranged_weapon,
     "side": suggestions.side,
 }
 

@@ -208,6 +208,16 @@ def gear(key: str, *, several: bool = False) -> Suggest:
     return suggests(source, filtered=False)
 
 
+@suggests
+async def ranged_weapon(typing: Typing) -> Suggested:
+    """The shooter's own come first."""
+    encounter, own = await typing.encounter(), {}
+    with suppress(Refusal):
+        shooter = c.FighterCommand(actor=typing.option("as"), by=encounter.caller(typing.interaction.user.id))
+        own = {each.name: each.figures for each in who.actor(encounter.fight, shooter).sheet.ranged}
+    return (own | {**encounter.fight.game.sheets.by_key["ranged"].stock, **own}).items()
+
+
 async def _modifiers(typing: Typing) -> Suggested:
     modifiers, digits = (await typing.game()).vocabulary.modifiers, typing.typed.lstrip("+")
     nearest = sorted((each for each in modifiers if digits in str(each)), key=abs)[:MOST_OPTIONS]

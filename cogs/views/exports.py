@@ -108,6 +108,7 @@ class Json:
             "side": fighter.side,
             "note": fighter.note or None,
             "karma": figures.health.karma if figures else None,
+            "modifier": sum(each.amount for each in figures.modifiers) if figures else None,
             "damage": fighter.damage,
             "wound": fighter.wound,
             "conditions": fighter.conditions,

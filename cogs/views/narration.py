@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from bot.store.records import Names
-from cogs.views.text import counted, damage_by_place, safe, sentence
+from cogs.views.text import counted, damage_by_place, safe, sentence, signed
 from rules import events as e
 from rules.engine.orders import describe_orders
 from rules.games import GAMES, MOVES
@@ -51,6 +51,7 @@ _DEFENSES: dict[DefenseName, str] = {
     "throw": "tries a throw",
     "counter": "counter-attacks",
     "parry": "parries",
+    "dodge": "dodges",
 }
 _HOW: dict[HowAnswered, str] = {"orders": "standing orders", "timeout": "out of time, so the bot chose"}
 _CONDITIONS: dict[tuple[Condition, bool], str] = {
@@ -245,7 +246,44 @@ def _(event: e.Declared, wording: Wording) -> Phrases:
     text += " with a head-butt" * event.head_butt
     text += f" with {weapon}" if (weapon := _weapon(event, wording)) else ""
     text += f", aimed at the {event.aimed}" if event.aimed else ""
-    yield Phrase(STORY, text + (" (Full Attack)" if event.full else ""))
+    how = ["Full Attack"] * event.full + ["pulled"] * event.pulled + ["a burst"] * event.burst
+    how += [f"{event.shots} shots"] * (event.shots > 1)
+    yield Phrase(STORY, text + "".join(f" ({each})" for each in how))
+
+
+@describe.register
+def _(event: e.Said, wording: Wording) -> Phrases:
+    if event.words:
+        yield Phrase(STORY, f"{wording.name(event.fighter)}: “{wording.text(event.words)}”")
+
+
+@describe.register
+def _(event: e.Fled, wording: Wording) -> Phrases:
+    yield Phrase(STORY, f"{wording.name(event.fighter)} {wording.strong('gives up' if event.gives_up else 'flees')}")
+
+
+@describe.register
+def _(event: e.RuledInSecret, wording: Wording) -> Phrases:
+    yield Phrase(STORY, wording.name(event.fighter), lead="The GM makes a secret ruling on")
+
+
+def modifier_in_words(reason: str, amount: int, turns: int | None = None) -> str:
+    return f"{reason or 'modifier'} {signed(amount)}" + (f" for {counted(turns, 'turn')}" if turns else "")
+
+
+@describe.register
+def _(event: e.ModifierChanged, wording: Wording) -> Phrases:
+    reason = wording.text(event.words)
+    lead = (
+        modifier_in_words(reason, event.amount, event.turns) if event.amount else f"{reason or 'a modifier'} ends for"
+    )
+    yield Phrase(RESULT, wording.name(event.fighter), lead=f"Lasting {lead}" if event.amount else sentence(lead))
+
+
+@describe.register
+def _(event: e.ModifierCounted, wording: Wording) -> Phrases:
+    lead = f"Lasting on {wording.name(event.fighter)}"
+    yield Phrase(DIFFICULTY, modifier_in_words(wording.text(event.words), event.amount), working=True, lead=lead)
 
 
 @describe.register

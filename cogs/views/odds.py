@@ -28,7 +28,7 @@ def _damage(toll: Toll) -> str:
 
 
 def _row(odds: Odds, move: MoveOdds) -> tuple[str, list[str]]:
-    option = {"attack": "Attack", "full": "Full Attack", None: ""}[move.option]
+    option = {"attack": "Attack", "full": "Full Attack", "pulled": "Pulled", None: ""}[move.option]
     tested = [", ".join(filter(None, (option, odds.test.in_brief)))] if odds.test else []
     if odds.defense is None:
         return "Against the holder", [*tested, f"Loosens or ends the hold: **{percent(odds.lands)}**"]

@@ -18,8 +18,13 @@ from rules.events import Asked
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code
 
-_PURPOSES: dict[m.Purpose, str] = {"resist": " to resist", "knockdown": " to stay up", "stand": " to stand up"}
-_SECTIONS: dict[m.Purpose, str] = {"resist": DAMAGE, "knockdown": RESULT}
+_PURPOSES: dict[m.Purpose, str] = {
+    "resist": " to resist",
+    "knockdown": " to stay up",
+    "stand": " to stand up",
+    "shock": " against the shock",
+}
+_SECTIONS: dict[m.Purpose, str] = {"resist": DAMAGE, "knockdown": RESULT, "shock": RESULT}
 _IN_BRIEF: dict[m.Purpose, str] = {"counter": " counters", "parry": " parries", "hold": " holds on"}
 
 
@@ -69,7 +74,10 @@ def _(event: m.Tested, wording: Wording) -> list[str]:
 def _(event: m.Rerolled, wording: Wording) -> Phrases:
     section, text = _SECTIONS.get(event.purpose, ROLL), f"{wording.name(event.fighter)} spends {event.cost} Karma"
     if event.working is None:
-        yield Phrase(section, f"{text}, and rolls again in secret")
+        yield Phrase(
+            section,
+            f"{text}, and rolls again in secret" + {True: ": it helps", False: ": no better", None: ""}[event.helped],
+        )
         return
     again, total = event.working
     yield Phrase(section, f"{text}, and rolls {counted(len(again.dice), 'die', 'dice')} again")
@@ -78,13 +86,17 @@ def _(event: m.Rerolled, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: Asked, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"{wording.name(event.fighter)} may spend Karma")
+    yield Phrase(STORY, f"{wording.name(event.fighter)} may {'spend Karma' if event.stage == 'karma' else 'dodge'}")
 
 
 @describe.register
 def _(event: m.KarmaKept, wording: Wording) -> Phrases:
     why = {"timeout": " (out of time)", "forced": " (no choice is left)"}.get(event.how, "")
-    yield Phrase(STORY, f"{wording.name(event.fighter)} keeps the roll{why}")
+    yield Phrase(
+        STORY,
+        f"{wording.name(event.fighter)} keeps the roll{why}"
+        + ", and will be asked only when it is serious" * event.until_serious,
+    )
 
 
 @describe.register
@@ -96,6 +108,24 @@ def _(event: m.KarmaSpent, wording: Wording) -> Phrases:
 @describe.register
 def _(event: m.RerollOffered, wording: Wording) -> Phrases:
     yield from ()  # it is a button
+
+
+@describe.register
+def _(event: m.CleanMiss, wording: Wording) -> Phrases:
+    why = ": {} of the dodge's dice succeed, against the shooter's {}".format(*event.working) if event.working else ""
+    yield Phrase(DAMAGE, f"A {wording.strong('clean miss')}{why}")
+
+
+@describe.register
+def _(event: m.Shocked, wording: Wording) -> Phrases:
+    if event.working:
+        power, armor, successes, turns = event.working
+        sum_ = (
+            f"Power {power}"
+            + f" − half Impact {armor}" * bool(armor)
+            + f" − {counted(successes, 'success', 'successes')}"
+        )
+        yield Phrase(RESULT, f"{sum_}: {counted(turns, 'turn')} of shock", working=True)
 
 
 @describe.register
@@ -168,9 +198,17 @@ def _(event: m.Staged, wording: Wording) -> Phrases:
     if (staging := event.working) is None:
         return
     base = staging.base
-    text = f"{_code(base, base.level)} {'Stun' if base.stun else 'Physical'}" + " (Full Attack +2)" * staging.full
+    text = (
+        f"{_code(base, base.level)} {'Stun' if base.stun else 'Physical'}"
+        + " (Full Attack +2)" * staging.full
+        + " (burst +3)" * staging.burst
+    )
     if staging.level != base.level:
-        causes = [f"net {staging.net}"] * (staging.net > 1) + ["the called shot"] * staging.aimed
+        causes = (
+            [f"net {staging.net}"] * (staging.net > 1)
+            + ["the called shot"] * staging.aimed
+            + ["the burst"] * staging.burst
+        )
         text += f", staged up by {' and '.join(causes)} to {wording.strong(_code(base, staging.level))}"
     yield Phrase(DAMAGE, text, working=True)
 

@@ -52,7 +52,9 @@ def arranged(events: Sequence[e.Event], wording: Wording, *, working: bool = Tru
         if said.working and (not working or (heading and wording.brief)):
             continue
         section = heading or said.section
-        (result.story if section == STORY else result.fields.setdefault(section, [])).append(said.text)
+        lines = result.story if section == STORY else result.fields.setdefault(section, [])
+        if section != DIFFICULTY or said.text not in lines:  # several shots have the same
+            lines.append(said.text)
     if not result.story and result.fields[RESULT]:  # standing up, or letting go
         result.story.append(result.fields[RESULT].pop(0))
     elif not result.story:

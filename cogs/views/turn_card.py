@@ -37,10 +37,10 @@ def turn_card(encounter: Encounter) -> Post:
             buttons.append(button("Wait", "wait", *ids))
             text += f"\n-# {passing_hint(view.game)}" if view.game.turns.waiting_keeps else ""
         buttons.append(button("Pass", "pass", *ids))
-    text += _why_orders_are_not_playing(fight)
+    text += _strangling(view, fight) + _why_orders_are_not_playing(fight)
     if view.decided:
-        text += _winners(fight)
-        buttons.append(button("End fight…", "end", encounter.id, style="danger"))
+        text += _who_has_won(fight)
+        buttons.append(button("Close encounter…", "end", encounter.id, style="danger"))
     return Post(f"**Turn {view.turn}** · {text}", controls=buttons)
 
 
@@ -54,9 +54,20 @@ def _why_orders_are_not_playing(fight: GameFight) -> str:
     return "\nOrders rest, since the fight is decided." * bool(fight.actions and automatic.orders_rest(fight))
 
 
-def _winners(fight: GameFight) -> str:
-    winner = sides.winner(fight)
-    return f"\nOnly one side is still fighting: **{safe(winner)}**." if winner else ""
+def _who_has_won(fight: GameFight) -> str:
+    left = fight.still_fighting()
+    winner = sides.winner(fight) or (left[0].name if left else None)
+    return (
+        f"\nThe fight is decided: **{safe(winner)}** won."
+        if winner
+        else "\nNobody is left standing, so nobody has won."
+    )
+
+
+def _strangling(view: Overview, fight: GameFight) -> str:
+    ready = {action.fighter for action in view.ready}
+    victims = [safe(fight[hold.on].name) for hold in fight.holds if hold.by in ready and hold.choking_since is not None]
+    return f"\nPassing goes on strangling {listing(victims, 'and', most=3)}: **Act…** can let go." * bool(victims)
 
 
 def _ordered(view: Overview) -> str:
@@ -99,7 +110,7 @@ def _again(fight: GameFight, view: Overview, attacks: Mapping[int, c.Attack]) ->
 
 def ally_mark(fight: GameFight, actor: int, target: int) -> str:
     """To follow the target's name."""
-    return "" if any(each.id == target for each in sides.enemies_of(fight, fight[actor])) else " (ally)"
+    return "" if fight.are_enemies(fight[actor], fight[target]) else " (ally)"
 
 
 def reminder(encounter: Encounter, owed: Mapping[int, Fighter]) -> Post | None:

@@ -13,7 +13,7 @@ from cogs.views.narration import (
     dice_of,
     in_brief,
 )
-from cogs.views.text import signed
+from cogs.views.text import counted, signed
 from rules.terms import DIFFICULTIES
 from rules.twilight import model as m
 
@@ -21,6 +21,7 @@ _ARITHMETIC = (" × 4", " × 2", "", " ÷ 2", " ÷ 4")
 # What the check is for, and what it means to pass it and to fail it.
 _PURPOSES: dict[m.Purpose, tuple[str, str, str]] = {
     "attack": (" to hit", "hit", "miss"),
+    "shot": (" to hit", "hit", "miss"),
     "leap": (" to hit", "hit", "botched, but the leap cannot be stopped"),
     "catch": (" to set up a throw", "an opening", "no opening"),
     "block": (" to block", "blocked", "the block fails"),
@@ -63,11 +64,13 @@ def _(event: m.Checked, wording: Wording) -> Phrases:
 @in_brief.register
 def _(event: m.Checked, wording: Wording) -> list[str]:
     purpose, passed, failed = _PURPOSES[event.purpose]
-    who = "" if event.purpose in ("attack", "leap") else f"{wording.name(event.fighter)}{purpose}: "
+    who = "" if event.purpose in ("attack", "leap", "shot") else f"{wording.name(event.fighter)}{purpose}: "
     verdict = (passed if event.success else failed) + ", catastrophically" * event.catastrophic
     if (working := event.working) is None:
         return [f"{who}in secret, {verdict}"]
-    needed = f"{DIFFICULTIES[working.task.level]} ≤{working.task.target}"
+    needed = (
+        f"{DIFFICULTIES[working.task.level]} ≤{working.task.needs if event.purpose == 'shot' else working.task.target}"
+    )
     return [f"{who}{needed}, rolls {wording.strong(working.roll)}, {verdict}"]
 
 
@@ -78,8 +81,10 @@ def _(event: m.Unchecked, wording: Wording) -> list[str]:
 
 def _difficulty(task: m.Task, wording: Wording) -> str:
     shifts = ["untrained"] * task.untrained + [f"modifier {signed(task.modifier)}"] * bool(task.modifier)
+    shifts += [*task.reasons, *[f"lasting {signed(task.lasting)}"] * bool(task.lasting)]
     level = wording.strong(DIFFICULTIES[task.level]) + (f" ({', '.join(shifts)})" if shifts else "")
     weapon = f" (with weapon {signed(task.weapon_modifier)})" if task.weapon_modifier else ""
+    weapon += f" (with recoil {signed(-task.recoil)})" * bool(task.recoil)
     target = f"{_ARITHMETIC[task.level]} = {task.target}" if _ARITHMETIC[task.level] else ""
     return f"{level}, {task.trait} {task.asset}{weapon}{target} or less"
 
@@ -112,6 +117,8 @@ def _(event: m.Harm, wording: Wording) -> Phrases:
         doubled = f" × {harm.times} for the garrote = {harm.total}" if harm.times else ""
         yield Phrase(RESULT, f"{wording.name(event.fighter)}'s UCD is {harm.base}{doubled}", working=True)
         return
+    if harm.stopped:
+        yield Phrase(DAMAGE, f"Armor stops {counted(harm.stopped, 'die', 'dice')}, at 1 each", working=True)
     if harm.dice:
         text = f"{harm.dice.reading}: {dice_of(harm.dice, wording) if not wording.brief else 'rolled'} = {harm.base}"
     else:

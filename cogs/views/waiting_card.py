@@ -25,8 +25,17 @@ def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
             button(f"Karma {reroll.cost}: reroll {dice}", "karma", *ids, style="primary"),
             button("Keep the roll", "keep roll", *ids),
         ]
+        if not waiting.target.secret and encounter.fight[waiting.target.id].karma_order == "ask":
+            buttons.append(button("Only when serious", "karma serious", *ids))
+        if reroll.secret:
+            buttons.append(button("GM: show the dice", "working", exchange.rolled_in or exchange.entry, 0))
     else:
-        lines = [f"Waiting for {name} to defend.", *(f"-# No {each}: {why}." for each, why in waiting.closed.items())]
+        said = arranged([each for each in waiting.events if isinstance(each, e.Said)], Wording(encounter.names)).story
+        lines = [
+            *said,
+            f"Waiting for {name} to defend.",
+            *(f"-# No {each}: {why}." for each, why in waiting.closed.items()),
+        ]
         buttons = [
             button(": ".join(filter(None, (each.name.title(), each.rolls))), "defend", *ids, each.name, style="primary")
             for each in waiting.defenses

@@ -3,7 +3,7 @@
 from rules import commands as c
 from rules.engine import turns, who
 from rules.errors import Refusal, listing, quote, within
-from rules.events import Acted, Attempted, Moved, Wielded
+from rules.events import Acted, Attempted, Fled, Moved, Wielded
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import FARTHEST, Action, Fighter, Hold
@@ -65,7 +65,21 @@ def plan_wielding(fight: GameFight, fighter: Fighter, command: c.Wield) -> Plan:
         fight.update(fighter, sheet=sheet)
         fight.emit(Wielded(weapon is not None, fighter=fighter.id, words=weapon.name if weapon else ""))
 
-    return Plan(action, cost, play)
+    return Plan(action, cost if weapon else 0, play)
+
+
+def plan_fleeing(fight: GameFight, fighter: Fighter) -> Plan | None:
+    """If their orders say that they are too badly hurt to stay (C32)."""
+    level = fight.game.plain.flee_levels.get(fighter.flees_at)
+    if level is None or fight.game.plain.wound_level(fighter) < level:
+        return None
+
+    def play() -> None:
+        fight.emit(Fled(gives_up=fighter.prone or bool(fight.holds_on(fighter)), fighter=fighter.id))
+        fight.put_out(fight.update(fighter, orders=replace(fighter.orders, flee="never")))
+
+    action = turns.usable_action(fight, fighter)
+    return Plan(action, action.left, play)
 
 
 def plan_moving(fight: GameFight, fighter: Fighter, command: c.Move) -> MovePlan:
@@ -137,9 +151,9 @@ def checker(fight: GameFight, command: c.Check) -> Fighter | None:
     candidates = [each for each in own if each.id in who.up(fight)] or own
     if len(candidates) == 1:
         return candidates[0]
-    if fight.game.actions.wounds_hinder_checks and any(each.damage for each in candidates):
+    if any(each.modifiers or (each.damage and fight.game.actions.wounds_hinder_checks) for each in candidates):
         raise Refusal(
-            f"Wounds count in a check, so say whose it is with as: {listing(each.name for each in candidates)}. "
+            f"Wounds or modifiers count here, so say whose it is with as: {listing(each.name for each in candidates)}. "
             "For nobody's, use /roll."
         )
     return None
@@ -149,6 +163,8 @@ def check(fight: GameFight, command: c.Check) -> None:
     fighter = checker(fight, command)
     if fighter and fighter.dead:
         raise Refusal(f"{fighter.name} is dead, and makes no checks.")
+    if fighter and command.pool and (reason := fight.incapacity(fighter)):
+        raise Refusal(f"{fighter.name} is {reason}, and cannot spend pool dice. Leave out pool:.")
     if command.rating is None:
         trait, label = keyword(command.what, fight.game.vocabulary.traits) or _trait_by_alias(fight, command.what), ""
     else:

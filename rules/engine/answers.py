@@ -17,11 +17,13 @@ def answer(fight: GameFight, command: c.Answer) -> None:
     exchange = exchange_to_answer(fight, command)
     how: HowAnswered = "timeout" if command.timed_out else "chosen"
     if not isinstance(command, c.Defend):
-        exchanges.resume(fight, exchange, how, takes_the_offer=not command.declines)
+        exchanges.resume(fight, exchange, command, how)
     elif command.timed_out:
         exchanges.defend(fight, exchange, defenses.by_orders(fight, exchange, "auto"), how)
     else:
-        exchanges.defend(fight, exchange, defenses.as_typed(fight, exchange, command), how)
+        exchanges.defend(
+            fight, exchange, defenses.as_typed(fight, exchange, command), how, say=exchanges.narration(command.say)
+        )
 
 
 def answerer(fight: GameFight, command: c.Answer) -> Fighter:
@@ -62,7 +64,7 @@ def as_meant(fight: GameFight, command: c.Command) -> c.Command:
     if not isinstance(command, c.Attack) or command.move in fight.game.moves:
         return command
     name = one_of(command.move, fight.game.vocabulary.defenses)
-    defense = c.Defend(name, modifier=command.modifier, actor=command.actor, by=command.by)
+    defense = c.Defend(name, modifier=command.modifier, say=command.say, actor=command.actor, by=command.by)
     if command.target is None:
         return defense
     attacker = who.find(fight, command.target)

@@ -9,6 +9,7 @@ from rules.engine import (
     corrections,
     exchanges,
     groups,
+    modifiers,
     orders,
     roster,
     sides,
@@ -103,6 +104,8 @@ def carry_out(fight: GameFight, command: c.Command) -> None:
             corrections.change_side(fight, command)
         case c.Note():
             corrections.note(fight, command)
+        case c.SetModifier():
+            modifiers.give(fight, command)
         case c.Edit():
             corrections.edit(fight, command)
         case _:

@@ -75,9 +75,9 @@ def busy_quarry(fight: GameFight, fighter: Fighter) -> Fighter | None:
 
 def quarry_of(fight: GameFight, fighter: Fighter) -> Fighter | None:
     last = fight.fighters.get(fighter.last_target or 0)
-    if last and fight.still_fights(last) and sides.are_enemies(fight, fighter, last):
+    if last and fight.still_fights(last) and fight.are_enemies(fighter, last):
         return last
-    enemies = [each for each in fight.still_fighting() if sides.are_enemies(fight, fighter, each)]
+    enemies = [each for each in fight.still_fighting() if fight.are_enemies(fighter, each)]
     mates = (each for each in fight.fighters.values() if each.side == fighter.side and each.id != fighter.id)
     taken = [each.last_target for each in mates if each.last_attack and fight.can_act(each)]
     return min(enemies, key=lambda enemy: (abs(enemy.at - fighter.at) or 1, taken.count(enemy.id)), default=None)

@@ -20,11 +20,15 @@ def require_known(game: Game, command: c.Command) -> None:
 
 
 def require_known_options(game: Game, command: c.Command) -> None:
-    verb, modifiers = command.verb, game.vocabulary.modifiers
+    verb = command.verb
     allowed = game.options.get(verb, ())
     given = {name: value for name, value in command.options() if value is not False}
     if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:
         takes = f" Here it takes {listing(allowed, 'and')}." if allowed else ""
         raise Refusal(f"In {game.title}, /{verb} has no {listing(foreign)} option: leave that out.{takes}")
-    if int(given.get("modifier", 0)) not in modifiers:
-        raise Refusal(f"In {game.title}, modifier goes from {min(modifiers)} (easier) to +{max(modifiers)} (harder).")
+    require_modifier(game, "modifier", int(given.get("modifier", 0)))
+
+
+def require_modifier(game: Game, option: str, amount: int) -> None:
+    if amount not in (known := game.vocabulary.modifiers):
+        raise Refusal(f"In {game.title}, {option} goes from {min(known)} (easier) to +{max(known)} (harder).")

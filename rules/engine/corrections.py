@@ -106,6 +106,8 @@ def _lift(fight: GameFight, fighter: Fighter, condition: SettableCondition) -> N
         fight.wake(fighter)
     else:
         fight.announce(fight.put(structs.replace(fighter, **{condition: False})), condition, gained=False)
+    if condition == "out" and fighter.missed_the_draw:
+        turns.give_newcomers_action(fight, fight.update(fighter, missed_the_draw=False))
 
 
 def place(fight: GameFight, command: c.Place) -> None:

@@ -13,6 +13,8 @@ _AS_USUAL = {name: c.Defend(name) for name in DEFENSE_NAMES}
 def plan_defense(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense:
     if reason := fight.incapacity(target := fight[exchange.target]):
         raise NoDefense(target.name, reason)
+    if command.defense not in fight.game.moves[exchange.move].defenses:
+        raise Refusal(f"You cannot {command.defense} against that attack.")
     return fight.game.exchanges.defense(fight, exchange, command)
 
 

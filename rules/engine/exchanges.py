@@ -3,13 +3,15 @@
 from rules import commands as c
 from rules.engine import defenses, turns, who
 from rules.errors import Refusal
-from rules.events import Answered, Asked, Declared, Dropped, Event, Verdict
+from rules.events import Answered, Asked, Declared, Dropped, Event, Said
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Exchange, Fighter
+from rules.names import clean_name, tidy
 from rules.plans import TAKE_IT, AttackPlan, Defense
 from rules.terms import HowAnswered
 
+LONGEST_NARRATION = 200
 _NOBODY = c.Caller()
 
 
@@ -24,30 +26,43 @@ def plan_attack(fight: GameFight, attacker: Fighter, command: c.Attack) -> Attac
         raise Refusal(f"{target.name} is {'dead' if target.dead else 'out of the fight'}. Pick another target.")
     if fight.exchanges:
         turns.require_no_exchange(fight, target)
+    say = narration(command.say)
     plan = fight.game.exchanges.plan(fight, turns.as_it_begins(fight, action), action, target, command)
-    return replace(plan, play=lambda: _attack(fight, plan, command))
+    return replace(plan, play=lambda: _attack(fight, plan, command, say))
 
 
-def _attack(fight: GameFight, plan: AttackPlan[Exchange], command: c.Attack) -> None:
-    planned = plan.exchange
-    attacker, fight.current_exchange = fight[planned.attacker], fight.new_id()
-    repeatable = replace(command, target=planned.target, actor=None, location=None, by=_NOBODY, entry=0)
-    fight.update(attacker, last_attack=repeatable, last_attack_turn=fight.turn)
-    exchange = fight.game.exchanges.declare(
-        fight, replace(planned, id=fight.current_exchange, entry=fight.entry), plan.test
-    )
-    fight.release(attacker, sparing=planned.target)
-    if exchange is None:
-        fight.emit(Verdict(landed=False, fighter=attacker.id, other=planned.target))
-    else:
-        fight.exchanges.append(exchange)
+def narration(typed: str | None) -> str:
+    return clean_name(typed, "say", LONGEST_NARRATION) if typed and tidy(typed) else ""
+
+
+def _attack(fight: GameFight, plan: AttackPlan[Exchange], command: c.Attack, say: str) -> None:
+    fight.current_exchange = fight.new_id()
+    begun = replace(plan.exchange, id=fight.current_exchange, entry=fight.entry, attacker_says=say)
+    repeatable = replace(command, target=begun.target, actor=None, location=None, say=None, by=_NOBODY, entry=0)
+    attacker = fight.update(fight[begun.attacker], last_attack=repeatable, last_attack_turn=fight.turn)
+    exchange = fight.game.exchanges.declare(fight, begun, plan.test)
+    if say:
+        fight.emit(Said(fighter=attacker.id, words=say))
+    fight.release(attacker, sparing=begun.target)
+    _go_on(fight, exchange, len(fight.exchanges), has_waited=False)
+
+
+def _go_on(fight: GameFight, exchange: Exchange | None, place: int, *, has_waited: bool = True) -> None:
+    """Play an exchange on until it needs a person, and leave it waiting at this place."""
+    if exchange and exchange.stage == "defense":
         orders = fight[exchange.target].orders.defense
         ordered = None if orders == "ask" else defenses.by_orders(fight, exchange, orders)
         why = _why_helpless(fight, exchange) if ordered is None or ordered is TAKE_IT else None
         if why is not None:
-            _resolve(fight, exchange, TAKE_IT, "forced", why)
+            exchange = _resolve(fight, exchange, TAKE_IT, "forced", why)
         elif ordered:
-            _resolve(fight, exchange, ordered, "orders")
+            exchange = _resolve(fight, exchange, ordered, "orders")
+    if exchange and (has_waited or exchange.stage != "defense"):
+        # A new id gives the wait its own card and deadline, and leaves the last one's buttons dead.
+        exchange = replace(exchange, id=fight.new_id(), rolled_in=fight.entry)
+        fight.emit(Asked(exchange.id, exchange.stage, fighter=exchange.waits_for))
+    if exchange:
+        fight.exchanges.insert(place, exchange)
     fight.current_exchange = 0
 
 
@@ -57,44 +72,32 @@ def _why_helpless(fight: GameFight, exchange: Exchange) -> str | None:
     return None if legal else next(reversed(closed.values()), "")
 
 
-def defend(fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered, why: str = "") -> None:
+def defend(
+    fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered, *, why: str = "", say: str = ""
+) -> None:
     """Go on with an exchange that has waited for its defense."""
-    _recap(fight, exchange)
-    _resolve(fight, exchange, defense, how, why)
+    place = _take_up(fight, exchange)
+    if say:
+        fight.emit(Said(fighter=exchange.target, words=say))
+    _go_on(fight, _resolve(fight, replace(exchange, target_says=say), defense, how, why), place)
 
 
-def _resolve(fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered, why: str = "") -> None:
-    place = _stop_waiting(fight, exchange)
-    fight.emit(
-        Answered(defense.name, how, defense.maneuver, why or None, fighter=exchange.target, other=exchange.attacker)
-    )
-    _wait_again(fight, fight.game.exchanges.resolve(fight, exchange, defense), place)
+def _resolve(
+    fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered, why: str = ""
+) -> Exchange | None:
+    target, attacker = exchange.target, exchange.attacker
+    fight.emit(Answered(defense.name, how, defense.maneuver, why or None, fighter=target, other=attacker))
+    return fight.game.exchanges.resolve(fight, exchange, defense)
 
 
-def resume(fight: GameFight, exchange: Exchange, how: HowAnswered, *, takes_the_offer: bool) -> None:
+def resume(fight: GameFight, exchange: Exchange, answer: c.Answer, how: HowAnswered) -> None:
     """Go on with an exchange that has waited at one of its game's own stages."""
-    _recap(fight, exchange)
-    place, question = _stop_waiting(fight, exchange), fight.game.exchanges.questions[exchange.stage]
-    _wait_again(fight, question.answer(fight, exchange, takes_the_offer, how), place)
-
-
-def _stop_waiting(fight: GameFight, exchange: Exchange) -> int:
-    place = fight.exchanges.index(exchange)
-    del fight.exchanges[place]
-    return place
-
-
-def _wait_again(fight: GameFight, exchange: Exchange | None, place: int) -> None:
-    if exchange:
-        # A new id gives the question its own card and deadline, and leaves the last one's buttons dead.
-        fight.exchanges.insert(place, exchange := replace(exchange, id=fight.new_id()))
-        fight.emit(Asked(exchange.id, exchange.stage, fighter=exchange.asked))
-    fight.current_exchange = 0
+    place, question = _take_up(fight, exchange), fight.game.exchanges.questions[exchange.stage]
+    _go_on(fight, question.answer(fight, exchange, answer, how), place)
 
 
 def drop(fight: GameFight, exchange: Exchange) -> None:
-    _recap(fight, exchange)
-    fight.exchanges.remove(exchange)
+    _take_up(fight, exchange)
     fight.emit(Dropped(fighter=exchange.attacker, other=exchange.target))
     fight.current_exchange = 0
 
@@ -107,30 +110,38 @@ def review(fight: GameFight) -> None:
         elif question := fight.game.exchanges.questions.get(exchange.stage):
             if question.has_a_choice(fight, exchange):
                 continue
-            resume(fight, exchange, "forced", takes_the_offer=False)
+            resume(fight, exchange, question.declined, "forced")
         elif (why := _why_helpless(fight, exchange)) is not None:
-            defend(fight, exchange, TAKE_IT, "forced", why)
+            defend(fight, exchange, TAKE_IT, "forced", why=why)
         else:
             continue
         review(fight)
         return
 
 
-def _recap(fight: GameFight, exchange: Exchange) -> None:
-    fight.current_exchange = exchange.id
-    for event in fight.game.exchanges.opening(fight, exchange):
+def _take_up(fight: GameFight, exchange: Exchange) -> int:
+    """End its wait, and repeat what its card has shown. Returns where it waited."""
+    fight.current_exchange, place = exchange.id, fight.exchanges.index(exchange)
+    for event in _opening(fight, exchange):
         fight.emit(
             replace(event, recap=True, entry=exchange.entry)
             if isinstance(event, Declared)
             else replace(event, recap=True)
         )
+    del fight.exchanges[place]
+    return place
+
+
+def _opening(fight: GameFight, exchange: Exchange) -> list[Event]:
+    declared, *rest = fight.game.exchanges.opening(fight, exchange)
+    lines = (exchange.attacker, exchange.attacker_says), (exchange.target, exchange.target_says)
+    return [declared, *(Said(fighter=fighter, words=line) for fighter, line in lines if line), *rest]
 
 
 def waiting_events(fight: GameFight, exchange: Exchange) -> list[Event]:
     """What the card of an exchange shows while it waits."""
-    rules = fight.game.exchanges
-    previews = rules.preview(fight, exchange) if rules.preview else []
-    return [fight.stamp(event) for event in rules.opening(fight, exchange) + previews]
+    preview = fight.game.exchanges.preview
+    return [fight.stamp(event) for event in _opening(fight, exchange) + (preview(fight, exchange) if preview else [])]
 
 
 def owed(fight: GameFight, exchange: Exchange) -> str:

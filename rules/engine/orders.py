@@ -9,6 +9,7 @@ from rules.events import OrdersGiven
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Orders
+from rules.terms import FleeOrder
 
 MOST_ORDERED_POOL = 99
 
@@ -18,8 +19,9 @@ def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
     if command.defense is not None:
         defenses.require_known(fight, command.defense, ("ask", "auto", "none"))
     within("pool", command.pool or 0, 0, MOST_ORDERED_POOL)
-    if command.action not in (None, *(known := ("ask", "auto", *fight.game.moves))):
+    if command.action not in (None, *(known := ("ask", "auto", "defend", *fight.game.moves))):
         raise Refusal(f"In {fight.game.title}, action can be {listing(known)}.")
+    require_known_flee(fight, command.flee)
     before = replace(fighter, orders=default_orders(fighter.owner)) if command.reset else fighter
     given = ((name, getattr(command, name), usual) for name, usual in structs.asdict(before.orders_in_force).items())
     orders = structs.replace(before.orders, **{name: new for name, new, usual in given if new not in (None, usual)})
@@ -27,6 +29,11 @@ def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
         raise Refusal(f"{fighter.name}'s orders are: {describe_orders(orders)}. Give an option to change them.")
     fight.update(fighter, orders=orders)
     fight.emit(OrdersGiven(orders, fighter=fighter.id))
+
+
+def require_known_flee(fight: GameFight, order: FleeOrder | None) -> None:
+    if order not in (None, *(known := ("never", *fight.game.plain.flee_levels))):
+        raise Refusal(f"In {fight.game.title}, flee can be {listing(known)}.")
 
 
 def default_orders(owner: int | None) -> Orders:

@@ -8,13 +8,13 @@ from rules.campaign import wounds
 from rules.characters import Character, Wounds, stated
 from rules.engine import corrections, exchanges, naming, sides, taking_up, turns, who
 from rules.engine.actions import position
-from rules.engine.orders import default_orders
+from rules.engine.orders import default_orders, require_known_flee
 from rules.engine.sheet_choice import sheet_to_join_with, sheets_wanted
 from rules.errors import Refusal
 from rules.events import Joined, Left
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, Action, Departure, Fighter
+from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, Departure, Fighter
 
 STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
 
@@ -74,7 +74,7 @@ def _newcomer(
         stock=None if character.id else character.name,
         at=position(command.at or 0),
         side=_side_given(fight, command) or (returning.side if returning else PLAYERS),
-        orders=default_orders(command.by.user),
+        orders=replace(default_orders(command.by.user), karma=character.karma_order),
     )
     if returning is None:
         return newcomer
@@ -119,9 +119,13 @@ def _usable(display_name: str) -> str:
 
 
 def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
+    require_known_flee(fight, command.flee)
     wanted = sheets_wanted(fight.game, command)
     _require_room(fight, sum(count for _, count in wanted))
-    gear, side = stated({"weapon": command.weapon, "armor": command.armor}), _side_given(fight, command)
+    gear, side = (
+        stated({"weapon": command.weapon, "armor": command.armor, "ranged": command.ranged}),
+        _side_given(fight, command),
+    )
     npcs: list[Fighter] = []
     for character, count in wanted:
         stock = None if character.id else character.name
@@ -135,7 +139,7 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
             surprised=command.surprised,
             secret=command.secret,
             side=side or OPPONENTS,
-            orders=replace(default_orders(None), action="auto" if command.auto else "ask"),
+            orders=replace(default_orders(None), action="auto" if command.auto else "ask", flee=command.flee),
         )
         npcs += [npc] * count
     to_come = Counter(npc.name for npc in npcs)
@@ -162,8 +166,7 @@ def _require_room(fight: GameFight, count: int) -> None:
 
 def _enter(fight: GameFight, newcomer: Fighter) -> Fighter:
     fighter = fight.put(replace(newcomer, id=fight.new_id()))
-    if fight.phase == "fighting":
-        fight.actions.append(Action(id=fight.new_id(), fighter=fighter.id))
+    turns.give_newcomers_action(fight, fighter)
     return fighter
 
 

@@ -15,31 +15,22 @@ def side_named(fight: GameFight, typed: str) -> str:
     return next((side for side in known_sides(fight) if names.fold(side) == names.fold(name)), name)
 
 
-def are_several(fight: GameFight) -> bool:
-    """Otherwise everybody is everybody's enemy."""
-    return fight.had_sides or len({each.side for each in fight.fighters.values()}) > 1
-
-
 def remember(fight: GameFight) -> None:
     """After each command, so that allies stay allies when their last enemy has gone."""
-    fight.had_sides = fight.phase == "fighting" and are_several(fight)
-
-
-def are_enemies(fight: GameFight, one: Fighter, other: Fighter) -> bool:
-    return one.side != other.side or (one.id != other.id and not are_several(fight))
+    fight.had_sides = fight.phase == "fighting" and fight.has_sides
 
 
 def enemies_of(fight: GameFight, fighter: Fighter) -> list[Fighter]:
-    return [each for each in fight.fighters.values() if are_enemies(fight, fighter, each)]
+    return [each for each in fight.fighters.values() if fight.are_enemies(fighter, each)]
 
 
 def winner(fight: GameFight) -> str | None:
     """The one side of several that is still fighting."""
     left = {each.side for each in fight.still_fighting()}
-    return left.pop() if len(left) == 1 and are_several(fight) else None
+    return left.pop() if len(left) == 1 and fight.has_sides else None
 
 
 def is_decided(fight: GameFight) -> bool:
     """Whether those who are still fighting have no enemy among them (C33)."""
     left = fight.still_fighting()
-    return not any(are_enemies(fight, left[0], each) for each in reversed(left))
+    return not any(fight.are_enemies(left[0], each) for each in reversed(left))

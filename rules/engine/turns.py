@@ -4,8 +4,9 @@ from rules import commands as c
 from rules.engine import who
 from rules.errors import Refusal, listing
 from rules.events import ActionGiven, Passed, Started, TurnBegan, TurnEnded, Waited
+from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import WHOLE, Action, Fighter
+from rules.model import WHOLE, Action, Fighter, Modifier
 from rules.plans import Plan
 
 
@@ -160,7 +161,17 @@ def _end_turn(fight: GameFight) -> None:
     if fight.game.turns.end:
         fight.game.turns.end(fight)
     end_surprise(fight)
+    for fighter in [each for each in fight.fighters.values() if each.modifiers]:
+        _count_down_modifiers(fight, fighter)
     _begin_turn(fight)
+
+
+def _count_down_modifiers(fight: GameFight, fighter: Fighter) -> None:
+    left = [replace(each, turns=each.turns - 1) if each.turns else each for each in fighter.modifiers]
+    fight.update(fighter, modifiers=tuple(left))
+    for each in left:
+        if each.turns == 0:
+            fight.set_modifier(fighter, Modifier(amount=0, reason=each.reason))
 
 
 def end_surprise(fight: GameFight) -> None:
@@ -172,3 +183,11 @@ def _begin_turn(fight: GameFight) -> None:
     fight.turn += 1
     fight.emit(TurnBegan(fight.turn))
     fight.actions = list(fight.game.turns.draw_up(fight))
+    for fighter in [each for each in fight.fighters.values() if each.out != each.missed_the_draw]:
+        fight.update(fighter, missed_the_draw=fighter.out)
+
+
+def give_newcomers_action(fight: GameFight, fighter: Fighter) -> None:
+    """C11."""
+    if fight.phase == "fighting":
+        fight.actions.append(Action(id=fight.new_id(), fighter=fighter.id))

@@ -92,8 +92,9 @@ def legal_values(fight: GameFight, fighter: Fighter, command: c.Deed, option: st
 def defense_choices(fight: GameFight, exchange: Exchange) -> list[Defense]:
     """Each legal defense with each maneuver that it can use, and no pool."""
     found = []
-    for name in fight.game.vocabulary.defenses:
-        for maneuver in fight.game.vocabulary.maneuvers:
+    move = fight.game.moves[exchange.move]
+    for name in move.defenses:
+        for maneuver in [None] if move.ranged else fight.game.vocabulary.maneuvers or [None]:
             for part in PARTS if maneuver == "hold" else (None,):
                 with suppress(Refusal):
                     found.append(defenses.plan_defense(fight, exchange, c.Defend(name, maneuver, part, 0)))

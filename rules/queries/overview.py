@@ -8,7 +8,7 @@ from rules.characters import Sheet
 from rules.engine import defenses, exchanges, sides, who
 from rules.events import Event
 from rules.game import Game, GameFight, Health
-from rules.model import Action, Exchange, Fighter, Orders
+from rules.model import Action, Exchange, Fighter, Modifier, Orders
 from rules.plans import Defense
 from rules.terms import (
     ConditionList,
@@ -29,6 +29,7 @@ class Figures:
     health: Health
     orders: Orders
     lowered: Mapping[str, int] = field(default_factory=dict)
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class HoldView(NamedTuple):
@@ -106,7 +107,9 @@ def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
         wound=health.level,
         damage=fighter.damage,
         landed=fighter.landed,
-        figures=Figures(fighter.sheet, weapon.name if weapon else None, health, fighter.orders, lowered),
+        figures=Figures(
+            fighter.sheet, weapon.name if weapon else None, health, fighter.orders, lowered, fighter.modifiers
+        ),
         side=fighter.side,
         note=fighter.note,
     )

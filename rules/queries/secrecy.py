@@ -73,6 +73,9 @@ class Secrecy:
         figures = None if self.hides(fighter) else fighter.figures
         if figures and holds != fighter.holds:
             figures = replace(figures, lowered={})
+        if figures and figures.modifiers and not self.lifted:
+            modifiers = (frozen.replace(each, turns=None) if each.from_a_secret else each for each in figures.modifiers)
+            figures = replace(figures, modifiers=tuple(modifiers))
         return replace(fighter, holds=holds, figures=figures)
 
 

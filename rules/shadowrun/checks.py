@@ -8,7 +8,18 @@ from rules.shadowrun.model import BASE_TN, LEAST_TN, ShadowrunFight, ShadowrunFi
 from rules.shadowrun.trials import roll_test
 from rules.shadowrun.wounds import wound_modifier
 
-TRAITS = ("Body", "Quickness", "Strength", "Intelligence", "Willpower", "Reaction", "Unarmed", "Armed")
+TRAITS = (
+    "Body",
+    "Quickness",
+    "Strength",
+    "Intelligence",
+    "Willpower",
+    "Reaction",
+    "Unarmed",
+    "Armed",
+    "Firearms",
+    "Throwing",
+)
 HIGHEST_TN = 40
 
 
@@ -28,9 +39,11 @@ def free_check(fight: ShadowrunFight, fighter: ShadowrunFighter | None, command:
         raise Refusal(f"{fighter.name} is unskilled at that, and can add no pool dice: the most is 0.")
     pool = maneuvers.require_pool(fighter, command.pool or 0, fighter.pool)
     maneuvers.spend_pool(fight, fighter, pool)
-    dice = named((trait, level) if level else ("Strength", fighter.sheet.strength), ("held", -held), ("pool", pool))
+    dice = named((trait, level) if level else _default(fighter, trait), ("held", -held), ("pool", pool))
     unskilled = ("unskilled", 0 if level else maneuvers.UNSKILLED_TN)
-    test = Test(dice, named(tn, unskilled, ("wounds", wound_modifier(fighter)), modifier))
+    test = Test(
+        dice, named(tn, unskilled, ("wounds", wound_modifier(fighter)), modifier, ("lasting", fighter.modifier))
+    )
     # The number of dice would tell the strength of a secret NPC's hold.
     is_secret = bool(held) and any(fight[hold.by].secret for hold in fight.holds_on(fighter))
     roll_test(fight, fighter, "check", test, secret_tn=is_secret)
@@ -41,3 +54,9 @@ def _trait(fighter: ShadowrunFighter, name: str) -> tuple[str, int]:
     if name == "Unarmed" and not sheet.unarmed and sheet.style:
         return "Martial art", sheet.unarmed_rating
     return name, sheet.current_reaction if name == "Reaction" else getattr(sheet, name.lower()) or 0
+
+
+def _default(fighter: ShadowrunFighter, skill: str) -> tuple[str, int]:
+    """What is rolled in place of a skill that they lack (S4, S36)."""
+    sheet = fighter.sheet
+    return ("Quickness", sheet.quickness) if skill in ("Firearms", "Throwing") else ("Strength", sheet.strength)

@@ -9,7 +9,7 @@ from rules.events import Declared, Event
 from rules.frozen import replace
 from rules.model import WHOLE, Action
 from rules.plans import AttackPlan, Defense, Figures
-from rules.shadowrun import friends, maneuvers, resolution
+from rules.shadowrun import friends, maneuvers, resolution, shots
 from rules.shadowrun.gear import UNARMED_MANEUVERS, Style
 from rules.shadowrun.model import (
     Contest,
@@ -29,16 +29,20 @@ from rules.terms import ManeuverName
 def plan(
     fight: ShadowrunFight, attacker: ShadowrunFighter, action: Action, target: ShadowrunFighter, command: Attack
 ) -> AttackPlan[ShadowrunExchange]:
+    if MOVES[command.move].ranged:
+        return shots.plan(fight, attacker, action, target, command)
     weapon = None if MOVES[command.move].maneuver else attacker.sheet.weapon
     maneuver, full = maneuver_of(command.move, weapon), command.option == "full"
     if obstacle := maneuvers.obstacle(fight, attacker, maneuver):
         raise Refusal(obstacle)
     if full and attacker.prone:
         raise Refusal(f"{attacker.name} is prone, and cannot make a Full Attack. Leave out option:, or /stand.")
+    if command.option == "pulled" and maneuver.name not in ("strike", "kick"):
+        raise Refusal("Only a strike or a kick can be pulled. Leave out option:.")
     fight.require_within(attacker, target, 1 + reach(attacker, maneuver))
     action.require(maneuver.cost)
     more_friends, counted = friends.count(fight, attacker, target, command.friends)
-    pool = maneuvers.pool_for(attacker, maneuver, command.pool, uncapped=full)
+    pool = maneuvers.pool_for(attacker, maneuvers.rating(attacker.sheet, maneuver)[1], command.pool, uncapped=full)
     exchange = ShadowrunExchange(
         id=0,
         action=action.id,
@@ -49,6 +53,7 @@ def plan(
         weapon=weapon,
         part=command.part,
         full=full,
+        pulled=command.option == "pulled",
         pool=pool.dice,
         friends=more_friends,
         counted=counted,
@@ -58,7 +63,7 @@ def plan(
     return AttackPlan(action, maneuver.cost, pool=pool, test=attacker_test(fight, exchange, None), exchange=exchange)
 
 
-def declare(fight: ShadowrunFight, exchange: ShadowrunExchange, _: Figures | None) -> ShadowrunExchange:
+def declare(fight: ShadowrunFight, exchange: ShadowrunExchange, test: Figures | None) -> ShadowrunExchange | None:
     attacker = fight[exchange.attacker]
     fight.update_action(exchange.action, last_target=exchange.target)
     maneuvers.spend_pool(fight, attacker, exchange.pool)
@@ -66,18 +71,23 @@ def declare(fight: ShadowrunFight, exchange: ShadowrunExchange, _: Figures | Non
         fight.emit(event)
     if exchange.full and not attacker.off_balance:
         fight.announce(fight.put(replace(fight[attacker.id], off_balance=True)), "off-balance")
+    if exchange.gun and isinstance(test, Test):
+        shots.note_recoil(fight, exchange, exchange.gun)
+        return resolution.judge_shot(fight, exchange, roll_test(fight, attacker, "shot", test))
     return exchange
 
 
 def opening(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
-    weapon = exchange.weapon.name if exchange.weapon else ""
+    weapon = exchange.weapon or exchange.gun
     declared = Declared(
         exchange.move,
         exchange.aimed,
         exchange.full,
         fighter=exchange.attacker,
         other=exchange.target,
-        words=weapon,
+        words=weapon.name if weapon else "",
+        pulled=exchange.pulled,
+        burst=exchange.burst,
         head_butt=exchange.move == "strike" and maneuvers.are_held(fight, fight[exchange.attacker], "arms"),
     )
     return [declared, *[each for each in exchange.counted if each.fighter in fight.fighters], *exchange.so_far]
@@ -86,7 +96,10 @@ def opening(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
 def preview(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
     if exchange.stage == "karma":
         return resolution.at_stake(fight, exchange)
-    return [Tested("attack", None, TestWorking(attacker_test(fight, exchange, None)), fighter=exchange.attacker)]
+    if exchange.gun:
+        return [shots.staged(fight, exchange, exchange.gun)]
+    test = Tested("attack", None, TestWorking(attacker_test(fight, exchange, None)), fighter=exchange.attacker)
+    return [*fight.modifiers_counted(fight[exchange.attacker]), test]
 
 
 def attacker_test(fight: ShadowrunFight, exchange: ShadowrunExchange, answer: Maneuver | None) -> Test:
@@ -126,6 +139,8 @@ def maneuver_used(defender: ShadowrunFighter, defense: Defense) -> Maneuver | No
 
 
 def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend) -> Defense:
+    if exchange.gun:
+        return shots.dodge(fight, exchange, command)
     defender, parry = fight[exchange.target], command.defense == "parry"
     if defender.off_balance and not parry:
         raise Refusal(f"{defender.name} is off-balance, and can only parry.")
@@ -142,7 +157,7 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
             raise Refusal(f"{refusal} The {command.defense} can be made with {legal}.") from None
     if command.part and not maneuver.holds:
         raise Refusal("part is only for a hold. Leave it out, or use maneuver:hold.")
-    pool = maneuvers.pool_for(defender, maneuver, command.pool, uncapped=parry)
+    pool = maneuvers.pool_for(defender, maneuvers.rating(defender.sheet, maneuver)[1], command.pool, uncapped=parry)
     own_dice = Test(maneuvers.dice_terms(defender.sheet, maneuver, 0), ()).dice
     rolls = f"{maneuver.name}, {own_dice}{f'+{pool.dice}' if pool.dice else ''} dice"
     return Defense("parry" if parry else "counter", rolls, maneuver.name, command.part, pool, command.modifier or 0)
@@ -175,6 +190,9 @@ def _obstacle(fight: ShadowrunFight, exchange: ShadowrunExchange, maneuver: Mane
 
 def resolve(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense) -> ShadowrunExchange | None:
     attacker, defender = fight[exchange.attacker], fight[exchange.target]
+    if exchange.gun and exchange.shot:
+        resistance = shots.meet(fight, exchange, exchange.gun, exchange.shot, defense)
+        return resolution.resist(fight, exchange, resistance) if resistance else None
     if answer := maneuver_used(defender, defense):
         maneuvers.spend_pool(fight, defender, defense.pool.dice)
         spent = fight.action(exchange.action).defended

@@ -5,7 +5,6 @@ from rules.shadowrun.model import FriendCounted, ShadowrunFight, ShadowrunFighte
 from rules.shadowrun.settings import FRIENDS
 
 MOST_FRIENDS = 4
-_NEAR = 3
 _MOST_NAMED = 8  # on each side
 
 
@@ -23,17 +22,7 @@ def count(
 
 
 def _side_mates_on(fight: ShadowrunFight, fighter: ShadowrunFighter, opponent: ShadowrunFighter) -> list[int]:
-    return [
-        mate.id
-        for mate in fight.fighters.values()
-        if mate.last_attack
-        and mate.last_attack.target == opponent.id
-        and mate.side == fighter.side
-        and mate.id != fighter.id
-        and mate.last_attack_turn in (fight.turn, fight.turn - 1)
-        and abs(mate.at - opponent.at) <= _NEAR
-        and fight.can_act(mate)
-    ]
+    return [mate.id for mate in fight.those_on(opponent) if mate.side == fighter.side and mate.id != fighter.id]
 
 
 def _named(mates: list[int], opponent: ShadowrunFighter) -> list[FriendCounted]:

@@ -44,7 +44,7 @@ SHADOWRUN = GameOf(
         modifiers={0: "no change"}
         | {sign * n: f"TN {sign * n:+d}, {way}" for n in range(1, 21) for sign, way in ((-1, "easier"), (1, "harder"))},
         traits=checks.TRAITS,
-        defenses=("counter", "parry"),
+        defenses=("counter", "parry", "dodge"),
         maneuvers=MANEUVER_NAMES,
     ),
     turns=TurnRules(draw_up=turn.draw_up, refreshed=turn.refreshed),
@@ -78,5 +78,10 @@ SHADOWRUN = GameOf(
         healing_wakes=wounds.healing_wakes,
         health=wounds.health,
     ),
-    plain=PlainPlay(must_escape=lambda fight, fighter: bool(fight.holds_on(fighter)), attacks=turn.plain_attacks),
+    plain=PlainPlay(
+        must_escape=lambda fight, fighter: bool(fight.holds_on(fighter)),
+        attacks=turn.plain_attacks,
+        flee_levels={"light": 1, "moderate": 2, "serious": 3},
+        wound_level=wounds.worse_track,
+    ),
 )

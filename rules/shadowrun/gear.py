@@ -46,13 +46,16 @@ class Weapon(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     damage: Code
     implant: bool = False
     half_impact: bool = False
+    shock: bool = False  # which meets half of Impact too
 
     def __str__(self) -> str:
         return WEAPONS.written(self)
 
     @property
     def figures(self) -> str:
-        traits = (", implant" if self.implant else "") + (", half impact" if self.half_impact else "")
+        traits = (", implant" if self.implant else "") + (
+            ", shock" if self.shock else ", half impact" * self.half_impact
+        )
         return f"reach {self.reach}, {self.damage}{traits}"
 
 
@@ -107,11 +110,14 @@ def _protection(pieces: tuple[Armor, ...], rating: Callable[[Armor], int]) -> in
 
 
 def _own_weapon(name: str, figures: str) -> Weapon | None:
-    found = re.fullmatch(r"reach:?\+?([0-9]{1,9}),([^,]+)((?:,implant|,half-?impact)*)", figures.replace(" ", ""))
+    found = re.fullmatch(
+        r"reach:?\+?([0-9]{1,9}),([^,]+)((?:,implant|,half-?impact|,shock)*)", figures.replace(" ", "")
+    )
     if not found:
         return None
     reach = within("A weapon's reach", int(found[1]), 0, 10)
-    return Weapon(name, reach, read_code(found[2]), "implant" in found[3], "half" in found[3])
+    shock = "shock" in found[3]
+    return Weapon(name, reach, read_code(found[2]), "implant" in found[3], shock or "half" in found[3], shock)
 
 
 def _own_armor(name: str, figures: str) -> Armor | None:
@@ -133,12 +139,13 @@ def _own_style(name: str, figures: str) -> Style | None:
     return Style(name, tuple(dice.get(maneuver, 0) for maneuver in UNARMED_MANEUVERS))
 
 
-_IMPLANTS, _HALF_IMPACT = ("hand razors", "spurs"), ("stun baton", "shock glove", "monofilament whip")
+_IMPLANTS, _SHOCK = ("hand razors", "spurs"), ("stun baton", "shock glove")
+_HALF_IMPACT = (*_SHOCK, "monofilament whip")
 
 WEAPONS: Catalog[Weapon] = Catalog(
     kind="weapon",
     stock={
-        name: Weapon(name, reach, read_code(code), name in _IMPLANTS, name in _HALF_IMPACT)
+        name: Weapon(name, reach, read_code(code), name in _IMPLANTS, name in _HALF_IMPACT, name in _SHOCK)
         for name, reach, code in (
             ("knife", 0, "(STR)L"),
             ("survival knife", 0, "(STR+2)L"),

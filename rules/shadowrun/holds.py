@@ -27,7 +27,7 @@ def plan_escape(
     fight: ShadowrunFight, fighter: ShadowrunFighter, action: Action, hold: Hold, command: Escape
 ) -> EscapePlan:
     holder, grip = fight[hold.by], maneuver_of("hold", None)
-    pool = maneuvers.pool_for(fighter, grip, command.pool, uncapped=False)
+    pool = maneuvers.pool_for(fighter, maneuvers.rating(fighter.sheet, grip)[1], command.pool, uncapped=False)
     struggle = opposed.test_against(fight, fighter, holder, grip, pool.dice, ("modifier", command.modifier or 0))
     holding = opposed.test_against(fight, holder, fighter, grip, 0)
 

@@ -3,16 +3,21 @@
 from rules.commands import Answer, Karma
 from rules.errors import Refusal
 from rules.frozen import replace
+from rules.shadowrun import wounds
 from rules.shadowrun.model import (
     Fall,
     KarmaSpent,
     Rerolled,
     RerollOffered,
+    Resistance,
     RolledTest,
     ShadowrunFight,
     ShadowrunFighter,
 )
+from rules.shadowrun.stages import BOXES, FULL_TRACK
 from rules.shadowrun.trials import Successes
+
+_SERIOUS = BOXES[2]
 
 
 def offer(rolled: RolledTest) -> RerollOffered:
@@ -26,7 +31,15 @@ def can_reroll(fight: ShadowrunFight, rolled: RolledTest) -> bool:
 
 
 def asks(fight: ShadowrunFight, rolled: RolledTest) -> bool:
-    return can_reroll(fight, rolled) and fight[rolled.fighter].orders_in_force.karma == "ask"
+    return can_reroll(fight, rolled) and fight[rolled.fighter].karma_order == "ask"
+
+
+def asks_to_resist(fight: ShadowrunFight, resistance: Resistance) -> bool:
+    victim = fight[resistance.rolled.fighter]
+    if not can_reroll(fight, resistance.rolled) or not (boxes := wounds.boxes_left(resistance)):
+        return False
+    is_serious = boxes >= _SERIOUS or boxes + victim.damage.get(wounds.track_of(resistance.code), 0) >= FULL_TRACK
+    return victim.karma_order == "ask" or (victim.karma_order == "serious" and is_serious)
 
 
 def reroll(fight: ShadowrunFight, rolled: RolledTest) -> RolledTest:
@@ -35,7 +48,11 @@ def reroll(fight: ShadowrunFight, rolled: RolledTest) -> RolledTest:
     fight.update(fighter, karma_spent=fighter.karma_spent + cost)
     again = fight.dice.draw(Successes(test.dice - len(kept), test.tn))
     fall = Fall(len(kept) + again.successes, kept + again.dice)
-    fight.emit(Rerolled(rolled.purpose, cost, (again, fall.successes), fighter=fighter.id, secret=rolled.secret))
+    fight.emit(
+        Rerolled(
+            rolled.purpose, cost, (again, fall.successes), again.successes > 0, fighter=fighter.id, secret=rolled.secret
+        )
+    )
     return replace(rolled, fall=fall, rerolls=cost)
 
 

@@ -46,9 +46,9 @@ def dice_terms(sheet: Sheet, maneuver: Maneuver, pool: int) -> Terms:
     return named(own, ("style", style), ("Threat", sheet.threat or 0), ("pool", pool))
 
 
-def pool_for(fighter: ShadowrunFighter, maneuver: Maneuver, asked: int | None, *, uncapped: bool) -> Pool:
-    """The pool dice that go into a test are those asked for, or else the usual number."""
-    level, left = rating(fighter.sheet, maneuver)[1], fighter.pool
+def pool_for(fighter: ShadowrunFighter, level: int, asked: int | None, *, uncapped: bool) -> Pool:
+    """The pool dice that go into a test are those asked for, or else the usual number. `level` is the skill's."""
+    left = fighter.pool
     most = left if uncapped and level else min(left, level)
     if asked is None:
         return Pool(min(most, (left + 1) // 2 if fighter.orders.pool is None else fighter.orders.pool), most)

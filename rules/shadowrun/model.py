@@ -7,13 +7,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.events import Answered, ConditionChanged, Event, HoldChanged, Verdict
+from rules.events import Answered, ConditionChanged, Event, HoldChanged, ModifierCounted, Verdict
 from rules.fight import Fight
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
 from rules.shadowrun.gear import Code, Weapon
+from rules.shadowrun.ranged import Ranged
 from rules.shadowrun.sheet import Sheet
 from rules.terms import (
+    FleeOrder,
     HowAnswered,
     Location,
     ManeuverName,
@@ -22,8 +24,11 @@ from rules.terms import (
 )
 
 Terms = tuple[tuple[Keyword, int], ...]
-Purpose = Literal["attack", "counter", "parry", "escape", "hold", "resist", "knockdown", "stand", "check"]
+Purpose = Literal[
+    "attack", "counter", "parry", "escape", "hold", "resist", "knockdown", "stand", "check", "shot", "shock"
+]
 BASE_TN, LEAST_TN = 4, 2
+_NERVE: dict[int, FleeOrder] = {1: "light", 2: "moderate", 3: "serious"}  # by Professional Rating (S39)
 _AMOUNT: Callable[[tuple[str, int]], int] = itemgetter(1)
 
 
@@ -61,6 +66,9 @@ class Fall(Struct, frozen=True):
     def is_all_ones(self) -> bool:
         return all(faces == (1,) for faces in self.dice)
 
+    def successes_after(self, first: int, tn: int) -> int:
+        return sum(sum(faces) >= tn for faces in self.dice[first:])
+
 
 class TestWorking(Struct, frozen=True, omit_defaults=True):
     test: Test
@@ -77,15 +85,30 @@ class Tested(Event, frozen=True):
 class Rerolled(Event, frozen=True):
     """`working` is the dice that were rolled again, and the test's successes now."""
 
-    public = ("purpose", "cost")
+    public = ("purpose", "cost", "helped")
     purpose: Purpose
     cost: int
     working: tuple[Fall, int] | None
+    helped: bool | None = None
+
+
+class CleanMiss(Event, frozen=True):
+    """`working` is the successes of the dodge alone, and the shooter's."""
+
+    public = ()
+    working: tuple[int, int] | None
+
+
+class Shocked(Event, frozen=True):
+    """`working` is the Power, the half of Impact, the successes, and the turns that those leave."""
+
+    working: tuple[int, int, int, int] | None
 
 
 class KarmaKept(Event, frozen=True):
-    public = ("how",)
+    public = ("how", "until_serious")
     how: HowAnswered
+    until_serious: bool = False  # and from now on they are asked only then
 
 
 class KarmaSpent(Event, frozen=True):
@@ -137,6 +160,12 @@ class StagingWorking(Struct, frozen=True, omit_defaults=True):
     net: int = 0
     full: bool = False
     aimed: bool = False
+    burst: bool = False
+
+    @property
+    def code(self) -> Code:
+        """That the victim has to resist."""
+        return Code(self.base.power, self.level, self.base.stun)
 
 
 class Staged(Event, frozen=True):
@@ -199,10 +228,22 @@ EVENTS = (
     KarmaKept,
     KarmaSpent,
     RerollOffered,
+    CleanMiss,
+    Shocked,
 )
 # What an exchange can have told before it asks about Karma.
 ToldSoFar = (
-    Answered | Tested | Rerolled | Compared | Verdict | Called | Staged | ConditionChanged | HoldChanged | KarmaKept
+    Answered
+    | Tested
+    | Rerolled
+    | Compared
+    | Verdict
+    | Called
+    | Staged
+    | ConditionChanged
+    | HoldChanged
+    | KarmaKept
+    | ModifierCounted
 )
 
 
@@ -236,6 +277,8 @@ class Resistance(Struct, frozen=True, omit_defaults=True):
     code: Code
     dealer: int = 0
     against: int = 0  # a shooter's successes
+    is_shot: bool = False
+    shocks: bool = False
 
 
 @lru_cache(maxsize=64)
@@ -254,6 +297,11 @@ class ShadowrunFighter(Fighter, frozen=True, kw_only=True):
         return max(0, _full_pool(self.sheet) - self.pool_spent)
 
     @property
+    def flees_at(self) -> FleeOrder:
+        by_rating = _NERVE.get(self.sheet.professional or 0) if self.owner is None else None
+        return self.orders.flee or by_rating or "never"
+
+    @property
     def karma(self) -> int | None:
         return None if self.sheet.karma is None else max(0, self.sheet.karma - self.karma_spent)
 
@@ -266,6 +314,10 @@ class ShadowrunExchange(Exchange, frozen=True, kw_only=True):
     friends: int = 0
     modifier: int = 0
     second_target: bool = False
+    pulled: bool = False
+    gun: Ranged | None = None
+    burst: bool = False
+    shot: RolledTest | None = None
     counted: tuple[FriendCounted, ...] = ()
     # While it asks about Karma: one of these two, and what its card has to repeat.
     contest: Contest | None = None

@@ -31,12 +31,13 @@ class Maneuver(Struct, frozen=True, cache_hash=True):
     holds: bool = False  # each net success adds to the winner's hold
     breaks_holds: bool = False  # those of the loser
     half_impact: bool = False
+    shocks: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShadowrunMove(Move):
     defenses: tuple[DefenseName, ...] = ("counter", "parry")
-    maneuver: Maneuver | None  # None where it is that of the wielded weapon
+    maneuver: Maneuver | None  # None where it is that of the wielded weapon, and for a shot
 
 
 _LIGHT, _MODERATE = (Code(0, level, stun=True, adds_strength=True) for level in (0, 1))
@@ -94,6 +95,15 @@ MOVES = {
             nearest="/grapple",
             maneuver=Maneuver("hold", HALF, needs_net=True, limbs="arms", holds=True),
         ),
+        ShadowrunMove(
+            name="shoot",
+            title="Shoot",
+            does="shoots at",
+            options=("with", "aimed", "burst", "pool", "modifier"),
+            defenses=("dodge",),
+            maneuver=None,
+            ranged=True,
+        ),
     )
 }
 _UNARMED: dict[str, Maneuver] = {move.maneuver.name: move.maneuver for move in MOVES.values() if move.maneuver}
@@ -114,4 +124,5 @@ def maneuver_of(name: MoveName | ManeuverName, weapon: Weapon | None) -> Maneuve
         limbs="arms",
         implant=weapon.implant,
         half_impact=weapon.half_impact,
+        shocks=weapon.shock,
     )

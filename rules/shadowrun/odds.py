@@ -1,14 +1,17 @@
 """The exact odds of an exchange and of an escape, as sums over the stages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from msgspec import Struct
+
 from rules.plans import NO_TOLL, AttackPlan, Defense, Odds, Toll, weighed
 from rules.shadowrun import exchange as exchanges
-from rules.shadowrun import stages, wounds
+from rules.shadowrun import shots, stages, wounds
 from rules.shadowrun.model import ShadowrunExchange, ShadowrunFight, ShadowrunFighter, Test
 from rules.shadowrun.moves import Maneuver, maneuver_of
+from rules.shadowrun.ranged import Ranged
 from rules.shadowrun.resolution import needs_counter
 from rules.shadowrun.stages import success_weights
 
@@ -18,6 +21,8 @@ _Nets = tuple[tuple[int, int], ...]  # each net of a winner, with its weight
 def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: Iterable[Defense]) -> list[Odds]:
     exchange, rows = plan.exchange, []
     attacker, target = fight[exchange.attacker], fight[exchange.target]
+    if exchange.gun:
+        return [_shot(fight, plan, exchange.gun, defense) for defense in defenses]
     attack = maneuver_of(exchange.move, exchange.weapon)
     for defense in defenses:
         answer, countered = exchanges.maneuver_used(target, defense), defense.name == "counter"
@@ -30,7 +35,7 @@ def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: I
             needs_counter=needs_counter(fight, attack, countered=countered),
             countered=countered,
         )
-        toll = _toll(fight, attacker, target, attack, lands, out_of, full=exchange.full, aimed=bool(exchange.aimed))
+        toll = _toll(fight, attacker, target, attack, lands, out_of, exchange)
         back = _toll(fight, target, attacker, answer, backfires, out_of) if answer and backfires else NO_TOLL
         rows.append(Odds(defense, test, _chance(lands, out_of), _chance(backfires, out_of), toll, back))
     return rows
@@ -58,10 +63,7 @@ def _contest(
     """Each side is its dice and TN. Returns the nets at which it lands, those at which it backfires, and all ways."""
     own, other = success_weights(*first), success_weights(*second)
     # Only the difference counts, except that two sides with no success have no net at all.
-    by_difference = [0] * (len(own) + len(other) - 1)
-    for place, weight in enumerate(reversed(other)):
-        for successes, own_weight in enumerate(own, place):
-            by_difference[successes] += weight * own_weight
+    by_difference = _sums(own, other[::-1])
     by_difference[len(other) - 1] -= own[0] * other[0]
     nets: dict[stages.Outcome, list[tuple[int, int]]] = {"lands": [], "fails": [], "backfires": []}
     for net, weight in enumerate(by_difference, 1 - len(other)):
@@ -77,12 +79,11 @@ def _toll(
     maneuver: Maneuver,
     nets: _Nets,
     out_of: int,
-    *,
-    full: bool = False,
-    aimed: bool = False,
+    attack: ShadowrunExchange | None = None,
 ) -> Toll:
     fights, floored = fight.still_fights(loser), maneuver.floors and not loser.prone
-    code = wounds.code_of(winner, maneuver, full=full)
+    full, aimed, pulled = (attack.full, attack.aimed is not None, attack.pulled) if attack else (False,) * 3
+    code = wounds.code_of(winner, maneuver, full=full, pulled=pulled)
     if code is None:
         wins = sum(weight for _, weight in nets)
         held, quickness = fight.amount_held(loser), loser.sheet.quickness
@@ -92,40 +93,94 @@ def _toll(
     for net, weight in nets:
         by_level[stages.staged_up(code.level, net, aimed)] += weight
     test = wounds.resistance_test(loser, code, wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact))
-    stay_up = None if floored else wounds.knockdown_test(fight, loser, winner)
-    figures = (test.dice, test.tn), stay_up and (stay_up.dice, stay_up.tn), wounds.tracks(loser), loser.sheet.body
-    return weighed(
-        [
-            (weight, _resisted(level, code.stun, *figures, fights, floored, not loser.prone))
-            for level, weight in enumerate(by_level)
-            if weight
-        ],
-        out_of,
+    victim = _victim(
+        fight, loser, test, None if floored else wounds.knockdown_test(fight, loser, winner, None), floored
+    )
+    tolls = [(weight, _resisted(victim, level, code.stun)) for level, weight in enumerate(by_level) if weight]
+    return weighed(tolls, out_of)
+
+
+def _shot(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], gun: Ranged, defense: Defense) -> Odds:
+    exchange, target = plan.exchange, fight[plan.exchange.target]
+    if isinstance(plan.test, Test):
+        weights = dict(enumerate(success_weights(plan.test.dice, plan.test.tn)))
+    else:
+        weights = {exchange.shot.fall.successes if exchange.shot else 0: 1}
+    code = shots.staging(fight, exchange, gun).code
+    test = wounds.resistance_test(target, code, shots.armor_met(target, gun), defense.pool.dice)
+    victim = _victim(fight, target, test, wounds.knockdown_test(fight, target, fight[exchange.attacker], code), False)
+    dodge = test.dice - target.sheet.body if fight.can_act(target) else 0
+    hits = [(against, weight) for against, weight in weights.items() if against]
+    toll = weighed(
+        [(n, _resisted(victim, code.level, code.stun, against, dodge)) for against, n in hits], sum(weights.values())
+    )
+    lands = sum(weight * sum(_not_dodged(dodge, test.tn, against)) for against, weight in hits)
+    return Odds(
+        defense, plan.test, Fraction(lands, sum(weights.values()) * sum(success_weights(dodge, test.tn))), target=toll
     )
 
 
-@lru_cache(maxsize=2048)
-def _resisted(
-    level: int,
-    is_stun: bool,
-    test: tuple[int, int],
-    stay_up: tuple[int, int] | None,
-    tracks: tuple[int, int],
-    body: int,
-    fights: bool,
-    floored: bool,
-    standing: bool,
-) -> Toll:
-    weights, knockdown = success_weights(*test), success_weights(*stay_up) if stay_up else (0, 1)
-    (stun, physical), ways = tracks, sum(knockdown)
+def _not_dodged(dice: int, tn: int, against: int) -> list[int]:
+    weights = success_weights(dice, tn)
+    return [weight for dodged, weight in enumerate(weights) if not stages.is_clean_miss(dodged, against)]
+
+
+class _Victim(Struct, frozen=True):
+    """All that decides what a level of damage does to one fighter."""
+
+    dice: int
+    tn: int
+    stay_up: tuple[int, int] | None  # the dice and TN of the knockdown test
+    tracks: tuple[int, int]
+    body: int
+    fights: bool
+    standing: bool
+    floored: bool  # whatever the damage
+
+
+def _victim(
+    fight: ShadowrunFight, fighter: ShadowrunFighter, test: Test, stay_up: Test | None, floored: bool
+) -> _Victim:
+    knockdown, tracks = (stay_up.dice, stay_up.tn) if stay_up else None, wounds.tracks(fighter)
+    return _Victim(
+        test.dice,
+        test.tn,
+        knockdown,
+        tracks,
+        fighter.sheet.body,
+        fight.still_fights(fighter),
+        not fighter.prone,
+        floored,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _resisted(victim: _Victim, level: int, is_stun: bool, against: int = 0, dodge: int = 0) -> Toll:
+    """`dodge` is how many of the victim's dice can make a shot a clean miss."""
+    weights: Sequence[int] = success_weights(victim.dice, victim.tn)
+    knockdown = success_weights(*victim.stay_up) if victim.stay_up else (0, 1)
+    (stun, physical), ways = victim.tracks, sum(knockdown)
+    out_of = sum(weights) * ways
+    if dodge:
+        weights = _sums(success_weights(victim.dice - dodge, victim.tn), _not_dodged(dodge, victim.tn, against))
     damage = down = prone = 0
     for successes, weight in enumerate(weights):
-        if not (boxes := stages.boxes_of(stages.level_left(level, 0, successes))):
+        if not (boxes := stages.boxes_of(stages.level_left(level, against, successes))):
             break
         after = stages.spilled(stun + boxes, physical) if is_stun else (stun, physical + boxes)
-        drops = stages.implied_by(*after, body).unconscious
+        drops = stages.implied_by(*after, victim.body).unconscious
         damage += weight * boxes
         down += weight * drops
         prone += weight * (ways if drops else knockdown[0])
-    out_of = sum(weights) * ways
-    return Toll(damage * ways, down * ways * fights, out_of if floored else prone * standing, 0, out_of)
+    return Toll(
+        damage * ways, down * ways * victim.fights, out_of if victim.floored else prone * victim.standing, 0, out_of
+    )
+
+
+def _sums(first: Sequence[int], second: Sequence[int]) -> list[int]:
+    """The weights of the sum of two counts."""
+    sums = [0] * (len(first) + len(second) - 1)
+    for place, weight in enumerate(second):
+        for total, other in enumerate(first, place):
+            sums[total] += weight * other
+    return sums

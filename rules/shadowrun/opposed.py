@@ -28,6 +28,7 @@ def test_against(
         ("holding", -1 if fight.holds and fight.hold_between(fighter, opponent, "hold").amount else 0),
         ("held", 1 if fight.holds and fight.holds_on(fighter) else 0),
         *causes,
+        ("lasting", fighter.modifier),
     )
     return Test(dice, terms)
 

@@ -1,6 +1,7 @@
 """From an exchange's opposed test to its end, stopping wherever Karma is asked about (S16, S21, S22, S32)."""
 
-from rules.events import Event
+from rules.commands import Answer, Karma
+from rules.events import Declared, Event
 from rules.frozen import replace
 from rules.shadowrun import karma, opposed, stages, wounds
 from rules.shadowrun.model import (
@@ -31,6 +32,17 @@ def judge(fight: ShadowrunFight, exchange: ShadowrunExchange, contest: Contest) 
     return _conclude(fight, exchange, contest, outcome)
 
 
+def judge_shot(fight: ShadowrunFight, exchange: ShadowrunExchange, shot: RolledTest) -> ShadowrunExchange | None:
+    """A hit goes on to the target's defense."""
+    exchange = replace(exchange, shot=shot)
+    if shot.fall.successes:
+        return replace(exchange, stage="defense", asked=0, so_far=_told_so_far(fight))
+    if karma.asks(fight, shot):
+        return _asking(fight, exchange, shot)
+    fight.give_verdict(exchange, landed=False)
+    return None
+
+
 def has_a_choice(fight: ShadowrunFight, exchange: ShadowrunExchange) -> bool:
     """Whether the fighter who was asked about Karma can still spend it."""
     if exchange.resistance and not fight.can_act(fight[exchange.asked]):
@@ -40,20 +52,28 @@ def has_a_choice(fight: ShadowrunFight, exchange: ShadowrunExchange) -> bool:
 
 
 def answer(
-    fight: ShadowrunFight, exchange: ShadowrunExchange, reroll: bool, how: HowAnswered
+    fight: ShadowrunFight, exchange: ShadowrunExchange, command: Answer, how: HowAnswered
 ) -> ShadowrunExchange | None:
     resistance, contest, rolled = exchange.resistance, exchange.contest, _in_question(exchange)
-    if reroll and rolled:
+    until_serious = isinstance(command, Karma) and command.serious
+    if rolled and isinstance(command, Karma) and not (command.keep or until_serious):
         better = karma.reroll(fight, rolled)
         if resistance:
-            return _resist(fight, exchange, replace(resistance, rolled=better))
-        if contest:
-            improved = replace(contest, attack=better) if rolled is contest.attack else replace(contest, defense=better)
-            return judge(fight, exchange, improved)
-    fight.emit(KarmaKept(how, fighter=exchange.asked))
+            return resist(fight, exchange, replace(resistance, rolled=better))
+        if contest is None:
+            return judge_shot(fight, exchange, better)
+        improved = replace(contest, attack=better) if rolled is contest.attack else replace(contest, defense=better)
+        return judge(fight, exchange, improved)
+    if until_serious:
+        fight.update(fight[exchange.asked], orders=replace(fight[exchange.asked].orders, karma="serious"))
+    fight.emit(KarmaKept(how, until_serious, fighter=exchange.asked))
+    if contest:
+        return _conclude(fight, exchange, contest, _outcome(fight, exchange, contest))
     if resistance:
         wounds.take(fight, resistance)
-    return _conclude(fight, exchange, contest, _outcome(fight, exchange, contest)) if contest else None
+    else:
+        fight.give_verdict(exchange, landed=False)
+    return None
 
 
 def at_stake(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
@@ -62,20 +82,25 @@ def at_stake(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
         told.append(AtStake(wounds.track_of(resistance.code), wounds.boxes_left(resistance), fighter=exchange.asked))
     elif contest := exchange.contest:
         told.append(AtStake(_outcome(fight, exchange, contest), fighter=exchange.attacker))
+    else:
+        told.append(AtStake("fails", fighter=exchange.attacker))
     return [*told, karma.offer(rolled)] if (rolled := _in_question(exchange)) else told
 
 
 def _in_question(exchange: ShadowrunExchange) -> RolledTest | None:
     if exchange.contest is None:
-        return exchange.resistance.rolled if exchange.resistance else None
+        return exchange.resistance.rolled if exchange.resistance else exchange.shot
     return exchange.contest.attack if exchange.asked == exchange.attacker else exchange.contest.defense
 
 
 def _asking(fight: ShadowrunFight, exchange: ShadowrunExchange, rolled: RolledTest) -> ShadowrunExchange:
-    new = (
-        each for each in fight.events if isinstance(each, ToldSoFar) and each.exchange == exchange.id and not each.recap
-    )
-    return replace(exchange, stage="karma", asked=rolled.fighter, so_far=(*exchange.so_far, *new))
+    return replace(exchange, stage="karma", asked=rolled.fighter, so_far=_told_so_far(fight))
+
+
+def _told_so_far(fight: ShadowrunFight) -> tuple[ToldSoFar, ...]:
+    """Since the attack was last told of, whether as news or as a recap."""
+    start = max(place for place, each in enumerate(fight.events) if isinstance(each, Declared))
+    return tuple(each for each in fight.events[start:] if isinstance(each, ToldSoFar))
 
 
 def needs_counter(fight: ShadowrunFight, attack: Maneuver, *, countered: bool) -> bool:
@@ -109,7 +134,7 @@ def _conclude(
     elif outcome == "backfires" and contest.maneuver:
         counter = maneuver_of(contest.maneuver, contest.weapon)
         resistance = _take_effect(fight, defender, attacker, counter, -(net or 0), contest.part, None)
-    return _resist(fight, exchange, resistance) if resistance else None
+    return resist(fight, exchange, resistance) if resistance else None
 
 
 def _take_effect(
@@ -129,17 +154,18 @@ def _take_effect(
         hold = fight.hold_between(winner, loser, "hold")
         parts = tuple(each for each in PARTS if each in (*hold.parts, part or "arms"))
         fight.change_hold(hold, net, loser.sheet.quickness - fight.amount_held(loser) + hold.amount, parts=parts)
-    full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
-    if (code := wounds.code_of(winner, maneuver, full=full)) is None:
+    full, aimed, pulled = (attack.full, attack.aimed is not None, attack.pulled) if attack else (False,) * 3
+    if (code := wounds.code_of(winner, maneuver, full=full, pulled=pulled)) is None:
         return None
     staged = wounds.stage(fight, winner, loser, code, net, full=full, aimed=aimed)
     armor = wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact)
-    return wounds.roll_resistance(fight, loser, staged, armor, dealer=winner)
+    resistance = wounds.roll_resistance(fight, loser, staged, armor, dealer=winner)
+    return replace(resistance, shocks=True) if maneuver.shocks else resistance
 
 
-def _resist(fight: ShadowrunFight, exchange: ShadowrunExchange, resistance: Resistance) -> ShadowrunExchange | None:
+def resist(fight: ShadowrunFight, exchange: ShadowrunExchange, resistance: Resistance) -> ShadowrunExchange | None:
     rolled = resistance.rolled
-    if karma.asks(fight, rolled) and wounds.boxes_left(resistance) and fight.can_act(fight[rolled.fighter]):
+    if karma.asks_to_resist(fight, resistance) and fight.can_act(fight[rolled.fighter]):
         return _asking(fight, replace(exchange, contest=None, resistance=resistance), rolled)
     wounds.take(fight, resistance)
     return None

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rules.characters import Field, SheetRules, Values, optional_number, stated
 from rules.errors import Refusal
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Code, Style, Weapon, ballistic, impact, read_code
+from rules.shadowrun.ranged import RANGED, Ranged
 
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 
@@ -31,6 +32,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     karma: int | None = None
     threat: int | None = None
     unarmed_damage: Code | None = None
+    firearms: int | None = None
+    throwing: int | None = None
+    ranged: tuple[Ranged, ...] = ()
+    professional: int | None = None
+    pain_resistance: int | None = None
 
     def values(self) -> Values:
         gear = {
@@ -38,6 +44,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
             "weapon": self.weapon,
             "armor": "; ".join(map(str, self.armor)),
             "unarmed-damage": self.unarmed_damage,
+            "ranged": "; ".join(map(str, self.ranged)),
         }
         return stated(
             {key: str(gear[key] or "") if key in gear else getattr(self, _attribute(key)) for key in SHEETS.by_key}
@@ -89,6 +96,11 @@ def _construct(values: Values) -> Sheet:
         karma=optional_number(values, "karma"),
         threat=optional_number(values, "threat"),
         unarmed_damage=read_code(str(code)) if (code := values.get("unarmed-damage")) else None,
+        firearms=optional_number(values, "firearms"),
+        throwing=optional_number(values, "throwing"),
+        ranged=RANGED.read_list(str(values.get("ranged", ""))),
+        professional=optional_number(values, "professional"),
+        pain_resistance=optional_number(values, "pain-resistance"),
     )
 
 
@@ -113,7 +125,8 @@ def _warnings(sheet: Sheet) -> list[str]:
 
 
 def _stock(figures: tuple[int, ...], also: Values) -> Values:
-    return {**dict(zip((*_ATTRIBUTES, "unarmed", "armed"), figures, strict=True)), **also}
+    shooting = dict.fromkeys(("firearms", "throwing"), figures[-1])
+    return {**dict(zip((*_ATTRIBUTES, "unarmed", "armed"), figures, strict=True)), **shooting, **also}
 
 
 def _paired(*labels: str) -> tuple[str, ...]:
@@ -165,6 +178,11 @@ SHEETS: SheetRules[Sheet] = SheetRules(
         ),
         Field("threat", "Threat Rating", (1, 20), aliases=_paired("threat rating", "threat", "tr"), paired=True),
         Field("unarmed-damage", "Unarmed damage", read=lambda text: text and str(read_code(text)), example="(STR)S"),
+        Field("firearms", "Firearms", _SKILL),
+        Field("throwing", "Throwing", _SKILL, aliases=("throwing weapons", "thrown weapons")),
+        RANGED.field("ranged weapon", "ranged weapons", several=True),
+        Field("professional", "Professional Rating", (1, 4), aliases=("prof rating",)),
+        Field("pain-resistance", "Pain Resistance", (0, 10)),
     ),
     construct=_construct,
     stock={

@@ -44,6 +44,16 @@ def level_left(level: int, against: int, successes: int) -> int:
     return max(NOTHING, min(DEADLY, level + int((against - successes) / SUCCESSES_A_LEVEL)))
 
 
+def is_clean_miss(dodged: int, against: int) -> bool:
+    """`dodged` counts the successes of the dice after Body's (S37)."""
+    return dodged > against
+
+
+def shock_turns(power: int, impact: int, successes: int) -> int:
+    """S41."""
+    return max(0, power - impact // 2 - successes)
+
+
 def boxes_of(level: int) -> int:
     return 0 if level == NOTHING else BOXES[level]
 

@@ -26,6 +26,8 @@ def roll_test(
 ) -> RolledTest:
     """`secret_tn` is for a secret NPC's figure, which the dice would give away."""
     subject, secret = (fighter.id, fighter.secret or secret_tn) if fighter else (0, False)
+    if fighter and fighter.modifiers and test.tn_terms[-1][0] == "lasting":
+        fight.name_modifiers(fighter)
     fall = fight.dice.draw(Successes(test.dice, test.tn))
     fight.emit(Tested(purpose, fall.successes > 0, TestWorking(test, fall), fighter=subject, secret=secret))
     return RolledTest(subject, purpose, test, fall, secret)

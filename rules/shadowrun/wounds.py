@@ -8,16 +8,20 @@ from rules.commands import Hit
 from rules.errors import Refusal, within
 from rules.events import StruckFromOutside
 from rules.fight import Implied
+from rules.frozen import replace
 from rules.game import Gauge, Health
+from rules.model import Modifier
 from rules.shadowrun import maneuvers, stages
 from rules.shadowrun.gear import ARMOR, Armor, Code, ballistic, impact, read_code
 from rules.shadowrun.model import (
+    BASE_TN,
     BoxesFilled,
     Called,
     Resistance,
     Resisted,
     ShadowrunFight,
     ShadowrunFighter,
+    Shocked,
     Staged,
     StagingWorking,
     Test,
@@ -30,6 +34,7 @@ from rules.shadowrun.trials import roll_test
 from rules.terms import TRACKS, Place, Track, among
 
 LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
+_SHOCK = Modifier(amount=2, reason="shock")
 _FULL_ATTACK_POWER, _MOST_SUCCESSES = 2, 99
 
 
@@ -42,12 +47,16 @@ def _severity(boxes: int) -> int:
 
 
 def wound_modifier(fighter: ShadowrunFighter) -> int:
-    return _modifier(*tracks(fighter)) if fighter.damage else 0
+    return _modifier(*tracks(fighter), fighter.sheet.pain_resistance or 0) if fighter.damage else 0
 
 
 @lru_cache(maxsize=256)
-def _modifier(stun: int, physical: int) -> int:
-    return min(3, _severity(stun)) + min(3, _severity(physical))
+def _modifier(stun: int, physical: int, hidden: int) -> int:
+    return min(3, _severity(stun - hidden)) + min(3, _severity(physical - hidden))
+
+
+def worse_track(fighter: ShadowrunFighter) -> int:
+    return _severity(max(tracks(fighter)))
 
 
 def implied(fighter: ShadowrunFighter) -> Implied:
@@ -103,9 +112,10 @@ def against_blows(armor: tuple[Armor, ...], *, half: bool = False) -> tuple[str,
     return ("half Impact", -(impact(armor) // 2)) if half else ("Impact", -impact(armor))
 
 
-def code_of(dealer: ShadowrunFighter, maneuver: Maneuver, *, full: bool) -> Code | None:
+def code_of(dealer: ShadowrunFighter, maneuver: Maneuver, *, full: bool, pulled: bool) -> Code | None:
     """With its Power worked out, if the maneuver does damage (S10, S11, S34)."""
-    code = (dealer.sheet.unarmed_damage if maneuver.name in ("strike", "kick") else None) or maneuver.damage
+    own = dealer.sheet.unarmed_damage if maneuver.name in ("strike", "kick") and not pulled else None
+    code = own or maneuver.damage
     if code is None:
         return None
     power = code.power + dealer.sheet.strength * code.adds_strength + _FULL_ATTACK_POWER * full
@@ -135,11 +145,14 @@ def resistance_test(victim: ShadowrunFighter, code: Code, armor: tuple[str, int]
     return Test(dice, named(("Power", code.power), armor))
 
 
-def knockdown_test(fight: ShadowrunFight, victim: ShadowrunFighter, dealer: ShadowrunFighter) -> Test | None:
-    """For a victim who has taken boxes."""
+def knockdown_test(
+    fight: ShadowrunFight, victim: ShadowrunFighter, dealer: ShadowrunFighter, shot: Code | None
+) -> Test | None:
+    """For a victim who has taken boxes, from a blow or from this shot."""
     if victim.prone or fight.setting(KNOCKDOWN) == "off":
         return None
-    return Test((("Body", victim.sheet.body),), (("Strength", dealer.sheet.strength),))
+    force = ("half the Power", shot.power // 2) if shot else ("Strength", dealer.sheet.strength)
+    return Test((("Body", victim.sheet.body),), (force,))
 
 
 def roll_resistance(
@@ -171,9 +184,28 @@ def take(fight: ShadowrunFight, resistance: Resistance) -> None:
     victim, dealer = fight[rolled.fighter], fight.fighters.get(resistance.dealer)
     fight.emit(Resisted((code, level), resistance.against, fighter=victim.id, secret=rolled.secret))
     hurt(fight, victim, track_of(code), boxes := stages.boxes_of(level))
-    test = knockdown_test(fight, fight[victim.id], dealer) if boxes and dealer else None
-    if test and dealer and not roll_test(fight, victim, "knockdown", test, secret_tn=dealer.secret).fall.successes:
+    if not boxes or dealer is None:
+        return
+    test = knockdown_test(fight, fight[victim.id], dealer, code if resistance.is_shot else None)
+    if test and not roll_test(fight, victim, "knockdown", test, secret_tn=dealer.secret).fall.successes:
         fight.floor(victim)
+    if resistance.shocks and not fight[victim.id].unconscious:
+        _shock(fight, fight[victim.id], dealer, code.power)
+
+
+def hardiness(fighter: ShadowrunFighter) -> tuple[str, int]:
+    sheet = fighter.sheet
+    return ("Willpower", sheet.willpower) if sheet.willpower > sheet.body else ("Body", sheet.body)
+
+
+def _shock(fight: ShadowrunFight, victim: ShadowrunFighter, dealer: ShadowrunFighter, power: int) -> None:
+    """S41."""
+    successes = roll_test(fight, victim, "shock", Test((hardiness(victim),), (("base", BASE_TN),))).fall.successes
+    turns = stages.shock_turns(power, armor := impact(victim.sheet.armor), successes)
+    fight.emit(Shocked((power, armor // 2, successes, turns), fighter=victim.id, secret=dealer.secret))
+    earlier = fight.modifier_like(victim, _SHOCK.reason)
+    if turns and (earlier is None or (earlier.turns or turns) < turns):
+        fight.set_modifier(victim, replace(_SHOCK, turns=turns, from_a_secret=dealer.secret))
 
 
 def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -> None:

@@ -7,7 +7,7 @@ from rules.frozen import replace
 from rules.model import WHOLE, Action
 from rules.plans import AttackPlan, Figures
 from rules.terms import MoveName
-from rules.twilight import holds
+from rules.twilight import holds, shots
 from rules.twilight.checks import make_check, task
 from rules.twilight.gear import Weapon
 from rules.twilight.model import FORMIDABLE, Task, TwilightExchange, TwilightFight, TwilightFighter, Unchecked
@@ -21,7 +21,9 @@ def plan(
 ) -> AttackPlan[TwilightExchange]:
     weapon = _weapon(attacker) if MOVES[command.move].armed else None
     _require_allowed(fight, attacker, target, command)
-    _require_in_range(fight, attacker, target, weapon)
+    gun = shots.weapon(attacker, target, command.with_) if MOVES[command.move].ranged else None
+    if gun is None:
+        _require_in_range(fight, attacker, target, weapon)
     exchange = TwilightExchange(
         id=0,
         action=action.id,
@@ -31,29 +33,51 @@ def plan(
         aimed=command.aimed,
         imposed=command.location,
         weapon=weapon,
+        gun=gun,
+        shots=shots.count(gun, command) if gun else 1,
     )
-    return AttackPlan(action, WHOLE, test=_task(attacker, target, command, weapon), exchange=exchange)
+    needed = shots.to_hit(fight, attacker, target, gun, command) if gun else _task(attacker, target, command, weapon)
+    return AttackPlan(action, WHOLE, test=needed, exchange=exchange)
 
 
 def declare(fight: TwilightFight, exchange: TwilightExchange, needed: Figures | None) -> TwilightExchange | None:
     attacker, move = fight[exchange.attacker], MOVES[exchange.move]
-    if exchange.weapon is None:
+    if not (move.armed or move.ranged):
         fight.put(replace(attacker, attacked_unarmed=True))
     fight.emit(_declared(exchange))
     if not isinstance(needed, Task):
         fight.emit(_unchecked(exchange))
         return exchange
+    if exchange.gun:
+        shots.fire(fight, exchange, exchange.gun, needed)
+        return None
     check = make_check(fight, attacker, "leap" if move.goes_on_after_a_miss else "attack", needed)
-    return replace(exchange, check=check) if check.success or move.goes_on_after_a_miss else None
+    if check.success or move.goes_on_after_a_miss:
+        return replace(exchange, check=check)
+    fight.give_verdict(exchange, landed=False)
+    return None
 
 
 def opening(fight: TwilightFight, exchange: TwilightExchange) -> list[Event]:
-    return [_declared(exchange), exchange.check or _unchecked(exchange)]
+    check = exchange.check
+    modifiers = (
+        fight.modifiers_counted(fight[exchange.attacker])
+        if check and check.working and check.working.task.lasting
+        else []
+    )
+    return [_declared(exchange), *modifiers, check or _unchecked(exchange)]
 
 
 def _declared(exchange: TwilightExchange) -> Declared:
-    weapon = exchange.weapon.name if exchange.weapon else ""
-    return Declared(exchange.move, exchange.aimed, fighter=exchange.attacker, other=exchange.target, words=weapon)
+    weapon = exchange.weapon or exchange.gun
+    return Declared(
+        exchange.move,
+        exchange.aimed,
+        shots=exchange.shots,
+        fighter=exchange.attacker,
+        other=exchange.target,
+        words=weapon.name if weapon else "",
+    )
 
 
 def _unchecked(exchange: TwilightExchange) -> Unchecked:
@@ -76,7 +100,7 @@ def _require_allowed(fight: TwilightFight, attacker: TwilightFighter, target: Tw
         raise Refusal("Give either aimed: or location:, not both.")
     if command.move != "grapple" or target.id not in holds.controllers(fight, attacker):
         holds.require_free(fight, attacker)
-    if not MOVES[command.move].armed and attacker.attacked_unarmed:
+    if attacker.attacked_unarmed and not (MOVES[command.move].armed or MOVES[command.move].ranged):
         raise Refusal(f"{attacker.name} has made their one unarmed attack of this turn. Use a weapon, or /next.")
     if MOVES[command.move].from_standing and attacker.prone:
         raise Refusal(f"{attacker.name} is prone, and cannot leap or dive. Use /stand first.")
@@ -122,4 +146,14 @@ def _task(attacker: TwilightFighter, target: TwilightFighter, command: Attack, w
         return None
     trait, level = move.check
     level = FORMIDABLE if command.aimed else level
-    return task(attacker, trait, level, command.modifier, weapon.modifier if weapon else 0)
+    return task(attacker, trait, level, command.modifier or 0, weapon.modifier if weapon else 0)
+
+
+def plainly(fight: TwilightFight, attacker: TwilightFighter, target: TwilightFighter, move: MoveName) -> Attack:
+    """As plain play makes it: aimed where that is free, and with the shots that cost no recoil (C27)."""
+    if not MOVES[move].ranged:
+        return Attack(move, target.id, "head" if aim_is_free(move, target) else None)
+    try:
+        return Attack(move, target.id, shots=shots.most_without_recoil(attacker, shots.weapon(attacker, target, None)))
+    except Refusal:
+        return Attack(move, target.id)

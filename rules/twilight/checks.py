@@ -29,6 +29,8 @@ TRAITS: dict[str, Trait] = {
     "Unarmed": "Unarmed",
     "Armed": "Armed",
     "Acrobatics": "Agility",
+    "Small Arms": "Small Arms",
+    "Thrown": "Thrown",
 }
 _MAY_BE_CATASTROPHIC: tuple[Purpose, ...] = ("attack", "leap", "escape", "check")
 
@@ -43,30 +45,43 @@ class D20(Struct, frozen=True):
 
 
 def task(
-    fighter: TwilightFighter, trait: Trait, level: int, modifier: int | None = 0, weapon_modifier: int = 0
+    fighter: TwilightFighter, trait: Trait, level: int, modifier: int | None = None, weapon_modifier: int = 0
 ) -> Task:
-    sheet = fighter.sheet
-    untrained = False
-    if trait in ("Unarmed", "Armed"):
-        skill = sheet.unarmed if trait == "Unarmed" else sheet.armed
-        asset, untrained = max(1, strength(fighter) + (skill or 0) + weapon_modifier), skill is None
-    elif trait == "Agility":
+    """A check that takes a `modifier:`, even of 0, takes the fighter's lasting ones too."""
+    sheet, untrained = fighter.sheet, False
+    if trait == "Agility":
         asset = sheet.agility + (sheet.acrobatics or 0)
-    else:
+    elif trait in ("STR", "CON"):
         asset = strength(fighter) if trait == "STR" else sheet.constitution
-    return Task(trait, asset, _shifted(level + untrained, modifier), untrained, modifier or 0, weapon_modifier)
+    else:
+        skill = _skill(fighter, trait)
+        asset, untrained = max(1, strength(fighter) + (skill or 0) + weapon_modifier), skill is None
+    modifier, lasting = (0, 0) if modifier is None else (modifier, fighter.modifier)
+    return Task(
+        trait, asset, _shifted(level + untrained, modifier + lasting), untrained, modifier, weapon_modifier, lasting
+    )
 
 
-def _shifted(level: int, modifier: int | None) -> int:
-    return min(IMPOSSIBLE, max(EASY, level + (modifier or 0)))
+def _skill(fighter: TwilightFighter, trait: Trait) -> int | None:
+    sheet = fighter.sheet
+    if trait in ("Unarmed", "Armed"):
+        return sheet.unarmed if trait == "Unarmed" else sheet.armed
+    skill = sheet.thrown if trait == "Thrown" else sheet.small_arms
+    return sheet.armed if skill is None and fighter.graded else skill
+
+
+def _shifted(level: int, modifier: int) -> int:
+    return min(IMPOSSIBLE, max(EASY, level + modifier))
 
 
 def make_check(fight: TwilightFight, fighter: TwilightFighter | None, purpose: Purpose, task: Task) -> Checked:
-    roll, success, by_far = fight.dice.draw(die := D20(task.target))
+    if fighter and task.lasting and purpose not in ("shot", "throw"):  # those are named once for all their checks
+        fight.name_modifiers(fighter)
+    roll, success, by_far = fight.dice.draw(die := D20(task.needs if purpose == "shot" else task.target))
     second, saved = None, True
     if by_far and not success and purpose in _MAY_BE_CATASTROPHIC:
         second, saved, _ = fight.dice.draw(die)
-    working = CheckWorking(task, roll, second, outstanding=success and by_far)
+    working = CheckWorking(task, roll, second, outstanding=success and by_far and purpose != "shot")
     fight.emit(checked := Checked(purpose, success, working, not saved, fighter=fighter.id if fighter else 0))
     return checked
 
@@ -83,5 +98,8 @@ def free_check(fight: TwilightFight, fighter: TwilightFighter | None, command: C
     if fighter and command.rating is None:
         needed = task(fighter, TRAITS[command.what], level, modifier)
     else:
-        needed = Task("asset", command.rating or 0, _shifted(level, modifier), modifier=modifier)
+        lasting = fighter.modifier if fighter else 0
+        needed = Task(
+            "asset", command.rating or 0, _shifted(level, modifier + lasting), modifier=modifier, lasting=lasting
+        )
     make_check(fight, fighter, "check", needed)

@@ -1,10 +1,10 @@
 """Which defenses are open, what they roll, and what a block costs (T15, T16, T18, T19, T24, T26)."""
 
 from rules.commands import Defend
-from rules.errors import NoDefense, Refusal
+from rules.errors import NoDefense
 from rules.frozen import replace
 from rules.plans import Defense
-from rules.terms import among
+from rules.terms import one_of
 from rules.twilight import holds
 from rules.twilight.checks import is_outstanding, make_check, task
 from rules.twilight.model import (
@@ -24,11 +24,11 @@ from rules.twilight.settings import LATE_BLOCK
 
 def first_task(defender: TwilightFighter, exchange: TwilightExchange, modifier: int | None) -> Task:
     """The check to avoid or block."""
-    return task(defender, *MOVES[exchange.move].defense_check, modifier)
+    return task(defender, *MOVES[exchange.move].defense_check, modifier or 0)
 
 
 def throw_task(defender: TwilightFighter, modifier: int | None) -> Task:
-    return task(defender, "Unarmed", FORMIDABLE, modifier)
+    return task(defender, "Unarmed", FORMIDABLE, modifier or 0)
 
 
 def landing_task(thrown: TwilightFighter) -> Task:
@@ -36,11 +36,9 @@ def landing_task(thrown: TwilightFighter) -> Task:
 
 
 def defense(fight: TwilightFight, exchange: TwilightExchange, command: Defend) -> Defense:
-    defender, name = fight[exchange.target], among(command.defense, MOVES[exchange.move].defenses)
+    defender, name = fight[exchange.target], one_of(command.defense, MOVES[exchange.move].defenses)
     if holds.controllers(fight, defender):
         raise NoDefense(defender.name, "controlled")
-    if name is None:
-        raise Refusal(f"You cannot {command.defense} against that attack.")
     if name != "avoid" and not _can_pay(fight, defender):
         raise NoDefense(defender.name, "no action left to block with")
     if MOVES[exchange.move].armed and not (defender.sheet.weapon and defender.sheet.weapon.range):

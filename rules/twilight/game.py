@@ -7,6 +7,7 @@ from rules.twilight.model import EVENTS, TwilightExchange, TwilightFighter
 from rules.twilight.moves import MOVES
 from rules.twilight.settings import SETTINGS
 from rules.twilight.sheet import SHEETS
+from rules.twilight.stages import SERIOUS, SLIGHT
 
 _LEVELS = {1: "one level", 2: "two levels", 3: "three levels", 4: "four levels"}
 
@@ -55,6 +56,9 @@ TWILIGHT = GameOf(
     plain=PlainPlay(
         must_escape=lambda fight, fighter: bool(holds.controllers(fight, fighter)),
         attacks=lambda _: ("kick",),
+        attack=attacks.plainly,
+        flee_levels={"slight": SLIGHT, "serious": SERIOUS},
+        wound_level=wounds.worst,
         shuns=("throw",),
     ),
 )

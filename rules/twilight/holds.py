@@ -65,7 +65,7 @@ def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter
 def plan_escape(
     fight: TwilightFight, fighter: TwilightFighter, action: Action, hold: Hold, command: Escape
 ) -> EscapePlan:
-    needed = task(fighter, "Agility", AVERAGE, command.modifier)
+    needed = task(fighter, "Agility", AVERAGE, command.modifier or 0)
 
     def play() -> None:
         if make_check(fight, fighter, "escape", needed).success:

@@ -15,12 +15,17 @@ from rules.terms import (
     Location,
 )
 from rules.twilight.gear import Weapon
+from rules.twilight.ranged import Ranged
 from rules.twilight.sheet import Sheet
 from rules.twilight.stages import LocationDice
 
 EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)  # places in DIFFICULTIES
-Purpose = Literal["attack", "leap", "block", "catch", "avoid", "throw", "landing", "escape", "wake", "endure", "check"]
-Trait = Literal["Unarmed", "Armed", "Agility", "STR", "CON", "asset"]  # an asset is one that was typed
+Purpose = Literal[
+    "attack", "leap", "block", "catch", "avoid", "throw", "landing", "escape", "wake", "endure", "check", "shot"
+]
+Trait = Literal[
+    "Unarmed", "Armed", "Small Arms", "Thrown", "Agility", "STR", "CON", "asset"
+]  # an asset is one that was typed
 HarmSource = Literal["UCD", "CON", "absorbed", "dice", "grip"]  # grip is the UCD that changes a hold
 BlockCost = Literal["action", "debt", "nothing"]
 
@@ -34,6 +39,10 @@ class Task(Struct, frozen=True, omit_defaults=True):
     untrained: bool = False
     modifier: int = 0
     weapon_modifier: int = 0
+    lasting: int = 0  # the sum of lasting modifiers
+    recoil: int = 0
+    reasons: tuple[Keyword, ...] = ()  # for a shot's being harder
+    highest: int = 19  # above this, a face always fails
 
     @property
     def target(self) -> int:
@@ -42,7 +51,7 @@ class Task(Struct, frozen=True, omit_defaults=True):
     @property
     def needs(self) -> int:
         """The highest face that passes."""
-        return min(19, max(1, self.target))
+        return min(self.highest, max(1, self.target))
 
     @property
     def in_brief(self) -> str:
@@ -87,6 +96,7 @@ class HarmWorking(Struct, frozen=True, omit_defaults=True):
     dice: Result | None = None
     doubled: bool = False
     halved: bool = False
+    stopped: int = 0  # dice of a bullet, by armor
 
 
 class Harm(Event, frozen=True):
@@ -179,6 +189,8 @@ class TwilightExchange(Exchange, frozen=True, kw_only=True):
     imposed: Location | None = None
     weapon: Weapon | None = None
     check: Checked | None = None
+    gun: Ranged | None = None
+    shots: int = 1
 
 
 TwilightFight = Fight[TwilightFighter, TwilightExchange]

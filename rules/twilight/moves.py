@@ -67,7 +67,7 @@ STOPPED = Effect(landed=False)
 class TwilightMove(Move):
     check: tuple[Trait, int] | None  # the attacker's trait and difficulty
     defense_check: tuple[Trait, int] = ("Unarmed", FORMIDABLE)  # to block or to avoid it
-    effect: Callable[[Clash], Effect]
+    effect: Callable[[Clash], Effect] = lambda _: STOPPED  # a shot has its own stages
     armed: bool = False
     sure_if_off_guard: bool = False
     from_standing: bool = False
@@ -229,6 +229,15 @@ MOVES = {
             defenses=("block", "throw"),
             defense_check=("Agility", AVERAGE),
             effect=_strangle,
+        ),
+        TwilightMove(
+            name="shoot",
+            title="Shoot",
+            does="shoots at",
+            options=("with", "aimed", "shots", "modifier"),
+            check=None,
+            defenses=(),
+            ranged=True,
         ),
     )
 }

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from rules.notation.roll import Amount, Result
+from rules.notation.roll import Amount
 from rules.plans import NO_TOLL, AttackPlan, Defense, Odds, Toll, weighed
-from rules.twilight import defenses, holds, moves, stages, wounds
+from rules.twilight import defenses, holds, moves, shot_odds, stages, wounds
 from rules.twilight.checks import is_outstanding
 from rules.twilight.model import Task, TwilightExchange, TwilightFight, TwilightFighter
 from rules.twilight.moves import MOVES, Blow, Clash, Effect
@@ -22,6 +22,8 @@ _LOCATIONS = {dice: Counter(faces) for dice, faces in stages.LOCATIONS_BY_FACE.i
 def odds(fight: TwilightFight, plan: AttackPlan[TwilightExchange], answers: Iterable[Defense]) -> list[Odds]:
     exchange, rows = plan.exchange, []
     task = plan.test if isinstance(plan.test, Task) else None
+    if exchange.gun and task:
+        return [shot_odds.odds(fight, exchange, exchange.gun, task)]
     for defense in answers:
         lands = backfires = 0
         tolls = []
@@ -100,13 +102,8 @@ def _blow(fight: TwilightFight, attacker: TwilightFighter, blow: Blow) -> tuple[
 def _damages(blow: Blow) -> _Damages:
     harm, times = blow.harm, 2 if blow.doubled else 1
     if isinstance(harm, Amount):
-        return _rolled(harm, times)
+        return tuple((times * damage, weight) for damage, weight in wounds.harm_weights(harm))
     return ((times * (harm if isinstance(harm, int) else harm.total), 1),)
-
-
-@lru_cache(maxsize=128)
-def _rolled(dice: Amount, times: int) -> _Damages:
-    return tuple((times * wounds.rolled_harm(Result(total)).total, weight) for total, weight in dice.weights().items())
 
 
 def _recoils(spot: Spot, damages: _Damages) -> _Damages:

@@ -9,6 +9,7 @@ from rules.terms import (
     Place,
 )
 from rules.twilight.gear import ARMOR, WEAPONS, Armor, Weapon
+from rules.twilight.ranged import RANGED, Ranged
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -23,6 +24,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     weapon: Weapon | None = None
     armor: tuple[Armor, ...] = ()
     grade: Keyword | None = None
+    small_arms: int | None = None
+    thrown: int | None = None
+    ranged: tuple[Ranged, ...] = ()
 
     def values(self) -> Values:
         return stated(
@@ -38,6 +42,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
                 "weapon": str(self.weapon or ""),
                 "armor": "; ".join(map(str, self.armor)),
                 "grade": self.grade,
+                "small-arms": self.small_arms,
+                "thrown": self.thrown,
+                "ranged": "; ".join(map(str, self.ranged)),
             }
         )
 
@@ -68,6 +75,9 @@ def _construct(values: Values) -> Sheet:
         weapon=WEAPONS.read(str(values.get("weapon", ""))),
         armor=ARMOR.read_list(str(values.get("armor", ""))),
         grade=str(values.get("grade", "")) or None,
+        small_arms=optional_number(values, "small-arms"),
+        thrown=optional_number(values, "thrown"),
+        ranged=RANGED.read_list(str(values.get("ranged", ""))),
     )
 
 
@@ -91,7 +101,7 @@ def _warnings(sheet: Sheet) -> list[str]:
 
 def _grade(initiative: int, attribute: int, skill: int) -> Values:
     attributes = dict.fromkeys(("str", "agl", "con"), attribute)
-    return attributes | {"initiative": initiative, "unarmed": skill, "armed": skill}
+    return attributes | {"initiative": initiative} | dict.fromkeys(("unarmed", "armed", "small-arms", "thrown"), skill)
 
 
 def _read_grade(text: str) -> str:
@@ -146,6 +156,9 @@ SHEETS = SheetRules(
             read=_read_grade,
             example="veteran",
         ),
+        Field("small-arms", "Small Arms", _SKILL, asset_of="str"),
+        Field("thrown", "Thrown", _SKILL, aliases=("thrown weapon", "thrown weapons"), asset_of="str"),
+        RANGED.field("ranged weapon", "ranged weapons", several=True),
     ),
     construct=_construct,
     stock=_GRADES,

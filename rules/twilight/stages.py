@@ -38,6 +38,16 @@ def recoil(absorbed: int) -> int:
     return absorbed // 2
 
 
+def range_band(distance: int, short_range: int) -> int:
+    """How many levels harder the distance makes a shot (T38)."""
+    return (distance > short_range) + (distance > 2 * short_range)
+
+
+def dice_stopped(dice: int, armor: int, penetration: int | None, band: int) -> int:
+    """Of a bullet's (T39)."""
+    return min(dice, armor * (dice if penetration is None or band > 1 else penetration))
+
+
 def wound_level(damage: int, capacity: int) -> int:
     """T29."""
     return (damage > 0) + (damage > capacity // 2) + (damage > capacity) + (damage > capacity * 2)
@@ -66,6 +76,7 @@ class Wound(Struct, frozen=True):
     amount: int
     level: int
     knocks_out: bool
+    kills: bool
     knocks_down: bool
     stuns_from: int | None  # the lowest face of a d6 that stuns, if one is rolled
 
@@ -77,8 +88,9 @@ def wound(spot: Spot, damage: int) -> Wound:
     total = spot.damage + amount
     level = graded_level(total) if spot.graded else wound_level(total, spot.capacity)
     if not amount:
-        return Wound(absorbed, False, 0, level, False, False, None)
+        return Wound(absorbed, False, 0, level, False, False, False, None)
     knocks_out = level == CRITICAL or (level == SERIOUS and spot.is_head and not spot.graded)
+    kills = total >= GRADED_DEAD if spot.graded else level == CRITICAL and spot.is_head
     knocks_down = spot.until_knockdown is not None and amount > spot.until_knockdown
     stuns_from = spot.con + 1 - amount if spot.con is not None and not knocks_out else None
-    return Wound(absorbed, doubled, amount, level, knocks_out, knocks_down, stuns_from)
+    return Wound(absorbed, doubled, amount, level, knocks_out, kills, knocks_down, stuns_from)

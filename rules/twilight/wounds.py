@@ -1,5 +1,7 @@
 """Locations, armor and wounds (T14, T28, T29, T31, T32, T37)."""
 
+from functools import lru_cache
+
 from rules.commands import Hit
 from rules.dice import OneDie
 from rules.errors import Refusal, listing
@@ -170,6 +172,12 @@ def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int, s
 
 def rolled_harm(dice: Result) -> HarmWorking:
     return HarmWorking("dice", max(0, dice.total), max(0, dice.total), dice=dice)
+
+
+@lru_cache(maxsize=128)
+def harm_weights(dice: Amount) -> tuple[tuple[int, int], ...]:
+    """Each damage that they can do, with its weight."""
+    return tuple((rolled_harm(Result(total)).total, weight) for total, weight in dice.weights().items())
 
 
 def outside_hit(fight: TwilightFight, victim: TwilightFighter, command: Hit) -> None:

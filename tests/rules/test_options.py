@@ -15,15 +15,15 @@ from rules.tactics.plain import plain
 from rules.terms import MOVE_NAMES
 from tests.support.bout import caller, shadowrun, twilight
 
-ATTACK_OPTIONS = {field.name: field.type for field in structs.fields(c.Attack)}
-for name in ("by", "entry", "move", "target", "actor"):
+ATTACK_OPTIONS = {field.name.rstrip("_"): field.type for field in structs.fields(c.Attack)}
+for name in ("by", "entry", "move", "target", "actor", "say"):
     del ATTACK_OPTIONS[name]
 
 
 def test_every_option_of_every_command_is_declared():
     for kind in (c.Attack, *c.BY_SLASH.values()):
         spoken = set(kind.__struct_fields__) - {"by", "entry", "actor", *kind.unspoken}
-        assert spoken <= set(OPTIONS), kind
+        assert {name.rstrip("_") for name in spoken} <= set(OPTIONS), kind
 
 
 def test_every_move_has_a_row_and_one_way_to_be_said():
@@ -58,9 +58,12 @@ def samples(kind):
 )
 def test_every_option_of_every_move_makes_a_difference(game, move, option):
     bout = {"twilight": twilight, "shadowrun": shadowrun}[game](
-        "gm /wield weapon:club as:" + ("Ann" if game == "twilight" else "Van")
+        "gm /wield weapon:club as:" + ("Ann" if game == "twilight" else "Van"),
+        **({"van": {"firearms": 5}} if game == "shadowrun" else {}),
     )
-    attacker, target = bout.state.fighters
+    attacker = bout.state.fighters[0]
+    bout.edit(attacker.name, ranged="assault rifle", **({"unarmed-damage": "(STR)S"} if game == "shadowrun" else {}))
+    target = bout.state.fighters[1]
 
     def played(seed, **options):
         rng = random.Random(seed)
@@ -73,5 +76,6 @@ def test_every_option_of_every_move_makes_a_difference(game, move, option):
             events += more
         return events, state.holds
 
-    values = samples(ATTACK_OPTIONS[option])
+    values = ["shotgun"] if option == "with" else ["full"] if option == "option" else samples(ATTACK_OPTIONS[option])
+    option = "with_" if option == "with" else option
     assert any(played(seed) != played(seed, **{option: value}) for seed in range(20) for value in values)

@@ -15,7 +15,21 @@ from rules.model import EncounterState
 from rules.tactics.plain import plain
 
 COMMANDS = c.BY_SLASH
-NUMBERS = {"amount", "at", "count", "friends", "modifier", "pool", "rating", "spend", "successes", "tn", "to"}
+NUMBERS = {
+    "amount",
+    "at",
+    "count",
+    "friends",
+    "modifier",
+    "pool",
+    "rating",
+    "shots",
+    "turns",
+    "spend",
+    "successes",
+    "tn",
+    "to",
+}
 
 # Unarmed 13, Armed 12, UCD 4; capacities 12, 42 and 28.
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5, "unarmed": 5, "armed": 4}
@@ -38,8 +52,9 @@ def command_of(user, action):
     verb, text = " ".join(words[:length]), " ".join(words[length:])
     kind = COMMANDS.get(verb, c.Attack)
     values = {} if verb in COMMANDS else {"move": verb}
-    for name, typed in split_options(text, [*kind.__struct_fields__, "as"]).items():
-        values["actor" if name == "as" else name] = int(typed) if name in NUMBERS else typed == "True" or typed
+    for name, typed in split_options(text, [*kind.__struct_fields__, "as", "with"]).items():
+        value = int(typed) if name in NUMBERS else {"True": True, "False": False}.get(typed, typed)
+        values[{"as": "actor", "with": "with_"}.get(name, name)] = value
     return kind(**values, by=caller(user))
 
 

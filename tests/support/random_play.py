@@ -49,21 +49,24 @@ def random_command(rng, state, secret_share=0.3, highest=None):
             "aimed": LOCATIONS,
             "location": LOCATIONS,
             "part": ["arms", "legs"],
-            "option": ["full", "attack"],
+            "option": ["full", "attack", "pulled"],
+            "with": list(game.sheets.by_key["ranged"].stock),
+            "shots": [1, 2, 2, 3, 6],
+            "burst": [True],
             "pool": range(-1, 9),
             "friends": range(-5, 6),
             "modifier": range(-5, 4),
             "maneuver": ["strike", "kick", "throw", "sweep", "hold", "weapon"],
             "track": ["stun", "physical"],
             "tn": range(1, 14),
-            "karma": ["ask", "ask", "never"],
+            "karma": ["ask", "ask", "serious", "never"],
             "ballistic": [True],
             "successes": range(7),
         }
         return {
-            name: value
+            "with_" if name == "with" else name: value
             for name in game.options.get(verb, ())
-            if name in candidates and (value := maybe(candidates[name])) is not None
+            if name in candidates and (value := maybe(candidates[name], 0.7 if name == "with" else 0.25)) is not None
         }
 
     somebody, actor = rng.choice(ids), rng.choice(ids if wild else who.up(fight) or ids)
@@ -85,7 +88,7 @@ def random_command(rng, state, secret_share=0.3, highest=None):
         return c.Defend(defense, **extras("defend"), by=by, actor=rng.choice(state.exchanges).target)
     if rng.random() < 0.55:
         move = rng.choice(ALL_MOVES if wild else list(game.moves))
-        return c.Attack(move, somebody, **extras(move), **acting)
+        return c.Attack(move, somebody, **extras(move), say=maybe(["Hah"], 0.1), **acting)
     several = maybe(["*", "Players*", "Opponents*, Reds*", "P*"], 0.15) or somebody
     setting = rng.choice(list(game.settings.values()))
     where = {
@@ -101,7 +104,9 @@ def random_command(rng, state, secret_share=0.3, highest=None):
             c.Wait(**acting),
             c.Auto(**acting),
             c.Karma(spend=1, by=by, actor=somebody),
-            c.GiveOrders(action=rng.choice(["ask", "ask", "ask", "auto", *game.moves]), by=by, actor=several),
+            c.GiveOrders(action=rng.choice(["ask", "ask", "ask", "auto", "defend", *game.moves]), by=by, actor=several),
+            c.GiveOrders(flee=rng.choice(["never", *game.plain.flee_levels]), by=by, actor=somebody),
+            c.SetModifier(several, rng.randint(-2, 2), maybe(["dark", "mud"], 0.8), maybe([1, 2], 0.6), by=by),
             c.SetSide(several, rng.choice(SIDES), by=by),
             c.Note(several, maybe(["limps"], 0.6), by=by),
             c.Check("Stealth", rating=rng.randint(1, 9), **acting),

@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cache, singledispatch
+from itertools import product
 
 from msgspec import structs
 
@@ -40,9 +41,22 @@ def _(trial: Amount):
     return [(Result(total), weight) for total, weight in trial.weights().items()]
 
 
+def split_outcomes(trial, first):
+    """For a dodge, where it matters which of the dice succeed."""
+
+    def part(dice):
+        return [
+            ([(trial.tn,)] * n + [(1,)] * (dice - n), n, ways) for n, ways in enumerate(success_weights(dice, trial.tn))
+        ]
+
+    pairs = product(part(first), part(trial.dice - first))
+    return [(Fall(one[1] + other[1], (*one[0], *other[0])), one[2] * other[2]) for one, other in pairs]
+
+
 @cache
-def chances(trial):
-    outcomes = weighted_outcomes(trial)
+def chances(trial, body=None):
+    is_dodge = isinstance(trial, Successes) and body is not None and trial.dice > body
+    outcomes = split_outcomes(trial, body) if is_dodge else weighted_outcomes(trial)
     total = sum(weight for _, weight in outcomes)
     return [(outcome, Fraction(weight, total)) for outcome, weight in outcomes]
 
@@ -52,12 +66,13 @@ class Path:
 
     def __init__(self, replay):
         self.replay, self.taken, self.branches = replay, [], []
+        self.body = None  # of the target of a shot
 
     def draw(self, trial):
         if len(self.taken) < len(self.replay):
             choice = self.replay[len(self.taken)]
         else:
-            choice, *others = ((result, self.chance * chance) for result, chance in chances(trial))
+            choice, *others = ((result, self.chance * chance) for result, chance in chances(trial, self.body))
             self.branches += [[*self.taken, other] for other in others]
         self.taken.append(choice)
         return choice[0]
@@ -93,7 +108,10 @@ def by_replay(state, attack, defense):
     state = structs.replace(state, fighters=tuple(structs.replace(each, orders=new) for each, new in orders))
 
     def play(fight):
-        turns.commit(fight, plan(fight, attack))
+        planned = plan(fight, attack)
+        target = fight[planned.exchange.target]
+        fight.dice.body = target.sheet.body if (state.game, attack.move) == ("shadowrun", "shoot") else None
+        turns.commit(fight, planned)
         if fight.exchanges:
             exchanges.defend(fight, fight.exchanges[0], defense, "chosen")
 

@@ -66,8 +66,8 @@ def twin_command(rng, state, command):
 
 # What C24 lets players see of an event about a secret NPC, written out here and not taken from the code under test.
 SEEN = ("success", "catastrophic", "landed", "backfired", "condition", "location", "boxes", "track", "level", "cost")
-SEEN += ("defense", "maneuver", "how", "way", "face", "stunned", "purpose", "outcome")
-UNSEEN = ("Compared", "InVain", "Staged", "Resisted", "Harm", "Collided", "PoolSpent", "InitiativeRolled")
+SEEN += ("defense", "maneuver", "how", "way", "face", "stunned", "purpose", "outcome", "helped")
+UNSEEN = ("Compared", "InVain", "Staged", "Resisted", "Harm", "Collided", "PoolSpent", "InitiativeRolled", "Shocked")
 
 
 def outcome(state, events):

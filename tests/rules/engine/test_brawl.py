@@ -138,11 +138,11 @@ def test_c27_stand_up_then_the_orders_move_then_the_weapon_then_a_kick():
     assert not bout.play("ann /auto")["Ann"].prone and bout.up == ["Bob"]
     assert attacks(bout.play("bob /next", "ann /auto | d20 15")) == [("Ann", "attack", "Bob")]
     assert attacks(bout.play("ann /orders action:grapple", "bob /next | d20 15")) == [("Ann", "grapple", "Bob")]
-    bout.refuses("ann /orders action:sweep", "action can be ask, auto, strike")
+    bout.refuses("ann /orders action:sweep", "action can be ask, auto, defend, strike")
 
 
 def test_c27_it_passes_when_nothing_else_is_legal():
-    assert len(twilight(bob={"weapon": "spear"}).play("ann /auto").all(e.Passed)) == 1
+    assert len(twilight(bob={"weapon": "spear"}).play("ann /auto", "bob /next", "ann /auto").all(e.Passed)) == 1
 
 
 def test_c27_shadowrun_plays_both_halves_unless_an_exchange_waits():
@@ -180,10 +180,9 @@ def test_c28_orders_stop_after_three_turns_and_any_change_sets_them_going():
 
 def test_c28_orders_rest_once_the_fight_is_decided_and_all_who_are_left_have_them():
     bout = Bout("twilight", ann=ANN).play("gm /npc add sheet:elite name:Thug count:2 auto:True")
-    bout.play("gm /gm damage target:Ann amount:84 location:chest", "ann /orders defense:none")
-    bout.play("gm /gm condition target:Ann condition:surprised", "gm /gm damage target:Ann amount:56 location:abdomen")
-    bout.play("gm /encounter start | d6 1")
-    assert (bout.conditions("Ann")[0], bout.up, len(attacks(bout))) == ("dying", ["Thug 2"], 1)
+    bout.play("gm /gm damage target:Ann amount:12 location:head", "gm /gm condition target:Ann condition:surprised")
+    bout.play("gm /encounter start")
+    assert ("unconscious" in bout.conditions("Ann"), bout.up, len(attacks(bout))) == (True, ["Thug 2"], 1)
 
 
 def test_c28_orders_go_on_when_everybody_has_them():

@@ -72,7 +72,11 @@ def test_the_odds_equal_the_replay_in_random_fights(game, seed):
         if isinstance(command, c.Attack) and command.move in GAMES[game].moves and not state.exchanges:
             rows = odds_of(state, command, Secrecy(lifted=True)).rows
             row = rows[compared % len(rows)]
-            if game == "twilight" or (row.test.dice <= 6 and compared < 20):
+            if (
+                (command.shots or 1) < 2
+                and command.with_ in (None, "pistol", "taser")
+                and (game == "twilight" or (row.test.dice <= 6 and compared < 20))
+            ):
                 assert figures(row) == by_replay(state, command, row.defense), (command, row.defense)
                 compared += 1
     assert compared >= 10
@@ -169,6 +173,31 @@ def test_stun_equals_the_replay(action):
         "gm /encounter set setting:stun value:on", ann={"con": 4}, bob={"con": 4}, cat=CAT | {"initiative": 3}, dan=CAT
     )
     agrees_with_the_replay(bout, "ann", action)
+
+
+@pytest.mark.parametrize(
+    ("before", "action"),
+    [
+        ([], "/shoot target:Bob with:Cannon (range 9, 1d2+9, pen 1, recoil 0) shots:2"),
+        ([], "/shoot target:Bob with:Cannon (range 9, 1d2+5, pen 1, recoil 0) shots:5 aimed:head"),
+        (["stun value:on"], "/shoot target:Bob with:Popgun (range 9, 1d2+1, pen 1) shots:2"),
+        (["knockdown value:on"], "/shoot target:Bob with:Popgun (range 9, 1d3, recoil 0) shots:2"),
+        (["knockdown value:on"], "/shoot target:Novice with:Cannon (range 9, 1d2+29, recoil 0) shots:2"),
+        ([], "/shoot target:Bob with:throwing knife"),
+    ],
+)
+def test_twilights_shots_equal_the_replay(before, action):
+    settings = (f"gm /encounter set setting:{each}" for each in before)
+    bout = twilight(*settings, "gm /npc add sheet:novice", ann={"small-arms": 4}, bob={"armor": "flak jacket"})
+    agrees_with_the_replay(bout, "ann", action)
+
+
+@pytest.mark.parametrize("options", ["", "with:SMG burst:True aimed:head", "with:taser", "with:shuriken"])
+@pytest.mark.parametrize("scum", [{}, {"threat": 2}])
+def test_shadowruns_shots_equal_the_replay(options, scum):
+    van = {"firearms": 3, "throwing": 2, "ranged": "heavy pistol"}
+    bout = shadowrun("scum /orders pool:2", van=van, scum={"body": 2, "willpower": 2, "armor": "lined coat"} | scum)
+    assert list(agrees_with_the_replay(bout, "van", f"/shoot target:Scum {options}")) == ["dodge", "none"][bool(scum) :]
 
 
 def test_escapes_equal_every_dice_sequence():

@@ -92,7 +92,9 @@ def test_s34_own_damage_is_for_strikes_and_kicks_and_counter_attacks_too():
 
 
 def test_s29_half_impact_rounds_down_also_for_a_counter_attack():
-    bout = shadowrun(NO_KNOCKDOWN, van={"armor": "armor jacket"}, scum={"weapon": "shock glove"})
+    bout = shadowrun(
+        NO_KNOCKDOWN, van={"armor": "armor jacket"}, scum={"weapon": "Cestus (reach 0, 7S stun, half impact)"}
+    )
     bout.play("van /strike target:Scum", "scum /defend defense:counter | d6 1 1 1 1 2, d6 4 1 1, d6 6 6 5 5 5")
     assert (bout.all(m.Tested)[-1].working.test.tn, bout["Van"].damage) == (6, {"stun": 3})
 

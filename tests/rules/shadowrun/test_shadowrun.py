@@ -156,7 +156,7 @@ def test_s9_moving_and_range():
         ("throw", "none", False, {"stun": 1}, True),
         ("sweep", "none", True, {}, True),
         ("attack", "knife", True, {"physical": 1}, False),
-        ("attack", "stun baton", False, {"stun": 6}, False),
+        ("attack", "Baton (reach 1, 6S stun)", False, {"stun": 6}, False),
     ],
 )
 def test_s10_maneuvers(attack, weapon, simple, damage, prone):
@@ -399,11 +399,11 @@ def test_s28_stock_npcs():
         name: " ".join(map(str, SHEETS.build(values).values().values())) for name, values in SHEETS.stock.items()
     }
     assert described == {
-        "ganger": "4 4 4 3 3 3 3 knife real leather",
-        "guard": "4 3 4 3 3 3 4 club armor vest",
-        "martial artist": "5 6 5 4 4 5 2 Karate 7",
-        "samurai": "6 6 6 5 5 6 6 9 3 katana armor jacket",
-        "troll": "10 3 9 2 3 5 4 1 armor jacket",
+        "ganger": "4 4 4 3 3 3 3 knife real leather 3 3",
+        "guard": "4 3 4 3 3 3 4 club armor vest 4 4",
+        "martial artist": "5 6 5 4 4 5 2 Karate 7 2 2",
+        "samurai": "6 6 6 5 5 6 6 9 3 katana armor jacket 6 6",
+        "troll": "10 3 9 2 3 5 4 1 armor jacket 4 4",
     }
 
 
@@ -418,8 +418,8 @@ def test_s29_weapons():
         "club": "1, (STR+1)M stun",
         "sap": "0, (STR+2)M stun",
         "staff": "2, (STR+2)M stun",
-        "stun baton": "1, 6S stun, half impact",
-        "shock glove": "0, 7S stun, half impact",
+        "stun baton": "1, 6S stun, shock",
+        "shock glove": "0, 7S stun, shock",
         "monofilament whip": "2, 10S, half impact",
         "hand razors": "0, (STR)L, implant",
         "spurs": "0, (STR)M, implant",

@@ -341,7 +341,7 @@ def test_t24_strangling():
     bout.play("ann /strangle target:Bob | d20 14")
     assert (bout.conditions("Bob"), bout["Bob"].damage) == (["controlled", "prone", "unconscious"], {})
     assert bout.play("ann /next")["Bob"].damage == {"head": 8}
-    assert bout.play("ann /wield weapon:none")["Bob"].damage == {"head": 12}
+    assert bout.play("ann /wield weapon:none", "ann /next")["Bob"].damage == {"head": 12}
     assert bout.play("ann /release", "ann /next | d20 2").conditions("Bob") == ["prone"]
 
 
