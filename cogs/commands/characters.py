@@ -36,8 +36,6 @@ from rules.terms import (
     Track,
 )
 
-__all__ = ["Characters", "one_sheet", "save_characters", "sheet_form"]
-
 _OWN = ("One of your characters", suggestions.own_character)
 _NAME = "The character's name (up to 32 characters)"
 

@@ -5,8 +5,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.store.records import MadeFor
-from cogs.commands.characters import one_sheet, save_characters, sheet_form
-from cogs.commands.sheet_forms import keeping_the_text
+from cogs.commands.saving import save_characters
+from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import perform, play
