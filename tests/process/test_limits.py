@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 from tests.support.fake_discord import DEFER, LARGEST_REQUEST
@@ -54,11 +55,13 @@ async def test_a_flood_gets_few_answers_and_one_line_in_the_log_and_another_tabl
     rolls = [await fake.slash(CHANNEL + 1, flooder, "roll", dice="d6", wait=False) for _ in range(600)]
     typed = [await fake.slash(CHANNEL, flooder, "kick", target="", typing="target", wait=False) for _ in range(600)]
     await fake.slash(CHANNEL, ANN, "kick", target="Bob")
-    await fake.until(lambda: all(reply.callback for reply in rolls[:200]))
+    await fake.until(lambda: len(host.commands(CHANNEL + 1)) >= 200 and typed[0].callback)
     await host.quiet(0.3)
+    seconds = time.perf_counter() - rolls[0].sent_at  # in which the limits have refilled
     slowed = [reply for reply in rolls if reply.callback and "Slow down" in json.dumps(reply.callback)]
-    assert 0 < len(slowed) < 50 and all(map(is_private, slowed)) and 200 <= len(host.commands(CHANNEL + 1)) < 250
-    assert 0 < sum(bool(reply.callback) for reply in typed) < 300 and host.log.count(str(flooder)) == 1
+    assert 0 < len(slowed) <= 10 + 2 * seconds and all(map(is_private, slowed))
+    assert len(host.commands(CHANNEL + 1)) <= 200 + 2 * seconds
+    assert sum(bool(reply.callback) for reply in typed) <= 200 + 10 * seconds and host.log.count(str(flooder)) == 1
     await host.tap("Parry", BOB)
     assert host.commands()[4:] == ["kick", "defend"]
 
