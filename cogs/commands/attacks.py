@@ -2,12 +2,11 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Collection, Iterator
-from typing import Any, Literal
+from typing import Any, Literal, get_type_hints
 
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec import structs
 
 from cogs.commands.quick_fight import attack_or_offer
 from cogs.interaction.call import Call, handle
@@ -75,7 +74,8 @@ def _command(
         given.setdefault("move", name)
         await handle(interaction, handler, c.Attack(**given))
 
-    types: dict[str, object] = {field.name: field.type for field in structs.fields(c.Attack)}
+    hints = get_type_hints(c.Attack)  # without their annotations, which discord.py would take for its own
+    types: dict[str, object] = {name: hints[name] for name in c.Attack.__struct_fields__}
     types |= {"target": str | None, "actor": str | None}  # a fighter is typed by name
     optional = (each for each in types if each.rstrip("_") in ("target", *taken, "actor") and each not in needed)
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
