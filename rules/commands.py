@@ -122,7 +122,7 @@ class Set(GmCommand, frozen=True):
     save: bool = False
 
 
-class Join(Command, frozen=True):
+class Join(Command, frozen=True, kw_only=True):
     slash = "join"
     unspoken = ("display_name", "characters", "new_sheet")
     sheet: str | None = None
@@ -139,7 +139,7 @@ class Leave(FighterCommand, frozen=True):
     slash = "leave"
 
 
-class AddNpc(GmCommand, frozen=True):
+class AddNpc(GmCommand, frozen=True, kw_only=True):
     slash = "npc add"
     unspoken = ("characters",)
     sheet: str
@@ -172,7 +172,7 @@ class Damage(GmCommand, frozen=True):
     track: Track | None = None
 
 
-class Hit(GmCommand, frozen=True):
+class Hit(GmCommand, frozen=True, kw_only=True):
     slash = "gm hit"
     group_option = "target"
     target: Ref
@@ -209,7 +209,7 @@ class SetCondition(GmCommand, frozen=True):
     remove: bool = False
 
 
-class Place(GmCommand, frozen=True):
+class SetPosition(GmCommand, frozen=True):
     slash = "gm place"
     group_option = "target"
     target: Ref
@@ -296,7 +296,7 @@ class Defend(Answer, frozen=True):
     say: Typed | None = None
 
 
-class Karma(Answer, frozen=True):
+class Karma(Answer, frozen=True, kw_only=True):
     slash, stage = "karma", "karma"
     keep: bool = False
     spend: int | None = None
@@ -309,14 +309,14 @@ class Karma(Answer, frozen=True):
         return self.spend is None
 
 
-class Escape(FighterCommand, frozen=True):
+class Escape(FighterCommand, frozen=True, kw_only=True):
     slash = "escape"
     target: Ref | None = None
     pool: int | None = None
     modifier: int | None = None
 
 
-class GiveOrders(FighterCommand, frozen=True):
+class GiveOrders(FighterCommand, frozen=True, kw_only=True):
     slash = "orders"
     group_option = "actor"
     defense: DefenseOrder | None = None
@@ -335,7 +335,7 @@ class Act(FighterCommand, frozen=True):
     pool: int | None = None
 
 
-class Check(FighterCommand, frozen=True):
+class Check(FighterCommand, frozen=True, kw_only=True):
     slash = "check"
     what: str
     difficulty: Difficulty | None = None
@@ -358,7 +358,7 @@ class Wield(FighterCommand, frozen=True):
     weapon: str
 
 
-class Move(FighterCommand, frozen=True):
+class Move(FighterCommand, frozen=True, kw_only=True):
     slash = "move"
     to: int | None = None
     toward: Ref | None = None

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import ClassVar, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
-from msgspec import NODEFAULT, Struct, structs
+from msgspec import NODEFAULT, Struct, field, structs
 
 from rules.model import Orders
 from rules.names import Keyword
@@ -22,15 +22,16 @@ from rules.terms import (
 )
 from rules.typed_text import Typed
 
+T = TypeVar("T")
+_PUBLIC = "public"
+Public = Annotated[T, _PUBLIC]
+
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
-    """Private by default: of a secret event players get the `public` fields, and nothing if it declares none."""
-
-    public: ClassVar[tuple[str, ...] | None] = None
+    """Private by default: players learn nothing of one that is about a secret NPC, unless it is `Noticed`."""
 
     fighter: int = 0
     other: int = 0
-    words: Typed = ""
     secret: bool = False
     exchange: int = 0
     recap: bool = False  # repeated from the attack's entry, so that the defense's entry can draw the whole card
@@ -45,17 +46,27 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
         return structs.replace(self, **{name: blank for name, blank in _blanks(type(self)) if name not in fields})
 
 
+class Noticed(Event, frozen=True):
+    """Even of a secret NPC, players learn that this happened, and get the fields that are `Public`."""
+
+
+@cache
+def public_fields(kind: type[Event]) -> frozenset[str]:
+    return frozenset(each.name for each in structs.fields(kind) if _PUBLIC in getattr(each.type, "__metadata__", ()))
+
+
 @cache
 def _blanks(kind: type[Event]) -> list[tuple[str, object]]:
-    def blank(field: structs.FieldInfo) -> object:
-        return None if field.required else field.default_factory() if field.default is NODEFAULT else field.default
+    def blank(each: structs.FieldInfo) -> object:
+        return None if each.required else each.default_factory() if each.default is NODEFAULT else each.default
 
-    frame = set(Event.__struct_fields__) - {"words"}
-    return [(field.name, blank(field)) for field in structs.fields(kind) if field.name not in frame]
+    frame = set(Event.__struct_fields__)
+    return [(each.name, blank(each)) for each in structs.fields(kind) if each.name not in frame]
 
 
 class Opened(Event, frozen=True):
     game: GameId
+    name: Typed = field(default="", name="words")
 
 
 class Started(Event, frozen=True):
@@ -71,9 +82,8 @@ class Revealed(Event, frozen=True):
 
 
 class GmNamed(Event, frozen=True):
-    """`words` is the member's name."""
-
     removed: bool = False
+    member: Typed = field(default="", name="words")
 
 
 class SettingChanged(Event, frozen=True):
@@ -90,13 +100,13 @@ class HistoryErased(Event, frozen=True):
     pass
 
 
-class Joined(Event, frozen=True):
-    """`words` is the side, if one was named."""
+class Joined(Noticed, frozen=True):
+    """`side` is the side, if one was named."""
 
-    public = ("npc", "words")
-    npc: bool = False
+    npc: Public[bool] = False
     borrowed: Keyword | None = None  # the stock sheet given to a player who has no character (C23)
     damage: Mapping[Place, int] = {}
+    side: Public[Typed] = field(default="", name="words")
 
 
 class WoundsTakenUp(Event, frozen=True):
@@ -106,41 +116,33 @@ class WoundsTakenUp(Event, frozen=True):
     revived: bool = False
 
 
-class Left(Event, frozen=True):
-    public = ()
+class Left(Noticed, frozen=True):
+    pass
 
 
-class SideChanged(Event, frozen=True):
-    """`words` is the side."""
-
-    public = ("words",)
+class SideChanged(Noticed, frozen=True):
+    side: Public[Typed] = field(default="", name="words")
 
 
-class Noted(Event, frozen=True):
-    """`words` is the note."""
-
-    public = ("words", "removed")
-    removed: bool = False
+class Noted(Noticed, frozen=True):
+    removed: Public[bool] = False
+    note: Public[Typed] = field(default="", name="words")
 
 
-class PassedOver(Event, frozen=True):
+class PassedOver(Noticed, frozen=True):
     """A member of a group, for whom the command would have been refused."""
 
-    public = ()
 
-
-class PlayedAutomatically(Event, frozen=True):
+class PlayedAutomatically(Noticed, frozen=True):
     """What follows is an action that the bot chose."""
 
-    public = ("why",)
-    why: Literal["asked", "idle", "orders"]
+    why: Public[Literal["asked", "idle", "orders"]]
 
 
-class SheetEdited(Event, frozen=True):
+class SheetEdited(Noticed, frozen=True):
     """Each change is a label, what it was, and what it is."""
 
-    public = ("renamed",)
-    renamed: tuple[str, str] | None = None
+    renamed: Public[tuple[str, str] | None] = None
     figures: tuple[tuple[Keyword, int | None, int | None], ...] = ()
     gear: tuple[tuple[Keyword, str | None, str | None], ...] = ()
     by_player: bool = False  # who takes up their character's new sheet
@@ -154,154 +156,141 @@ class TurnBegan(Event, frozen=True):
     turn: int
 
 
-class ActionGiven(Event, frozen=True):
-    public = ()
+class ActionGiven(Noticed, frozen=True):
+    pass
 
 
-class Waited(Event, frozen=True):
-    public = ()
+class Waited(Noticed, frozen=True):
+    pass
 
 
-class Passed(Event, frozen=True):
-    public = ()
+class Passed(Noticed, frozen=True):
+    pass
 
 
-class Acted(Event, frozen=True):
-    public = ("words",)
+class Acted(Noticed, frozen=True):
+    what: Public[Typed] = field(default="", name="words")
 
 
-class Wielded(Event, frozen=True):
-    """`words` is the weapon."""
-
-    public = ("armed",)
-    armed: bool
+class Wielded(Noticed, frozen=True):
+    armed: Public[bool]
+    weapon: Typed = field(default="", name="words")
 
 
-class Moved(Event, frozen=True):
-    public = ("start", "to", "placed")
-    start: int
-    to: int
-    placed: bool = False
+class Moved(Noticed, frozen=True):
+    start: Public[int]
+    to: Public[int]
+    placed: Public[bool] = False
 
 
-class OrdersGiven(Event, frozen=True):
-    public = ()
+class OrdersGiven(Noticed, frozen=True):
     working: Orders | None
 
 
-class Attempted(Event, frozen=True):
-    """A roll that is no attack. `what` is `escape`, `stand`, a trait, or `rating` with a label in `words`."""
+class Attempted(Noticed, frozen=True):
+    """A roll that is no attack. `what` is `escape`, `stand`, a trait, or `rating` with a label in `label`."""
 
-    public = ("what", "words")
-    what: Keyword
+    what: Public[Keyword]
+    label: Public[Typed] = field(default="", name="words")
 
 
-class Declared(Event, frozen=True):
-    """`words` is the weapon."""
-
-    public = ("move", "aimed", "full", "entry", "head_butt", "shots", "burst")
-    move: MoveName
-    aimed: Location | None = None
-    full: bool = False
-    entry: int = 0  # in a recap: the entry that it repeats
-    head_butt: bool = False  # a strike without the use of the arms
+class Declared(Noticed, frozen=True):
+    move: Public[MoveName]
+    aimed: Public[Location | None] = None
+    full: Public[bool] = False
+    entry: Public[int] = 0  # in a recap: the entry that it repeats
+    head_butt: Public[bool] = False  # a strike without the use of the arms
     pulled: bool = False
-    shots: int = 1
-    burst: bool = False
+    shots: Public[int] = 1
+    burst: Public[bool] = False
+    weapon: Typed = field(default="", name="words")
 
 
-class Answered(Event, frozen=True):
-    public = ("defense", "how", "maneuver")
-    defense: DefenseName
-    how: HowAnswered
-    maneuver: ManeuverName | None = None
+class Answered(Noticed, frozen=True):
+    defense: Public[DefenseName]
+    how: Public[HowAnswered]
+    maneuver: Public[ManeuverName | None] = None
     working: Keyword | None = None  # why there was no choice
 
 
-class Asked(Event, frozen=True, tag="KarmaAsked"):
+class Asked(Noticed, frozen=True, tag="KarmaAsked"):
     """The exchange waits again, under the id `question`."""
 
-    public = ("question", "stage")
-    question: int
-    stage: Stage = "karma"
+    question: Public[int]
+    stage: Public[Stage] = "karma"
 
 
-class Said(Event, frozen=True):
-    """`words` is a line of narration."""
+class Said(Noticed, frozen=True):
+    """`line` is a line of narration."""
 
-    public = ("words",)
-
-
-class Fled(Event, frozen=True):
-    public = ("gives_up",)
-    gives_up: bool = False
+    line: Public[Typed] = field(default="", name="words")
 
 
-class RuledInSecret(Event, frozen=True):
+class Fled(Noticed, frozen=True):
+    gives_up: Public[bool] = False
+
+
+class RuledInSecret(Noticed, frozen=True):
     """All that players learn of a secret NPC's lasting modifier."""
-
-    public = ()
 
 
 class ModifierChanged(Event, frozen=True):
-    """`words` is its reason. At 0 it has ended."""
+    """`reason` is its reason. At 0 it has ended."""
 
     amount: int
     turns: int | None = None
+    reason: Typed = field(default="", name="words")
 
 
 class ModifierCounted(Event, frozen=True):
-    """In the test that follows. `words` is its reason."""
+    """In the test that follows. `reason` is its reason."""
 
     amount: int
+    reason: Typed = field(default="", name="words")
 
 
-class Verdict(Event, frozen=True):
-    public = ("landed", "backfired")
-    landed: bool
-    backfired: bool = False
+class Verdict(Noticed, frozen=True):
+    landed: Public[bool]
+    backfired: Public[bool] = False
 
 
-class Dropped(Event, frozen=True):
-    public = ()
+class Dropped(Noticed, frozen=True):
+    pass
 
 
-class ConditionChanged(Event, frozen=True):
-    public = ("condition", "gained")
-    condition: Condition
-    gained: bool
+class ConditionChanged(Noticed, frozen=True):
+    condition: Public[Condition]
+    gained: Public[bool]
 
 
 HoldWay = Literal["starts", "tightens", "stays", "loosens", "ends"]
 
 
-class HoldChanged(Event, frozen=True):
+class HoldChanged(Noticed, frozen=True):
     """The hold of `fighter` on `other`; at 0 it is over."""
 
-    public = ("kind", "way")
-    kind: HoldKind
+    kind: Public[HoldKind]
     change: int | None
     amount: int | None
     working: int | None = None  # the amount at which it would leave the held fighter helpless, if it does not yet
-    way: HoldWay = "ends"
+    way: Public[HoldWay] = "ends"
 
 
-class Healed(Event, frozen=True):
-    """After a `rest` it is about no fighter, and `words` is the character's name."""
+class Healed(Noticed, frozen=True):
+    """After a `rest` it is about no fighter, and `character` is the character's name."""
 
-    public = ("amount", "healed", "left", "how")
-    amount: int
-    healed: Mapping[Place, int] = {}
-    left: Mapping[Place, int] = {}
-    how: Literal["gm", "fresh", "rest"] = "gm"
+    amount: Public[int]
+    healed: Public[Mapping[Place, int]] = {}
+    left: Public[Mapping[Place, int]] = {}
+    how: Public[Literal["gm", "fresh", "rest"]] = "gm"
     revived: bool = False
+    character: Typed = field(default="", name="words")
 
 
-class StruckFromOutside(Event, frozen=True):
+class StruckFromOutside(Noticed, frozen=True):
     """`/gm damage`, or with `through_armor` `/gm hit`."""
 
-    public = ("through_armor",)
-    through_armor: bool = False
+    through_armor: Public[bool] = False
 
 
-SHARED_EVENTS = tuple(Event.__subclasses__())
+SHARED_EVENTS = tuple(each for base in (Event, Noticed) for each in base.__subclasses__() if each is not Noticed)

@@ -10,7 +10,16 @@ from rules.characters import Sheet
 from rules.commands import Attack
 from rules.dice import Dice, NoDice
 from rules.errors import Refusal
-from rules.events import ConditionChanged, Event, HoldChanged, HoldWay, ModifierChanged, ModifierCounted, Verdict
+from rules.events import (
+    ConditionChanged,
+    Event,
+    HoldChanged,
+    HoldWay,
+    ModifierChanged,
+    ModifierCounted,
+    Verdict,
+    public_fields,
+)
 from rules.frozen import replace
 from rules.model import Action, EncounterState, F, Hold, Modifier, Orders, X
 from rules.names import fold
@@ -151,7 +160,7 @@ class Fight(Generic[F, X]):
     def emit(self, event: Event) -> None:
         """The dice drawn since the last event are this one's, and are as secret as it is (C24)."""
         self.events.append(event := self.stamp(event))
-        self.dice.tell(in_secret=event.secret and "face" not in (event.public or ()))
+        self.dice.tell(in_secret=event.secret and "face" not in public_fields(type(event)))
 
     def put(self, fighter: F) -> F:
         self.fighters[fighter.id] = fighter
@@ -233,10 +242,10 @@ class Fight(Generic[F, X]):
         others = [each for each in self[fighter.id].modifiers if each is not like]
         self.update(fighter, modifiers=(*others, modifier) if modifier.amount else tuple(others))
         turns = None if modifier.from_a_secret else modifier.turns
-        self.emit(ModifierChanged(modifier.amount, turns, fighter=fighter.id, words=modifier.reason))
+        self.emit(ModifierChanged(modifier.amount, turns, fighter=fighter.id, reason=modifier.reason))
 
     def modifiers_counted(self, fighter: F) -> list[Event]:
-        return [ModifierCounted(each.amount, fighter=fighter.id, words=each.reason) for each in fighter.modifiers]
+        return [ModifierCounted(each.amount, fighter=fighter.id, reason=each.reason) for each in fighter.modifiers]
 
     def name_modifiers(self, fighter: F) -> None:
         for event in self.modifiers_counted(fighter):

@@ -36,17 +36,17 @@ def open_encounter(transaction: Transaction, game: GameId, name: str | None, *, 
     settings = characters.house_rules(db, transaction.owner, game)
     state = State(game=game, settings={**settings, "wounds": "practice"} if practice else settings)
     seed = secrets.token_bytes(SEED_BYTES)
-    created = encounters.create(db, transaction.origin, transaction.place.participant or 0, command.name, seed, state)
+    created = encounters.create(db, transaction.origin, transaction.slot.participant or 0, command.name, seed, state)
     opened = replace(created, tracking=Tracking(gms=(transaction.owner.user,), digest=commitment(seed)))
     line = line_of(command.verb, rules=game, name=command.name)
-    return transaction.commit(command, created, opened, line, [e.Opened(game, words=opened.name)])
+    return transaction.commit(command, created, opened, line, [e.Opened(game, name=opened.name)])
 
 
 def start_quick_fight(transaction: Transaction, game: GameId, attack: c.Attack, sheet: str | None) -> Outcome:
     """Each step is an entry of its own, so `/undo` takes back only the attack. Returns the last (C30)."""
     outcome, origin = open_encounter(transaction, game, None, practice=True), transaction.origin
     owned, by = characters.owned(transaction.db, transaction.owner), outcome.encounter.caller(origin.user)
-    join = c.Join(sheet, display_name=origin.name, characters=owned, by=by)
+    join = c.Join(sheet=sheet, display_name=origin.name, characters=owned, by=by)
     for command in quick_fight.commands_for(outcome.encounter.state, join, attack):
         transaction.begin_next_entry()
         outcome = play(transaction, command)
@@ -66,7 +66,7 @@ def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Out
     history.enrol(transaction.db, before.channel, user, name)
     after = replace(before, tracking=frozen.replace(before.tracking, gms=gms))
     line = line_of(command.verb, user=f"<@{user}>", remove=remove)
-    outcome = transaction.commit(command, before, after, line, [e.GmNamed(remove, words=name)])
+    outcome = transaction.commit(command, before, after, line, [e.GmNamed(remove, member=name)])
     return replace(outcome, handed_over=tuple(handed_over(before, after)))
 
 

@@ -57,5 +57,5 @@ def erase_channel(transaction: Transaction) -> Entry:
         raise Refusal("This channel has an open encounter. Use /encounter close first.")
     erasure.erase_channel(transaction.db, transaction.origin.channel)
     # Numbering goes on, so that a button on an old entry never meets a new one.
-    transaction.place = history.reserve(transaction.db, transaction.origin)._replace(n=transaction.place.n)
+    transaction.slot = history.reserve(transaction.db, transaction.origin)._replace(n=transaction.slot.n)
     return transaction.append(None, Line("privacy"), [e.HistoryErased()])

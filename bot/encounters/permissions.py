@@ -7,8 +7,8 @@ from rules.errors import Refusal
 def require_current(encounter: Encounter, made_for: MadeFor | None) -> None:
     if made_for and made_for.encounter != encounter.id:
         raise Refusal("That button belongs to an earlier encounter. /board shows this one.")
-    latest, alike = encounter.tracking.prompt, encounter.tracking.prompts_alike
-    if made_for and made_for.prompt is not None and not latest - alike <= made_for.prompt <= latest:
+    latest, alike = encounter.tracking.card_number, encounter.tracking.turn_cards_alike
+    if made_for and made_for.card_number is not None and not latest - alike <= made_for.card_number <= latest:
         raise Refusal("The fight has moved on since that card. Use the newest one; /board brings it back.")
 
 

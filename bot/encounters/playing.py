@@ -18,7 +18,7 @@ from rules.record.transcript import Line, transcribe
 
 def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None = None) -> Outcome:
     before = transaction.encounter(made_for)
-    command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.place.n)
+    command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.slot.n)
     if isinstance(command, c.Join | c.AddNpc):
         command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
     elif isinstance(command, c.Start):
@@ -36,7 +36,7 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
         undo_depth=before.tracking.undo_depth + changed,
     )
     if changed:
-        encounters.push_undo(transaction.db, before, tracking.undo_depth, transaction.place.n)
+        encounters.push_undo(transaction.db, before, tracking.undo_depth, transaction.slot.n)
     for event in events:
         if isinstance(event, e.SettingChanged) and event.saved:
             characters.save_house_rule(transaction.db, transaction.owner, state.game, event.setting, event.value)
@@ -52,7 +52,7 @@ def undo(transaction: Transaction) -> Outcome:
     if not popped or not undone:
         raise Refusal(f"There is nothing left to undo. /undo goes back up to {encounters.UNDO_DEPTH} commands.")
     require_may_undo(before, transaction.origin, undone)
-    history.mark_undone(db, before.channel, undone.n, transaction.place.participant, transaction.origin.name)
+    history.mark_undone(db, before.channel, undone.n, transaction.slot.participant, transaction.origin.name)
     tracking = frozen.replace(before.tracking, undo_depth=before.tracking.undo_depth - 1)
     after = replace(before, state=rewound(before.state, popped[1]), tracking=tracking)
     outcome = transaction.commit(

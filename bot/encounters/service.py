@@ -12,7 +12,7 @@ from discord.utils import utcnow
 from bot.encounters.deadlines import settle_overdue
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import next_deadline
-from bot.encounters.working_out import Play, Result, TooLong, if_short
+from bot.encounters.working_out import Play, TooLong, WorkedOut, if_short
 from bot.limits.background import BackgroundWork
 from bot.store import encounters
 from bot.store.database import Database
@@ -48,7 +48,9 @@ class EncounterService:
             self._arm(origin.channel, next_deadline(result.encounter))
         return result
 
-    async def _write(self, origin: Origin, step: Callable[[Transaction], T], work_out: Callable[[Play], Result]) -> T:
+    async def _write(
+        self, origin: Origin, step: Callable[[Transaction], T], work_out: Callable[[Play], WorkedOut]
+    ) -> T:
         return await self._database.write(lambda db: step(Transaction(db, origin, self._die, work_out)))
 
     async def _write_long_run(self, origin: Origin, step: Callable[[Transaction], T], long_run: Play) -> T:

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from bot.encounters.permissions import require_current
 from bot.encounters.waiting import next_deadline, tracked
-from bot.encounters.working_out import Play, Result
+from bot.encounters.working_out import Play, WorkedOut
 from bot.store import characters, encounters, history
 from bot.store.records import Encounter, Entry, MadeFor, Names, Origin, Outcome, Person
 from rules import frozen
@@ -25,13 +25,13 @@ class Transaction:
     """It runs on the writer's thread, and any exception rolls all of it back."""
 
     def __init__(
-        self, db: Connection, origin: Origin, die: Die | None, work_out: Callable[[Play], Result] = Play.work_out
+        self, db: Connection, origin: Origin, die: Die | None, work_out: Callable[[Play], WorkedOut] = Play.work_out
     ) -> None:
         self.db = db
         self.origin = origin
         self.die = die
         self.work_out = work_out
-        self.place = history.reserve(db, origin)
+        self.slot = history.reserve(db, origin)
         self.owner = characters.Owner(origin.user or 0, origin.guild)
 
     def open_encounter(self) -> Encounter | None:
@@ -45,7 +45,7 @@ class Transaction:
     def begin_next_entry(self) -> None:
         """For an interaction that stands for several commands. The first of them bears its id."""
         self.origin = replace(self.origin, interaction=None)
-        self.place = self.place._replace(n=self.place.n + 1)
+        self.slot = self.slot._replace(n=self.slot.n + 1)
 
     def commit(
         self,
@@ -65,7 +65,7 @@ class Transaction:
         characters.keep_karma_orders(self.db, before.state, after.state)
         known, names = before.names, after.names
         if new := {fighter: name for fighter, name in names.items() if known.get(fighter) != name}:
-            history.name_fighters(self.db, after.channel, after.id, new, self.place.participant, self.place.n + 1)
+            history.name_fighters(self.db, after.channel, after.id, new, self.slot.participant, self.slot.n + 1)
         return Outcome(after, self.append(after, line, events, rolls, names | known), command, pings)
 
     def append(
@@ -78,7 +78,7 @@ class Transaction:
     ) -> Entry:
         origin = self.origin
         entry = Entry(
-            n=self.place.n,
+            n=self.slot.n,
             encounter=encounter.id if encounter else None,
             time=origin.time,
             by=None if origin.user is None else Person(origin.user, origin.name),
@@ -88,5 +88,5 @@ class Transaction:
             names=names or {},
             dice_so_far=encounter.tracking.dice if encounter else None,
         )
-        history.append(self.db, origin, self.place, entry)
+        history.append(self.db, origin, self.slot, entry)
         return entry

@@ -52,8 +52,8 @@ def tracked(
     pings = tuple(dict.fromkeys(user for user in players if user is not None and user != by.user))
     moved_on = _moment(fight, ready) != _moment(before, was_ready.values())
     if pings or moved_on:
-        alike = 0 if moved_on else tracking.prompts_alike + 1
-        tracking = replace(tracking, prompt=tracking.prompt + 1, prompts_alike=alike, pings=pings)
+        alike = 0 if moved_on else tracking.turn_cards_alike + 1
+        tracking = replace(tracking, card_number=tracking.card_number + 1, turn_cards_alike=alike, pings=pings)
     if by.user and _wait(encounter, IDLE):
         afresh = afresh or _is_deserted(before, tracking)
         tracking = replace(tracking, attended=min(before.turn, fight.turn))

@@ -16,7 +16,7 @@ from rules.tactics.plain import plain
 MOST_STEPS_ON_THE_WRITER = 20  # by fighters' orders: a small mob's turn
 
 
-class Result(NamedTuple):
+class WorkedOut(NamedTuple):
     state: State
     events: tuple[Event, ...]
     rolls: list[Roll]
@@ -34,12 +34,12 @@ class Play:
     digest: str
     die: Die | None  # stands in for the seed, in tests and the demo
 
-    def work_out(self, most_steps: int | None = None) -> Result:
+    def work_out(self, most_steps: int | None = None) -> WorkedOut:
         numbers = count(FIRST_DIE + self.dice_so_far)
         dice = RecordedDice(self.die or (lambda sides: seeded_face(self.seed, next(numbers), sides)), self.dice_so_far)
         state, events = apply(self.state, self.command, dice, plain, most_steps=most_steps)
         faces = ((each.n or 0, each.sides, each.value) for each in dice.rolls)
-        return Result(state, events, dice.rolls, chained(self.digest, faces))
+        return WorkedOut(state, events, dice.rolls, chained(self.digest, faces))
 
 
 class TooLong(Exception):
@@ -49,7 +49,7 @@ class TooLong(Exception):
         self.play = play
 
 
-def if_short(play: Play) -> Result:
+def if_short(play: Play) -> WorkedOut:
     try:
         # Only seeded dice fall the same way a second time.
         return play.work_out(None if play.die else MOST_STEPS_ON_THE_WRITER)

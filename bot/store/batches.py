@@ -10,14 +10,14 @@ from bot.store.errors import StoreError, explained
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], object]
-Result = tuple[object, Exception | None]
+Attempt = tuple[object, Exception | None]
 
 LARGEST_BATCH = 50
 
 
 class Batches:
     def __init__(
-        self, transact: Callable[[Callable[[sqlite3.Connection], list[Result]]], Awaitable[list[Result]]]
+        self, transact: Callable[[Callable[[sqlite3.Connection], list[Attempt]]], Awaitable[list[Attempt]]]
     ) -> None:
         self._transact = transact
         self._waiting: deque[tuple[Job, asyncio.Future[object]]] = deque()
@@ -53,10 +53,10 @@ class Batches:
                 future.set_result(value)
 
 
-def _attempt(db: sqlite3.Connection, job: Job) -> Result:
+def _attempt(db: sqlite3.Connection, job: Job) -> Attempt:
     db.execute("SAVEPOINT job")
     try:
-        result: Result = job(db), None
+        result: Attempt = job(db), None
     except Exception as error:
         if isinstance(error, sqlite3.Error) and isinstance(explained(error), StoreError):
             raise  # the file is at fault, and SQLite may already have given up the whole transaction

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from sqlite3 import Connection
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from bot.store import encounters, history
 from bot.store.errors import UNREADABLE, DamagedEncounter
@@ -91,10 +91,8 @@ def _has_strange_keys(stored: object, decoded: object) -> bool:
     """Decoding passes over a key that a bad byte has changed, and takes that field's default."""
     if isinstance(stored, dict) and isinstance(decoded, Struct):
         fields = stored.keys() - {decoded.__struct_config__.tag_field}
-        return any(
-            key not in decoded.__struct_fields__ or _has_strange_keys(stored[key], getattr(decoded, key))
-            for key in fields
-        )
+        values = dict(zip(decoded.__struct_encode_fields__, structs.astuple(decoded), strict=True))
+        return any(key not in values or _has_strange_keys(stored[key], values[key]) for key in fields)
     return isinstance(stored, list) and isinstance(decoded, tuple) and any(map(_has_strange_keys, stored, decoded))
 
 

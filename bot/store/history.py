@@ -43,14 +43,14 @@ class Filter(NamedTuple):
     hidden: tuple[int, ...] = ()  # the encounters whose secrets this reader may not learn
 
 
-class Place(NamedTuple):
+class Slot(NamedTuple):
     """Where a command's entry will go."""
 
     n: int
     participant: int | None
 
 
-def reserve(db: Connection, origin: Origin) -> Place:
+def reserve(db: Connection, origin: Origin) -> Slot:
     last, applied, participant, channel_is_current = db.execute(
         """SELECT (SELECT max(n) FROM entries WHERE channel = :channel),
                   (SELECT 1 FROM entries WHERE interaction = :interaction),
@@ -66,7 +66,7 @@ def reserve(db: Connection, origin: Origin) -> Place:
             db.execute(query, (origin.channel, origin.guild, origin.parent))
         if participant is None:
             participant = enrol(db, origin.channel, origin.user, origin.name)
-    return Place((last or 0) + 1, participant)
+    return Slot((last or 0) + 1, participant)
 
 
 def enrol(db: Connection, channel: int, user: int, name: str) -> int:
@@ -79,8 +79,8 @@ def enrol(db: Connection, channel: int, user: int, name: str) -> int:
     return participant
 
 
-def append(db: Connection, origin: Origin, place: Place, entry: Entry) -> None:
-    who_and_when = (origin.channel, entry.n, entry.encounter, place.participant, entry.time, origin.interaction)
+def append(db: Connection, origin: Origin, slot: Slot, entry: Entry) -> None:
+    who_and_when = (origin.channel, entry.n, entry.encounter, slot.participant, entry.time, origin.interaction)
     body = (codec.encode(entry.line), codec.encode(entry.rolls), codec.encode(entry.events))
     ruling = 1 if is_ruling(PUBLIC.line(entry.line), entry.events) else 2 * is_ruling(entry.line, entry.events)
     db.execute(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec import field as stored
 
 from rules.commands import Caller, Command
 from rules.dice import Roll
@@ -37,7 +38,7 @@ class MadeFor(NamedTuple):
     """What a button was made for. It is refused once that has passed."""
 
     encounter: int
-    prompt: int | None = None
+    card_number: int | None = None
 
 
 class Tracking(Struct, frozen=True, omit_defaults=True):
@@ -50,11 +51,13 @@ class Tracking(Struct, frozen=True, omit_defaults=True):
     has_secrets: bool = False  # from its first secret NPC until a GM reveals them
     revision: int = 0
     undo_depth: int = 0
-    prompt: int = 0  # counts turn cards
+    card_number: int = stored(default=0, name="prompt")  # counts turn cards
     pings: tuple[int, ...] = ()  # for the current one
     owed_since: Mapping[int, float] = {}  # by the id of an exchange or an action
     reminded: tuple[int, ...] = ()
-    prompts_alike: int = 0  # how many turn cards before the current one were for the same moment
+    turn_cards_alike: int = stored(
+        default=0, name="prompts_alike"
+    )  # how many turn cards before the current one were for the same moment
     attended: int = 0  # the last turn in which a person gave a command
 
 
@@ -161,7 +164,7 @@ class Posted(Struct, omit_defaults=True):
     board: int | None = None
     revision: int = 0
     turn_card: int | None = None
-    prompt: int = 0
+    card_number: int = stored(default=0, name="prompt")
     cards: dict[int, int] = {}  # by exchange
     opening: int | None = None
     hash_card: int | None = None  # a quick fight's first card, which has to keep the hash even if it is undone
@@ -169,7 +172,7 @@ class Posted(Struct, omit_defaults=True):
 
     def has_cards_of(self, encounter: Encounter) -> bool:
         waiting = {exchange.id for exchange in encounter.state.exchanges}
-        return self.prompt == encounter.tracking.prompt and self.cards.keys() == waiting
+        return self.card_number == encounter.tracking.card_number and self.cards.keys() == waiting
 
     def is_up_to_date(self, encounter: Encounter) -> bool:
         return self.revision == encounter.tracking.revision and self.has_cards_of(encounter)

@@ -11,7 +11,7 @@ from discord.ext import commands
 from cogs.commands.quick_fight import attack_or_offer
 from cogs.interaction.call import Call, handle
 from cogs.interaction.options import Described, options
-from cogs.views.odds import odds_post
+from cogs.views.reports.odds import odds_post
 from rules import commands as c
 from rules import frozen
 from rules.games import GAMES, MOVES

@@ -16,11 +16,11 @@ from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import chosen, route
-from cogs.views.character_changes import deleting_question, hurt_in_a_fight
-from cogs.views.exports import file_name
-from cogs.views.import_notes import Notes
 from cogs.views.post import Post
-from cogs.views.sheet import character_list, healing_card, one_character
+from cogs.views.reports.exports import file_name
+from cogs.views.sheets.character_changes import deleting_question, hurt_in_a_fight
+from cogs.views.sheets.import_notes import Notes
+from cogs.views.sheets.sheet import character_list, healing_card, one_character
 from cogs.views.text import safe
 from rules import commands as c
 from rules import names

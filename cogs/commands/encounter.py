@@ -13,7 +13,7 @@ from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import commit_and_show, perform, play, publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
-from cogs.views.closing import closing_question, reveal_notice, reveal_question
+from cogs.views.fight.closing import closing_question, reveal_notice, reveal_question
 from cogs.views.post import Post
 from rules import commands as c
 from rules.campaign.wounds import kept_at_closing

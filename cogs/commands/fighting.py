@@ -30,7 +30,7 @@ class Fighting(commands.Cog):
         modifier: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.Escape(target, pool, modifier, actor=actor))
+        await play(interaction, c.Escape(target=target, pool=pool, modifier=modifier, actor=actor))
 
     @app_commands.command(description="Answer the attack on you, as its buttons do, but with options")
     @options(defense="Twilight: block, avoid or throw. Shadowrun: counter, parry or dodge. none takes the blow")
@@ -66,7 +66,19 @@ class Fighting(commands.Cog):
         reset: bool = False,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.GiveOrders(defense, maneuver, pool, reset, action, karma, flee, actor=actor))
+        await play(
+            interaction,
+            c.GiveOrders(
+                defense=defense,
+                maneuver=maneuver,
+                pool=pool,
+                reset=reset,
+                action=action,
+                karma=karma,
+                flee=flee,
+                actor=actor,
+            ),
+        )
 
     @app_commands.command(description="Shadowrun: spend Karma to roll your failed dice again, when a card asks")
     @options()
@@ -78,7 +90,7 @@ class Fighting(commands.Cog):
         serious: bool = False,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.Karma(keep, spend, serious, actor=actor))
+        await play(interaction, c.Karma(keep=keep, spend=spend, serious=serious, actor=actor))
 
     @app_commands.command(description="Let the bot play the rest of your action: get free, get up, attack or close in")
     @options()
@@ -126,7 +138,7 @@ class Fighting(commands.Cog):
         toward: str | None = None,
         actor: str | None = None,
     ) -> None:
-        await play(interaction, c.Move(to, toward, actor=actor))
+        await play(interaction, c.Move(to=to, toward=toward, actor=actor))
 
     @app_commands.command(description="Move your action to the end of the turn")
     @options()

@@ -59,7 +59,18 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
         await play(
             interaction,
             c.AddNpc(
-                sheet, name, count, weapon, armor, at, surprised, secret, side=side, auto=auto, ranged=ranged, flee=flee
+                sheet=sheet,
+                name=name,
+                count=count,
+                weapon=weapon,
+                armor=armor,
+                at=at,
+                surprised=surprised,
+                secret=secret,
+                side=side,
+                auto=auto,
+                ranged=ranged,
+                flee=flee,
             ),
         )
 
@@ -111,7 +122,18 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
         successes: int | None = None,
         pool: int | None = None,
     ) -> None:
-        await play(interaction, c.Hit(target, damage, location, armor, ballistic, successes, pool))
+        await play(
+            interaction,
+            c.Hit(
+                target=target,
+                damage=damage,
+                location=location,
+                armor=armor,
+                ballistic=ballistic,
+                successes=successes,
+                pool=pool,
+            ),
+        )
 
     @app_commands.command(description="GM: edit a fighter's sheet, for this encounter only")
     @options(target=_ANY_FIGHTER)
@@ -148,7 +170,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
     @app_commands.command(description="GM: put a fighter at a position")
     @options(target=_GROUP)
     async def place(self, interaction: discord.Interaction, target: str, at: int) -> None:
-        await play(interaction, c.Place(target, at))
+        await play(interaction, c.SetPosition(target, at))
 
     @app_commands.command(description="GM: put a fighter on another side")
     @options(target=_GROUP)

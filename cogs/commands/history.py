@@ -19,11 +19,11 @@ from cogs.interaction.options import options
 from cogs.interaction.packing import packed
 from cogs.interaction.routes import route
 from cogs.views import post
-from cogs.views.damage import told_or_damaged
-from cogs.views.dice_report import dice_report
-from cogs.views.exports import FORMATS, OUTSIDE, Format, file_name
-from cogs.views.history import blocks_that_fit
 from cogs.views.post import Post, button
+from cogs.views.reports.damage import told_or_damaged
+from cogs.views.reports.dice_report import dice_report
+from cogs.views.reports.exports import FORMATS, OUTSIDE, Format, file_name
+from cogs.views.reports.history import blocks_that_fit
 from cogs.views.text import safe
 from rules.errors import Refusal
 from rules.names import fold

@@ -10,7 +10,7 @@ from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import paste_form, text_form
 from cogs.interaction.call import Call
 from cogs.interaction.routes import answers, route
-from cogs.views.import_notes import Notes, notes_of, refusal_post
+from cogs.views.sheets.import_notes import Notes, notes_of, refusal_post
 from rules.characters import Character
 from rules.errors import Refusal
 from rules.names import clean_name

@@ -8,9 +8,9 @@ from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.options import options
 from cogs.messages.keeper import MessageKeeper
-from cogs.views.board import board
-from cogs.views.games import PICTURES
-from cogs.views.status import status
+from cogs.views.fight.board import board
+from cogs.views.reports.status import status
+from cogs.views.words.games import PICTURES
 from rules.engine import who
 from rules.errors import Refusal
 

@@ -7,15 +7,15 @@ from cogs.commands.encounter import ask_to_close
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, chosen, route
-from cogs.views.menu import END, MORE, menu
-from cogs.views.menu_draft import Draft, adjustment_form
+from cogs.views.fight.menu import END, MORE, menu
+from cogs.views.fight.menu_draft import Draft, adjustment_form
 from rules import commands as c
 from rules.engine import who
 from rules.queries import offers
 
 
 async def open_menu(call: Call, encounter: Encounter, verb: str = "") -> None:
-    await _show(call, encounter, Draft(encounter.id, encounter.tracking.prompt, verb=verb))
+    await _show(call, encounter, Draft(encounter.id, encounter.tracking.card_number, verb=verb))
 
 
 async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
@@ -27,7 +27,7 @@ async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
 @route("menu")
 async def _change(call: Call, part: str, *fields: str) -> None:
     draft = Draft.decode(fields)
-    encounter = await call.encounter(made_for := MadeFor(draft.encounter, draft.prompt))
+    encounter = await call.encounter(made_for := MadeFor(draft.encounter, draft.card_number))
     if part == "go":
         await perform(call, draft.command(), made_for)
         return

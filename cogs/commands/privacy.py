@@ -13,6 +13,7 @@ from cogs.interaction.routes import route
 from cogs.messages.keeper import MessageKeeper
 from cogs.views import post
 from cogs.views.post import Post, button
+from cogs.views.routes import Route
 from cogs.views.text import counted, safe
 from rules.errors import listing
 
@@ -50,7 +51,7 @@ async def _explain(call: Call) -> None:
     )
 
 
-def _confirmation(question: str, route_name: str) -> Post:
+def _confirmation(question: str, route_name: Route) -> Post:
     text = f"{question}\n\nMessages already in Discord stay there. **This cannot be undone.**"
     return Post(text, controls=[button("Erase for good", route_name, style="danger"), button("Cancel", "cancel")])
 

@@ -11,10 +11,11 @@ from cogs.interaction import presenting
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import commit_and_show, perform
 from cogs.interaction.routes import chosen, route
-from cogs.views import card, opening, post
+from cogs.views import post
+from cogs.views.fight import card, opening
+from cogs.views.fight.waiting_card import own_wait
 from cogs.views.post import Post, button, option
 from cogs.views.text import safe
-from cogs.views.waiting_card import own_wait
 from rules import commands as c
 from rules.engine import quick_fight
 from rules.errors import Refusal
@@ -77,7 +78,7 @@ async def _start(call: Call, draft: str, game_id: str, character: str = "") -> N
         await call.update_private_reply(_ask_which({each.id: each.name for each in own}, draft, game))
         return
 
-    async def present(result: presenting.Result) -> None:
+    async def present(result: presenting.Committed) -> None:
         drafts.pop(int(draft), None)
         await _present(result, quick_fight.invited(attack), borrowed=sheet is None and not own)
 
@@ -101,7 +102,7 @@ async def _start_as(call: Call, draft: str, game_id: str) -> None:
     await _start(call, draft, game_id, chosen(call))
 
 
-async def _present(result: presenting.Result, invited: int | None, *, borrowed: bool) -> None:
+async def _present(result: presenting.Committed, invited: int | None, *, borrowed: bool) -> None:
     """The board comes first, and advice stays where the offer was, so that a phone shows the attack's own card."""
     call, show, outcome = result
     encounter, entry, game = outcome.encounter, outcome.entry, outcome.encounter.fight.game

@@ -11,10 +11,10 @@ from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import perform, publish
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
-from cogs.views.card import entry_card
-from cogs.views.history import name_of
+from cogs.views.fight.card import entry_card
 from cogs.views.post import Post, button
-from cogs.views.roll import roll_card
+from cogs.views.reports.history import name_of
+from cogs.views.reports.roll import roll_card
 from cogs.views.text import safe
 from rules import commands as c
 from rules.errors import Refusal
@@ -41,7 +41,11 @@ class Rolling(commands.Cog):
         rating: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await handle(interaction, _check, c.Check(what, difficulty, tn, modifier, pool, rating, actor=actor))
+        await handle(
+            interaction,
+            _check,
+            c.Check(what=what, difficulty=difficulty, tn=tn, modifier=modifier, pool=pool, rating=rating, actor=actor),
+        )
 
     @app_commands.command(description="Roll any dice, in or out of a fight")
     @options(dice="Such as 1d20+4, 4d6kh3, 6d6 tn5 or 3x 2d6 # label", secret="Show it only to you and the GMs")

@@ -44,7 +44,10 @@ class Roster(commands.Cog):
         fresh: bool = False,
         side: str | None = None,
     ) -> None:
-        await play(interaction, c.Join(sheet, name, at, fresh, interaction.user.display_name, side=side))
+        await play(
+            interaction,
+            c.Join(sheet=sheet, name=name, at=at, fresh=fresh, display_name=interaction.user.display_name, side=side),
+        )
 
     @app_commands.command(description="Leave the encounter, keeping your wounds")
     @options()
@@ -71,7 +74,7 @@ async def _join(call: Call, encounter_id: str, page: str = "0") -> None:
 
 @route("join as")
 async def _join_as(call: Call, encounter_id: str) -> None:
-    await perform(call, c.Join(chosen(call)), MadeFor(int(encounter_id)))
+    await perform(call, c.Join(sheet=chosen(call)), MadeFor(int(encounter_id)))
 
 
 @route("fresh")
@@ -81,10 +84,10 @@ async def _heal_after_joining(call: Call, encounter_id: str, fighter_id: str) ->
     if not fighter.damage and not fighter.dead:
         raise Refusal(f"{fighter.name} is unhurt already.")
     if fighter.stock:
-        command = c.Join(fighter.stock, fighter.name, fresh=True)
+        command = c.Join(sheet=fighter.stock, name=fighter.name, fresh=True)
     else:
         command = c.Join(
-            (await call.bot.database.read(characters.by_id, call.owner, fighter.character)).name, fresh=True
+            sheet=(await call.bot.database.read(characters.by_id, call.owner, fighter.character)).name, fresh=True
         )
     await perform(call, command, MadeFor(encounter.id))
 

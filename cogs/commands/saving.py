@@ -8,10 +8,10 @@ from bot.store.records import MadeFor
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import route
-from cogs.views import character_changes
-from cogs.views.import_notes import Notes
 from cogs.views.post import Post, button
-from cogs.views.sheet import characters_post, edit_controls
+from cogs.views.sheets import character_changes
+from cogs.views.sheets.import_notes import Notes
+from cogs.views.sheets.sheet import characters_post, edit_controls
 from cogs.views.text import as_many_as_fit, counted, safe
 from rules import commands as c
 from rules import frozen
@@ -92,7 +92,7 @@ async def _replace(call: Call, draft: str) -> None:
 @route("new sheet")
 async def _use_new_sheet(call: Call, encounter_id: str, character_id: str) -> None:
     character = await call.bot.database.read(characters.by_id, call.owner, int(character_id))
-    await perform(call, c.Join(character.name, new_sheet=True), MadeFor(int(encounter_id)))
+    await perform(call, c.Join(sheet=character.name, new_sheet=True), MadeFor(int(encounter_id)))
 
 
 @route("keep")

@@ -6,7 +6,7 @@ from cogs.interaction.call import Call
 from cogs.interaction.delivery import publish
 from cogs.interaction.routes import route
 from cogs.messages.keeper import MessageKeeper
-from cogs.views.damage import set_aside_notice
+from cogs.views.reports.damage import set_aside_notice
 
 
 @route("set aside")

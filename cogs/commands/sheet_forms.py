@@ -13,6 +13,7 @@ from bot.store.characters import Unfinished
 from cogs.interaction.call import Call, custom_id_of
 from cogs.interaction.routes import answers
 from cogs.views import post
+from cogs.views.routes import Route
 from rules.characters import Character
 from rules.errors import Refusal
 from rules.sheets.editing import read_edited
@@ -39,7 +40,7 @@ def _sheet_input(text: str, *, required: bool = True) -> TextInput[discord.ui.Mo
     )
 
 
-def text_form(title: str, text: str, route_name: str, *arguments: object, label: str = "Sheet") -> discord.ui.Modal:
+def text_form(title: str, text: str, route_name: Route, *arguments: object, label: str = "Sheet") -> discord.ui.Modal:
     return post.form(title, {label: _sheet_input(text)}, route_name, *arguments, _unique())
 
 

@@ -9,8 +9,8 @@ from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, route
 from cogs.views import post
+from cogs.views.fight.run import working_page
 from cogs.views.post import Post, option
-from cogs.views.run import working_page
 from rules import commands as c
 from rules.engine import turns, who
 from rules.engine.answers import exchange_to_answer
@@ -101,8 +101,8 @@ async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str) -> Non
     await perform(call, command, MadeFor(int(encounter_id)))
 
 
-async def _current(call: Call, encounter_id: str, prompt: str) -> tuple[Encounter, MadeFor]:
-    made_for = MadeFor(int(encounter_id), int(prompt))
+async def _current(call: Call, encounter_id: str, card_number: str) -> tuple[Encounter, MadeFor]:
+    made_for = MadeFor(int(encounter_id), int(card_number))
     return await call.encounter(made_for), made_for
 
 
@@ -118,35 +118,35 @@ async def _only_fighter(call: Call, encounter: Encounter, verb: str = "") -> Fig
 
 
 @route("act")
-async def _act(call: Call, encounter_id: str, prompt: str) -> None:
-    encounter, _ = await _current(call, encounter_id, prompt)
+async def _act(call: Call, encounter_id: str, card_number: str) -> None:
+    encounter, _ = await _current(call, encounter_id, card_number)
     await open_menu(call, encounter)
 
 
 @route("again")
-async def _again(call: Call, encounter_id: str, prompt: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, prompt)
+async def _again(call: Call, encounter_id: str, card_number: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, card_number)
     if fighter := await _only_fighter(call, encounter, "again"):
         await perform(call, offers.repeatable(encounter.fight, fighter), made_for)
 
 
 @route("auto")
-async def _auto(call: Call, encounter_id: str, prompt: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, prompt)
+async def _auto(call: Call, encounter_id: str, card_number: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, card_number)
     if fighter := await _only_fighter(call, encounter, "auto"):
         await perform(call, c.Auto(actor=fighter.id), made_for)
 
 
 @route("wait")
-async def _wait(call: Call, encounter_id: str, prompt: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, prompt)
+async def _wait(call: Call, encounter_id: str, card_number: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, card_number)
     if fighter := await _only_fighter(call, encounter):
         await perform(call, c.Wait(actor=fighter.id), made_for)
 
 
 @route("pass")
-async def _pass(call: Call, encounter_id: str, prompt: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, prompt)
+async def _pass(call: Call, encounter_id: str, card_number: str) -> None:
+    encounter, made_for = await _current(call, encounter_id, card_number)
     if not turns.is_live(encounter.fight):
         await perform(call, c.Next(), made_for)
     elif fighter := await _only_fighter(call, encounter, "next"):

@@ -21,8 +21,8 @@ from bot.store.database import Read
 from bot.store.errors import DamagedEncounter, StoreError
 from bot.store.records import AlreadyApplied, Encounter, MadeFor, Origin
 from cogs.messages.failures import Cause, Undelivered, delivered, requested
-from cogs.views.damage import offer_to_set_aside
 from cogs.views.post import Post, plain
+from cogs.views.reports.damage import offer_to_set_aside
 from rules.errors import Refusal
 from rules.names import tidy
 

@@ -13,7 +13,7 @@ from cogs.messages.keeper import MessageKeeper
 from cogs.views.post import Post
 from rules import commands as c
 
-Presenter = Callable[[presenting.Result], Awaitable[None]]
+Presenter = Callable[[presenting.Committed], Awaitable[None]]
 
 
 async def play(interaction: discord.Interaction, command: c.Command) -> None:
@@ -28,7 +28,7 @@ async def perform(call: Call, command: c.Command, made_for: MadeFor | None = Non
 async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], present: Presenter | None = None) -> None:
     outcome = await call.commit(step)
     await MessageKeeper.of(call.bot).show(
-        outcome, call, lambda placing: (present or presenting.present)(presenting.Result(call, placing, outcome))
+        outcome, call, lambda placing: (present or presenting.present)(presenting.Committed(call, placing, outcome))
     )
 
 

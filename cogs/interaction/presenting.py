@@ -5,23 +5,23 @@ from typing import NamedTuple
 from bot.store.records import Outcome
 from cogs.interaction.call import Call
 from cogs.messages.placing import Placing
-from cogs.views import card, opening
+from cogs.views.fight import card, opening
+from cogs.views.fight.results import result_of
+from cogs.views.fight.waiting_card import own_wait, waiting_card
 from cogs.views.post import Post
-from cogs.views.results import result_of
-from cogs.views.waiting_card import own_wait, waiting_card
 from rules import commands as c
 from rules import events as e
 from rules.engine import who
 from rules.model import Exchange
 
 
-class Result(NamedTuple):
+class Committed(NamedTuple):
     call: Call
     show: Placing
     outcome: Outcome
 
 
-async def present(result: Result) -> None:
+async def present(result: Committed) -> None:
     call, show, outcome = result
     encounter, entry, command = outcome.encounter, outcome.entry, outcome.command
     if isinstance(command, c.Attack | c.Defend | c.Karma) and (answered := card.exchanges_answered(entry)):
@@ -67,26 +67,26 @@ def _newcomers(outcome: Outcome) -> list[e.Joined]:
     return [event for event in outcome.entry.events if isinstance(event, e.Joined) and not event.npc]
 
 
-def _hint_at_stock_sheet(result: Result) -> None:
+def _hint_at_stock_sheet(result: Committed) -> None:
     for event in _newcomers(result.outcome):
         if event.borrowed:
             hint = card.stock_sheet_hint(event.borrowed, result.outcome.encounter.state.game)
             result.call.add_privately(Post(f"You use {hint}"))
 
 
-def _offer_healing(result: Result) -> None:
+def _offer_healing(result: Committed) -> None:
     encounter = result.outcome.encounter
     for event in _newcomers(result.outcome):
         if (joined := encounter.fight[event.fighter]).damage or joined.dead:
             result.call.add_privately(opening.offer_of_healing(encounter, joined))
 
 
-async def present_wait(result: Result, waiting: Exchange) -> None:
+async def present_wait(result: Committed, waiting: Exchange) -> None:
     await result.show.wait(waiting, card.side_effects(result.outcome.entry))
     await _present_run(result)
 
 
-async def _present_answer(result: Result, exchange: int) -> None:
+async def _present_answer(result: Committed, exchange: int) -> None:
     call, show, outcome = result
     encounter, entry = outcome.encounter, outcome.entry
     known, asking = show.has_card(exchange), own_wait(entry, encounter)
@@ -110,6 +110,6 @@ async def _present_answer(result: Result, exchange: int) -> None:
         await show.result(card.settled_card(entry, exchange, with_run=True))
 
 
-async def _present_run(result: Result) -> None:
+async def _present_run(result: Committed) -> None:
     if post := card.run_card(result.outcome.entry):
         await result.show.follow_up(post)

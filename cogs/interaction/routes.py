@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 import discord
 
 from cogs.interaction.call import Call, custom_id_of, handle
+from cogs.views.routes import Route
 from rules.errors import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
@@ -15,7 +16,7 @@ _TEMPLATE = re.compile(r"hm:.*")
 _ROUTES: dict[str, Callable[..., Awaitable[None]]] = {}
 
 
-def route(name: str) -> Callable[[Handler], Handler]:
+def route(name: Route) -> Callable[[Handler], Handler]:
     """A route's name and arguments are in buttons already posted, so they can never change."""
 
     def register(handler: Handler) -> Handler:

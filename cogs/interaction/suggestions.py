@@ -15,9 +15,9 @@ from bot.client import Haymaker
 from bot.store import characters, encounters, history
 from bot.store.errors import StoreError
 from bot.store.records import Encounter
-from cogs.views.board import state_of
-from cogs.views.exports import OUTSIDE
+from cogs.views.fight.board import state_of
 from cogs.views.post import MOST_OPTIONS, OPTION
+from cogs.views.reports.exports import OUTSIDE
 from cogs.views.text import clip, counted, signed
 from rules import commands as c
 from rules.characters import Character

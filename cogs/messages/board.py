@@ -4,8 +4,8 @@ import asyncio
 
 from bot.store.records import Encounter
 from cogs.messages.ledger import Ledger
-from cogs.views.board import board
-from cogs.views.opening import facts_on_opening, opening
+from cogs.views.fight.board import board
+from cogs.views.fight.opening import facts_on_opening, opening
 
 
 class Board:

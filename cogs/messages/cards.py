@@ -9,10 +9,10 @@ from bot.store.database import Database
 from bot.store.records import Encounter, Entry
 from cogs.messages.failures import Cause, Undelivered
 from cogs.messages.ledger import Ledger
-from cogs.views import card
-from cogs.views.opening import hash_in_small_print
+from cogs.views.fight import card
+from cogs.views.fight.opening import hash_in_small_print
+from cogs.views.fight.waiting_card import waiting_card
 from cogs.views.post import Post
-from cogs.views.waiting_card import waiting_card
 from rules.model import Exchange
 
 _HOPELESS = (Cause.AUTOMOD, Cause.INVALID, Cause.NO_CHANNEL)

@@ -14,7 +14,7 @@ from cogs.messages.failures import Undelivered
 from cogs.messages.ledger import Ledger
 from cogs.messages.recovery import recover
 from cogs.messages.turn import TurnCard
-from cogs.views.turn_card import reminder
+from cogs.views.fight.turn_card import reminder
 
 
 class EncounterMessages:

@@ -20,7 +20,7 @@ from cogs.messages.channel import Channel
 from cogs.messages.encounter import EncounterMessages
 from cogs.messages.failures import Cause, Undelivered
 from cogs.messages.placing import Placing
-from cogs.views import card
+from cogs.views.fight import card
 from cogs.views.post import Post
 from rules import frozen
 from rules.record import codec

@@ -7,8 +7,8 @@ from bot.store.records import Outcome
 from cogs.messages.answer import Answer
 from cogs.messages.encounter import EncounterMessages
 from cogs.messages.failures import Undelivered
+from cogs.views.fight.waiting_card import waiting_card
 from cogs.views.post import Post
-from cogs.views.waiting_card import waiting_card
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC
 
@@ -25,7 +25,7 @@ class Placing:
 
     @property
     def ends_turn_card(self) -> bool:
-        return self._messages.posted.prompt != self._outcome.encounter.tracking.prompt
+        return self._messages.posted.card_number != self._outcome.encounter.tracking.card_number
 
     def has_card(self, exchange: int) -> bool:
         return exchange in self._messages.posted.cards

@@ -9,9 +9,10 @@ from bot.store.database import Database
 from bot.store.records import Encounter, Entry
 from cogs.messages.cards import Cards
 from cogs.messages.ledger import Ledger
-from cogs.views import card, post
-from cogs.views.results import missed
-from cogs.views.waiting_card import own_wait
+from cogs.views import post
+from cogs.views.fight import card
+from cogs.views.fight.results import missed
+from cogs.views.fight.waiting_card import own_wait
 from rules.events import Undone
 from rules.record.fairness import RESTORED_LINE
 
@@ -87,7 +88,7 @@ def _adopt(ledger: Ledger, seen: Sequence[discord.Message]) -> list[int]:
         elif _ids_on(message, encounter, _OPENING):
             posted.opening = posted.opening or message.id
     posted.cards |= waiting
-    posted.turn_card, posted.prompt = turn_cards[0] if turn_cards else (None, posted.prompt)
+    posted.turn_card, posted.card_number = turn_cards[0] if turn_cards else (None, posted.card_number)
     return surplus + [message for message, _ in turn_cards[1:]]
 
 

@@ -8,8 +8,8 @@ from bot.encounters.waiting import owed
 from bot.store.records import Encounter
 from cogs.messages.ledger import Ledger
 from cogs.views.access import without_buttons
+from cogs.views.fight.turn_card import turn_card
 from cogs.views.post import Post
-from cogs.views.turn_card import turn_card
 
 
 class TurnCard:
@@ -38,19 +38,19 @@ class TurnCard:
             self._is_busy = False
 
     async def update(self, encounter: Encounter) -> None:
-        old, prompt, pings = self._posted.turn_card, encounter.tracking.prompt, set(self._pings)
-        if self._posted.prompt != prompt:  # also those that an earlier run of the bot never got to
+        old, card_number, pings = self._posted.turn_card, encounter.tracking.card_number, set(self._pings)
+        if self._posted.card_number != card_number:  # also those that an earlier run of the bot never got to
             pings.update(encounter.tracking.pings)
         post, new = self._post(encounter, pings), None
         with self._busy():
             if post:
-                may_stay = self._posted.prompt == prompt and self._channel.is_last(old)
+                may_stay = self._posted.card_number == card_number and self._channel.is_last(old)
                 if old and may_stay and await self._channel.keep_current(old, post):
                     return
                 new = await self._channel.post_next(post)
                 self._channel.note_drawn(new, post)
         self._pings -= pings
-        self._posted.turn_card, self._posted.prompt = new, prompt
+        self._posted.turn_card, self._posted.card_number = new, card_number
         await self._channel.delete(old)
 
     def _post(self, encounter: Encounter, pings: set[int]) -> Post | None:

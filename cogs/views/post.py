@@ -8,6 +8,7 @@ from typing import IO, Any, cast
 
 import discord
 
+from cogs.views.routes import Route
 from cogs.views.text import chunks, clip, mention, safe_advice, size
 
 CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
@@ -142,11 +143,11 @@ def first_that_fits(layouts: Iterable[Callable[[], discord.Embed]]) -> discord.E
     return result
 
 
-def custom_id(route: str, *arguments: object) -> str:
+def custom_id(route: Route, *arguments: object) -> str:
     return ":".join(("hm", route, *("" if each is None else str(each) for each in arguments)))
 
 
-def button(label: str, route: str, *arguments: object, style: str = "secondary", disabled: bool = False) -> Control:
+def button(label: str, route: Route, *arguments: object, style: str = "secondary", disabled: bool = False) -> Control:
     return discord.ui.Button(
         label=clip(label, LABEL),
         custom_id=custom_id(route, *arguments),
@@ -161,13 +162,13 @@ def option(label: str, value: object, description: str = "", *, chosen: bool = F
     )
 
 
-def select(placeholder: str, options: Sequence[discord.SelectOption], route: str, *arguments: object) -> Control:
+def select(placeholder: str, options: Sequence[discord.SelectOption], route: Route, *arguments: object) -> Control:
     return discord.ui.Select(
         placeholder=placeholder, options=list(options[:MOST_OPTIONS]), custom_id=custom_id(route, *arguments)
     )
 
 
-def form(title: str, inputs: Mapping[str, Input], route: str, *arguments: object) -> discord.ui.Modal:
+def form(title: str, inputs: Mapping[str, Input], route: Route, *arguments: object) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id(route, *arguments), timeout=None)
     for label, component in inputs.items():
         modal.add_item(discord.ui.Label(text=clip(label, 45), component=component))

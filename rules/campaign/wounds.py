@@ -142,4 +142,4 @@ def heal_character(character: Character, command: c.HealCharacter) -> tuple[Char
     still_dead = is_dead(replace(character, damage=left, dead=False))
     after = _healed(character, Wounds(healed, dead=not still_dead), character.ages.encounters)
     revived = is_dead(character) and not still_dead
-    return after, Healed(sum(healed.values()), healed, left, "rest", revived, words=character.name)
+    return after, Healed(sum(healed.values()), healed, left, "rest", revived, character=character.name)

@@ -63,7 +63,7 @@ def plan_wielding(fight: GameFight, fighter: Fighter, command: c.Wield) -> Plan:
 
     def play() -> None:
         fight.update(fighter, sheet=sheet)
-        fight.emit(Wielded(weapon is not None, fighter=fighter.id, words=weapon.name if weapon else ""))
+        fight.emit(Wielded(weapon is not None, fighter=fighter.id, weapon=weapon.name if weapon else ""))
 
     return Plan(action, cost if weapon else 0, play)
 
@@ -138,7 +138,7 @@ def plan_act(fight: GameFight, fighter: Fighter, command: c.Act) -> Plan:
 
     def play() -> None:
         deed.play()
-        fight.emit(Acted(fighter=fighter.id, words=words))
+        fight.emit(Acted(fighter=fighter.id, what=words))
 
     return replace(deed, play=play)
 
@@ -170,7 +170,7 @@ def check(fight: GameFight, command: c.Check) -> None:
     else:
         within("rating", command.rating, 1, HIGHEST_RATING)
         trait, label = "rating", clean_name(command.what, "A check's label", LONGEST_LABEL)
-    fight.emit(Attempted(trait, fighter=fighter.id if fighter else 0, words=label))
+    fight.emit(Attempted(trait, fighter=fighter.id if fighter else 0, label=label))
     fight.game.actions.check(fight, fighter, replace(command, what=trait))
 
 

@@ -98,7 +98,7 @@ def carry_out(fight: GameFight, command: c.Command) -> None:
             corrections.heal(fight, command)
         case c.SetCondition():
             corrections.set_condition(fight, command)
-        case c.Place():
+        case c.SetPosition():
             corrections.place(fight, command)
         case c.SetSide():
             corrections.change_side(fight, command)

@@ -110,7 +110,7 @@ def _lift(fight: GameFight, fighter: Fighter, condition: SettableCondition) -> N
         turns.give_newcomers_action(fight, fight.update(fighter, missed_the_draw=False))
 
 
-def place(fight: GameFight, command: c.Place) -> None:
+def place(fight: GameFight, command: c.SetPosition) -> None:
     fighter = who.find(fight, command.target)
     if position(command.at) == fighter.at:
         raise Refusal(f"{fighter.name} is already at {fighter.at} m.")
@@ -122,7 +122,7 @@ def change_side(fight: GameFight, command: c.SetSide) -> None:
     if side == fighter.side:
         raise Refusal(f"{fighter.name} is already on the side {side}.")
     fight.update(fighter, side=side)
-    fight.emit(SideChanged(fighter=fighter.id, words=side))
+    fight.emit(SideChanged(fighter=fighter.id, side=side))
 
 
 def note(fight: GameFight, command: c.Note) -> None:
@@ -133,7 +133,7 @@ def note(fight: GameFight, command: c.Note) -> None:
             f"{fighter.name} already has that note." if text else f"{fighter.name} has no note. Give one in text:."
         )
     fight.update(fighter, note=text)
-    fight.emit(Noted(removed=not text, fighter=fighter.id, words=text))
+    fight.emit(Noted(removed=not text, fighter=fighter.id, note=text))
 
 
 def edit(fight: GameFight, command: c.Edit) -> None:

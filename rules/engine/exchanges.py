@@ -42,7 +42,7 @@ def _attack(fight: GameFight, plan: AttackPlan[Exchange], command: c.Attack, say
     attacker = fight.update(fight[begun.attacker], last_attack=repeatable, last_attack_turn=fight.turn)
     exchange = fight.game.exchanges.declare(fight, begun, plan.test)
     if say:
-        fight.emit(Said(fighter=attacker.id, words=say))
+        fight.emit(Said(fighter=attacker.id, line=say))
     fight.release(attacker, sparing=begun.target)
     _go_on(fight, exchange, len(fight.exchanges), has_waited=False)
 
@@ -78,7 +78,7 @@ def defend(
     """Go on with an exchange that has waited for its defense."""
     place = _take_up(fight, exchange)
     if say:
-        fight.emit(Said(fighter=exchange.target, words=say))
+        fight.emit(Said(fighter=exchange.target, line=say))
     _go_on(fight, _resolve(fight, replace(exchange, target_says=say), defense, how, why), place)
 
 
@@ -135,7 +135,7 @@ def _take_up(fight: GameFight, exchange: Exchange) -> int:
 def _opening(fight: GameFight, exchange: Exchange) -> list[Event]:
     declared, *rest = fight.game.exchanges.opening(fight, exchange)
     lines = (exchange.attacker, exchange.attacker_says), (exchange.target, exchange.target_says)
-    return [declared, *(Said(fighter=fighter, words=line) for fighter, line in lines if line), *rest]
+    return [declared, *(Said(fighter=fighter, line=line) for fighter, line in lines if line), *rest]
 
 
 def waiting_events(fight: GameFight, exchange: Exchange) -> list[Event]:

@@ -46,5 +46,5 @@ def _opponent(game: Game, typed: str, characters: tuple[Character, ...]) -> c.Ad
     typed = typed.partition(names.HINT_SEPARATOR)[0]
     for sheet in sheets_on_offer(game, characters):
         if names.fold(sheet.name) == names.fold(typed):
-            return c.AddNpc(sheet.name, characters=characters, auto=True)
-    return c.AddNpc(game.sheets.newcomer, typed, characters=characters, auto=True)
+            return c.AddNpc(sheet=sheet.name, characters=characters, auto=True)
+    return c.AddNpc(sheet=game.sheets.newcomer, name=typed, characters=characters, auto=True)

@@ -47,7 +47,7 @@ def join(fight: GameFight, command: c.Join) -> None:
         has_changed = returning and now != Wounds(returning.damage, returning.dead)
         carried = {} if command.fresh or has_changed else now.damage
         side = _side_given(fight, command)
-        fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id, words=side))
+        fight.emit(Joined(borrowed=stock if borrowed else None, damage=carried, fighter=fighter.id, side=side))
         if command.fresh:
             taking_up.heal_fresh(fight, fighter, now)
             return
@@ -147,7 +147,7 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
         name = naming.free_names(fight, npc.name, to_come[npc.name])[0]
         to_come[npc.name] -= 1
         fighter = _enter(fight, replace(npc, name=name))
-        fight.emit(Joined(npc=True, fighter=fighter.id, words=side))
+        fight.emit(Joined(npc=True, fighter=fighter.id, side=side))
         if command.surprised:
             fight.announce(fighter, "surprised")
 

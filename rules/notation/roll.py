@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import product
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from rules.dice import Die, RecordedDice
 from rules.errors import Refusal
-from rules.events import Event
+from rules.events import Noticed
 from rules.names import Keyword
 from rules.notation.parse import MOST_DICE, TOO_MANY_DICE
 from rules.notation.tree import (
@@ -25,6 +25,7 @@ from rules.notation.tree import (
     pools,
     reading,
 )
+from rules.typed_text import Typed
 
 MOST_TOTALS = 200  # of a damage expression whose odds are asked for
 
@@ -35,18 +36,18 @@ class Shown(Struct, frozen=True, array_like=True, omit_defaults=True):
     success: bool = False
 
 
-class Result(Struct, frozen=True, omit_defaults=True):
+class Total(Struct, frozen=True, omit_defaults=True):
     total: int
     reading: Keyword = ""
     parts: tuple[Keyword | tuple[Shown, ...], ...] = ()  # the expression, with each pool replaced by its dice
     successes: bool = False
 
 
-class Rolled(Event, frozen=True):
-    """One request of a `/roll`. `words` is its label."""
+class Rolled(Noticed, frozen=True):
+    """One request of a `/roll`. `label` is its label."""
 
-    public = ()
-    working: tuple[Result, ...] | None
+    working: tuple[Total, ...] | None
+    label: Typed = field(default="", name="words")
 
 
 def roll_requests(requests: list[Request], recorded: RecordedDice, *, secret: bool) -> list[Rolled]:
@@ -58,14 +59,14 @@ def roll_requests(requests: list[Request], recorded: RecordedDice, *, secret: bo
         return recorded.face(sides)
 
     events = [
-        Rolled(tuple(evaluate(each.expression, die) for _ in range(each.times)), words=each.label, secret=secret)
+        Rolled(tuple(evaluate(each.expression, die) for _ in range(each.times)), label=each.label, secret=secret)
         for each in requests
     ]
     recorded.tell(in_secret=secret)
     return events
 
 
-def evaluate(expression: Node, die: Die, strength: int = 0) -> Result:
+def evaluate(expression: Node, die: Die, strength: int = 0) -> Total:
     parts: list[str | tuple[Shown, ...]] = []
 
     def value(node: Node) -> int:
@@ -95,7 +96,7 @@ def evaluate(expression: Node, die: Die, strength: int = 0) -> Result:
                 return sum(d.success if node.counts_successes else sum(d.faces) for d in dice if not d.dropped)
 
     total = value(expression)
-    return Result(total, reading(expression), tuple(parts), all(p.counts_successes for p in pools(expression)))
+    return Total(total, reading(expression), tuple(parts), all(p.counts_successes for p in pools(expression)))
 
 
 def roll_pool(pool: Pool, die: Die) -> tuple[Shown, ...]:
@@ -135,7 +136,7 @@ class Amount:
     expression: Node
     strength: int = 0
 
-    def roll(self, recorded: RecordedDice) -> Result:
+    def roll(self, recorded: RecordedDice) -> Total:
         return evaluate(self.expression, recorded.face, self.strength)
 
     def weights(self) -> Counter[int]:

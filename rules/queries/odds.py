@@ -31,7 +31,9 @@ def odds_of(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, onl
     fight = fight_of(state)
     if isinstance(command, c.Attack) and command.verb == c.Escape.slash:
         require_known_options(fight.game, command)
-        command = c.Escape(command.target, command.pool, command.modifier, actor=command.actor, by=command.by)
+        command = c.Escape(
+            target=command.target, pool=command.pool, modifier=command.modifier, actor=command.actor, by=command.by
+        )
     require_known(fight.game, command)
     actor = who.actor(fight, command)
     if isinstance(command, c.Escape):

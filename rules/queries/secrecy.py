@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rules import frozen
 from rules.dice import Roll
 from rules.errors import Refusal
-from rules.events import Event
+from rules.events import Event, Noticed, public_fields
 from rules.game import GameFight
 from rules.model import Action, Exchange, Fighter
 from rules.options import is_public
@@ -22,9 +22,9 @@ class Secrecy:
 
     def events(self, events: Iterable[Event]) -> list[Event]:
         return [
-            event if self.lifted or not event.secret else event.keeping(event.public or ())
+            event if self.lifted or not event.secret else event.keeping(public_fields(type(event)))
             for event in events
-            if self.lifted or not event.secret or event.public is not None
+            if self.lifted or not event.secret or isinstance(event, Noticed)
         ]
 
     def rolls(self, rolls: Iterable[Roll]) -> list[Roll]:

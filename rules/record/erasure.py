@@ -54,12 +54,12 @@ def without_mentions(value: T, user: int) -> T:
 def leaves_words_on_fighter(event: Event) -> bool:
     """Whether what its user typed is now part of that fighter, who may be somebody else's."""
     if isinstance(event, Wielded):
-        return event.armed and not any(event.words in game.sheets.by_key["weapon"].stock for game in GAMES.values())
+        return event.armed and not any(event.weapon in game.sheets.by_key["weapon"].stock for game in GAMES.values())
     return isinstance(event, SheetEdited)
 
 
 def sides_named(events: Iterable[Event]) -> set[str]:
-    return {event.words for event in events if isinstance(event, Joined | SideChanged)} - {"", PLAYERS, OPPONENTS}
+    return {event.side for event in events if isinstance(event, Joined | SideChanged)} - {"", PLAYERS, OPPONENTS}
 
 
 def erased_state(state: State, user: int, marks: Marks) -> State:

@@ -85,7 +85,7 @@ def opening(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
         exchange.full,
         fighter=exchange.attacker,
         other=exchange.target,
-        words=weapon.name if weapon else "",
+        weapon=weapon.name if weapon else "",
         pulled=exchange.pulled,
         burst=exchange.burst,
         head_butt=exchange.move == "strike" and maneuvers.are_held(fight, fight[exchange.attacker], "arms"),

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.events import Answered, ConditionChanged, Event, HoldChanged, ModifierCounted, Verdict
+from rules.events import Answered, ConditionChanged, Event, HoldChanged, ModifierCounted, Noticed, Public, Verdict
 from rules.fight import Fight
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
@@ -75,27 +75,24 @@ class TestWorking(Struct, frozen=True, omit_defaults=True):
     fall: Fall | None = None  # None while the attack waits
 
 
-class Tested(Event, frozen=True):
-    public = ("purpose", "success")
-    purpose: Purpose
-    success: bool | None  # None while the attack waits
+class Tested(Noticed, frozen=True):
+    purpose: Public[Purpose]
+    success: Public[bool | None]  # None while the attack waits
     working: TestWorking | None
 
 
-class Rerolled(Event, frozen=True):
+class Rerolled(Noticed, frozen=True):
     """`working` is the dice that were rolled again, and the test's successes now."""
 
-    public = ("purpose", "cost", "helped")
-    purpose: Purpose
-    cost: int
+    purpose: Public[Purpose]
+    cost: Public[int]
     working: tuple[Fall, int] | None
-    helped: bool | None = None
+    helped: Public[bool | None] = None
 
 
-class CleanMiss(Event, frozen=True):
+class CleanMiss(Noticed, frozen=True):
     """`working` is the successes of the dodge alone, and the shooter's."""
 
-    public = ()
     working: tuple[int, int] | None
 
 
@@ -105,40 +102,35 @@ class Shocked(Event, frozen=True):
     working: tuple[int, int, int, int] | None
 
 
-class KarmaKept(Event, frozen=True):
-    public = ("how", "until_serious")
-    how: HowAnswered
-    until_serious: bool = False  # and from now on they are asked only then
+class KarmaKept(Noticed, frozen=True):
+    how: Public[HowAnswered]
+    until_serious: Public[bool] = False  # and from now on they are asked only then
 
 
-class KarmaSpent(Event, frozen=True):
+class KarmaSpent(Noticed, frozen=True):
     """Points that were written off, and those left."""
 
-    public = ()
     working: tuple[int, int] | None
 
 
-class RerollOffered(Event, frozen=True):
+class RerollOffered(Noticed, frozen=True):
     """What Karma would buy. It is only ever shown, on a button."""
 
-    public = ("cost",)
-    cost: int
+    cost: Public[int]
     dice: int | None
 
 
-class AtStake(Event, frozen=True):
+class AtStake(Noticed, frozen=True):
     """What will happen if the roll is kept. It is only ever shown, on a card that asks about Karma."""
 
-    public = ("outcome", "boxes")
-    outcome: Literal["lands", "fails", "backfires", Track]
-    boxes: int = 0
+    outcome: Public[Literal["lands", "fails", "backfires", Track]]
+    boxes: Public[int] = 0
 
 
-class FriendCounted(Event, frozen=True):
+class FriendCounted(Noticed, frozen=True):
     """`fighter` is on `other` too. `more` are on them and not named."""
 
-    public = ("more",)
-    more: int = 0
+    more: Public[int] = 0
 
 
 class Compared(Event, frozen=True):
@@ -172,12 +164,11 @@ class Staged(Event, frozen=True):
     working: StagingWorking | None
 
 
-class Called(Event, frozen=True):
+class Called(Noticed, frozen=True):
     """A location, which in this game is only named."""
 
-    public = ("location", "how")
-    location: Location
-    how: Keyword
+    location: Public[Location]
+    how: Public[Keyword]
 
 
 class Resisted(Event, frozen=True):
@@ -185,11 +176,10 @@ class Resisted(Event, frozen=True):
     against: int = 0  # a shooter's successes
 
 
-class BoxesFilled(Event, frozen=True):
-    public = ("track", "boxes", "level")
-    track: Track
-    boxes: int
-    level: Keyword
+class BoxesFilled(Noticed, frozen=True):
+    track: Public[Track]
+    boxes: Public[int]
+    level: Public[Keyword]
     working: tuple[int, int] | None  # both tracks afterwards
 
     @property

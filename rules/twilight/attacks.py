@@ -76,7 +76,7 @@ def _declared(exchange: TwilightExchange) -> Declared:
         shots=exchange.shots,
         fighter=exchange.attacker,
         other=exchange.target,
-        words=weapon.name if weapon else "",
+        weapon=weapon.name if weapon else "",
     )
 
 

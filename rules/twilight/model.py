@@ -2,14 +2,14 @@
 
 from typing import Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from rules.events import Event
+from rules.events import Event, Noticed, Public
 from rules.fight import Fight
 from rules.frozen import replace
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
-from rules.notation.roll import Result
+from rules.notation.roll import Total
 from rules.terms import (
     DIFFICULTIES,
     Location,
@@ -18,6 +18,7 @@ from rules.twilight.gear import Weapon
 from rules.twilight.ranged import Ranged
 from rules.twilight.sheet import Sheet
 from rules.twilight.stages import LocationDice
+from rules.typed_text import Typed
 
 EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)  # places in DIFFICULTIES
 Purpose = Literal[
@@ -65,27 +66,24 @@ class CheckWorking(Struct, frozen=True, omit_defaults=True):
     outstanding: bool = False
 
 
-class Checked(Event, frozen=True):
-    public = ("purpose", "success", "catastrophic")
-    purpose: Purpose
-    success: bool
+class Checked(Noticed, frozen=True):
+    purpose: Public[Purpose]
+    success: Public[bool]
     working: CheckWorking | None
-    catastrophic: bool = False
+    catastrophic: Public[bool] = False
 
 
-class Unchecked(Event, frozen=True):
+class Unchecked(Noticed, frozen=True):
     """An attack that needs no check."""
 
-    public = ("surprised",)
-    surprised: bool
+    surprised: Public[bool]
 
 
-class Located(Event, frozen=True):
-    public = ("location", "how", "face", "free_aim")
-    location: Location
-    how: Literal["aimed", "imposed", LocationDice]
-    face: int | None = None
-    free_aim: bool = False  # the attacker could have picked it, at no cost
+class Located(Noticed, frozen=True):
+    location: Public[Location]
+    how: Public[Literal["aimed", "imposed", LocationDice]]
+    face: Public[int | None] = None
+    free_aim: Public[bool] = False  # the attacker could have picked it, at no cost
 
 
 class HarmWorking(Struct, frozen=True, omit_defaults=True):
@@ -93,7 +91,7 @@ class HarmWorking(Struct, frozen=True, omit_defaults=True):
     base: int
     total: int
     times: Keyword = ""
-    dice: Result | None = None
+    dice: Total | None = None
     doubled: bool = False
     halved: bool = False
     stopped: int = 0  # dice of a bullet, by armor
@@ -123,27 +121,26 @@ class WoundWorking(Struct, frozen=True, omit_defaults=True):
     doubled: bool = False
 
 
-class Wounded(Event, frozen=True):
-    """`words` is the armor that absorbed some of it."""
+class Wounded(Noticed, frozen=True):
+    """`armor` is the armor that absorbed some of it."""
 
-    public = ("location", "amount", "level")
-    location: Location
-    amount: int
-    level: Keyword
+    location: Public[Location]
+    amount: Public[int]
+    level: Public[Keyword]
     working: WoundWorking | None
+    armor: Typed = field(default="", name="words")
 
     @property
     def harm(self) -> int:
         return self.amount
 
 
-class BlockPaid(Event, frozen=True):
-    public = ("cost",)
-    cost: BlockCost
+class BlockPaid(Noticed, frozen=True):
+    cost: Public[BlockCost]
 
 
-class Choked(Event, frozen=True):
-    public = ()
+class Choked(Noticed, frozen=True):
+    pass
 
 
 class StunWorking(Struct, frozen=True):
@@ -152,9 +149,8 @@ class StunWorking(Struct, frozen=True):
     con: int
 
 
-class StunRolled(Event, frozen=True):
-    public = ("stunned",)
-    stunned: bool
+class StunRolled(Noticed, frozen=True):
+    stunned: Public[bool]
     working: StunWorking | None
 
 

@@ -9,7 +9,7 @@ from rules.events import StruckFromOutside
 from rules.fight import Implied
 from rules.frozen import replace
 from rules.game import Gauge, Health
-from rules.notation.roll import Amount, Result
+from rules.notation.roll import Amount, Total
 from rules.notation.tree import Strength, walk
 from rules.terms import (
     LOCATIONS,
@@ -150,7 +150,7 @@ def _suffer(
         damage = {**before.damage, location: before.damage.get(location, 0) + amount}
         fight.put(replace(before, damage=damage, damage_this_turn=before.damage_this_turn + amount))
     working = WoundWorking(where.damage + amount, where.capacity, wound.absorbed, wound.doubled)
-    fight.emit(Wounded(location, amount, LEVELS[wound.level], working, fighter=before.id, words=armor))
+    fight.emit(Wounded(location, amount, LEVELS[wound.level], working, fighter=before.id, armor=armor))
     if wound.knocks_out:
         fight.suffer(before)
         fight.knock_out(before)
@@ -170,14 +170,14 @@ def _roll_for_stun(fight: TwilightFight, victim: TwilightFighter, damage: int, s
         fight.put(replace(fight[victim.id], stun=stun))
 
 
-def rolled_harm(dice: Result) -> HarmWorking:
+def rolled_harm(dice: Total) -> HarmWorking:
     return HarmWorking("dice", max(0, dice.total), max(0, dice.total), dice=dice)
 
 
 @lru_cache(maxsize=128)
 def harm_weights(dice: Amount) -> tuple[tuple[int, int], ...]:
     """Each damage that they can do, with its weight."""
-    return tuple((rolled_harm(Result(total)).total, weight) for total, weight in dice.weights().items())
+    return tuple((rolled_harm(Total(total)).total, weight) for total, weight in dice.weights().items())
 
 
 def outside_hit(fight: TwilightFight, victim: TwilightFighter, command: Hit) -> None:

@@ -77,8 +77,10 @@ def random_command(rng, state, secret_share=0.3, highest=None):
         own = (random_character(rng, game, f"P{player.user}", player.user, highest),)
         stock = rng.choice(list(game.sheets.stock))
         surprised, secret, auto = (rng.random() < chance for chance in (0.2, secret_share, 0.2))
-        npc = c.AddNpc(stock, count=maybe([2]), surprised=surprised, secret=secret, side=maybe(SIDES), auto=auto, by=GM)
-        return rng.choice([npc, c.Join(characters=own, by=player), c.Join(stock, by=player)])
+        npc = c.AddNpc(
+            sheet=stock, count=maybe([2]), surprised=surprised, secret=secret, side=maybe(SIDES), auto=auto, by=GM
+        )
+        return rng.choice([npc, c.Join(characters=own, by=player), c.Join(sheet=stock, by=player)])
     if state.phase == "gathering" and rng.random() < 0.3:
         return c.Start(by=by)
     if (asked := who.owing(fight, "karma")) and rng.random() < 0.7:
@@ -97,7 +99,7 @@ def random_command(rng, state, secret_share=0.3, highest=None):
     }
     return rng.choice(
         [
-            c.Escape(maybe(ids), **extras("escape"), **acting),
+            c.Escape(target=maybe(ids), **extras("escape"), **acting),
             c.Escape(**acting),
             c.Next(**acting),
             c.Next(by=by),
@@ -109,23 +111,23 @@ def random_command(rng, state, secret_share=0.3, highest=None):
             c.SetModifier(several, rng.randint(-2, 2), maybe(["dark", "mud"], 0.8), maybe([1, 2], 0.6), by=by),
             c.SetSide(several, rng.choice(SIDES), by=by),
             c.Note(several, maybe(["limps"], 0.6), by=by),
-            c.Check("Stealth", rating=rng.randint(1, 9), **acting),
+            c.Check(what="Stealth", rating=rng.randint(1, 9), **acting),
             c.Stand(**acting),
             c.Release(**acting),
             c.Leave(by=by, actor=None if wild else fight[actor].name),
             c.Act("hums", **extras("act"), **acting),
-            c.Check(rng.choice(game.vocabulary.traits), **extras("check"), **acting),
+            c.Check(what=rng.choice(game.vocabulary.traits), **extras("check"), **acting),
             c.Wield(rng.choice([*game.sheets.by_key["weapon"].stock, "none"]), **acting),
-            c.Move(rng.randint(-3, 3), **acting),
+            c.Move(to=rng.randint(-3, 3), **acting),
             c.Move(toward=somebody, **acting),
-            c.GiveOrders(rng.choice(["ask", "auto", *ALL_DEFENSES]), **extras("orders"), by=by, actor=somebody),
+            c.GiveOrders(defense=rng.choice(["ask", "auto", *ALL_DEFENSES]), **extras("orders"), by=by, actor=somebody),
             c.Set(setting.name, rng.choice(list(setting.values)), by=by),
             c.Damage(somebody, rng.randint(1, 14), **where, by=by),
-            c.Hit(several, rng.choice(["2d6", "6M", "4S stun"]), **extras("gm hit"), by=by),
+            c.Hit(target=several, damage=rng.choice(["2d6", "6M", "4S stun"]), **extras("gm hit"), by=by),
             c.Heal(somebody, maybe([1, 5], 0.5), by=by),
             c.Heal(several, by=by),
             c.SetCondition(several, rng.choice(SETTABLE_CONDITIONS), rng.random() < 0.6, by=by),
-            c.Place(somebody, rng.choice([0, 0, 1, 4]), by=by),
+            c.SetPosition(somebody, rng.choice([0, 0, 1, 4]), by=by),
             c.GiveTurn(maybe(ids, 0.5), by=by),
             c.Remove(somebody, by=by),
             c.Edit(somebody, random_character(rng, game, f"Edited {somebody}", highest=highest), by=by),

@@ -12,7 +12,7 @@ from rules.engine import exchanges, turns
 from rules.engine.planning import plan
 from rules.events import Verdict
 from rules.games import fight_of
-from rules.notation.roll import Amount, Result
+from rules.notation.roll import Amount, Total
 from rules.shadowrun.model import Fall
 from rules.shadowrun.stages import success_weights
 from rules.shadowrun.trials import Successes
@@ -38,7 +38,7 @@ def _(trial: Successes):
 
 @weighted_outcomes.register
 def _(trial: Amount):
-    return [(Result(total), weight) for total, weight in trial.weights().items()]
+    return [(Total(total), weight) for total, weight in trial.weights().items()]
 
 
 def split_outcomes(trial, first):

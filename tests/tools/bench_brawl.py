@@ -59,11 +59,16 @@ async def largest_run(folder, sheet):
     with mock.patch.object(database, "_transact", timed_transaction):
         while len(rounds) < ROUNDS:
             duel, brawl = next(channels), next(channels)
-            await seat(duel, *(c.AddNpc(sheet, name, armor=ARMOR) for name in "AB"), c.Start(), c.GiveTurn("A"))
+            await seat(
+                duel, *(c.AddNpc(sheet=sheet, name=name, armor=ARMOR) for name in "AB"), c.Start(), c.GiveTurn("A")
+            )
             attack, _, _ = await play(duel, c.Attack("kick", "B", actor="A"))
-            mobs = [c.AddNpc(sheet, side, n, armor=ARMOR, side=side, auto=True) for side, n in (("A", 24), ("B", 25))]
+            mobs = [
+                c.AddNpc(sheet=sheet, name=side, count=n, armor=ARMOR, side=side, auto=True)
+                for side, n in (("A", 24), ("B", 25))
+            ]
             wounds = [c.Damage("Troll", 9, track=track) for track in TRACKS]
-            await seat(brawl, *mobs, c.AddNpc("troll", at=1000), *wounds)
+            await seat(brawl, *mobs, c.AddNpc(sheet="troll", at=1000), *wounds)
             run, whole, outcome = await play(brawl, c.Start())
             if outcome.encounter.state.turn == 4:
                 rounds.append((run, attack, whole, sum(isinstance(event, Verdict) for event in outcome.entry.events)))

@@ -40,8 +40,10 @@ class Brawl:
         """Two mobs, and one fighter without orders who acts after them all."""
         await self.service.run(GM, lambda transaction: lifecycle.open_encounter(transaction, "twilight", None))
         for side in "AB":
-            await self.play(c.AddNpc("elite", side, a_side, armor="Suit (99: head, torso)", side=side, auto=True))
-        await self.play(c.AddNpc("novice", at=1000))
+            await self.play(
+                c.AddNpc(sheet="elite", name=side, count=a_side, armor="Suit (99: head, torso)", side=side, auto=True)
+            )
+        await self.play(c.AddNpc(sheet="novice", at=1000))
 
     async def on_the_writer_alone(self, command):
         """What a command comes to there. Nothing is kept."""

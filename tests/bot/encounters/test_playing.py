@@ -53,9 +53,9 @@ def test_any_command_followed_by_undo_restores_the_fight(memory, game, seed, mon
 
 def test_undo_goes_100_deep_and_keeps_no_more(memory):
     run(memory, 1, lambda t: lifecycle.open_encounter(t, "twilight", None))
-    run(memory, 1, lambda t: playing.play(t, c.AddNpc("novice")))
+    run(memory, 1, lambda t: playing.play(t, c.AddNpc(sheet="novice")))
     for at in range(1, 131):
-        run(memory, 1, lambda t, at=at: playing.play(t, c.Place("Novice", at)))
+        run(memory, 1, lambda t, at=at: playing.play(t, c.SetPosition("Novice", at)))
     assert memory.execute("SELECT count(*) FROM undo").fetchone() == (100,)
     assert [run(memory, 1, playing.undo).encounter.state.fighters[0].at for _ in range(100)] == list(range(129, 29, -1))
     with pytest.raises(Refusal, match="nothing left"):
@@ -65,7 +65,7 @@ def test_undo_goes_100_deep_and_keeps_no_more(memory):
 @pytest.mark.parametrize(
     "read",
     [
-        lambda db: playing.play(Transaction(db, Origin(1, 1, 0, 1, "somebody"), None), c.Place("Novice 2", -1)),
+        lambda db: playing.play(Transaction(db, Origin(1, 1, 0, 1, "somebody"), None), c.SetPosition("Novice 2", -1)),
         lambda db: reading.page(db, history.Filter(1, user=2), 1, None, 9),
         lambda db: reading.page(db, history.Filter(1, fighter="novice 2"), 1, None, 9),
         lambda db: reading.page(db, history.Filter(1, encounter=history.OUTSIDE_ENCOUNTERS), 1, None, 9),
@@ -85,8 +85,8 @@ def test_work_does_not_grow_with_the_history(memory, read):
 
     run(memory, 2, lambda t: outside.roll(t, "d6", False))
     run(memory, 1, lambda t: lifecycle.open_encounter(t, "twilight", None))
-    run(memory, 1, lambda t: playing.play(t, c.AddNpc("novice", count=2)))
+    run(memory, 1, lambda t: playing.play(t, c.AddNpc(sheet="novice", count=2)))
     short = steps()
     for at in range(1, 1000):
-        run(memory, 1, lambda t, at=at: playing.play(t, c.Move(at, actor="Novice 1")))
+        run(memory, 1, lambda t, at=at: playing.play(t, c.Move(to=at, actor="Novice 1")))
     assert steps() < short * 1.5

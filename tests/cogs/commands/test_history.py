@@ -8,7 +8,7 @@ import pytest
 
 from bot.cli import main
 from bot.store import encounters
-from cogs.views.exports import FORMATS
+from cogs.views.reports.exports import FORMATS
 from tests.support.table import DUEL, TWILIGHT, Table, as_read
 
 

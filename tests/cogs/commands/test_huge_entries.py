@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from bot.store import history
-from cogs.views import story
+from cogs.views.words import story
 from rules.record import codec
 from tests.support.table import DUEL
 

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from cogs.commands.help import TOPICS
-from cogs.views.games import PICTURES
-from cogs.views.odds import percent
+from cogs.views.reports.odds import percent
+from cogs.views.words.games import PICTURES
 from rules import commands as c
 from rules.games import GAMES
 from tests.support.bout import twilight

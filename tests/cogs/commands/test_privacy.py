@@ -278,8 +278,9 @@ def test_erasure_blanks_what_is_not_declared_safe():
         loudness: int
         tone: Keyword
         insults: tuple[str, ...] = ()
+        jibe: str = ""
 
-    assert erased_event(Taunted(3, "rude", ("oaf",), words="oaf")) == Taunted(3, "rude")
+    assert erased_event(Taunted(3, "rude", ("oaf",), "oaf")) == Taunted(3, "rude")
     assert erased_line(Line("taunt", (("pool", "2"), ("jibe", "oaf")))).text({}) == "/taunt pool:2 jibe:(erased)"
 
 

@@ -1,7 +1,7 @@
 """What simcord can show of things going wrong. tests/process has the rest."""
 
 from bot.limits.flood import FloodLimit, Rate
-from cogs.views import card
+from cogs.views.fight import card
 from rules.engine import turns
 from tests.support.table import DUEL, TWILIGHT
 

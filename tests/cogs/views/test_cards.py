@@ -1,12 +1,13 @@
 import pytest
 
 from bot.store.records import Encounter, Entry, Tracking
-from cogs.views import board, card, closing, post
-from cogs.views.history import blocks_that_fit
-from cogs.views.narration import describe
+from cogs.views import post
+from cogs.views.fight import board, card, closing
+from cogs.views.fight.turn_card import turn_card
+from cogs.views.fight.waiting_card import waiting_card
+from cogs.views.reports.history import blocks_that_fit
 from cogs.views.text import clip, safe
-from cogs.views.turn_card import turn_card
-from cogs.views.waiting_card import waiting_card
+from cogs.views.words.narration import describe
 from rules import events
 from rules.games import GAMES, fight_of
 from rules.record.transcript import transcribe

@@ -1,6 +1,6 @@
 import pytest
 
-from cogs.views.dice_report import dice_report
+from cogs.views.reports.dice_report import dice_report
 
 
 @pytest.mark.parametrize(

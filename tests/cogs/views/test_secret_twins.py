@@ -6,17 +6,18 @@ import pytest
 from msgspec import structs
 
 from bot.store.records import Encounter, Entry, Tracking
-from cogs.views import board, card, opening, run, status
-from cogs.views.exports import FORMATS
-from cogs.views.history import blocks_that_fit
-from cogs.views.turn_card import turn_card
-from cogs.views.waiting_card import waiting_card
+from cogs.views.fight import board, card, opening, run
+from cogs.views.fight.turn_card import turn_card
+from cogs.views.fight.waiting_card import waiting_card
+from cogs.views.reports import status
+from cogs.views.reports.exports import FORMATS
+from cogs.views.reports.history import blocks_that_fit
 from rules import commands as c
 from rules.dice import RecordedDice
 from rules.engine import defenses, exchanges, who
 from rules.engine.apply import apply
 from rules.errors import Refusal
-from rules.events import Event
+from rules.events import Event, Noticed, Public
 from rules.games import GAMES, fight_of
 from rules.queries.secrecy import PUBLIC
 from rules.record.transcript import Line, transcribe
@@ -145,12 +146,12 @@ def test_what_an_event_has_not_declared_public_is_hidden():
     class Feinted(Event, frozen=True):
         skill: int
 
-    class Shoved(Event, frozen=True):
-        public = ("meters",)
-        meters: int
+    class Shoved(Noticed, frozen=True):
+        meters: Public[int]
         strength: int = 0
+        weapon: str = ""
 
-    events = [Feinted(7, secret=True), Shoved(2, 9, fighter=3, words="Maul", secret=True)]
+    events = [Feinted(7, secret=True), Shoved(2, 9, fighter=3, weapon="Maul", secret=True)]
     assert PUBLIC.events(events) == [Shoved(2, fighter=3, secret=True)]
     line = Line("kick", (("target", 3), ("feint", "7")), secret=True)
     assert PUBLIC.line(line).options == (("target", 3),)

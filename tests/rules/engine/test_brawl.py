@@ -113,7 +113,7 @@ def test_c26_a_list_is_added_whole_or_not_at_all_and_a_name_comes_first():
     bout.refuses("gm /npc add sheet:0 novice", "from 1 to 50").refuses(
         "gm /npc add sheet:2 novice count:2", "not in both"
     )
-    bout.apply(c.AddNpc("2 Guns, Jr", characters=(Character("twilight", "2 Guns, Jr", ANN, 1),), by=caller("gm")))
+    bout.apply(c.AddNpc(sheet="2 Guns, Jr", characters=(Character("twilight", "2 Guns, Jr", ANN, 1),), by=caller("gm")))
     assert bout.names == ["2 Guns, Jr"]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.store.records import Entry
 from cogs.views import post
-from cogs.views.roll import roll_card
+from cogs.views.reports.roll import roll_card
 from rules.dice import RecordedDice
 from rules.errors import Refusal
 from rules.notation.parse import parse
@@ -79,7 +79,7 @@ def test_what_is_read(spellings, faces, totals):
 )
 def test_labels(text, label):
     [event] = rolled(text, "10")
-    assert (event.words, event.working[0].total) == (label, 17)
+    assert (event.label, event.working[0].total) == (label, 17)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.store.records import Encounter
-from cogs.views.board import HALF_AN_ACTION, answers_owed
+from cogs.views.fight.board import HALF_AN_ACTION, answers_owed
 from cogs.views.post import Control, Post, button
 from cogs.views.text import clip, safe
 from rules import commands as c
@@ -19,7 +19,7 @@ from rules.queries.secrecy import PUBLIC
 
 def turn_card(encounter: Encounter) -> Post:
     fight = encounter.fight
-    view, ids = PUBLIC.overview(fight), (encounter.id, encounter.tracking.prompt)
+    view, ids = PUBLIC.overview(fight), (encounter.id, encounter.tracking.card_number)
     buttons: list[Control] = []
     if not view.actions:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]

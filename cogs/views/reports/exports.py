@@ -11,11 +11,11 @@ from typing import Protocol
 import msgspec
 
 from bot.store.records import Encounter, Entry
-from cogs.views import board
-from cogs.views.history import name_of
-from cogs.views.narration import Wording
-from cogs.views.story import in_order, paragraphs, prose
+from cogs.views.fight import board
+from cogs.views.reports.history import name_of
 from cogs.views.text import counted, safe
+from cogs.views.words.narration import Wording
+from cogs.views.words.story import in_order, paragraphs, prose
 from rules.events import TurnBegan
 from rules.names import fold
 from rules.queries.overview import FighterView, Overview

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from bot.store.records import Entry, Names
 from cogs.views import post
-from cogs.views.narration import Wording, in_brief, verdict_in_words
 from cogs.views.post import Post, button
-from cogs.views.story import by_turn, heading_of, paragraphs, prose
 from cogs.views.text import as_many_as_fit, chunks, counted, sentence
+from cogs.views.words.narration import Wording, in_brief, verdict_in_words
+from cogs.views.words.story import by_turn, heading_of, paragraphs, prose
 from rules import events as e
 
 Fields = dict[str, list[str]]

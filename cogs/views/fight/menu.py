@@ -9,13 +9,13 @@ import discord
 
 from bot.store.records import Encounter
 from cogs.views import post
-from cogs.views.board import state_of
-from cogs.views.menu_draft import USUAL, Draft
-from cogs.views.odds import odds_in_brief, percent
-from cogs.views.opening import add_npcs_button
+from cogs.views.fight.board import state_of
+from cogs.views.fight.menu_draft import USUAL, Draft
+from cogs.views.fight.opening import add_npcs_button
+from cogs.views.fight.turn_card import ally_mark, passing_hint
 from cogs.views.post import Control, Post, option
+from cogs.views.reports.odds import odds_in_brief, percent
 from cogs.views.text import safe, signed
-from cogs.views.turn_card import ally_mark, passing_hint
 from rules import commands as c
 from rules import frozen
 from rules.engine import who

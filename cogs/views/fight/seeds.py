@@ -1,9 +1,9 @@
 """An encounter's seeds in words: the one that it opened with, and one more for each restore from a backup."""
 
 from bot.store.records import Encounter, Entry
-from cogs.views.narration import STORY, Phrase, Phrases, Wording, describe
 from cogs.views.post import Control, Post, button
-from cogs.views.story import in_order, prose
+from cogs.views.words.narration import STORY, Phrase, Phrases, Wording, describe
+from cogs.views.words.story import in_order, prose
 from rules.errors import listing
 from rules.record.fairness import Reseeded
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from bot.store import history
 from bot.store.errors import UNREADABLE
 from bot.store.records import Encounter, Entry
-from cogs.views.narration import STORY, Phrase, Phrases, Wording, describe
+from cogs.views.fight.seeds import proof_of_dice, reveal_button
 from cogs.views.post import Post, button
-from cogs.views.seeds import proof_of_dice, reveal_button
 from cogs.views.text import safe
+from cogs.views.words.narration import STORY, Phrase, Phrases, Wording, describe
 from rules.record.damage import SetAside, Unreadable
 
 log = logging.getLogger(__name__)

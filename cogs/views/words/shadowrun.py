@@ -1,6 +1,7 @@
 """Shadowrun's events in words."""
 
-from cogs.views.narration import (
+from cogs.views.text import counted, signed
+from cogs.views.words.narration import (
     DAMAGE,
     DIFFICULTY,
     LOCATION,
@@ -13,7 +14,6 @@ from cogs.views.narration import (
     describe,
     in_brief,
 )
-from cogs.views.text import counted, signed
 from rules.events import Asked
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code

@@ -1,6 +1,7 @@
 """Twilight's events in words."""
 
-from cogs.views.narration import (
+from cogs.views.text import counted, signed
+from cogs.views.words.narration import (
     DAMAGE,
     DIFFICULTY,
     LOCATION,
@@ -13,7 +14,6 @@ from cogs.views.narration import (
     dice_of,
     in_brief,
 )
-from cogs.views.text import counted, signed
 from rules.terms import DIFFICULTIES
 from rules.twilight import model as m
 
@@ -141,7 +141,7 @@ def _(event: m.Collided, wording: Wording) -> Phrases:
 def _(event: m.Wounded, wording: Wording) -> Phrases:
     name, wound = wording.name(event.fighter), event.working
     if wound and wound.absorbed:
-        yield Phrase(DAMAGE, f"{name}'s {wording.text(event.words) or 'armor'} absorbs {wound.absorbed}", working=True)
+        yield Phrase(DAMAGE, f"{name}'s {wording.text(event.armor) or 'armor'} absorbs {wound.absorbed}", working=True)
     if wound and wound.doubled:
         yield Phrase(DAMAGE, "Doubled for an NPC's head", working=True)
     if not event.amount:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-import cogs.views.games  # noqa: F401
-from cogs.views.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, STORY, Phrase, Wording, describe
+import cogs.views.words.games  # noqa: F401
+from cogs.views.words.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, STORY, Phrase, Wording, describe
 from rules import events as e
 
 _FIELD_ORDER = (DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT)

@@ -27,7 +27,7 @@ _PLAIN: dict[str, type[c.Stand | c.Release | c.Wait | c.Next | c.Auto]] = {
 @dataclass(frozen=True)
 class Draft:
     encounter: int
-    prompt: int
+    card_number: int
     actor: int = 0
     target: int = 0
     page: int = 0
@@ -40,15 +40,15 @@ class Draft:
 
     @classmethod
     def decode(cls, fields: Sequence[str]) -> Self:
-        encounter, prompt, actor, target, page, full = map(int, fields[:6])
-        return cls(encounter, prompt, actor, target, page, full, *fields[6:])
+        encounter, card_number, actor, target, page, full = map(int, fields[:6])
+        return cls(encounter, card_number, actor, target, page, full, *fields[6:])
 
     def changed(self, part: str, value: str) -> "Draft":
         """A choice clears those after it, which it may have made illegal."""
         value = "" if value == USUAL else value
         match part:
             case "actor":
-                return Draft(self.encounter, self.prompt, int(value))
+                return Draft(self.encounter, self.card_number, int(value))
             case "target":
                 return replace(self, target=int(value))
             case "verb":

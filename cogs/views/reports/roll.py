@@ -4,10 +4,10 @@ import discord
 
 from bot.store.records import Entry
 from cogs.views import post
-from cogs.views.narration import Wording
 from cogs.views.post import Post
-from cogs.views.story import in_order
 from cogs.views.text import safe
+from cogs.views.words.narration import Wording
+from cogs.views.words.story import in_order
 from rules.notation.labels import other_readings
 
 

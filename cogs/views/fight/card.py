@@ -7,12 +7,13 @@ from functools import partial
 import discord
 
 from bot.store.records import Entry, Names
-from cogs.views import post, run
-from cogs.views.history import name_of
-from cogs.views.narration import RESULT, Wording
+from cogs.views import post
+from cogs.views.fight import run
 from cogs.views.post import Post, button
-from cogs.views.story import Arranged, arranged, in_order, prose
+from cogs.views.reports.history import name_of
 from cogs.views.text import as_many_as_fit, clip, safe, size
+from cogs.views.words.narration import RESULT, Wording
+from cogs.views.words.story import Arranged, arranged, in_order, prose
 from rules import events as e
 from rules.errors import listing
 from rules.queries.secrecy import PUBLIC, Secrecy
@@ -150,7 +151,7 @@ def npcs_enter(entry: Entry) -> Post:
     own, _ = _parts(entry)
     joined = [event for event in own if isinstance(event, e.Joined)]
     names = listing((safe(entry.names[event.fighter]) for event in joined), "and", most=8)
-    side = f", on the side {safe(joined[0].words)}" if joined[0].words else ""
+    side = f", on the side {safe(joined[0].side)}" if joined[0].side else ""
     surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in own)
     return _with_run(f"{names} enter{'s' * (len(joined) == 1)} the encounter{side}{surprised}.", entry)
 

@@ -10,7 +10,7 @@ from cogs.views.text import counted, damage_by_place, safe, sentence, signed
 from rules import events as e
 from rules.engine.orders import describe_orders
 from rules.games import GAMES, MOVES
-from rules.notation.roll import Result, Rolled, Shown
+from rules.notation.roll import Rolled, Shown, Total
 from rules.terms import Condition, DefenseName, HowAnswered
 
 STORY, DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT = "", "Difficulty", "Roll", "Location", "Damage", "Result"
@@ -85,7 +85,7 @@ def _(event: e.Answered, wording: Wording) -> list[str]:
 @describe.register
 def _(event: e.Opened, wording: Wording) -> Phrases:
     yield Phrase(
-        STORY, f"{wording.text(event.words) or 'The encounter'} opens, with the rules of {GAMES[event.game].title}"
+        STORY, f"{wording.text(event.name) or 'The encounter'} opens, with the rules of {GAMES[event.game].title}"
     )
 
 
@@ -106,7 +106,7 @@ def _(event: e.Revealed, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.GmNamed, wording: Wording) -> Phrases:
-    member = wording.text(event.words) or "An erased user"
+    member = wording.text(event.member) or "An erased user"
     yield Phrase(STORY, f"{member} is {'no longer' if event.removed else 'now'} a GM")
 
 
@@ -128,7 +128,7 @@ def _(event: e.HistoryErased, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Joined, wording: Wording) -> Phrases:
-    side = f", on the side {wording.text(event.words)}" if event.words else ""
+    side = f", on the side {wording.text(event.side)}" if event.side else ""
     hurt = f", hurt ({damage_by_place(event.damage)})" if event.damage else ""
     yield Phrase(STORY, f"{wording.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{side}{hurt}")
 
@@ -141,13 +141,13 @@ def _(event: e.WoundsTakenUp, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.SideChanged, wording: Wording) -> Phrases:
-    lead = f"Now on the side {wording.strong(wording.text(event.words))}" if event.words else "Now on another side"
+    lead = f"Now on the side {wording.strong(wording.text(event.side))}" if event.side else "Now on another side"
     yield Phrase(STORY, wording.name(event.fighter), lead=lead)
 
 
 @describe.register
 def _(event: e.Noted, wording: Wording) -> Phrases:
-    noted = f"The GM notes “{wording.text(event.words)}” on" if event.words else "The GM puts a note on"
+    noted = f"The GM notes “{wording.text(event.note)}” on" if event.note else "The GM puts a note on"
     yield Phrase(STORY, wording.name(event.fighter), lead="The GM removes the note on" if event.removed else noted)
 
 
@@ -181,7 +181,7 @@ def _(event: e.SheetEdited, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.TurnEnded | e.TurnBegan, wording: Wording) -> Phrases:
-    yield from ()  # these are headings: see `cogs.views.story`
+    yield from ()  # these are headings: see `cogs.views.words.story`
 
 
 @describe.register
@@ -201,9 +201,7 @@ def _(event: e.Passed, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Acted, wording: Wording) -> Phrases:
-    yield Phrase(
-        STORY, f"{wording.name(event.fighter)} acts" + (f": {wording.text(event.words)}" if event.words else "")
-    )
+    yield Phrase(STORY, f"{wording.name(event.fighter)} acts" + (f": {wording.text(event.what)}" if event.what else ""))
 
 
 @describe.register
@@ -212,8 +210,8 @@ def _(event: e.Wielded, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"{wording.name(event.fighter)} {does}")
 
 
-def _weapon(event: e.Event, wording: Wording) -> str:
-    return f"the {wording.text(event.words)}" if event.words else ""
+def _weapon(event: e.Wielded | e.Declared, wording: Wording) -> str:
+    return f"the {wording.text(event.weapon)}" if event.weapon else ""
 
 
 @describe.register
@@ -231,7 +229,7 @@ def _(event: e.OrdersGiven, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.Attempted, wording: Wording) -> Phrases:
     if event.what == "rating":
-        skill = wording.text(event.words) or "a skill"
+        skill = wording.text(event.label) or "a skill"
         yield Phrase(STORY, f"{wording.name(event.fighter)} checks {skill}" if event.fighter else f"A check of {skill}")
         return
     does = "tries to stand up" if event.what == "stand" else f"checks {event.what}"
@@ -253,8 +251,8 @@ def _(event: e.Declared, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Said, wording: Wording) -> Phrases:
-    if event.words:
-        yield Phrase(STORY, f"{wording.name(event.fighter)}: “{wording.text(event.words)}”")
+    if event.line:
+        yield Phrase(STORY, f"{wording.name(event.fighter)}: “{wording.text(event.line)}”")
 
 
 @describe.register
@@ -273,7 +271,7 @@ def modifier_in_words(reason: str, amount: int, turns: int | None = None) -> str
 
 @describe.register
 def _(event: e.ModifierChanged, wording: Wording) -> Phrases:
-    reason = wording.text(event.words)
+    reason = wording.text(event.reason)
     lead = (
         modifier_in_words(reason, event.amount, event.turns) if event.amount else f"{reason or 'a modifier'} ends for"
     )
@@ -283,7 +281,7 @@ def _(event: e.ModifierChanged, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.ModifierCounted, wording: Wording) -> Phrases:
     lead = f"Lasting on {wording.name(event.fighter)}"
-    yield Phrase(DIFFICULTY, modifier_in_words(wording.text(event.words), event.amount), working=True, lead=lead)
+    yield Phrase(DIFFICULTY, modifier_in_words(wording.text(event.reason), event.amount), working=True, lead=lead)
 
 
 @describe.register
@@ -326,7 +324,7 @@ def _(event: e.HoldChanged, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Healed, wording: Wording) -> Phrases:
-    name = wording.name(event.fighter) if event.fighter else wording.text(event.words) or "A character"
+    name = wording.name(event.fighter) if event.fighter else wording.text(event.character) or "A character"
     start = {"gm": f"The GM heals {name}", "fresh": f"{name} starts fresh, healed", "rest": f"{name} is healed"}
     text = start[event.how] + (f" of {event.amount} damage" if event.amount else "")
     text += f" ({damage_by_place(event.healed)})" if event.healed else ""
@@ -345,14 +343,14 @@ def _(event: Rolled, wording: Wording) -> Phrases:
     if event.working is None:
         yield Phrase(STORY, "A secret roll")
         return
-    label = f" ({wording.text(event.words)})" if event.words else ""
+    label = f" ({wording.text(event.label)})" if event.label else ""
     yield Phrase(STORY, sentence(f"rolling {event.working[0].reading}{label}"))
     for result in event.working:
         total = wording.strong(counted(result.total, "success", "successes") if result.successes else result.total)
         yield Phrase(ROLL, total if wording.brief else f"{dice_of(result, wording)} = {total}")
 
 
-def dice_of(result: Result, wording: Wording) -> str:
+def dice_of(result: Total, wording: Wording) -> str:
     def shown(die: Shown) -> str:
         faces = "+".join(map(str, die.faces))
         return wording.struck(faces) if die.dropped else wording.strong(f"{faces}✓") if die.success else faces

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from cogs.views import shadowrun, twilight
 from cogs.views.pictures.body import draw_body
 from cogs.views.pictures.tracks import draw_tracks
+from cogs.views.words import shadowrun, twilight
 from rules.game import Health
 from rules.terms import GameId
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from cogs.views import board, post
+from cogs.views import post
+from cogs.views.fight import board
 from cogs.views.post import Post
-from cogs.views.sheet import sheet_lines
+from cogs.views.sheets.sheet import sheet_lines
 from cogs.views.text import clip, counted, safe
 from rules.engine.orders import describe_orders
 from rules.game import Gauge, Health

@@ -8,10 +8,10 @@ import discord
 
 from bot.store.records import Entry
 from cogs.views import post
-from cogs.views.card import entry_card
-from cogs.views.history import name_of
-from cogs.views.import_notes import Notes, unused_line
+from cogs.views.fight.card import entry_card
 from cogs.views.post import Post
+from cogs.views.reports.history import name_of
+from cogs.views.sheets.import_notes import Notes, unused_line
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.campaign.wounds import is_dead
 from rules.characters import Character, Sheet

@@ -1,11 +1,11 @@
 """Which view shows a committed command."""
 
 from bot.store.records import Encounter, Entry
-from cogs.views import card, closing
-from cogs.views.opening import hash_in_small_print
+from cogs.views.fight import card, closing
+from cogs.views.fight.opening import hash_in_small_print
+from cogs.views.fight.seeds import restored_notice
+from cogs.views.fight.waiting_card import own_wait
 from cogs.views.post import Post
-from cogs.views.seeds import restored_notice
-from cogs.views.waiting_card import own_wait
 from rules import commands as c
 from rules.record.fairness import RESTORED_LINE
 

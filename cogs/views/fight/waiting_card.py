@@ -1,12 +1,13 @@
 """The card of an exchange that waits for a defense, or for an answer about Karma."""
 
 from bot.store.records import Encounter, Entry
-from cogs.views import post, run
-from cogs.views.card import embed_of
-from cogs.views.narration import Wording
+from cogs.views import post
+from cogs.views.fight import run
+from cogs.views.fight.card import embed_of
 from cogs.views.post import Post, button
-from cogs.views.story import arranged, prose
 from cogs.views.text import counted, safe
+from cogs.views.words.narration import Wording
+from cogs.views.words.story import arranged, prose
 from rules import events as e
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC

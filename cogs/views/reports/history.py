@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.store.records import Entry, Person
 from cogs.views import post
-from cogs.views.damage import told_or_damaged
-from cogs.views.narration import Wording
-from cogs.views.story import in_order, prose
+from cogs.views.reports.damage import told_or_damaged
 from cogs.views.text import clip, mention, safe, size
+from cogs.views.words.narration import Wording
+from cogs.views.words.story import in_order, prose
 
 _LONGEST_ENTRY = 1800
 

@@ -8,9 +8,9 @@ import discord
 
 from bot.store.records import Encounter
 from cogs.views import post
-from cogs.views.board import wounds
+from cogs.views.fight.board import wounds
+from cogs.views.fight.seeds import proof_of_dice, reveal_button
 from cogs.views.post import Post, button
-from cogs.views.seeds import proof_of_dice, reveal_button
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.campaign.wounds import kept_at_closing
 from rules.characters import Character

@@ -1,0 +1,1 @@
+"""The messages of an encounter: its opening, board, cards, menu and closing."""

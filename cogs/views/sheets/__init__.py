@@ -1,0 +1,1 @@
+"""Saved characters, and what an import or a change has to say."""

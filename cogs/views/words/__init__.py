@@ -1,0 +1,1 @@
+"""Events in words: what all games share, and each game's own."""
