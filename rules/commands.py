@@ -154,6 +154,7 @@ class AddNpc(GmCommand, frozen=True, kw_only=True):
     side: str | None = None
     auto: bool = False
     ranged: str | None = None
+    smart: bool = False
     flee: FleeOrder | None = None
 
 

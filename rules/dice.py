@@ -65,6 +65,16 @@ class RecordedDice:
         self._told = len(self.rolls)
 
 
+class UnrecordedDice(RecordedDice):
+    """For a fight that is only imagined."""
+
+    def face(self, sides: int) -> int:
+        return self._die(sides)
+
+    def faces(self, sides: int, dice: int) -> list[int]:
+        return list(map(self._die, repeat(sides, dice)))
+
+
 class NoDice:
     """For a fight that is only looked at."""
 

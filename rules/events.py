@@ -139,6 +139,16 @@ class PlayedAutomatically(Noticed, frozen=True):
     why: Public[Literal["asked", "idle", "orders"]]
 
 
+class Reasoned(Noticed, frozen=True):
+    """Why smart play does what follows. The chances are in percent, and `move` is the one that they are of."""
+
+    to: Public[Literal["attack", "hold back", "close in", "stand", "escape", "let go", "defend"]]
+    move: MoveName | None = None
+    lands: int | None = None
+    backfires: int | None = None
+    drops: int | None = None
+
+
 class SheetEdited(Noticed, frozen=True):
     """Each change is a label, what it was, and what it is."""
 

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import Generic, NamedTuple
 
 from rules.characters import S, Sheet, SheetRules
 from rules.commands import Act, Answer, Attack, Check, Defend, Escape, Hit
 from rules.events import Event
 from rules.fight import ConditionRules, Fight
+from rules.likeness import Likeness
 from rules.model import Action, Exchange, F, Fighter, Hold, X
 from rules.options import options_in
 from rules.plans import AttackPlan, Defense, EscapePlan, Figures, Odds, Plan
 from rules.settings import COMMON_SETTINGS, Setting
-from rules.terms import DefenseName, FleeOrder, GameId, HowAnswered, ManeuverName, MoveName, Place, Stage
+from rules.terms import DefenseName, FleeOrder, GameId, HowAnswered, Location, ManeuverName, MoveName, Place, Stage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,6 +146,17 @@ class PlainPlay(Generic[F, X]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SmartPlay(Generic[F, X]):
+    """What C34 cannot read from plans and odds."""
+
+    likeness: Callable[[Fight[F, X], F, F], Likeness[F]]  # of the first, facing the second
+    bare: Callable[[X], X]  # an exchange with only what its odds depend on, besides its fighters
+    pool: Callable[[F], int] = lambda _: 0
+    aims: tuple[Location, ...]  # that differ in their effect
+    prone_costs: float  # as a share of a fighter
+
+
+@dataclass(frozen=True, kw_only=True)
 class GameOf(Generic[F, X, S]):
     """A game, in terms of its own kinds of fighter, exchange and sheet."""
 
@@ -159,6 +172,7 @@ class GameOf(Generic[F, X, S]):
     conditions: ConditionRules[F, X]
     wounds: WoundRules[F, X]
     plain: PlainPlay[F, X]
+    smart: SmartPlay[F, X]
 
     @cached_property
     def settings(self) -> dict[str, Setting[str]]:
@@ -175,7 +189,26 @@ class GameOf(Generic[F, X, S]):
 Game = GameOf[Fighter, Exchange, Sheet]
 
 
+class Tactics(NamedTuple):
+    """How the bot chooses. The engine is handed these as it is handed the dice."""
+
+    plain: Callable[["GameFight", Fighter], Plan]
+    smart: Callable[["GameFight", Fighter], Plan]
+    smart_defense: Callable[["GameFight", Exchange], Defense]
+
+
+class LongRun(Exception):
+    """The bot's own play would be more work than the caller allowed."""
+
+
 class GameFight(Fight[Fighter, Exchange]):
     """A fight with the whole of its game at hand, for the engine. The games themselves need only a `Fight`."""
 
     game: Game
+    tactics: Tactics  # of one that is being played
+    work_allowed: float = inf  # in steps of plain play
+
+    def note_work(self, steps: float) -> None:
+        self.work_allowed -= steps
+        if self.work_allowed < 0:
+            raise LongRun

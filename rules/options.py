@@ -81,7 +81,7 @@ OPTIONS = {
     "side": Option("A side: one that is here, or a new name (up to 32 characters)", suggestions="side", public=True),
     "auto": Option("They fight by themselves, as soon as they are up", kept=True),
     "action": Option(
-        "ask waits for you; auto lets the bot fight; defend never attacks; a move is tried first", kept=True
+        "ask waits for you; auto fights plainly, smart by the odds; defend never attacks; a move goes first", kept=True
     ),
     "karma": Option("Shadowrun: whether to be asked about rerolls with Karma", _SHADOWRUN, kept=True),
     "keep": Option("Keep the roll as it is", _SHADOWRUN, public=True, kept=True),

@@ -61,6 +61,7 @@ class Defense(Struct, frozen=True):
     part: Part | None = None
     pool: Pool = Pool()
     modifier: int = 0
+    cost: int = 0  # of what a defender has against one action of an attacker's
 
 
 TAKE_IT = Defense("none")
@@ -73,6 +74,7 @@ class Toll(Struct, frozen=True):
     down: int = 0  # that it leaves them unconscious, dead or immobilized, if they were not
     prone: int = 0  # that it floors them
     held: int = 0  # that it begins or tightens a hold on them
+    progress: int = 0  # how much of the way to being out of the fight, on average, in percent
     out_of: int = 1
 
     def exact(self, weight: int) -> Fraction:
@@ -84,24 +86,20 @@ NO_TOLL = Toll()
 
 def weighed(tolls: Iterable[tuple[int, Toll]], out_of: int) -> Toll:
     """The average of tolls, each with its weight. What the weights leave of `out_of` costs nothing."""
-    damage = down = prone = held = 0
+    damage = down = prone = held = progress = 0
     common = 1
     for weight, toll in tolls:
         if common % toll.out_of:
             scale = lcm(common, toll.out_of) // common
-            damage, down, prone, held, common = (
-                damage * scale,
-                down * scale,
-                prone * scale,
-                held * scale,
-                common * scale,
-            )
+            damage, down, prone, held = damage * scale, down * scale, prone * scale, held * scale
+            progress, common = progress * scale, common * scale
         weight *= common // toll.out_of
         damage += weight * toll.damage
         down += weight * toll.down
         prone += weight * toll.prone
         held += weight * toll.held
-    return Toll(damage, down, prone, held, common * out_of)
+        progress += weight * toll.progress
+    return Toll(damage, down, prone, held, progress, common * out_of)
 
 
 class Odds(Struct, frozen=True):
@@ -113,3 +111,4 @@ class Odds(Struct, frozen=True):
     backfires: Fraction = Fraction(0)
     target: Toll = NO_TOLL
     attacker: Toll = NO_TOLL
+    action_lost: Fraction = Fraction(0)  # that the defense costs the target one

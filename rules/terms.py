@@ -11,8 +11,8 @@ MoveName = Literal[
     "strike", "kick", "attack", "leapkick", "dive", "grapple", "strangle", "throw", "sweep", "hold", "shoot"
 ]
 DefenseName = Literal["none", "block", "avoid", "throw", "counter", "parry", "dodge"]
-DefenseOrder = Literal["ask", "auto", DefenseName]
-ActionOrder = Literal["ask", "auto", "defend", MoveName]
+DefenseOrder = Literal["ask", "auto", "smart", DefenseName]
+ActionOrder = Literal["ask", "auto", "smart", "defend", MoveName]
 KarmaOrder = Literal["ask", "serious", "never"]
 FleeOrder = Literal["never", "slight", "light", "moderate", "serious"]
 ManeuverName = Literal["strike", "kick", "throw", "sweep", "hold", "weapon"]

@@ -18,7 +18,7 @@ from rules.model import State
 from rules.notation.parse import parse
 from rules.notation.roll import roll_requests
 from rules.record.transcript import Line, line_of, transcribe
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 
 
 def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
@@ -38,7 +38,7 @@ def check(transaction: Transaction, command: c.Check) -> Entry:
         State(game="twilight" if command.difficulty else "shadowrun"),
         RecordedDice(transaction.die or system_die),
     )
-    _, events = apply(state, command, recorded, plain)
+    _, events = apply(state, command, recorded, TACTICS)
     return transaction.append(None, transcribe(fight_of(state), command, events), events, recorded.rolls)
 
 

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 from rules.commands import Command
 from rules.dice import Die, RecordedDice, Roll
 from rules.engine.apply import apply
-from rules.engine.automatic import LongRun
 from rules.events import Event
+from rules.game import LongRun
 from rules.model import State
 from rules.record.fairness import FIRST_DIE, chained, seeded_face
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 
 MOST_STEPS_ON_THE_WRITER = 20  # by fighters' orders: a small mob's turn
 
@@ -34,10 +35,10 @@ class Play:
     digest: str
     die: Die | None  # stands in for the seed, in tests and the demo
 
-    def work_out(self, most_steps: int | None = None) -> WorkedOut:
+    def work_out(self, most_steps: float = inf) -> WorkedOut:
         numbers = count(FIRST_DIE + self.dice_so_far)
         dice = RecordedDice(self.die or (lambda sides: seeded_face(self.seed, next(numbers), sides)), self.dice_so_far)
-        state, events = apply(self.state, self.command, dice, plain, most_steps=most_steps)
+        state, events = apply(self.state, self.command, dice, TACTICS, most_steps=most_steps)
         faces = ((each.n or 0, each.sides, each.value) for each in dice.rolls)
         return WorkedOut(state, events, dice.rolls, chained(self.digest, faces))
 
@@ -52,6 +53,6 @@ class TooLong(Exception):
 def if_short(play: Play) -> WorkedOut:
     try:
         # Only seeded dice fall the same way a second time.
-        return play.work_out(None if play.die else MOST_STEPS_ON_THE_WRITER)
+        return play.work_out(inf if play.die else MOST_STEPS_ON_THE_WRITER)
     except LongRun:
         raise TooLong(play) from None

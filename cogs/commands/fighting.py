@@ -49,7 +49,7 @@ class Fighting(commands.Cog):
 
     @app_commands.command(description="Standing orders, which answer attacks for you or fight for you")
     @options(
-        defense="ask shows buttons; auto lets the bot choose; a named defense falls back on auto",
+        defense="ask shows buttons; auto is the usual defense; smart weighs the odds; a named one falls back on auto",
         pool="Shadowrun: pool dice for each attack, defense and escape that names none (0 to 99)",
         reset="First go back to the usual orders",
         actor=("The fighter, if you have several. A GM may name a group, such as Guard*", suggestions.actor_or_group),

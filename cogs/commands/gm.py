@@ -36,6 +36,7 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
     @options(
         sheet=("A stock sheet or one of your characters; or a list, such as 3 ganger, troll", suggestions.sheet_list),
         name="What to call them (several are numbered)",
+        smart="They fight and defend by themselves, weighing every move by its odds",
         count="How many (an encounter holds 50 fighters)",
         surprised="No action and no defense until this turn ends",
         secret="Players see neither the sheet nor the dice. Without a name, a stock NPC is Stranger",
@@ -54,6 +55,7 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
         secret: bool = False,
         side: str | None = None,
         auto: bool = False,
+        smart: bool = False,
         flee: FleeOrder | None = None,
     ) -> None:
         await play(
@@ -69,6 +71,7 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
                 secret=secret,
                 side=side,
                 auto=auto,
+                smart=smart,
                 ranged=ranged,
                 flee=flee,
             ),

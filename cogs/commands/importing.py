@@ -10,6 +10,7 @@ from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import paste_form, text_form
 from cogs.interaction.call import Call
 from cogs.interaction.routes import answers, route
+from cogs.views.routes import ROUTES
 from cogs.views.sheets.import_notes import Notes, notes_of, refusal_post
 from rules.characters import Character
 from rules.errors import Refusal
@@ -19,6 +20,7 @@ from rules.sheets.importer import readings_of, require_small
 from rules.sheets.reading import Reading, reading_of
 from rules.sheets.vocabulary import GAP
 from rules.sheets.writer import fits_a_form, write_for_a_form
+from rules.terms import one_of
 
 
 async def begin_import(call: Call, file: discord.Attachment | None, name: str | None) -> None:
@@ -95,7 +97,7 @@ async def _open_draft(call: Call, draft: str, part: str = "") -> None:
     if isinstance(kept, list):
         kept = await _as_text(call, kept)
     if kept.form:
-        form = text_form("Fix the sheet", kept.text, *kept.form)
+        form = text_form("Fix the sheet", kept.text, one_of(kept.form[0], ROUTES), *kept.form[1:])
     elif part == "paste" or not kept.text:
         form = paste_form(kept.pasted, kept.name)
     else:

@@ -12,7 +12,7 @@ from cogs.views import post
 from cogs.views.fight.run import working_page
 from cogs.views.post import Post, option
 from rules import commands as c
-from rules.engine import turns, who
+from rules.engine import defenses, turns, who
 from rules.engine.answers import exchange_to_answer
 from rules.errors import Refusal, quote
 from rules.model import Fighter
@@ -58,7 +58,7 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
     waiting = exchange_to_answer(
         encounter.fight, c.Defend("none", exchange=int(exchange), by=encounter.caller(call.user))
     )
-    choices = [(each, each.pool.most) for each in offers.defense_choices(encounter.fight, waiting)]
+    choices = [(each, each.pool.most) for each in defenses.every_way(encounter.fight, waiting, pool=0)]
     ways = [
         option(
             f"{defense.name.title()}: {defense.rolls}" + (f", taking the {defense.part}" if defense.part else ""),

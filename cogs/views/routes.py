@@ -1,6 +1,6 @@
 """Where a button, a menu or a form leads. These are in messages already posted, so none can change or go."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 Route = Literal[
     "act",
@@ -52,3 +52,4 @@ Route = Literal[
     "wield",
     "working",
 ]
+ROUTES: tuple[Route, ...] = get_args(Route)

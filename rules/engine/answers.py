@@ -19,7 +19,8 @@ def answer(fight: GameFight, command: c.Answer) -> None:
     if not isinstance(command, c.Defend):
         exchanges.resume(fight, exchange, command, how)
     elif command.timed_out:
-        exchanges.defend(fight, exchange, defenses.by_orders(fight, exchange, "auto"), how)
+        is_npc = fight[exchange.target].owner is None
+        exchanges.defend(fight, exchange, defenses.by_orders(fight, exchange, "auto" if is_npc else "smart"), how)
     else:
         exchanges.defend(
             fight, exchange, defenses.as_typed(fight, exchange, command), how, say=exchanges.narration(command.say)

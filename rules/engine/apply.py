@@ -1,5 +1,7 @@
 """The one way in which an encounter changes."""
 
+from math import inf
+
 from rules import commands as c
 from rules.dice import Dice
 from rules.engine import (
@@ -16,22 +18,21 @@ from rules.engine import (
     taking_up,
     turns,
 )
-from rules.engine.automatic import Tactics
 from rules.engine.checking import require_known
 from rules.engine.planning import plan
 from rules.errors import Refusal
 from rules.events import Event
-from rules.game import GameFight
+from rules.game import GameFight, Tactics
 from rules.games import fight_of
 from rules.model import State
 
 
 def apply(
-    state: State, command: c.Command, dice: Dice, tactics: Tactics, *, most_steps: int | None = None
+    state: State, command: c.Command, dice: Dice, tactics: Tactics, *, most_steps: float = inf
 ) -> tuple[State, tuple[Event, ...]]:
     """Carry out a command, and the orders that it sets going. A `Refusal` is raised before any die is drawn."""
     fight = fight_of(state, dice)
-    fight.entry = command.entry
+    fight.entry, fight.tactics, fight.work_allowed = command.entry, tactics, most_steps
     if fight.phase == "closed":
         raise Refusal("That encounter is closed. A GM can begin another with /encounter open.")
     if isinstance(command, c.GmCommand):
@@ -39,10 +40,10 @@ def apply(
     if not isinstance(command, c.Auto):
         _step(fight, command)
     elif action := plan(fight, command).action:
-        automatic.play_action(fight, action, tactics, idle=command.idle)
+        automatic.play_action(fight, action, command)
     begins_quick_fight = isinstance(command, c.Start) and command.first is not None
     if automatic.next_by_orders(fight) and not begins_quick_fight and fight.freeze() != state:
-        automatic.follow_orders(fight, state.turn, tactics, most_steps)
+        automatic.follow_orders(fight, state.turn)
     return fight.freeze(), tuple(fight.events)
 
 

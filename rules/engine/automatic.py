@@ -1,7 +1,6 @@
 """Fighters who act by themselves: `/auto`, and orders to act (C27, C28)."""
 
-from collections.abc import Callable
-
+from rules import commands as c
 from rules.engine import exchanges, sides, turns, who
 from rules.errors import Refusal
 from rules.events import PlayedAutomatically
@@ -10,13 +9,6 @@ from rules.model import Action, Fighter
 from rules.plans import Plan
 
 MOST_TURNS = 3  # that one command's orders may end
-
-# Chooses the next step of a fighter who may act.
-Tactics = Callable[[GameFight, Fighter], Plan]
-
-
-class LongRun(Exception):
-    """Orders would take more steps than the caller allowed."""
 
 
 def plan_handing_over(fight: GameFight, fighter: Fighter) -> Plan:
@@ -27,29 +19,30 @@ def plan_handing_over(fight: GameFight, fighter: Fighter) -> Plan:
     return Plan(action)
 
 
-def play_action(fight: GameFight, action: Action, tactics: Tactics, *, idle: bool) -> None:
-    fight.emit(PlayedAutomatically("idle" if idle else "asked", fighter=action.fighter))
-    while any(each.id == action.id for each in who.ready(fight)) and not busy_quarry(fight, fight[action.fighter]):
-        _take_step(fight, action, tactics)
+def play_action(fight: GameFight, action: Action, command: c.Auto) -> None:
+    fighter = fight[action.fighter]
+    usually_smart = fighter.orders.action == "smart" or (fighter.owner is not None and not has_orders(fighter))
+    fight.emit(PlayedAutomatically("idle" if command.idle else "asked", fighter=fighter.id))
+    while any(each.id == action.id for each in who.ready(fight)) and not busy_quarry(fight, fight[fighter.id]):
+        take_step(fight, action, smart=usually_smart if command.smart is None else command.smart)
+        turns.advance(fight, may_end=True)
 
 
-def follow_orders(fight: GameFight, began_in: int, tactics: Tactics, most_steps: int | None) -> None:
+def follow_orders(fight: GameFight, began_in: int) -> None:
     """`began_in` is the turn in which the command was given."""
-    playing, steps = None, 0
+    playing = None
     while fight.turn < max(1, began_in) + MOST_TURNS and (action := next_by_orders(fight)):
-        if steps == most_steps:
-            raise LongRun
-        steps += 1
         if action.id != playing:
             playing = action.id
             fight.emit(PlayedAutomatically("orders", fighter=action.fighter))
-        _take_step(fight, action, tactics)
+        take_step(fight, action, smart=fight[action.fighter].orders.action == "smart")
+        turns.advance(fight, may_end=True)
 
 
-def _take_step(fight: GameFight, action: Action, tactics: Tactics) -> None:
-    turns.commit(fight, tactics(fight, fight[action.fighter]))
+def take_step(fight: GameFight, action: Action, *, smart: bool) -> None:
+    fight.note_work(1)
+    turns.commit(fight, (fight.tactics.smart if smart else fight.tactics.plain)(fight, fight[action.fighter]))
     exchanges.review(fight)
-    turns.advance(fight, may_end=True)
 
 
 def has_orders(fighter: Fighter) -> bool:

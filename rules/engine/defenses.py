@@ -1,11 +1,13 @@
 """The defenses that a target has, and the one that their orders give (C17, C18)."""
 
+from itertools import product
+
 from rules import commands as c
 from rules.errors import NoDefense, Refusal, listing
 from rules.game import GameFight
 from rules.model import Exchange
 from rules.plans import TAKE_IT, Defense
-from rules.terms import DEFENSE_NAMES, DefenseName, DefenseOrder
+from rules.terms import DEFENSE_NAMES, PARTS, DefenseName, DefenseOrder
 
 _AS_USUAL = {name: c.Defend(name) for name in DEFENSE_NAMES}
 
@@ -16,6 +18,13 @@ def plan_defense(fight: GameFight, exchange: Exchange, command: c.Defend) -> Def
     if command.defense not in fight.game.moves[exchange.move].defenses:
         raise Refusal(f"You cannot {command.defense} against that attack.")
     return fight.game.exchanges.defense(fight, exchange, command)
+
+
+def if_legal(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense | None:
+    try:
+        return plan_defense(fight, exchange, command)
+    except Refusal:
+        return None
 
 
 def as_typed(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense:
@@ -55,12 +64,22 @@ def legal(fight: GameFight, exchange: Exchange) -> list[Defense]:
     return survey(fight, exchange)[0]
 
 
+def every_way(fight: GameFight, exchange: Exchange, pool: int | None = None) -> list[Defense]:
+    """Each legal defense, with each maneuver that it can use."""
+    move, found = fight.game.moves[exchange.move], []
+    maneuvers = () if move.ranged else fight.game.vocabulary.maneuvers
+    for name, maneuver in product(move.defenses, maneuvers or [None]):
+        for part in PARTS if maneuver == "hold" else [None]:
+            found.append(if_legal(fight, exchange, c.Defend(name, maneuver, part, pool)))
+    return list(filter(None, found))
+
+
 def by_orders(fight: GameFight, exchange: Exchange, orders: DefenseOrder) -> Defense:
+    if orders == "smart":
+        return fight.tactics.smart_defense(fight, exchange)
     known, shunned = fight.game.moves[exchange.move].defenses, fight.game.plain.shuns
     names = [name for name in known if name == orders] + [name for name in known if name not in shunned]
     for name in () if orders == "none" else names:
-        try:
-            return plan_defense(fight, exchange, _AS_USUAL[name])
-        except Refusal:
-            continue
+        if defense := if_legal(fight, exchange, _AS_USUAL[name]):
+            return defense
     return TAKE_IT

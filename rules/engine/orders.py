@@ -17,9 +17,9 @@ MOST_ORDERED_POOL = 99
 def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
     fighter = who.actor(fight, command)
     if command.defense is not None:
-        defenses.require_known(fight, command.defense, ("ask", "auto", "none"))
+        defenses.require_known(fight, command.defense, ("ask", "auto", "smart", "none"))
     within("pool", command.pool or 0, 0, MOST_ORDERED_POOL)
-    if command.action not in (None, *(known := ("ask", "auto", "defend", *fight.game.moves))):
+    if command.action not in (None, *(known := ("ask", "auto", "smart", "defend", *fight.game.moves))):
         raise Refusal(f"In {fight.game.title}, action can be {listing(known)}.")
     require_known_flee(fight, command.flee)
     before = replace(fighter, orders=default_orders(fighter.owner)) if command.reset else fighter

@@ -126,6 +126,8 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
         stated({"weapon": command.weapon, "armor": command.armor, "ranged": command.ranged}),
         _side_given(fight, command),
     )
+    orders = replace(default_orders(None), action="auto" if command.auto else "ask")
+    orders = replace(orders, action="smart", defense="smart") if command.smart else orders
     npcs: list[Fighter] = []
     for character, count in wanted:
         stock = None if character.id else character.name
@@ -139,7 +141,7 @@ def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
             surprised=command.surprised,
             secret=command.secret,
             side=side or OPPONENTS,
-            orders=replace(default_orders(None), action="auto" if command.auto else "ask", flee=command.flee),
+            orders=replace(orders, flee=command.flee),
         )
         npcs += [npc] * count
     to_come = Counter(npc.name for npc in npcs)

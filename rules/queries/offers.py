@@ -7,14 +7,13 @@ from typing import TypeVar
 from msgspec import structs
 
 from rules import commands as c
-from rules.engine import defenses, who
+from rules.engine import who
 from rules.engine.planning import if_legal, objection, plan
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.model import Exchange, Fighter
-from rules.plans import Defense, Plan
-from rules.terms import PARTS
+from rules.model import Fighter
+from rules.plans import Plan
 
 T = TypeVar("T")
 
@@ -87,15 +86,3 @@ def legal_values(fight: GameFight, fighter: Fighter, command: c.Deed, option: st
     if option not in command.__struct_fields__:
         return []
     return [each for each in values if objection(fight, fighter, structs.replace(command, **{option: each})) is None]
-
-
-def defense_choices(fight: GameFight, exchange: Exchange) -> list[Defense]:
-    """Each legal defense with each maneuver that it can use, and no pool."""
-    found = []
-    move = fight.game.moves[exchange.move]
-    for name in move.defenses:
-        for maneuver in [None] if move.ranged else fight.game.vocabulary.maneuvers or [None]:
-            for part in PARTS if maneuver == "hold" else (None,):
-                with suppress(Refusal):
-                    found.append(defenses.plan_defense(fight, exchange, c.Defend(name, maneuver, part, 0)))
-    return found

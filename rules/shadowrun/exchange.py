@@ -160,7 +160,9 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
     pool = maneuvers.pool_for(defender, maneuvers.rating(defender.sheet, maneuver)[1], command.pool, uncapped=parry)
     own_dice = Test(maneuvers.dice_terms(defender.sheet, maneuver, 0), ()).dice
     rolls = f"{maneuver.name}, {own_dice}{f'+{pool.dice}' if pool.dice else ''} dice"
-    return Defense("parry" if parry else "counter", rolls, maneuver.name, command.part, pool, command.modifier or 0)
+    return Defense(
+        "parry" if parry else "counter", rolls, maneuver.name, command.part, pool, command.modifier or 0, maneuver.cost
+    )
 
 
 def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> Iterator[Maneuver]:

@@ -8,12 +8,14 @@ from rules.game import (
     GameOf,
     PlainPlay,
     Question,
+    SmartPlay,
     StoredTypes,
     TurnRules,
     Vocabulary,
     WoundRules,
 )
 from rules.shadowrun import checks, exchange, holds, karma, odds, resolution, turn, wounds
+from rules.shadowrun.likeness import bare, likeness
 from rules.shadowrun.model import EVENTS, ShadowrunExchange, ShadowrunFighter
 from rules.shadowrun.moves import MOVES
 from rules.shadowrun.settings import SETTINGS
@@ -84,4 +86,5 @@ SHADOWRUN = GameOf(
         flee_levels={"light": 1, "moderate": 2, "serious": 3},
         wound_level=wounds.worse_track,
     ),
+    smart=SmartPlay(likeness=likeness, bare=bare, pool=lambda fighter: fighter.pool, aims=("head",), prone_costs=0.2),
 )

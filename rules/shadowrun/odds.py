@@ -88,7 +88,15 @@ def _toll(
         wins = sum(weight for _, weight in nets)
         held, quickness = fight.amount_held(loser), loser.sheet.quickness
         down = sum(weight for net, weight in nets if stages.is_immobilized(held + net, quickness))
-        return Toll(0, down * (maneuver.holds and fights), wins * floored, wins * maneuver.holds, out_of)
+        gained = sum(weight * min(100, 100 * net // max(1, quickness - held)) for net, weight in nets)
+        return Toll(
+            0,
+            down * (maneuver.holds and fights),
+            wins * floored,
+            wins * maneuver.holds,
+            gained * (maneuver.holds and fights),
+            out_of,
+        )
     by_level = [0] * len(stages.BOXES)
     for net, weight in nets:
         by_level[stages.staged_up(code.level, net, aimed)] += weight
@@ -163,7 +171,7 @@ def _resisted(victim: _Victim, level: int, is_stun: bool, against: int = 0, dodg
     out_of = sum(weights) * ways
     if dodge:
         weights = _sums(success_weights(victim.dice - dodge, victim.tn), _not_dodged(dodge, victim.tn, against))
-    damage = down = prone = 0
+    damage = down = prone = progress = 0
     for successes, weight in enumerate(weights):
         if not (boxes := stages.boxes_of(stages.level_left(level, against, successes))):
             break
@@ -171,10 +179,10 @@ def _resisted(victim: _Victim, level: int, is_stun: bool, against: int = 0, dodg
         drops = stages.implied_by(*after, victim.body).unconscious
         damage += weight * boxes
         down += weight * drops
+        progress += weight * stages.progress(victim.tracks, after)
         prone += weight * (ways if drops else knockdown[0])
-    return Toll(
-        damage * ways, down * ways * victim.fights, out_of if victim.floored else prone * victim.standing, 0, out_of
-    )
+    prone, counts = out_of if victim.floored else prone * victim.standing, ways * victim.fights
+    return Toll(damage * ways, down * counts, prone, 0, progress * counts, out_of)
 
 
 def _sums(first: Sequence[int], second: Sequence[int]) -> list[int]:

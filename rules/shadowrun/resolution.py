@@ -99,7 +99,7 @@ def _asking(fight: ShadowrunFight, exchange: ShadowrunExchange, rolled: RolledTe
 
 def _told_so_far(fight: ShadowrunFight) -> tuple[ToldSoFar, ...]:
     """Since the attack was last told of, whether as news or as a recap."""
-    start = max(place for place, each in enumerate(fight.events) if isinstance(each, Declared))
+    start = max((place for place, each in enumerate(fight.events) if isinstance(each, Declared)), default=0)
     return tuple(each for each in fight.events[start:] if isinstance(each, ToldSoFar))
 
 

@@ -1,5 +1,6 @@
 """The stages of a blow, each a function of a few integers. Play rolls through them, and the odds sum over them."""
 
+from bisect import bisect_right
 from functools import lru_cache
 from math import comb
 from typing import Literal
@@ -12,6 +13,7 @@ BOXES = (1, 3, 6, 10)  # for each level of damage
 FULL_TRACK = BOXES[-1]
 DEADLY, NOTHING = len(BOXES) - 1, -1
 SUCCESSES_A_LEVEL = 2
+_KEPT_A_POINT = 0.7  # of a fighter's worth, with each point of wound modifier: a die then succeeds about a third less
 
 
 @lru_cache(maxsize=512)
@@ -61,6 +63,17 @@ def boxes_of(level: int) -> int:
 def spilled(stun: int, physical: int) -> tuple[int, int]:
     """Stun beyond its track is Physical (S19)."""
     return min(stun, FULL_TRACK), physical + max(0, stun - FULL_TRACK)
+
+
+def wound_modifier(stun: int, physical: int) -> int:
+    """S20."""
+    return min(3, bisect_right(BOXES, stun)) + min(3, bisect_right(BOXES, physical))
+
+
+def progress(before: tuple[int, int], after: tuple[int, int]) -> int:
+    """A judgment, in percent, of how much of the fight that was left in a fighter these boxes take out."""
+    room = max(0, FULL_TRACK - max(after)) / max(1, FULL_TRACK - max(before))
+    return round(100 * (1 - room * _KEPT_A_POINT ** (wound_modifier(*after) - wound_modifier(*before))))
 
 
 def implied_by(stun: int, physical: int, body: int) -> Implied:

@@ -52,7 +52,7 @@ def wound_modifier(fighter: ShadowrunFighter) -> int:
 
 @lru_cache(maxsize=256)
 def _modifier(stun: int, physical: int, hidden: int) -> int:
-    return min(3, _severity(stun - hidden)) + min(3, _severity(physical - hidden))
+    return stages.wound_modifier(stun - hidden, physical - hidden)
 
 
 def worse_track(fighter: ShadowrunFighter) -> int:

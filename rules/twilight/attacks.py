@@ -123,6 +123,11 @@ def _require_in_range(
         )
 
 
+def is_kept_at_bay(one: TwilightFighter, other: TwilightFighter) -> bool:
+    """Whether it is their first turn of contact, where one of them has a long weapon."""
+    return (_is_long(one.sheet.weapon) or _is_long(other.sheet.weapon)) and not _were_in_contact(one, other)
+
+
 def _were_in_contact(one: TwilightFighter, other: TwilightFighter) -> bool:
     """At some moment of the last turn."""
     if one.id in other.left_last_turn or other.id in one.left_last_turn:

@@ -1,8 +1,20 @@
 """Twilight: 2000, as the engine sees it."""
 
 from rules.fight import ConditionRules
-from rules.game import ActionRules, ExchangeRules, GameOf, PlainPlay, StoredTypes, TurnRules, Vocabulary, WoundRules
+from rules.game import (
+    ActionRules,
+    ExchangeRules,
+    GameOf,
+    PlainPlay,
+    SmartPlay,
+    StoredTypes,
+    TurnRules,
+    Vocabulary,
+    WoundRules,
+)
+from rules.terms import LOCATIONS
 from rules.twilight import attacks, checks, defenses, holds, odds, resolution, turn, wounds
+from rules.twilight.likeness import bare, likeness
 from rules.twilight.model import EVENTS, TwilightExchange, TwilightFighter
 from rules.twilight.moves import MOVES
 from rules.twilight.settings import SETTINGS
@@ -61,4 +73,5 @@ TWILIGHT = GameOf(
         wound_level=wounds.worst,
         shuns=("throw",),
     ),
+    smart=SmartPlay(likeness=likeness, bare=bare, aims=LOCATIONS, prone_costs=0.05),
 )

@@ -51,6 +51,15 @@ def will_control(fight: TwilightFight, holder: TwilightFighter, held: TwilightFi
     return hold.controls or hold.amount + _grip(holder, kind).total >= _hits_to_control(fight, held)
 
 
+def progress(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: HoldKind) -> int:
+    """How much of the way to being out of the fight a tighter hold takes them, in percent. A grapple ends half way."""
+    if held.unconscious or (kind == "grapple" and controllers(fight, held)):
+        return 0
+    missing = _hits_to_control(fight, held) - fight.hold_between(holder, held, kind).amount
+    tightenings = max(1, -(-missing // _grip(holder, kind).total))
+    return (100 if kind == "strangle" else 50) // tightenings
+
+
 def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: HoldKind) -> None:
     hold, controls = fight.hold_between(holder, held, kind), will_control(fight, holder, held, kind)
     hits, chokes = _told(fight, holder, _grip(holder, kind)), kind == "strangle" and controls

@@ -31,7 +31,8 @@ def odds(fight: TwilightFight, plan: AttackPlan[TwilightExchange], answers: Iter
             lands, backfires = lands + weight * effect.landed, backfires + weight * effect.backfired
             tolls.append((weight, _tolls(fight, exchange, effect)))
         target, attacker = (weighed([(weight, both[side]) for weight, both in tolls], _WAYS) for side in (0, 1))
-        rows.append(Odds(defense, task, Fraction(lands, _WAYS), Fraction(backfires, _WAYS), target, attacker))
+        chances = Fraction(lands, _WAYS), Fraction(backfires, _WAYS)
+        rows.append(Odds(defense, task, *chances, target, attacker, _action_lost(fight, exchange, task, defense)))
     return rows
 
 
@@ -40,6 +41,14 @@ def _check_weights(target: int) -> Counter[tuple[bool, bool]]:
     """How many faces pass or fail, and are outstanding or not."""
     passed = ((stages.passes(face, target), stages.is_by_far(face, target)) for face in range(1, 21))
     return Counter((success, success and by_far) for success, by_far in passed)
+
+
+def _action_lost(fight: TwilightFight, exchange: TwilightExchange, task: Task | None, defense: Defense) -> Fraction:
+    """To a block that works, and is not outstanding."""
+    if defense.name in ("none", "avoid"):
+        return Fraction(0)
+    block = defenses.first_task(fight[exchange.target], exchange, defense.modifier)
+    return Fraction((task.needs if task else 20) * _check_weights(block.target)[True, False], 20 * 20)
 
 
 def _passing(weight: int, task: Task) -> int:
@@ -76,7 +85,13 @@ def _tolls(fight: TwilightFight, exchange: TwilightExchange, effect: Effect) -> 
     tolls = {target.id: NO_TOLL, attacker.id: NO_TOLL}
     if effect.hold:
         chokes = effect.hold == "strangle" and holds.will_control(fight, attacker, target, effect.hold)
-        tolls[target.id] = Toll(0, chokes and not target.unconscious, chokes and not target.prone, 1)
+        tolls[target.id] = Toll(
+            0,
+            chokes and not target.unconscious,
+            chokes and not target.prone,
+            1,
+            holds.progress(fight, attacker, target, effect.hold),
+        )
     for blow in effect.blows:
         tolls[blow.victim.id], recoil = _blow(fight, attacker, blow)
         if recoil.damage:
@@ -118,5 +133,6 @@ def _wounded(spot: Spot, damages: _Damages, conscious: bool, standing: bool, flo
         stuns = 0 if wound.stuns_from is None else sum(face >= wound.stuns_from for face in range(1, 7))
         drops = 6 if wound.knocks_out else stuns
         falls = 6 if floored or wound.knocks_down else drops
-        tolls.append((weight, Toll(wound.amount * 6, drops * conscious, falls * standing, 0, 6)))
+        progress = 100 * drops + (6 - drops) * stages.progress(spot, wound.amount)
+        tolls.append((weight, Toll(wound.amount * 6, drops * conscious, falls * standing, 0, progress * conscious, 6)))
     return weighed(tolls, sum(weight for _, weight in damages))

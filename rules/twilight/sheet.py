@@ -12,7 +12,7 @@ from rules.twilight.gear import ARMOR, WEAPONS, Armor, Weapon
 from rules.twilight.ranged import RANGED, Ranged
 
 
-class Sheet(Struct, frozen=True, omit_defaults=True):
+class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     strength: int
     agility: int
     constitution: int

@@ -15,6 +15,7 @@ from rules.twilight.stages import Spot
 # The ways in which one shot can hurt a track: each a spot and the damage that arrives there, with its weight.
 _Track = tuple[tuple[Spot, int, int], ...]
 _D6 = 6
+_SHORT_OF_DOWN = 75  # percent of the way
 
 
 def odds(fight: TwilightFight, exchange: TwilightExchange, gun: Ranged, task: Task) -> Odds:
@@ -30,7 +31,12 @@ def odds(fight: TwilightFight, exchange: TwilightExchange, gun: Ranged, task: Ta
         tracks[track] = (*tracks.get(track, ()), *((spot, each, weight * scale) for each, weight in damages[location]))
     misses = (20 - task.needs) * locations.total() * ways
     toll = _toll(tuple(tracks.values()), misses, exchange.shots)
-    toll = replace(toll, down=toll.down * (not target.unconscious), prone=toll.prone * (not target.prone))
+    toll = replace(
+        toll,
+        down=toll.down * (not target.unconscious),
+        prone=toll.prone * (not target.prone),
+        progress=toll.progress * (not target.unconscious),
+    )
     return Odds(TAKE_IT, task, 1 - Fraction(20 - task.needs, 20) ** exchange.shots, target=toll)
 
 
@@ -53,7 +59,13 @@ def _toll(tracks: tuple[_Track, ...], misses: int, count: int) -> Toll:
     mean = _D6 * sum(weight * stages.wound(spot, damage).amount for track in tracks for spot, damage, weight in track)
     fatal = next((track for track in tracks if track[0][0].is_head or track[0][0].graded), ())
     damage = sum(alive * mean * ways ** (count - 1 - shot) for shot, alive in enumerate(_alive(fatal, ways, count)))
-    return Toll(damage, ways**count - sum(awake.values()), ways**count - standing, 0, ways**count)
+    down = ways**count - sum(awake.values())
+    # Whoever stays up is taken to have met every shot as they are now.
+    each = _D6 * sum(
+        n * stages.progress(spot, stages.wound(spot, hit).amount) for track in tracks for spot, hit, n in track
+    )
+    progress = 100 * down + (ways**count - down) * min(_SHORT_OF_DOWN * ways, count * each) // ways
+    return Toll(damage, down, ways**count - standing, 0, progress, ways**count)
 
 
 @lru_cache(maxsize=1024)

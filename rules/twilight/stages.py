@@ -94,3 +94,9 @@ def wound(spot: Spot, damage: int) -> Wound:
     knocks_down = spot.until_knockdown is not None and amount > spot.until_knockdown
     stuns_from = spot.con + 1 - amount if spot.con is not None and not knocks_out else None
     return Wound(absorbed, doubled, amount, level, knocks_out, kills, knocks_down, stuns_from)
+
+
+def progress(spot: Spot, amount: int) -> int:
+    """How much of the way to being knocked out there this damage goes, in percent."""
+    knocks_out_at = spot.capacity if spot.graded else spot.capacity * (1 if spot.is_head else 2) + 1
+    return min(100, 100 * amount // max(1, knocks_out_at - spot.damage))

@@ -10,7 +10,7 @@ from bot.store import encounters, history
 from rules.dice import RecordedDice
 from rules.engine.apply import apply
 from rules.model import EncounterState
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 from tests.support.bout import command_of
 from tests.support.process import CHANNEL, GM, buttons, is_private
 
@@ -41,7 +41,7 @@ def replayed(db, channel, since):
     for entry in history.walk(db, history.Filter(channel), n, forward=True):
         faces = [roll.value for roll in entry.rolls]
         command = structs.replace(command_of("gm", entry.line.text(entry.names)), entry=entry.n)
-        state, _ = apply(state, command, RecordedDice(lambda _, faces=faces: faces.pop(0)), plain)
+        state, _ = apply(state, command, RecordedDice(lambda _, faces=faces: faces.pop(0)), TACTICS)
         assert entry.n == (n := n + 1) and not faces
     return n, state
 

@@ -11,7 +11,7 @@ from rules.dice import RecordedDice
 from rules.engine.apply import apply
 from rules.games import GAMES, MOVES
 from rules.options import GAME_OPTIONS, OPTIONS
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 from rules.terms import MOVE_NAMES
 from tests.support.bout import caller, shadowrun, twilight
 
@@ -69,10 +69,10 @@ def test_every_option_of_every_move_makes_a_difference(game, move, option):
         rng = random.Random(seed)
         dice = RecordedDice(lambda sides: rng.randint(1, sides))
         state, events = apply(
-            bout.state, c.Attack(move, target.id, **options, actor=attacker.id, by=caller("gm")), dice, plain
+            bout.state, c.Attack(move, target.id, **options, actor=attacker.id, by=caller("gm")), dice, TACTICS
         )
         if state.exchanges:
-            state, more = apply(state, c.Defend("none", actor=target.id, by=caller("gm")), dice, plain)
+            state, more = apply(state, c.Defend("none", actor=target.id, by=caller("gm")), dice, TACTICS)
             events += more
         return events, state.holds
 

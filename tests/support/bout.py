@@ -12,7 +12,7 @@ from rules.engine.apply import apply
 from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import EncounterState
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 
 COMMANDS = c.BY_SLASH
 NUMBERS = {
@@ -84,7 +84,7 @@ class Bout:
 
         if isinstance(command, c.Join | c.AddNpc) and user in self.characters:
             command = structs.replace(command, characters=(self.characters[user],))
-        self.state, self.events = apply(self.state, command, RecordedDice(die), plain)
+        self.state, self.events = apply(self.state, command, RecordedDice(die), TACTICS)
         assert not any(faces.values()), f"{command} left {faces}"
 
     def refuses(self, line, saying):

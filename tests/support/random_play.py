@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from rules.games import GAMES, fight_of
 from rules.model import EncounterState
 from rules.record import codec
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 from rules.terms import LOCATIONS, SETTABLE_CONDITIONS
 
 GM = c.Caller(1, gm=True)
@@ -141,7 +141,7 @@ def accepted_steps(game, seed, steps, secret_share=0.3, highest=None):
         command, stored = random_command(rng, state, secret_share, highest), codec.encode(state)
         tape = RecordedDice(lambda sides: rng.randint(1, sides))
         try:
-            after, events = apply(state, command, tape, plain)
+            after, events = apply(state, command, tape, TACTICS)
         except Refusal:
             assert not tape.rolls, command
             continue
@@ -153,7 +153,7 @@ def accepted_steps(game, seed, steps, secret_share=0.3, highest=None):
 
 def is_accepted(state, command):
     try:
-        apply(state, command, RecordedDice(lambda sides: 1), plain)
+        apply(state, command, RecordedDice(lambda sides: 1), TACTICS)
     except Refusal:
         return False
     return True

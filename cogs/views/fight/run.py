@@ -27,7 +27,9 @@ def split(events: Sequence[e.Event]) -> tuple[list[e.Event], list[e.Event]]:
     action = events[first:second]
     if action and isinstance(action[0], e.PlayedAutomatically) and action[0].why == "asked":
         exchanges = {event.exchange for event in action if isinstance(event, e.Declared)}
-        if len(exchanges) == 1 and isinstance(action[1], e.Declared):
+        if len(exchanges) == 1 and isinstance(
+            next(each for each in action[1:] if not isinstance(each, e.Reasoned)), e.Declared
+        ):
             return list(action[1:]), list(events[second:])
     return list(events[:first]), list(events[first:])
 

@@ -162,6 +162,34 @@ def _(event: e.PlayedAutomatically, wording: Wording) -> Phrases:
     yield Phrase(RESULT, f"The bot plays for {wording.name(event.fighter)} ({why})", working=event.why != "idle")
 
 
+def reason_in_words(event: e.Reasoned) -> str:
+    """Empty where there is nothing to add to what they do, or where it is secret."""
+    blow = MOVES[event.move].title.lower() if event.move else ""
+    if event.to == "let go":
+        return "the fight is decided"
+    if event.lands is None:
+        return ""
+    if event.to == "hold back":
+        likelier = event.backfires and event.backfires > event.lands
+        return (
+            f"a {blow} would backfire {event.backfires}% of the time" if likelier else f"a {blow} is not worth its cost"
+        )
+    if event.to == "attack":
+        return f"{event.lands}% to land" + f", {event.drops}% to put them down" * bool(event.drops)
+    return (
+        f"{event.lands}% to loosen the hold" if event.to == "escape" else f"it leaves the attack {event.lands}% to land"
+    )
+
+
+@describe.register
+def _(event: e.Reasoned, wording: Wording) -> Phrases:
+    name, reason = wording.name(event.fighter), reason_in_words(event)
+    if event.to == "hold back":
+        yield Phrase(STORY, f"{name} holds back" + f": {reason}" * bool(reason))
+    elif reason:
+        yield Phrase(RESULT, f"Chosen for {name}: {reason}", working=True)
+
+
 @describe.register
 def _(event: e.Left, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"{wording.name(event.fighter)} leaves the encounter")

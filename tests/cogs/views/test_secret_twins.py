@@ -21,7 +21,7 @@ from rules.events import Event, Noticed, Public
 from rules.games import GAMES, fight_of
 from rules.queries.secrecy import PUBLIC
 from rules.record.transcript import Line, transcribe
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 from tests.support.random_play import SEEDS, accepted_steps
 
 
@@ -133,7 +133,7 @@ def test_hidden_figures_change_nothing_that_a_player_sees(game, seed):
         dice_seed, runs = rng.random(), []
         for state, each in ((before, command), (twin_of(rng, before), twin_command(rng, before, command))):
             try:
-                runs.append((state, each, *apply(state, each, tape := TwinDice(dice_seed), plain), tape.rolls))
+                runs.append((state, each, *apply(state, each, tape := TwinDice(dice_seed), TACTICS), tape.rolls))
             except Refusal:
                 break
         if len(runs) == 2 and outcome(*runs[0][2:4]) == outcome(*runs[1][2:4]):

@@ -128,34 +128,41 @@ def test_c21_toward_goes_as_near_as_the_move_allows():
 
 def test_c27_escape_comes_first_but_in_twilight_only_when_controlled():
     held = twilight().play("ann /grapple target:Bob | d20 5", "bob /defend defense:none")
-    assert attacks(held.play("bob /auto | d20 11")) == [("Bob", "kick", "Ann")]
-    held.play("ann /grapple target:Bob | d20 5", "bob /defend defense:none", "bob /auto | d20 11")
+    assert attacks(held.play("bob /auto smart:False | d20 11")) == [("Bob", "kick", "Ann")]
+    held.play("ann /grapple target:Bob | d20 5", "bob /defend defense:none", "bob /auto smart:False | d20 11")
     assert [each.what for each in held.all(e.Attempted)] == ["escape"]
 
 
 def test_c27_stand_up_then_the_orders_move_then_the_weapon_then_a_kick():
     bout = twilight("gm /gm condition target:Ann condition:prone", ann={"weapon": "knife"})
-    assert not bout.play("ann /auto")["Ann"].prone and bout.up == ["Bob"]
-    assert attacks(bout.play("bob /next", "ann /auto | d20 15")) == [("Ann", "attack", "Bob")]
+    assert not bout.play("ann /auto smart:False")["Ann"].prone and bout.up == ["Bob"]
+    assert attacks(bout.play("bob /next", "ann /auto smart:False | d20 15")) == [("Ann", "attack", "Bob")]
     assert attacks(bout.play("ann /orders action:grapple", "bob /next | d20 15")) == [("Ann", "grapple", "Bob")]
     bout.refuses("ann /orders action:sweep", "action can be ask, auto, defend, strike")
 
 
 def test_c27_it_passes_when_nothing_else_is_legal():
-    assert len(twilight(bob={"weapon": "spear"}).play("ann /auto", "bob /next", "ann /auto").all(e.Passed)) == 1
+    assert (
+        len(
+            twilight(bob={"weapon": "spear"})
+            .play("ann /auto smart:False", "bob /next", "ann /auto smart:False")
+            .all(e.Passed)
+        )
+        == 1
+    )
 
 
 def test_c27_shadowrun_plays_both_halves_unless_an_exchange_waits():
     miss = "d6 1 1 1 1 2"
-    bout = shadowrun("scum /orders defense:none", "scum /move to:4").play(f"van /auto | {miss}, {miss}")
+    bout = shadowrun("scum /orders defense:none", "scum /move to:4").play(f"van /auto smart:False | {miss}, {miss}")
     assert (attacks(bout), bout["Van"].at, bout.up) == ([("Van", "strike", "Scum")] * 2, 3, ["Scum"])
-    assert len(attacks(bout.play("scum /auto"))) == 1 and bout.state.exchanges
+    assert len(attacks(bout.play("scum /auto smart:False"))) == 1 and bout.state.exchanges
     assert bout.play("van /defend defense:none | d6 1 1 2").up == ["Scum"]
 
 
 def test_c27_a_kick_comes_first_with_more_style_dice_or_where_only_it_reaches():
-    assert attacks(shadowrun(van={"style": "Savate"}).play("van /auto")) == [("Van", "kick", "Scum")]
-    assert attacks(shadowrun("scum /move to:2").play("van /auto")) == [("Van", "kick", "Scum")]
+    assert attacks(shadowrun(van={"style": "Savate"}).play("van /auto smart:False")) == [("Van", "kick", "Scum")]
+    assert attacks(shadowrun("scum /move to:2").play("van /auto smart:False")) == [("Van", "kick", "Scum")]
 
 
 def test_c27_the_quarry():

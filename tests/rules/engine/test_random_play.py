@@ -15,7 +15,7 @@ from rules.games import GAMES, fight_of
 from rules.queries import offers
 from rules.record import codec
 from rules.record.transcript import transcribe
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 from tests.support.bout import command_of
 from tests.support.random_play import GM, SEEDS, accepted_steps, is_accepted, random_command
 
@@ -62,7 +62,7 @@ def test_the_history_writes_what_one_could_type(game, seed):
         text = transcribe(fight, command, events).text({each.id: each.name for each in before.fighters})
         faces = iter([roll.value for roll in rolls])
         typed = structs.replace(command_of("gm", text), by=command.by)
-        assert apply(before, typed, RecordedDice(lambda _, faces=faces: next(faces)), plain)[0] == state, text
+        assert apply(before, typed, RecordedDice(lambda _, faces=faces: next(faces)), TACTICS)[0] == state, text
 
 
 def test_the_turn_card_offers_a_move_exactly_when_the_rules_accept_it(game, seed):

@@ -16,7 +16,7 @@ from rules.notation.roll import Amount
 from rules.queries.odds import odds_of
 from rules.queries.secrecy import PUBLIC, Secrecy
 from rules.shadowrun.trials import Successes
-from rules.tactics.plain import plain
+from rules.tactics.usual import TACTICS
 from rules.twilight.gear import damage_dice
 from tests.support.bout import CAT, SCUM, command_of, shadowrun, twilight
 from tests.support.random_play import SEEDS, accepted_steps
@@ -206,7 +206,7 @@ def test_escapes_equal_every_dice_sequence():
         "van /hold target:Scum", "scum /defend defense:none | d6 4 1", "van /next"
     )
     for bout, user in ((grappled, "bob"), (held, "scum")):
-        outcomes = every_sequence(partial(apply, bout.state, command_of(user, "/escape"), tactics=plain))
+        outcomes = every_sequence(partial(apply, bout.state, command_of(user, "/escape"), tactics=TACTICS))
         loosened = sum(
             chance for (_, events), chance in outcomes if any(isinstance(e, HoldChanged) and e.change for e in events)
         )

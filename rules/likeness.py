@@ -1,0 +1,35 @@
+"""What is left of a fighter once all that cannot change an exchange is taken away."""
+
+from typing import Generic
+
+from msgspec import Struct
+
+from rules.characters import Sheet
+from rules.model import F, Modifier, Orders
+from rules.terms import Place
+
+
+class Likeness(Struct, Generic[F], frozen=True):
+    """Equal for fighters in the same situation, so that smart play weighs it once. Each game adds its own."""
+
+    sheet: Sheet
+    damage: tuple[tuple[Place, int], ...]  # rounded to what is usual for their wounds
+    prone: bool
+    surprised: bool
+    modifier: int
+    orders: Orders
+    has_action: bool  # in a game where that matters to a defense
+
+    def fighter(self, id: int, side: str, at: int) -> F:
+        raise NotImplementedError
+
+    def after(self, pool: int, *, full: bool = False) -> "Likeness[F]":
+        """Once they have put these dice into an attack or a defense."""
+        return self
+
+    def rested(self) -> "Likeness[F]":
+        return self
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return (Modifier(amount=self.modifier),) if self.modifier else ()

@@ -1,0 +1,233 @@
+"""Smart play: the choice that is worth most to the fighter's side, looking ahead to the blows to come (C34)."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules import commands as c
+from rules.engine import defenses, sides, turns
+from rules.engine.actions import plan_fleeing
+from rules.engine.planning import if_legal, plan_for
+from rules.events import Reasoned
+from rules.frozen import replace
+from rules.game import GameFight
+from rules.model import HALF, WHOLE, Action, Exchange, Fighter
+from rules.plans import TAKE_IT, Defense, EscapePlan, MovePlan, Plan
+from rules.tactics import weighing
+from rules.tactics.scenes import ATTACKER, TARGET, Onlooker, Scene, as_in_a_scene
+from rules.tactics.weighing import REMEMBERED, Blow
+
+_WORK_OF_A_SCENE = 4  # in steps of plain play, at worst
+_TARGETS_WEIGHED_IN_FULL = 2
+_LATER = 0.5  # what a blow is worth that has to wait for another action
+
+
+class Choice(NamedTuple):
+    worth: float  # beyond that of holding back
+    command: c.Deed
+    reason: Reasoned
+
+
+def play(fight: GameFight, fighter: Fighter) -> Plan:
+    if fleeing := plan_fleeing(fight, fighter):
+        return fleeing
+    choice, plan = choose(fight, fighter)
+
+    def with_its_reason() -> None:
+        fight.emit(choice.reason)
+        plan.play()
+
+    return replace(plan, play=with_its_reason)
+
+
+def choose(fight: GameFight, fighter: Fighter) -> tuple[Choice, Plan]:
+    """For a fighter who may act. What was weighed against a stand-in for a secret NPC may prove not to be legal."""
+    action = turns.usable_action(fight, fighter)
+    choices = sorted(_choices(fight, turns.as_it_begins(fight, action), action), key=lambda each: -each.worth)
+    must_attack = fighter.owner is None and _nobody_has_attacked(fight)
+    for choice in choices:
+        if (choice.worth > 0 or must_attack) and (plan := if_legal(fight, fighter, choice.command)):
+            return choice, plan
+    blows = (each.reason for each in choices if each.reason.to == "attack")
+    reason = replace(next(blows, Reasoned("hold back", fighter=fighter.id)), to="hold back")
+    if choices and fight.game.turns.waiting_keeps and (waiting := if_legal(fight, fighter, c.Wait())):
+        return Choice(0, c.Wait(), reason), waiting
+    return Choice(0, c.Next(), reason), plan_for(fight, fighter, c.Next())
+
+
+def _nobody_has_attacked(fight: GameFight) -> bool:
+    """In the whole of the last turn, or since."""
+    return fight.turn > 1 and all((each.last_attack_turn or 0) < fight.turn - 1 for each in fight.fighters.values())
+
+
+def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Choice]:
+    enemies = [each for each in fight.still_fighting() if fight.are_enemies(fighter, each)]
+    if not enemies and sides.is_decided(fight) and any(hold.kind == "strangle" for hold in fight.holds_by(fighter)):
+        yield Choice(1, c.Release(), Reasoned("let go", fighter=fighter.id))
+    if fighter.prone:
+        yield Choice(fight.game.smart.prone_costs, c.Stand(), Reasoned("stand", fighter=fighter.id))
+    if not enemies:
+        return
+    onlooker = Onlooker(fight, fighter)
+    if fight.holds and isinstance(plan := if_legal(fight, fighter, c.Escape()), EscapePlan):
+        yield _escape(fight, fighter, plan, onlooker)
+    # Of targets who are alike, the first will do: the last one attacked, or else the nearest.
+    targets: dict[Scene, Fighter] = {}
+    for enemy in sorted(enemies, key=lambda each: (each.id != fighter.last_target, abs(each.at - fighter.at))):
+        if not fight.exchanges or not fight.exchange_of(enemy):
+            targets.setdefault(onlooker.scene(fighter, enemy, action), enemy)
+    fight.note_work(_WORK_OF_A_SCENE * (len(targets) + _TARGETS_WEIGHED_IN_FULL))
+    near = [scene for scene in targets if weighing.simple_blows(scene)]
+    near.sort(key=lambda scene: -weighing.simple_blows(scene)[0].worth)
+    threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
+    for scene in near[:_TARGETS_WEIGHED_IN_FULL]:
+        for worth, blow in _with_the_pool(scene, pool, threat):
+            yield _attack(fighter, targets[scene], blow, worth)
+    for scene, enemy in targets.items():
+        if scene.distance > 1 and isinstance(move := if_legal(fight, fighter, c.Move(toward=enemy.id)), MovePlan):
+            arrives = not move.cost and move.meters == abs(enemy.at - fighter.at) - 1
+            blows = weighing.simple_blows(replace(scene, distance=1, moved=bool(fighter.sheet.ranged)))
+            # Being kept off in the first turn of contact is no reason to stay away.
+            worth = (blows[0].worth if blows else 0.01) * (1 if arrives and scene not in near else _LATER)
+            yield Choice(worth, c.Move(toward=enemy.id), Reasoned("close in", fighter=fighter.id, other=enemy.id))
+
+
+def _attack(fighter: Fighter, target: Fighter, blow: Blow, worth: float) -> Choice:
+    command = replace(blow.command, target=target.id, pool=blow.pool.dice if blow.pool.most else None)
+    chances = (round(100 * each) for each in (blow.lands, blow.backfires, blow.drops))
+    reason = Reasoned("attack", command.move, *chances, fighter=fighter.id, other=target.id, secret=target.secret)
+    return Choice(worth, command, reason)
+
+
+def _escape(fight: GameFight, fighter: Fighter, plan: EscapePlan, onlooker: Onlooker) -> Choice:
+    """It is worth what the holder's next try at the same hold would gain."""
+    holder = fight[plan.hold.by]
+    scene = onlooker.scene(fighter, holder, None)
+    supposed = scene.fight()
+    known = if_legal(supposed, supposed[ATTACKER], c.Escape(target=TARGET))
+    chance = float(known.chance()) if isinstance(known, EscapePlan) else 0
+    danger = max(
+        (each.worth for each in weighing.simple_blows(scene.turned()) if each.command.move == plan.hold.kind), default=0
+    )
+    reason = Reasoned("escape", lands=round(100 * chance), fighter=fighter.id, other=holder.id, secret=holder.secret)
+    return Choice(chance * max(danger, fight.game.smart.prone_costs), c.Escape(), reason)
+
+
+def _threat(fight: GameFight, fighter: Fighter, enemies: list[Fighter], onlooker: Onlooker) -> tuple[Scene, float]:
+    """Who is likeliest to attack them before their next action, and how many such actions they may expect."""
+    theirs = [each for each in enemies if each.last_target == fighter.id]
+    standing = {each.id for each in fight.still_fighting()}
+    undecided = sum(each.last_target not in standing for each in enemies)
+    expected = len(theirs) + undecided / max(1, len(standing) - len(enemies))
+    scene = onlooker.scene((theirs or enemies)[0], fighter, None)
+    return replace(scene, distance=1, target=scene.target.rested()), min(3, round(2 * expected) / 2)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) -> list[tuple[float, Blow]]:
+    """The best way to make each of the best blows, counting the action's second blow and the defenses to come."""
+
+    def kept(*, full: bool) -> list[float]:
+        if threat is None:
+            return [0.0] * (pool + 1)
+        against, actions = threat
+        against = replace(against, target=against.target.after(0, full=full))
+        return weighing.kept_for_defense(against, actions * _blows_an_action(against), pool)
+
+    holding_back, found = kept(full=False)[pool], []
+    for by_pool in weighing.best_blows(scene):
+        first = by_pool[0]
+        afterwards = rest = kept(full=first.command.option == "full")
+        if first.cost < scene.left:
+            second = replace(
+                scene,
+                target=scene.target.after(first.defense.pool.dice),
+                left=scene.left - first.cost,
+                last_target="same",
+                defended=scene.defended + first.defense.cost,
+            )
+            for each in weighing.best_blows(second):
+                worths = [each[min(dice, len(each) - 1)].worth for dice in range(pool + 1)]
+                together = weighing.shared(worths, kept(full=True) if each[0].command.option == "full" else rest)
+                afterwards = list(map(max, afterwards, together))
+        ways = (
+            (
+                blow.worth
+                + (1 - blow.drops) * (afterwards[pool - dice] - holding_back)
+                - blow.drops * _SPARED * holding_back,
+                blow,
+            )
+            for dice, blow in enumerate(by_pool[: pool + 1])
+        )
+        found.append(max(ways, key=lambda way: way[0]))
+    return found
+
+
+_SPARED = 0
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _blows_an_action(scene: Scene) -> int:
+    attack = weighing.expected_attack(scene)
+    return WHOLE // next((each.cost for each in weighing.simple_blows(scene) if each.command == attack), WHOLE)
+
+
+def defend(fight: GameFight, exchange: Exchange) -> Defense:
+    defense, reason = choose_defense(fight, exchange)
+    if reason:
+        fight.emit(reason)
+    return defense
+
+
+def choose_defense(fight: GameFight, exchange: Exchange) -> tuple[Defense, Reasoned | None]:
+    """There is no reason where there is no choice."""
+    attacker, fighter = fight[exchange.attacker], fight[exchange.target]
+    if not fight.can_act(fighter):
+        return TAKE_IT, None
+    fight.note_work(2 * _WORK_OF_A_SCENE)
+    onlooker, action = Onlooker(fight, fighter), fight.action(exchange.action)
+    scene = onlooker.scene(attacker, fighter, replace(action, left=WHOLE, last_target=None))
+    scene = replace(scene, distance=1, target=scene.target.rested())
+    if attacker.secret and fighter.owner is not None:
+        # Only what was declared in the open is known of the attack, and the stand-in may have no such weapon.
+        known: Exchange | c.Attack | None = c.Attack(exchange.move, TARGET, exchange.aimed)
+    else:
+        known = as_in_a_scene(fight.game.smart.bare(exchange))
+    pool = fight.game.smart.pool(fighter)
+    later = _actions_to_come(fight, fighter, action) if pool else 0
+    for command, lands in _ranked_defenses(scene, known, pool, action.left, later):
+        if command.defense == "none":
+            break
+        if defense := defenses.if_legal(fight, exchange, command):
+            return defense, Reasoned("defend", exchange.move, lands, fighter=fighter.id, secret=attacker.secret)
+    return TAKE_IT, None
+
+
+def _actions_to_come(fight: GameFight, fighter: Fighter, now: Action) -> float:
+    """How many more enemies are likely to go for them before their own next action."""
+    theirs = {each.id for each in fight.still_fighting() if each.last_target == fighter.id}
+    ahead: set[int] = set()
+    for action in fight.actions:
+        if action.fighter == fighter.id and action.left:
+            return min(3, len(ahead & theirs))
+        if action.id != now.id:
+            ahead.add(action.fighter)
+    return min(3, len(ahead & theirs) + len(theirs) / 2)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _ranked_defenses(
+    scene: Scene, attack: Exchange | c.Attack | None, pool: int, left: int, later: float
+) -> list[tuple[c.Defend, int]]:
+    fresh = replace(scene, defended=0)
+    kept = weighing.kept_for_defense(fresh, later * _blows_an_action(fresh), pool) if later else [0.0] * (pool + 1)
+    options, ranked = weighing.guards(scene, attack), []
+    for guard in options:
+        defense, afterwards = guard.defense, kept
+        if left >= HALF:
+            second = weighing.by_pool(options, pool, WHOLE - scene.defended - defense.cost)
+            afterwards = weighing.shared(second, kept)
+        dice = max(range(min(pool + 1, len(guard.worth))), key=lambda each: guard.worth[each] + afterwards[pool - each])
+        command = c.Defend(defense.name, defense.maneuver, defense.part, dice if defense.pool.most else None)
+        ranked.append((guard.worth[dice] + afterwards[pool - dice], command, round(100 * guard.lands[dice])))
+    return [(command, lands) for _, command, lands in sorted(ranked, key=lambda each: -each[0])]

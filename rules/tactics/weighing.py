@@ -1,0 +1,202 @@
+"""What each blow and each defense is worth in a scene, from the real plans and their exact odds.
+
+Worth is in fighters: 1 is an enemy put out of the fight, and -1 is being put out oneself. Every function here is one
+of its arguments alone, so what is remembered can change only how soon the answer comes.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from msgspec import Struct, structs
+
+from rules import commands as c
+from rules.engine import defenses, exchanges
+from rules.engine.planning import if_legal
+from rules.errors import Refusal
+from rules.frozen import replace
+from rules.game import GameFight, Move
+from rules.model import WHOLE, Exchange
+from rules.plans import TAKE_IT, AttackPlan, Defense, Odds, Plan, Pool, Toll
+from rules.tactics.scenes import ATTACKER, TARGET, Scene
+from rules.terms import PARTS
+
+REMEMBERED = 2048  # scenes, by each function
+_MOST_SHOTS = 5
+
+
+class Blow(Struct, frozen=True):
+    """An attack, against the defense that is expected."""
+
+    command: c.Attack
+    cost: int
+    pool: Pool
+    worth: float
+    defense: Defense
+    lands: float
+    backfires: float
+    drops: float
+
+
+class Guard(Struct, frozen=True):
+    """A defense against one attack, with each number of pool dice that it can take."""
+
+    defense: Defense
+    worth: tuple[float, ...]
+    lands: tuple[float, ...]
+
+
+def _loss(fight: GameFight, toll: Toll) -> float:
+    floored = max(0, toll.prone - toll.down) / toll.out_of
+    return toll.progress / toll.out_of / 100 + floored * fight.game.smart.prone_costs
+
+
+def _worth(fight: GameFight, odds: Odds, their_action: float) -> float:
+    """To the attacker. `their_action` is what one is worth to the target."""
+    worth = _loss(fight, odds.target) - _loss(fight, odds.attacker)
+    return worth + float(odds.action_lost) * their_action if their_action else worth
+
+
+def _weigh(fight: GameFight, command: c.Attack, their_action: float) -> Blow | None:
+    """None for one that is not legal, or that has too many outcomes to count."""
+    try:
+        plan = exchanges.plan_attack(fight, fight[ATTACKER], command)
+        orders = fight[TARGET].orders.defense
+        if orders == "smart":
+            expected = [*defenses.legal(fight, plan.exchange), TAKE_IT]
+        else:
+            expected = [defenses.by_orders(fight, plan.exchange, "auto" if orders == "ask" else orders)]
+        rows = fight.game.exchanges.odds(fight, plan, expected)
+    except Refusal:
+        return None
+    odds = rows[0] if len(rows) == 1 else min(rows, key=lambda row: _worth(fight, row, their_action))
+    chances = float(odds.lands), float(odds.backfires), odds.target.down / odds.target.out_of
+    return Blow(command, plan.cost, plan.pool, _worth(fight, odds, their_action), odds.defense or TAKE_IT, *chances)
+
+
+def _worth_of(blow: Blow) -> float:
+    return blow.worth
+
+
+def _simple_attacks(fight: GameFight) -> Iterator[c.Attack]:
+    for name, move in fight.game.moves.items():
+        if move.ranged:
+            yield from (c.Attack(name, TARGET, with_=str(each)) for each in fight[ATTACKER].sheet.ranged)
+        elif name != "attack" or fight[ATTACKER].sheet.weapon:
+            yield c.Attack(name, TARGET)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _action_worth(scene: Scene) -> float:
+    fight = scene.fight()
+    return max(0, 0, *(blow.worth for each in _simple_attacks(fight) if (blow := _weigh(fight, each, 0))))
+
+
+def _their_action(scene: Scene) -> float:
+    return _action_worth(scene.turned()) if scene.target.has_action else 0
+
+
+@lru_cache(maxsize=REMEMBERED)
+def simple_blows(scene: Scene) -> list[Blow]:
+    """Each legal move with no option and the usual pool, the best first."""
+    fight, their_action = scene.fight(), _their_action(scene)
+    blows = (_weigh(fight, each, their_action) for each in _simple_attacks(fight))
+    return sorted(filter(None, blows), key=_worth_of, reverse=True)
+
+
+def _variations(fight: GameFight, move: Move) -> dict[str, Sequence[object]]:
+    every: dict[str, Sequence[object]] = {
+        "shots": range(2, _MOST_SHOTS + 1),
+        "burst": [True],
+        "aimed": fight.game.smart.aims,
+        "part": PARTS[1:],
+    }
+    return {name: values for name, values in every.items() if name in move.options}
+
+
+@lru_cache(maxsize=REMEMBERED)
+def best_blows(scene: Scene) -> list[list[Blow]]:
+    """The best of each cost, with and without a Full Attack: each of those with every number of pool dice."""
+    fight, their_action = scene.fight(), _their_action(scene)
+    best: dict[tuple[int, bool], Blow] = {}
+    for blow in simple_blows(scene):
+        move = fight.game.moves[blow.command.move]
+        for option, values in _variations(fight, move).items():
+            varied = [structs.replace(blow.command, **{option: value}) for value in values]
+            blow = max(filter(None, [blow, *(_weigh(fight, each, their_action) for each in varied)]), key=_worth_of)
+        full = _weigh(fight, replace(blow.command, option="full"), their_action) if "option" in move.options else None
+        for each in filter(None, (blow, full)):
+            kind = each.cost, each is full
+            best[kind] = max(best.get(kind, each), each, key=_worth_of)
+    return [
+        [
+            blow if dice == blow.pool.dice else _weigh(fight, replace(blow.command, pool=dice), their_action) or blow
+            for dice in range(blow.pool.most + 1)
+        ]
+        for blow in best.values()
+    ]
+
+
+@lru_cache(maxsize=REMEMBERED)
+def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guard]:
+    """The target's best defense of each kind and cost. The attack is by default the one that they should expect."""
+    fight = scene.fight()
+    if isinstance(attack, Exchange):
+        plan: Plan | None = AttackPlan(None, exchange=attack)
+    else:
+        tried = filter(None, (attack, expected_attack(scene)))
+        plan = next(filter(None, (if_legal(fight, fight[ATTACKER], each) for each in tried)), None)
+    if not isinstance(plan, AttackPlan):
+        return []
+    own_action = _their_action(scene)
+
+    def weighed(answers: list[Defense]) -> list[tuple[float, float]]:
+        rows = fight.game.exchanges.odds(fight, plan, answers)
+        return [(-_worth(fight, row, own_action), float(row.lands)) for row in rows]
+
+    best: dict[tuple[str, int], tuple[float, Defense]] = {}
+    legal = [TAKE_IT, *defenses.every_way(fight, plan.exchange)]
+    for defense, (worth, _) in zip(legal, weighed(legal), strict=True):
+        if worth > best.get((defense.name, defense.cost), (-2, defense))[0]:
+            best[defense.name, defense.cost] = worth, defense
+    found = []
+    for _, defense in best.values():
+        most = defense.pool.most
+        worths, lands = zip(
+            *weighed([replace(defense, pool=Pool(dice, most)) for dice in range(most + 1)]), strict=True
+        )
+        found.append(Guard(defense, worths, lands))
+    return found
+
+
+def expected_attack(scene: Scene) -> c.Attack | None:
+    """The one that plain play would make at close quarters."""
+    fight = scene.fight()
+    attacker = fight[ATTACKER]
+    for move in ("attack", *fight.game.plain.attacks(attacker)):
+        with suppress(Refusal):
+            exchanges.plan_attack(fight, attacker, attack := c.Attack(move, TARGET))
+            return attack
+    return None
+
+
+def by_pool(options: list[Guard], pool: int, room: int = WHOLE) -> list[float]:
+    """The worth of the best of these defenses that costs no more than `room`, for each pool up to this one."""
+    return [
+        max((max(each.worth[: dice + 1]) for each in options if each.defense.cost <= room), default=0)
+        for dice in range(pool + 1)
+    ]
+
+
+def shared(first: Sequence[float], second: Sequence[float], weight: float = 1) -> list[float]:
+    """For each pool, the most that two uses of it are worth together. The second happens with this chance."""
+    return [max(first[dice] + weight * second[pool - dice] for dice in range(pool + 1)) for pool in range(len(first))]
+
+
+@lru_cache(maxsize=REMEMBERED)
+def kept_for_defense(scene: Scene, blows: float, pool: int) -> list[float]:
+    """What the target may expect of this many blows, for each pool that they could have left."""
+    one, total = by_pool(guards(scene), pool), [0.0] * (pool + 1)
+    while blows > 0:
+        total, blows = shared(total, one, min(1, blows)), blows - 1
+    return total
