@@ -11,7 +11,7 @@ from bot.store import encounters, history, traces
 from bot.store.erasure import OWNED_BY_USERS
 from bot.store.records import Encounter
 from rules import frozen
-from rules.events import Acted, Event
+from rules.events import Acted, Event, Said
 from rules.names import fold
 from rules.record import codec
 from rules.record.erasure import (
@@ -167,19 +167,22 @@ def _first_namers(db: Connection, channel: int, encounter: int) -> dict[str, int
 
 
 def _erase_repeats(db: Connection, channel: int, encounter: int, marked: Marks) -> None:
-    """Others' entries repeat the names of these fighters' gear."""
+    """Others' entries repeat the names of these fighters' gear, and what the user said with an attack."""
+
+    def is_theirs(event: Event) -> bool:
+        if event.recap and any((each.fighter, each.text) in marked.words for each in texts_in(event)):
+            return True
+        # What a player says of their own fighter is theirs, whoever has edited that fighter.
+        return event.fighter in (marked.brought if isinstance(event, Acted | Said) else marked)
+
     rows = db.execute(
         """SELECT n, line, events FROM entries WHERE channel = ? AND n IN (
                SELECT n FROM mentions WHERE encounter = ? AND fighter IN (SELECT value FROM json_each(?)))""",
-        (channel, encounter, str([*marked.brought, *marked.equipped])),
+        (channel, encounter, str([*marked.brought, *marked.equipped, *{fighter for fighter, _ in marked.words}])),
     ).fetchall()
     for n, stored_line, stored_events in rows:
         line, events = history.LINE.decode(stored_line), codec.decode_events(stored_events)
-        # What a player says of their own fighter is theirs, whoever has edited that fighter.
-        erased = tuple(
-            erased_event(event) if event.fighter in (marked.brought if isinstance(event, Acted) else marked) else event
-            for event in events
-        )
+        erased = tuple(erased_event(event) if is_theirs(event) else event for event in events)
         names_them = line.names_a_group or any(isinstance(value, int) and value in marked for _, value in line.options)
         if names_them or erased != events:
             left_words = any(leaves_words_on_fighter(event) and event.fighter in marked for event in events)

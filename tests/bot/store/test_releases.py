@@ -95,10 +95,12 @@ def test_stored_stock_gear_gets_its_new_figures_and_ones_own_keeps_its_own():
     exchange = {"id": 3, "action": 4, "attacker": 1, "target": 2, "move": "attack", "weapon": baton}
     stored = json.dumps({"game": "shadowrun", "fighters": fighters, "exchanges": [exchange]}).encode()
     with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript("CREATE TABLE encounters (id, game, state); CREATE TABLE undo (encounter, state)")
+        db.executescript("CREATE TABLE encounters (id, game, state); CREATE TABLE undo (encounter, entry, state)")
+        db.execute("CREATE TABLE characters (id)")
         db.execute("INSERT INTO encounters (id, game, state) VALUES (1, 'shadowrun', ?)", (stored,))
         db.execute("INSERT INTO undo (encounter, state) VALUES (1, ?)", (stored,))
         schema.migrations()[3](db)
+        schema.migrations()[9](db)  # which adds shock
         rows = db.execute("SELECT state FROM encounters UNION ALL SELECT state FROM undo").fetchall()
     for state in (codec.decode_state("shadowrun", data) for (data,) in rows):
         cop, rat = (fighter.sheet.values() for fighter in state.fighters)

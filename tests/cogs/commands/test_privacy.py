@@ -337,3 +337,9 @@ async def test_a_mention_goes_from_what_others_typed_also_where_the_user_never_p
 async def test_the_question_says_what_stays_and_that_undo_goes(table):
     said = await table.do(*ERASE[:2])
     assert "What others typed stays" in said and "/undo" in said
+
+
+async def test_what_a_gm_said_for_anothers_fighter_goes_from_the_answer_that_repeats_it(table):
+    await table.do(*DUEL, "gm /encounter gm user:zelda", f"zelda /kick target:Bob as:Ann say:{MARKER} | d20 2")
+    await table.do("bob /defend defense:none say:ouch", *ERASE, any_dice=True)
+    assert MARKER.lower().encode() not in on_disk(table) and "ouch" in await table.do("bob /history show")
