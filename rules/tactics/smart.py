@@ -132,7 +132,7 @@ def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) 
             return [0.0] * (pool + 1)
         against, actions = threat
         against = replace(against, target=against.target.after(0, full=full))
-        return weighing.kept_for_defense(against, actions * _blows_an_action(against), pool)
+        return weighing.kept_for_defense(against, actions, pool)
 
     holding_back, found = kept(full=False)[pool], []
     for by_pool in weighing.best_blows(scene):
@@ -147,29 +147,15 @@ def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) 
                 defended=scene.defended + first.defense.cost,
             )
             for each in weighing.best_blows(second):
-                worths = [each[min(dice, len(each) - 1)].worth for dice in range(pool + 1)]
-                together = weighing.shared(worths, kept(full=True) if each[0].command.option == "full" else rest)
+                later = kept(full=True) if each[0].command.option == "full" else rest
+                together = weighing.then([blow.worth for blow in each], [blow.stake for blow in each], later)
                 afterwards = list(map(max, afterwards, together))
         ways = (
-            (
-                blow.worth
-                + (1 - blow.drops) * (afterwards[pool - dice] - holding_back)
-                - blow.drops * _SPARED * holding_back,
-                blow,
-            )
-            for dice, blow in enumerate(by_pool[: pool + 1])
+            (blow.worth + blow.stake * afterwards[pool - dice], blow) for dice, blow in enumerate(by_pool[: pool + 1])
         )
-        found.append(max(ways, key=lambda way: way[0]))
+        worth, blow = max(ways, key=lambda way: way[0])
+        found.append((worth - holding_back, blow))
     return found
-
-
-_SPARED = 0
-
-
-@lru_cache(maxsize=REMEMBERED)
-def _blows_an_action(scene: Scene) -> int:
-    attack = weighing.expected_attack(scene)
-    return WHOLE // next((each.cost for each in weighing.simple_blows(scene) if each.command == attack), WHOLE)
 
 
 def defend(fight: GameFight, exchange: Exchange) -> Defense:
@@ -219,15 +205,15 @@ def _actions_to_come(fight: GameFight, fighter: Fighter, now: Action) -> float:
 def _ranked_defenses(
     scene: Scene, attack: Exchange | c.Attack | None, pool: int, left: int, later: float
 ) -> list[tuple[c.Defend, int]]:
-    fresh = replace(scene, defended=0)
-    kept = weighing.kept_for_defense(fresh, later * _blows_an_action(fresh), pool) if later else [0.0] * (pool + 1)
+    kept = weighing.kept_for_defense(replace(scene, defended=0), later, pool)
     options, ranked = weighing.guards(scene, attack), []
     for guard in options:
-        defense, afterwards = guard.defense, kept
-        if left >= HALF:
-            second = weighing.by_pool(options, pool, WHOLE - scene.defended - defense.cost)
-            afterwards = weighing.shared(second, kept)
-        dice = max(range(min(pool + 1, len(guard.worth))), key=lambda each: guard.worth[each] + afterwards[pool - each])
+        defense = guard.defense
+        afterwards = weighing.defending(options, left // HALF, WHOLE - scene.defended - defense.cost, kept)
+        worths = [
+            now + stake * then for now, stake, then in zip(guard.worth, guard.stake, afterwards[::-1], strict=False)
+        ]
+        dice = worths.index(max(worths))
         command = c.Defend(defense.name, defense.maneuver, defense.part, dice if defense.pool.most else None)
-        ranked.append((guard.worth[dice] + afterwards[pool - dice], command, round(100 * guard.lands[dice])))
+        ranked.append((worths[dice], command, round(100 * guard.lands[dice])))
     return [(command, lands) for _, command, lands in sorted(ranked, key=lambda each: -each[0])]

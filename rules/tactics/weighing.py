@@ -32,6 +32,7 @@ class Blow(Struct, frozen=True):
     cost: int
     pool: Pool
     worth: float
+    stake: float
     defense: Defense
     lands: float
     backfires: float
@@ -43,6 +44,7 @@ class Guard(Struct, frozen=True):
 
     defense: Defense
     worth: tuple[float, ...]
+    stake: tuple[float, ...]
     lands: tuple[float, ...]
 
 
@@ -55,6 +57,12 @@ def _worth(fight: GameFight, odds: Odds, their_action: float) -> float:
     """To the attacker. `their_action` is what one is worth to the target."""
     worth = _loss(fight, odds.target) - _loss(fight, odds.attacker)
     return worth + float(odds.action_lost) * their_action if their_action else worth
+
+
+def _stake(odds: Odds) -> float:
+    """The share of what is between the two that is still to be fought for afterwards."""
+    target, attacker = odds.target, odds.attacker
+    return 1 - (target.progress / target.out_of + attacker.progress / attacker.out_of) / 100
 
 
 def _weigh(fight: GameFight, command: c.Attack, their_action: float) -> Blow | None:
@@ -71,7 +79,15 @@ def _weigh(fight: GameFight, command: c.Attack, their_action: float) -> Blow | N
         return None
     odds = rows[0] if len(rows) == 1 else min(rows, key=lambda row: _worth(fight, row, their_action))
     chances = float(odds.lands), float(odds.backfires), odds.target.down / odds.target.out_of
-    return Blow(command, plan.cost, plan.pool, _worth(fight, odds, their_action), odds.defense or TAKE_IT, *chances)
+    return Blow(
+        command,
+        plan.cost,
+        plan.pool,
+        _worth(fight, odds, their_action),
+        _stake(odds),
+        odds.defense or TAKE_IT,
+        *chances,
+    )
 
 
 def _worth_of(blow: Blow) -> float:
@@ -150,22 +166,22 @@ def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guar
         return []
     own_action = _their_action(scene)
 
-    def weighed(answers: list[Defense]) -> list[tuple[float, float]]:
+    def weighed(answers: list[Defense]) -> list[tuple[float, float, float]]:
         rows = fight.game.exchanges.odds(fight, plan, answers)
-        return [(-_worth(fight, row, own_action), float(row.lands)) for row in rows]
+        return [(-_worth(fight, row, own_action), _stake(row), float(row.lands)) for row in rows]
 
     best: dict[tuple[str, int], tuple[float, Defense]] = {}
     legal = [TAKE_IT, *defenses.every_way(fight, plan.exchange)]
-    for defense, (worth, _) in zip(legal, weighed(legal), strict=True):
+    for defense, (worth, *_) in zip(legal, weighed(legal), strict=True):
         if worth > best.get((defense.name, defense.cost), (-2, defense))[0]:
             best[defense.name, defense.cost] = worth, defense
     found = []
     for _, defense in best.values():
         most = defense.pool.most
-        worths, lands = zip(
+        worths, stakes, lands = zip(
             *weighed([replace(defense, pool=Pool(dice, most)) for dice in range(most + 1)]), strict=True
         )
-        found.append(Guard(defense, worths, lands))
+        found.append(Guard(defense, worths, stakes, lands))
     return found
 
 
@@ -180,23 +196,39 @@ def expected_attack(scene: Scene) -> c.Attack | None:
     return None
 
 
-def by_pool(options: list[Guard], pool: int, room: int = WHOLE) -> list[float]:
-    """The worth of the best of these defenses that costs no more than `room`, for each pool up to this one."""
+@lru_cache(maxsize=REMEMBERED)
+def blows_an_action(scene: Scene) -> int:
+    fight, attack = scene.fight(), expected_attack(scene)
+    plan = attack and if_legal(fight, fight[ATTACKER], attack)
+    return WHOLE // plan.cost if plan else 0
+
+
+def then(worth: Sequence[float], stake: Sequence[float], afterwards: Sequence[float]) -> list[float]:
+    """Each is by the number of pool dice. For each pool, the most that one test and all that follows can be worth."""
+    tests = list(zip(worth, stake, strict=True))
     return [
-        max((max(each.worth[: dice + 1]) for each in options if each.defense.cost <= room), default=0)
-        for dice in range(pool + 1)
+        max([now + left * later for (now, left), later in zip(tests, afterwards[pool::-1], strict=False)])
+        for pool in range(len(afterwards))
     ]
 
 
-def shared(first: Sequence[float], second: Sequence[float], weight: float = 1) -> list[float]:
-    """For each pool, the most that two uses of it are worth together. The second happens with this chance."""
-    return [max(first[dice] + weight * second[pool - dice] for dice in range(pool + 1)) for pool in range(len(first))]
+def defending(options: list[Guard], blows: int, room: int, afterwards: list[float]) -> list[float]:
+    """For each pool, the worth of meeting the blows of one action as well as can be, with `room` for maneuvers."""
+    if not blows or not options:
+        return afterwards
+    rest = {
+        cost: defending(options, blows - 1, room - cost, afterwards)
+        for cost in {each.defense.cost for each in options}
+        if cost <= room
+    }
+    ways = (then(each.worth, each.stake, rest[each.defense.cost]) for each in options if each.defense.cost <= room)
+    return [max(worths) for worths in zip(*ways, strict=True)]
 
 
 @lru_cache(maxsize=REMEMBERED)
-def kept_for_defense(scene: Scene, blows: float, pool: int) -> list[float]:
-    """What the target may expect of this many blows, for each pool that they could have left."""
-    one, total = by_pool(guards(scene), pool), [0.0] * (pool + 1)
-    while blows > 0:
-        total, blows = shared(total, one, min(1, blows)), blows - 1
-    return total
+def kept_for_defense(scene: Scene, actions: float, pool: int) -> list[float]:
+    """What the target may expect of this many of the attacker's actions, for each pool that they could have left."""
+    if actions <= 0:
+        return [0.0] * (pool + 1)
+    later = kept_for_defense(scene, actions - 1, pool)
+    return [min(1, actions) * each for each in defending(guards(scene), blows_an_action(scene), WHOLE, later)]

@@ -52,12 +52,12 @@ def will_control(fight: TwilightFight, holder: TwilightFighter, held: TwilightFi
 
 
 def progress(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: HoldKind) -> int:
-    """How much of the way to being out of the fight a tighter hold takes them, in percent. A grapple ends half way."""
+    """How far toward being out of the fight a tighter hold takes them, in percent. A grapple never gets there."""
     if held.unconscious or (kind == "grapple" and controllers(fight, held)):
         return 0
     missing = _hits_to_control(fight, held) - fight.hold_between(holder, held, kind).amount
     tightenings = max(1, -(-missing // _grip(holder, kind).total))
-    return (100 if kind == "strangle" else 50) // tightenings
+    return (100 if kind == "strangle" else 20) // tightenings
 
 
 def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: HoldKind) -> None:

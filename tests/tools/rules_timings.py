@@ -1,14 +1,15 @@
 """Times the rules of the tree in the current folder, which may be this one or the release that it is measured against.
 
-It prints milliseconds of CPU time, as JSON. Each run is a new process, so every cache is cold.
+It prints the milliseconds of CPU time of one of `TIMINGS`. Each run is a new process, so every cache is cold.
 """
 
 import importlib
 import itertools
-import json
+import os
 import random
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, "")
@@ -17,16 +18,17 @@ from rules import commands as c
 from rules.dice import RecordedDice
 from rules.engine import sides
 from rules.engine.apply import apply
-from rules.games import fight_of
+from rules.games import GAMES, fight_of
 from rules.model import EncounterState
 from rules.queries import odds
 from rules.queries.secrecy import PUBLIC
 
 GM = c.Caller(gm=True)
-FIGHTS = 60
+FIGHTS, FORECAST_FIGHTS = 60, int(os.environ.get("N", 1000))
 BRAWLS = {"shadowrun": ("3 martial artist", "5 guard"), "twilight": ("3 veteran", "5 novice")}
 ODDS = getattr(odds, "odds_of", None) or odds.forecast
-TACTICS = [importlib.import_module("rules.tactics.plain").plain] if Path("rules/tactics").is_dir() else []
+IS_THE_RELEASE = not Path("rules/tactics").is_dir()
+TACTICS = [] if IS_THE_RELEASE else [importlib.import_module("rules.tactics.usual").TACTICS]
 
 
 def played(state, dice, *commands):
@@ -52,20 +54,56 @@ def hundred_blows():
     return timed(lambda: [ODDS(state, blow, PUBLIC) for blow in blows])
 
 
+def gathered(game):
+    few, many = BRAWLS[game]
+    return played(EncounterState(game=game), None, c.AddNpc(sheet=few, side="Few", by=GM), c.AddNpc(sheet=many, by=GM))
+
+
+def seeded_die():
+    draw = random.Random(1).random
+    return lambda faces: int(draw() * faces) + 1
+
+
 def whole_fight(game):
     """Three against five, with `/auto` for each action."""
-    rng, (few, many) = random.Random(1), BRAWLS[game]
-    npcs = c.AddNpc(sheet=few, side="Few", by=GM), c.AddNpc(sheet=many, by=GM)
-    gathered = played(EncounterState(game=game), None, *npcs)
+    start, die = gathered(game), seeded_die()
 
     def fight():
-        dice = RecordedDice(lambda faces: int(rng.random() * faces) + 1)
-        state = played(gathered, dice, c.Start(by=GM))
+        state = played(start, dice := RecordedDice(die), c.Start(by=GM))
         while not sides.is_decided(fight_of(state)):
             state = played(state, dice, c.Auto(by=GM) if state.actions else c.Next(by=GM))
 
     return timed(lambda: [fight() for _ in range(FIGHTS)]) / FIGHTS
 
 
+def played_out(game, smart):
+    """As a forecast plays that fight, with the three in plain or in smart play."""
+    from rules.tactics.playing_out import play_out, with_orders
+
+    start, die = with_orders(gathered(game), lambda fighter: smart and fighter.side == "Few"), seeded_die()
+    return timed(lambda: [play_out(start, die) for _ in range(FORECAST_FIGHTS)]) / FORECAST_FIGHTS
+
+
+def cold_decision(game):
+    """Among eight fighters, of whom no two enemies are alike."""
+    from rules.tactics.smart import choose
+
+    few, many = BRAWLS[game][0], ", ".join([*GAMES[game].sheets.stock, BRAWLS[game][1][2:]][:5])
+    npcs = c.AddNpc(sheet=few, name="Few", side="Few", by=GM), c.AddNpc(sheet=many, by=GM)
+    state = played(
+        EncounterState(game=game), RecordedDice(seeded_die()), *npcs, c.Start(by=GM), c.GiveTurn("Few 1", by=GM)
+    )
+    fight = fight_of(state)
+    return timed(lambda: choose(fight, state.fighters[0]))
+
+
+TIMINGS = {
+    "odds": hundred_blows,
+    "fight": whole_fight,
+    "plain": partial(played_out, smart=False),
+    "smart": partial(played_out, smart=True),
+    "decision": cold_decision,
+}
+
 if __name__ == "__main__":
-    print(json.dumps({"odds": hundred_blows(), **{game: whole_fight(game) for game in BRAWLS}}))
+    print(TIMINGS[sys.argv[1]](*sys.argv[2:]))
