@@ -22,6 +22,7 @@ HINT_SEPARATOR = " · "
 _ROOM_TO_TIDY = 8
 # Normalizing sorts each run of accents in quadratic time, so it is done in pieces. A cut before ASCII changes nothing.
 _PIECES = re.compile(r".{1,100}(?=[\x00-\x7f]|\Z)|.{100}", re.DOTALL)
+_MOST_COMMAS = 7  # within one name of a list
 _JOINERS = "\u200c\u200d"  # invisible, but some scripts and emoji need them
 _PLAIN_FORMS = str.maketrans(
     dict.fromkeys("’‘ʼ`´′", "'")
@@ -99,6 +100,17 @@ def pick(typed: str, items: Collection[T], name_of: Callable[[T], str], kind: st
         raise Refusal(f"{quote(typed)} could be {listing(map(name_of, found))}. Type more of the name.")
     known = f"Pick {listing(map(name_of, items))}." if items else "There are none yet."
     raise Refusal(f"There is no {kind} called {quote(typed)}. {known}")
+
+
+def listed(text: str, is_whole: Callable[[str], bool]) -> list[str]:
+    """The members of a list with commas between, where a member may have commas of its own, as `Nowak, Adam` has."""
+    pieces, members = text.split(","), []
+    while pieces:
+        runs = (",".join(pieces[:n]) for n in range(min(len(pieces), _MOST_COMMAS + 1), 1, -1))
+        length = next((run.count(",") + 1 for run in runs if _could_be_a_name(run) and is_whole(run.strip())), 1)
+        members.append(",".join(pieces[:length]).strip())
+        del pieces[:length]
+    return list(filter(None, members))
 
 
 def keyword(typed: str, words: Iterable[Word]) -> Word | None:

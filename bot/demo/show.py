@@ -14,7 +14,7 @@ from bot.demo.server import Server
 from bot.demo.terminal import Terminal
 from rules.errors import Refusal
 from rules.sheets.decoding import decode
-from rules.sheets.markup import plain_characters
+from rules.sheets.layouts.markup import plain_characters
 
 SAMPLES = ("quick.txt", "twilight.txt", "brawl.txt", "shadowrun.txt")
 

@@ -145,6 +145,7 @@ def rewrite(db: Connection, owner: Owner, character: int, edited: Character) -> 
 def delete(db: Connection, owner: Owner, character: int) -> str:
     query = "DELETE FROM characters WHERE user = ? AND guild = ? AND id = ? RETURNING name"
     for (name,) in db.execute(query, (*owner, character)).fetchall():
+        db.execute("DELETE FROM import_reports WHERE user = ? AND guild = ?", owner)  # it may hold the same text
         return str(name)
     raise Refusal(_GONE)
 

@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.encounters import outside
 from bot.store import characters
+from bot.store.import_reports import Report
 from cogs.commands.importing import begin_import
 from cogs.commands.saving import save_characters, saved
 from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
@@ -19,7 +20,6 @@ from cogs.interaction.routes import chosen, route
 from cogs.views.post import Post
 from cogs.views.reports.exports import file_name
 from cogs.views.sheets.character_changes import deleting_question, hurt_in_a_fight
-from cogs.views.sheets.import_notes import Notes
 from cogs.views.sheets.sheet import character_list, healing_card, one_character
 from cogs.views.text import safe
 from rules import commands as c
@@ -223,7 +223,7 @@ async def _edit(call: Call, character: str) -> None:
         before = await call.bot.database.read(characters.by_id, call.owner, int(character))
         edited, remarks = kept_in_step(before, await one_sheet(call))
         await call.bot.database.write(characters.rewrite, call.owner, int(character), edited)
-        await call.reply_privately(await saved(call, [edited], [before], notes=Notes(remarks)))
+        await call.reply_privately(await saved(call, [edited], [before], Report(remarks)))
 
 
 async def _show(call: Call, typed: str | None) -> None:

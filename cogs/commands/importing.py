@@ -1,24 +1,27 @@
 """`/character import`, from a file or a paste. Whatever goes wrong, the sheet is one form away."""
 
+from contextlib import suppress
+
 import discord
 
 from bot.connection.requests import REQUEST_FAILURES
 from bot.internals import files_in_form
-from bot.store import characters
+from bot.store import characters, import_reports
 from bot.store.characters import Unfinished
+from bot.store.import_reports import Report
 from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import paste_form, text_form
 from cogs.interaction.call import Call
 from cogs.interaction.routes import answers, route
 from cogs.views.routes import ROUTES
-from cogs.views.sheets.import_notes import Notes, notes_of, refusal_post
+from cogs.views.sheets.import_notes import details_post, refusal_post, report_of
 from rules.characters import Character
 from rules.errors import Refusal
 from rules.names import clean_name
-from rules.sheets.decoding import decode_file
-from rules.sheets.importer import readings_of, require_small
+from rules.sheets.decoding import decode
+from rules.sheets.importer import import_file, import_text, require_readable
+from rules.sheets.labels import GAP
 from rules.sheets.reading import Reading, reading_of
-from rules.sheets.vocabulary import GAP
 from rules.sheets.writer import fits_a_form, write_for_a_form
 from rules.terms import one_of
 
@@ -40,18 +43,17 @@ async def _import_form(call: Call) -> None:
     elif file:
         await _import_file(call, file, name)
     else:
-        await _import_text(call, text, name, pasted=text)
+        await _import(call, text, Unfinished(pasted=text, name=name))
 
 
 async def _import_file(call: Call, file: discord.Attachment, name: str | None) -> None:
     try:
-        require_small(file.size, file.filename)
+        require_readable(file.size, file.filename)
         data = await _downloaded(file)
-        text, is_unicode = await call.bot.work.offload(call.user, lambda: decode_file(data))
     except Refusal as refusal:
         await _refuse(call, [str(refusal)], Unfinished(name=name))
     else:
-        await _import_text(call, text, name, is_unicode=is_unicode)
+        await _import(call, data, Unfinished(name=name))
 
 
 async def _downloaded(file: discord.Attachment) -> bytes:
@@ -61,38 +63,57 @@ async def _downloaded(file: discord.Attachment) -> bytes:
         raise Refusal("I could not download that file. Please attach it again.") from None
 
 
-async def _import_text(call: Call, text: str, name: str | None, *, pasted: str = "", is_unicode: bool = True) -> bool:
+async def _import(call: Call, sheets: bytes | str, given: Unfinished, earlier: Report | None = None) -> bool:
     """Returns whether it was accepted."""
 
-    def read() -> tuple[list[Reading], list[Character]]:
-        readings = readings_of(text, name, is_unicode=is_unicode)
-        return readings, [each.character() for each in readings if not each.gaps]
+    def read() -> tuple[list[Reading], list[Character], Report]:
+        imported = import_file(sheets, given.name) if isinstance(sheets, bytes) else import_text(sheets, given.name)
+        whole = [each.character() for each in imported.readings if not each.gaps]
+        return imported.readings, whole, report_of(imported, earlier)
 
     try:
-        readings, sheets = await call.bot.work.offload(call.user, read)
+        readings, whole, report = await call.bot.work.offload(call.user, read)
     except Refusal as refusal:
-        await _refuse(call, [str(refusal)], Unfinished(pasted=text if fits_a_form(text) else "", name=name))
+        text = await call.bot.work.offload(call.user, lambda: _for_a_form(sheets))
+        await _refuse(call, [str(refusal)], Unfinished(pasted=text, name=given.name))
         return False
+    report = await call.bot.database.write(import_reports.keep, call.owner, report)
     objections = [objection for reading in readings for objection in reading.objections]
-    notes = notes_of(readings)
     if not objections:
         try:
-            await save_characters(call, sheets, [each for reading in readings for each in reading.unused], notes)
+            await save_characters(call, whole, report)
             return True
         except Refusal as refusal:
             objections = [str(refusal)]
     in_form, rest = await call.bot.work.offload(call.user, lambda: write_for_a_form(readings))
-    await _refuse(call, objections, Unfinished(in_form, rest, pasted, name), notes)
+    await _refuse(call, objections, Unfinished(in_form, rest, given.pasted, given.name), report)
     return False
 
 
-async def _refuse(call: Call, objections: list[str], sheets: Unfinished, notes: Notes | None = None) -> None:
+def _for_a_form(sheets: bytes | str) -> str:
+    with suppress(Refusal):
+        text = sheets if isinstance(sheets, str) else "" if sheets.startswith(b"%PDF") else decode(sheets)
+        return text if fits_a_form(text) else ""
+    return ""
+
+
+async def _refuse(call: Call, objections: list[str], sheets: Unfinished, report: Report | None = None) -> None:
     draft = await call.bot.database.write(characters.keep_unfinished, call.owner, sheets)
-    await call.reply_privately(refusal_post(objections, notes, draft, has_paste=bool(sheets.text and sheets.pasted)))
+    has_paste = bool(sheets.text and sheets.pasted)
+    await call.reply_privately(refusal_post(objections, report or Report(), draft, has_paste=has_paste))
+
+
+@route("import details")
+async def _show_details(call: Call, report: str, page: str = "") -> None:
+    """The first page is a message of its own, so that the reply keeps its buttons."""
+    if not (kept := await call.bot.database.read(import_reports.by_id, call.owner, report)):
+        raise Refusal("Those details have gone: only your last import's are kept. Import the sheet again to see them.")
+    shown = await call.bot.work.offload(call.user, lambda: details_post(kept, int(page or 0)))
+    await (call.update_private_reply if page else call.reply_privately)(shown)
 
 
 @route("fix")
-async def _open_draft(call: Call, draft: str, part: str = "") -> None:
+async def _open_draft(call: Call, draft: str, part: str = "", report: str = "") -> None:
     kept = await call.bot.database.read(characters.draft_by_id, call.owner, int(draft))
     if isinstance(kept, list):
         kept = await _as_text(call, kept)
@@ -102,7 +123,7 @@ async def _open_draft(call: Call, draft: str, part: str = "") -> None:
         form = paste_form(kept.pasted, kept.name)
     else:
         label = f"Fill in each {GAP}" if GAP in kept.text else "Sheet"
-        form = text_form("Fix the import", kept.text, "fixed", draft, "more" if kept.rest else "", label=label)
+        form = text_form("Fix the import", kept.text, "fixed", draft, "more" if kept.rest else "", report, label=label)
     await call.open_form(form)
 
 
@@ -113,7 +134,7 @@ async def _as_text(call: Call, sheets: list[Character]) -> Unfinished:
 
 
 @route("fixed")
-async def _import_fixed(call: Call, draft: str, more: str) -> None:
+async def _import_fixed(call: Call, draft: str, more: str, report: str = "") -> None:
     """With `more`, the draft holds sheets that the form had no room for."""
     text = answers(call).get("sheet", "")
     if more:
@@ -124,5 +145,6 @@ async def _import_fixed(call: Call, draft: str, more: str) -> None:
             await _refuse(call, [lost], Unfinished(text))
             return
         text += "\n\n" + (await _as_text(call, kept) if isinstance(kept, list) else kept).rest
-    if await _import_text(call, text, None):
+    earlier = await call.bot.database.read(import_reports.by_id, call.owner, report)
+    if await _import(call, text, Unfinished(), earlier):
         await call.bot.database.write(characters.discard_draft, call.owner, int(draft))

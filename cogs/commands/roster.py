@@ -148,7 +148,7 @@ async def _add_npcs(call: Call, encounter_id: str) -> None:
     if not count.isdecimal():
         raise Refusal(f"How many has to be a number, not {quote(count)}.")
     command = c.AddNpc(
-        sheet=", ".join(filter(None, (line.strip(" ,") for line in given.get("sheet", "").splitlines()))),
+        sheet="; ".join(filter(None, (line.strip(" ,") for line in given.get("sheet", "").splitlines()))),
         name=given.get("name"),
         count=int(count) if "count" in given else None,
         weapon=given.get("weapon"),

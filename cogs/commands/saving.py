@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.store import characters
+from bot.store import characters, import_reports
+from bot.store.import_reports import Report
 from bot.store.records import MadeFor
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import route
 from cogs.views.post import Post, button
 from cogs.views.sheets import character_changes
-from cogs.views.sheets.import_notes import Notes
+from cogs.views.sheets.import_notes import details_button
 from cogs.views.sheets.sheet import characters_post, edit_controls
 from cogs.views.text import as_many_as_fit, counted, safe
 from rules import commands as c
@@ -18,17 +19,14 @@ from rules import frozen
 from rules.characters import Character
 from rules.errors import listing
 from rules.names import fold
-from rules.sheets.vocabulary import Unused
 
 _ROOM_FOR_WARNINGS = 600
 
 
-async def save_characters(
-    call: Call, sheets: Sequence[Character], unused: Sequence[Unused] = (), notes: Notes | None = None
-) -> None:
+async def save_characters(call: Call, sheets: Sequence[Character], report: Report | None = None) -> None:
     draft = await call.bot.database.write(characters.add, call.owner, sheets)
     if draft is None:
-        await call.reply_privately(await saved(call, sheets, (), unused, notes))
+        await call.reply_privately(await saved(call, sheets, (), report))
         return
     owned = await call.bot.database.read(characters.owned, call.owner)
     olds = {_key(each): each for each in owned}
@@ -39,11 +37,12 @@ async def save_characters(
     pairs = _replaced(owned, sheets)
     changes = [character_changes.differences(old, new) for old, new in pairs]
     text = "\n".join([question, *_warnings(pairs)])
-    preview = characters_post("Not saved yet", sheets, unused, text, notes, changes)
+    preview = characters_post("Not saved yet", sheets, text, report, changes)
     buttons = [
-        button("Replace", "replace", draft.id, style="danger"),
-        button("Edit…", "fix", draft.id),
+        button("Replace", "replace", draft.id, report and report.id, style="danger"),
+        button("Edit…", "fix", draft.id, "", report and report.id),
         button("Cancel", "keep", draft.id),
+        *details_button(report),
     ]
     await call.reply_privately(replace(preview, controls=buttons))
 
@@ -63,11 +62,7 @@ def _warnings(pairs: Sequence[tuple[Character, Character]]) -> list[str]:
 
 
 async def saved(
-    call: Call,
-    sheets: Sequence[Character],
-    before: Sequence[Character],
-    unused: Sequence[Unused] = (),
-    notes: Notes | None = None,
+    call: Call, sheets: Sequence[Character], before: Sequence[Character], report: Report | None = None
 ) -> Post:
     """The sheets as they are now stored. `before` has the characters that they may have replaced."""
     call.took_effect = True
@@ -78,15 +73,16 @@ async def saved(
     appearances = await call.bot.database.read(characters.appearances, call.owner, changed)
     lines, offers = character_changes.old_sheet_kept(appearances, call.channel)
     text = "\n".join([*_warnings(pairs), *lines])
-    shown = characters_post(f"Saved {counted(len(sheets), 'character')}", stored, unused, text, notes)
-    return replace(shown, controls=[*edit_controls(stored), *offers])
+    shown = characters_post(f"Saved {counted(len(sheets), 'character')}", stored, text, report)
+    return replace(shown, controls=[*edit_controls(stored), *details_button(report), *offers])
 
 
 @route("replace")
-async def _replace(call: Call, draft: str) -> None:
+async def _replace(call: Call, draft: str, report: str = "") -> None:
     before = await call.bot.database.read(characters.owned, call.owner)
     sheets = await call.bot.database.write(characters.accept_draft, call.owner, int(draft))
-    await call.update_private_reply(await saved(call, sheets, before))
+    kept = await call.bot.database.read(import_reports.by_id, call.owner, report)
+    await call.update_private_reply(await saved(call, sheets, before, kept))
 
 
 @route("new sheet")

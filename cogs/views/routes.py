@@ -29,6 +29,7 @@ Route = Literal[
     "heal",
     "help",
     "history",
+    "import details",
     "import",
     "join as",
     "join",

@@ -1,7 +1,7 @@
 """One command for several fighters (C26)."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec import structs
 
@@ -36,17 +36,10 @@ def group_of(fight: GameFight, command: c.Command) -> list[Fighter] | None:
     return [fighter for fighter in fight.fighters.values() if fighter.id in members]
 
 
-def _parts(text: str, whole_names: set[str]) -> Iterator[str]:
-    """Split at the commas that are not within a name."""
-    pieces = text.split(",")
-    if len(pieces) > 2 * MOST_FIGHTERS:
+def _parts(text: str, whole_names: set[str]) -> list[str]:
+    if text.count(",") >= 2 * MOST_FIGHTERS:
         raise Refusal(f"A group can list at most {2 * MOST_FIGHTERS} names. For everybody, use {EVERYBODY}.")
-    most = 1 + max((name.count(",") for name in whole_names), default=0)
-    while pieces:
-        length = next((n for n in range(most, 1, -1) if names.fold(",".join(pieces[:n])) in whole_names), 1)
-        if part := ",".join(pieces[:length]).strip():
-            yield part
-        del pieces[:length]
+    return names.listed(text, lambda part: names.fold(part) in whole_names)
 
 
 def _members(fight: GameFight, part: str, whole_names: set[str]) -> list[Fighter]:

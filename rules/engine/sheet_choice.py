@@ -1,6 +1,7 @@
 """Which sheets a command means: a character, a stock sheet, or a list of them (C23, C26)."""
 
 import re
+from functools import partial
 
 from rules import commands as c
 from rules import names
@@ -50,14 +51,21 @@ def _name(character: Character) -> str:
     return character.name
 
 
+def _is_whole(whole: set[str], typed: str) -> bool:
+    """A whole name, with or without a count."""
+    counted = _COUNTED.fullmatch(typed)
+    return names.fold(typed) in whole or bool(counted and names.fold(counted["first"] or counted["second"]) in whole)
+
+
 def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
     """One sheet, or a list such as `3 ganger, troll`. A name that only looks like a list comes first."""
     known = [*sheets_on_offer(game, command.characters), *command.characters]
     usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
     parts = [command.sheet]
     if not names.matches(command.sheet, known, _name):
-        listed = re.split(r"[,;]", command.sheet.partition(names.HINT_SEPARATOR)[0])
-        parts = [part.strip() for part in listed if part.strip()] or parts
+        whole = {names.fold(each.name) for each in known if "," in each.name}
+        runs = command.sheet.partition(names.HINT_SEPARATOR)[0].split(";")
+        parts = [part for run in runs for part in names.listed(run, partial(_is_whole, whole))] or parts
     within("The number of sheets in a list", len(parts), 1, MOST_FIGHTERS)
     wanted = []
     for typed in parts:

@@ -1,4 +1,5 @@
-"""Character sheets as people write them, in and out, and the words that both stages of reading share.
+"""Character sheets as people write them, in and out.
 
-`importer` runs `decoding`, then `layouts`, then `meaning`. `writer` goes the other way.
+`layouts` cuts a file into a `Source` and finds each fighter's facts in it. `meaning` makes a sheet of those, and names
+the text that each value came from. `importer` runs both, and works out what is left over. `writer` goes the other way.
 """

@@ -4,16 +4,16 @@ from rules import frozen
 from rules.characters import Character, Field
 from rules.errors import Refusal, quote
 from rules.games import GAMES
-from rules.sheets.importer import readings_of
+from rules.sheets.importer import import_text
 
 
 def read_edited(text: str) -> Character:
     """A line that is not understood here is a slip, so it is refused, where an import would leave it out."""
-    reading, *others = readings_of(text)
+    (reading, *others), left_over, _ = import_text(text)
     if others:
         raise Refusal("That form is for one sheet. For several, use /character import.")
     character = reading.character()
-    slips = [*reading.left_out, *((line, text, "") for line, text in reading.unused)]
+    slips = [*reading.left_out, *((each.line, each, "") for each in left_over)]
     for line, slip, why in slips[:1]:
         raise Refusal(f"Line {line}: I cannot use {quote(slip)}. {why} Nothing was changed.".replace(".  ", ". "))
     return character

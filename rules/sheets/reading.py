@@ -1,6 +1,6 @@
 """What was made of one fighter's part of a file, complete or not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,13 +8,14 @@ from rules.characters import Character, Field
 from rules.errors import Refusal, listing
 from rules.game import Game
 from rules.games import GAMES
-from rules.sheets.markup import as_typed
-from rules.sheets.vocabulary import NAME, Item, Unused
+from rules.sheets.labels import NAME
+from rules.sheets.layouts.markup import as_typed
+from rules.sheets.source import Text
 from rules.terms import Place
 
 
 class LeftOut(NamedTuple):
-    """Something that bears on melee, and is not on the sheet."""
+    """Something that bears on a fight, and is not on the sheet."""
 
     line: int
     text: str
@@ -27,42 +28,47 @@ class Reading:
     line: int
     name: str = ""
     values: dict[str, int | str] = field(default_factory=dict)
-    gaps: dict[str, str] = field(default_factory=dict)  # each needed field that is unclear, with why; "" if missing
     damage: dict[Place, int] = field(default_factory=dict)
     dead: bool = False
+    sources: dict[str, list[Text]] = field(default_factory=dict)  # by key; that of a blank has no value
+    gaps: dict[str, str] = field(default_factory=dict)  # each field to ask for, with why; "" if it is missing
     remarks: list[str] = field(default_factory=list)  # choices that may be wrong
     left_out: list[LeftOut] = field(default_factory=list)
-    unused: list[Unused] = field(default_factory=list)
+    explained: list[Text] = field(default_factory=list)  # left over, but not to be pointed out a second time
 
-    def remark(self, text: str) -> None:
-        self.remarks.append(as_typed(text))
+    def take(self, key: str, value: int | str, sources: Iterable[Text]) -> None:
+        """The one way onto the sheet."""
+        self.values[key] = value
+        self.cite(key, sources)
 
-    def leave_out(self, line: int, text: str, why: str) -> None:
-        self.left_out.append(LeftOut(line, as_typed(text), as_typed(why)))
+    def cite(self, key: str, sources: Iterable[Text]) -> None:
+        self.sources.setdefault(key, []).extend(filter(None, sources))
 
-    def pass_over(self, items: Iterable[Item]) -> None:
-        self.unused += (Unused(item.line, item.text) for item in items if item.text)
+    def ask(self, key: str, line: int, why: str) -> None:
+        self.values.pop(key, None)
+        self.sources.pop(key, None)
+        self.gaps[key] = as_typed(f"Line {line}: {why}")
 
-    def field_of(self, key: str) -> Field:
-        return self.game.sheets.by_key[key]
+    def leave_out(self, texts: list[Text], why: str, called: str = "") -> None:
+        self.explained += texts
+        line = max(text.line for text in texts)
+        self.left_out.append(LeftOut(line, as_typed(called or " ".join(texts).strip()), as_typed(why)))
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        return self.game.sheets.by_key
 
     @property
     def objections(self) -> list[str]:
         """Why it cannot be saved."""
         whose = f"Line {self.line}" + (f" ({self.name})" if self.name else "")
-        missing = [self.field_of(key).label for key, why in self.gaps.items() if not why and key != NAME.key]
+        missing = [self.fields[key].label for key, why in self.gaps.items() if not why and key != NAME.key]
         found = [why for why in dict.fromkeys(self.gaps.values()) if why]
         if missing:
             found.append(f"{whose}: The sheet needs {listing(missing, 'and')}.")
         if self.gaps.get(NAME.key) == "":
             found.append(f"{whose}: The sheet has no name.")
         return found
-
-    @property
-    def not_on_the_sheet(self) -> list[Unused]:
-        return sorted(
-            (*self.unused, *(Unused(line, text) for line, text, _ in self.left_out)), key=lambda each: each.line
-        )
 
     def character(self) -> Character:
         if self.gaps:
@@ -73,4 +79,4 @@ class Reading:
 
 def reading_of(character: Character) -> Reading:
     game, values = GAMES[character.game], dict(character.values)
-    return Reading(game, 1, character.name, values, damage=dict(character.damage), dead=character.dead)
+    return Reading(game, 1, character.name, values, dict(character.damage), character.dead)

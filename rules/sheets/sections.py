@@ -1,55 +1,69 @@
 """The parts of a sheet, known by their headings. The part says whose a figure is."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 LONGEST_LABEL = 60
 
 
-class Section(Enum):
-    OWN = auto()  # the fighter's figures
-    BASE = auto()  # those before cyberware and magic
-    AUGMENTED = auto()  # those after
-    POOLS = auto()
-    ASSETS = auto()
-    UNSURE = auto()  # perhaps the fighter's: they count unless the sheet states them elsewhere
-    GEAR = auto()
+class Section(IntEnum):
+    """Where a heading has words of several, the first of these counts."""
+
+    UNKNOWN = auto()
+    OTHERS = auto()  # other people, and things that the fighter does not have
+    FOREIGN = auto()  # the figures of a vehicle, a program, another form, a table of bonuses
+    IMPLANTS = auto()  # and an adept's powers
     WEAPONS = auto()
     ARMOR = auto()
-    IMPLANTS = auto()  # and an adept's powers
     NOTES = auto()
-    FOREIGN = auto()  # the figures of a vehicle, a program, another form, a table of bonuses
+    GEAR = auto()
+    POOLS = auto()
+    ASSETS = auto()
+    BASE = auto()  # the figures before cyberware and magic
+    AUGMENTED = auto()  # those after
+    OWN = auto()
+    PROFILE = auto()  # a word or two, such as a rank
 
 
-FIGURES = frozenset({Section.OWN, Section.BASE, Section.AUGMENTED, Section.POOLS, Section.ASSETS, Section.UNSURE})
+FIGURES = frozenset({Section.OWN, Section.BASE, Section.AUGMENTED, Section.POOLS, Section.ASSETS})
 THINGS = frozenset({Section.GEAR, Section.WEAPONS, Section.ARMOR, Section.IMPLANTS})
+ALIEN = frozenset({Section.FOREIGN, Section.OTHERS, Section.UNKNOWN})
 
+PEOPLE = "rival enemy nemesis foe opponent contact friend buddy mentor sensei teacher partner sidekick employer"
 _NOUNS = {
-    Section.OWN: "attribute stat statistic characteristic skill info information data detail profile identity vital "
-    "value rating sheet block combat other derived overview summary physical mental active special",
+    Section.OWN: "attribute attr attrib stat statistic characteristic skill ability info information data detail "
+    "profile identity vital value rating sheet block statblock combat other derived overview summary physical mental "
+    "active special capacity trait concentration specialization specialisation specialty basic offense defense",
     Section.BASE: "base natural unaugmented unmodified original",
-    Section.AUGMENTED: "augmented modified adjusted current final effective cybered total",
+    Section.AUGMENTED: "augmented aug modified adjusted current final effective cybered total",
     Section.POOLS: "pool",
     Section.ASSETS: "asset",
-    Section.GEAR: "gear equipment inventory possession item kit loadout belonging carried carrying carry",
-    Section.WEAPONS: "weapon armament weaponry sidearm",
-    Section.ARMOR: "armor armour clothing protection wearing wear",
-    Section.IMPLANTS: "cyberware bioware cybernetic cyberarm cyberleg cyberlimb cyber ware augmentation power",
+    Section.GEAR: "gear equipment inventory possession item kit loadout belonging carried carrying carry stuff load "
+    "equipped head torso primary secondary backup misc miscellaneous",
+    Section.WEAPONS: "weapon armament weaponry sidearm melee ranged firearm gun blade wielded wielding attack",
+    Section.ARMOR: "armor armour clothing clothes protection wearing wear worn headgear",
+    Section.IMPLANTS: "cyberware bioware cybernetic cyberarm cyberleg cyberlimb cyber ware augmentation power implant "
+    "improved chrome headware bodyware cyberweapon",
+    Section.PROFILE: "player campaign sex gender age height weight hair eye nationality rank service branch unit "
+    "occupation archetype type role concept class profession totem tradition lifestyle faction affiliation gang status",
     Section.NOTES: "note background bio biography description history quote comment commentary appearance personality "
-    "motivation tactic contact spell edge flaw knowledge language lifestyle career path capacity monitor wound",
+    "motivation tactic spell edge flaw knowledge language career path monitor wound weakness allergy backstory",
     Section.FOREIGN: "vehicle drone program utility cyberdeck deck persona matrix astral rigging rigged spirit "
-    "elemental ally familiar pet mount form bonus mod modifier modification maximum max limit priority cost",
+    "elemental ally familiar pet mount form bonus mod modifier modification maximum maxima max limit priority cost",
+    Section.OTHERS: f"{PEOPLE} buy wish wishlist want wanted shopping sale sell sold price goal plan planned future "
+    "lost spare stored storage stash stashed home former old previous",
 }
 _SECTION_OF = {noun: section for section, nouns in _NOUNS.items() for noun in nouns.split()}
-_PHRASES = {"basic load": Section.GEAR, "improved ability": Section.IMPLANTS}
-_OTHER_SELVES = {"decker", "rigger", "animal", "beast"}
-_FIRST_FORMS = {"base", "human", "metahuman", "natural", "normal"}
-_FILLERS = re.compile(
-    r"game|character|basic|general|personal|primary|secondary|main|core|dice|melee|ranged|starting|standard|misc|"
-    r"adept|magical|magic|racial|body|hit|condition|social|technical|additional|shared|key|worn|of|the|npc|pc|human"
+_FILLERS = (
+    "decker rigger game character char general personal main core dice starting standard adept magical magic racial "
+    "body hit condition social technical additional shared key of the my his her npc pc human subject fighting notable "
+    "important favorite favourite preferred signature issued field close hand to on person in martial art arts heavy "
+    "light list loaded known str agl con int edu cha chr strength agility constitution intelligence education charisma "
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_AND = re.compile(r"[&/,+]|\s{2,}|\t| (?i:and) ")
 
 
 def words_of(label: str) -> list[str]:
@@ -57,46 +71,37 @@ def words_of(label: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(label)]
 
 
+def noun_of(word: str) -> Section | None:
+    singulars = (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
+    return next((_SECTION_OF[each] for each in singulars if each in _SECTION_OF), None)
+
+
 def section_of(heading: str, *, marked: bool = False) -> Section | None:
-    """Unless something has `marked` it as a heading, all its words have to be those of headings."""
-    return _section_of(heading, marked) if len(heading) <= LONGEST_LABEL else None
+    """A heading of the fighter's own has only known words. One that is `marked` as a heading may be alien by one."""
+    return _section_of(str(heading), marked) if len(heading) <= LONGEST_LABEL else None
 
 
 @lru_cache(maxsize=1024)
 def _section_of(heading: str, marked: bool) -> Section | None:
-    heading = re.sub(r"\([^()]*\)", "", heading)
-    if phrase := _PHRASES.get(" ".join(words_of(heading))):
-        return phrase
-    parts = [_of_words(words_of(part), marked) for part in re.split(r"[&/,+]|\s{2,}| (?i:and) ", heading.strip())]
-    found = set(filter(None, parts))
-    if not found or (None in parts and not marked):
+    parts = [_of_words(words, marked) for part in _AND.split(ASIDE.sub("", heading)) if (words := words_of(part))]
+    if not (found := set(filter(None, parts))) or (None in parts and not marked):
         return None
-    if len(found) == 1:
-        return found.pop()
+    if Section.OTHERS in map(noun_of, words_of(" ".join(ASIDE.findall(heading)))):
+        return Section.OTHERS
     # Gear is also found among the figures, but not the other way round.
-    return Section.OWN if found & FIGURES else Section.GEAR if found & THINGS else Section.NOTES
+    mixed = Section.OWN if found & FIGURES else Section.GEAR if found & THINGS else Section.NOTES
+    return found.pop() if len(found) == 1 else mixed
 
 
 def _of_words(words: list[str], marked: bool) -> Section | None:
-    """The last noun decides, as in `Weapon Skills`, and an earlier word may narrow it, as in `Vehicle Weapons`."""
-    while len(words) > 1 and words[-1] in ("worn", "carried", "list", "loaded", "known"):
-        words = words[:-1]
-    nouns = [_noun(word) for word in words]
-    if not nouns or (last := nouns[-1]) is None:
-        return None
-    if words[-1] == "form" and len(words) <= 2:
-        return Section.OWN if words[0] in _FIRST_FORMS else Section.FOREIGN
-    if not marked and not all(
-        n or w in _OTHER_SELVES or _FILLERS.fullmatch(w) for w, n in zip(words, nouns, strict=True)
-    ):
-        return None
+    nouns = [noun for word in words if (noun := noun_of(word))]
+    if words[1:] == ["form"]:
+        return Section.OWN if words[0] in ("base", "human", "metahuman", "natural", "normal") else Section.FOREIGN
+    if not nouns or not all(noun_of(word) or word in _FILLERS.split() for word in words):
+        last = Section.OTHERS if Section.OTHERS in nouns else noun_of(words[-1])
+        return last if marked and last in (Section.NOTES, Section.FOREIGN, Section.OTHERS) else None
     if words[-1] in ("skill", "skills"):
-        return Section.NOTES if Section.NOTES in nouns else Section.OWN
-    if Section.FOREIGN in nouns or _OTHER_SELVES.intersection(words):
-        return Section.FOREIGN
-    return next((noun for noun in nouns if noun not in (None, Section.OWN)), last) if last is Section.OWN else last
-
-
-def _noun(word: str) -> Section | None:
-    singulars = (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
-    return next((_SECTION_OF[each] for each in singulars if each in _SECTION_OF), None)
+        return next((noun for noun in nouns if noun in (Section.NOTES, Section.OTHERS)), Section.OWN)
+    if words[0] in ("decker", "rigger") or words[-2:] == ["adept", "abilities"]:
+        return Section.IMPLANTS if "adept" in words else Section.FOREIGN
+    return min(nouns[1:] if len(nouns) > 1 and words[0] in ("primary", "secondary", "misc") else nouns)

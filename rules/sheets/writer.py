@@ -6,9 +6,9 @@ from contextlib import suppress
 from rules.characters import Character
 from rules.errors import Refusal
 from rules.frozen import replace
-from rules.sheets.importer import readings_of
+from rules.sheets.importer import import_text
+from rules.sheets.labels import DAMAGE, DEAD, GAP, NAME
 from rules.sheets.reading import Reading, reading_of
-from rules.sheets.vocabulary import DAMAGE, DEAD, GAP, NAME
 
 FORM_LENGTH = 4000
 
@@ -34,8 +34,8 @@ def _written(reading: Reading, with_blanks: bool) -> str:
     plain = _text(reading, with_blanks, quoted=False)
     name = "" if NAME.key in reading.gaps else reading.name
     with suppress(Refusal):
-        again = readings_of(plain)
-        if [(each.name, each.values, each.unused, each.left_out) for each in again] == [(name, reading.values, [], [])]:
+        again, left_over, _ = import_text(plain)
+        if [(each.name, each.values) for each in again] == [(name, reading.values)] and (reading.gaps or not left_over):
             return plain
     # A name such as **Bob** would be read as markdown.
     return _text(reading, with_blanks, quoted=True)
@@ -46,7 +46,9 @@ def _text(reading: Reading, with_blanks: bool, *, quoted: bool) -> str:
         written = json.dumps(value, ensure_ascii=False) if quoted and is_typed and value != "" else value
         return f"{label}: {GAP if key in reading.gaps else written}".rstrip()
 
-    fields = (f for f in reading.game.sheets.fields if with_blanks or f.required or f.key in reading.values)
+    fields = (
+        f for f in reading.game.sheets.fields if with_blanks or f.required or f.key in {*reading.values, *reading.gaps}
+    )
     lines = [line(NAME.key, NAME.label, reading.name, True), f"Game: {reading.game.title}"]
     lines += (line(each.key, each.label, reading.values.get(each.key, ""), bool(each.stock)) for each in fields)
     if reading.damage:

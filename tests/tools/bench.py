@@ -14,7 +14,7 @@ from pathlib import Path
 from rules.errors import Refusal
 from rules.queries.odds import odds_of
 from rules.queries.secrecy import PUBLIC
-from rules.sheets.importer import MOST_BYTES, read_file, read_sheets
+from rules.sheets.importer import MOST_BYTES, import_file, import_text
 from tests.support.bout import command_of, shadowrun
 from tests.support.fake_discord import DEFER
 from tests.support.process import ANN, BOB, CHANNEL, GM, buttons, hosting, is_private
@@ -277,7 +277,7 @@ def pure_rules():
     units = (" ", ",", "(1", "[a", '"', "*", "a:", "1 ", "STR 1 ", "a\n", "~~a")
     growth = []
     for start, unit in itertools.product(starts, units):
-        short, long = (best_of(3, lambda n=n, s=start, u=unit: read_sheets(s + u * (n // len(u)))) for n in (450, 1800))
+        short, long = (best_of(3, lambda n=n, s=start, u=unit: import_text(s + u * (n // len(u)))) for n in (450, 1800))
         growth.append(long / max(short, 0.0005))
     report("The importer's worst growth, for 4 × the text", max(growth), 8)
 
@@ -309,9 +309,9 @@ def awkward_imports():
 
 async def imports(host):
     plain, awkward = plain_import(), dict(awkward_imports())
-    assert len(read_file(plain).characters) == 100
-    usual = best_of(5, lambda: read_file(plain))
-    worst, name = max((best_of(3, lambda data=data: read_file(data)), name) for name, data in awkward.items())
+    assert len(import_file(plain).readings) == 100
+    usual = best_of(5, lambda: import_file(plain))
+    worst, name = max((best_of(3, lambda data=data: import_file(data)), name) for name, data in awkward.items())
     detail = f"{name}: {worst * 1000:.0f} ms against {usual * 1000:.0f} ms"
     report("Importing 256 KB of awkward text, against plain", worst / usual, 5, detail=detail)
 

@@ -6,18 +6,18 @@ from functools import partial
 
 import discord
 
+from bot.store.import_reports import Report
 from bot.store.records import Entry
 from cogs.views import post
 from cogs.views.fight.card import entry_card
 from cogs.views.post import Post
 from cogs.views.reports.history import name_of
-from cogs.views.sheets.import_notes import Notes, unused_line
+from cogs.views.sheets.import_notes import leading_fields
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.campaign.wounds import is_dead
 from rules.characters import Character, Sheet
 from rules.game import Game
 from rules.games import GAMES
-from rules.sheets.vocabulary import Unused
 
 
 def sheet_lines(game: Game, sheet: Sheet) -> list[str]:
@@ -42,7 +42,7 @@ def _character_fields(character: Character) -> tuple[list[str], list[str]]:
 
 
 def _sheets(
-    title: str, characters: Sequence[Character], unused: Sequence[Unused], first: dict[str, list[str]], in_full: bool
+    title: str, characters: Sequence[Character], unused: str, first: dict[str, list[str]], in_full: bool
 ) -> discord.Embed:
     fields: dict[str, list[str]] = {}
     warned: dict[str, list[str]] = {}
@@ -54,7 +54,7 @@ def _sheets(
         for warning in warnings:
             warned.setdefault(warning, []).append(safe(character.name))
     cautions = [f"{clip(', '.join(names), 200)}. {warning}" for warning, names in warned.items()]
-    last = {"Note": cautions[:3], "Not used": [unused_line(unused)] if unused else []}
+    last = {"Note": cautions[:3], "Not used": [unused] if unused else []}
     if not in_full:
         fields = {"Sheets": as_many_as_fit(rows, 2000, "… and {} more: see /character show").split("\n")}
     return post.embed(title, fields=first | fields | last)
@@ -63,13 +63,13 @@ def _sheets(
 def characters_post(
     title: str,
     characters: Sequence[Character],
-    unused: Sequence[Unused] = (),
     text: str = "",
-    notes: Notes | None = None,
+    report: Report | None = None,
     changes: Sequence[str] = (),
 ) -> Post:
-    first = {"Replacing": [as_many_as_fit(changes, post.FIELD)] if changes else []} | (notes or Notes()).fields
-    layouts = (partial(_sheets, title, characters, unused, first, in_full) for in_full in (True, False))
+    report = report or Report()
+    first = {"Replacing": [as_many_as_fit(changes, post.FIELD)] if changes else []} | leading_fields(report)
+    layouts = (partial(_sheets, title, characters, report.unused, first, in_full) for in_full in (True, False))
     return Post(text, embed=post.first_that_fits(layouts))
 
 

@@ -1,1 +1,1 @@
-"""The first stage: from a text's layout to labelled values that know their section."""
+"""The first stage: from a file's layout to each fighter's facts. What is not known to be the fighter's makes none."""

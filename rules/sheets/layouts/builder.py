@@ -1,46 +1,31 @@
 """A character that was saved by the Nullsheen builder, which keeps the points spent apart from each kind of bonus."""
 
-from rules.sheets.layouts.documents import Node
-from rules.sheets.layouts.nested import items_of
-from rules.sheets.vocabulary import Item, Record, key_of
+from rules.sheets.facts import Record
+from rules.sheets.layouts.nested import facts_of
+from rules.sheets.layouts.trees import Node, Tally
 
+_BONUSES = ("racebonuses", "cyberattributebonuses", "magicalattributebonuses")
+_READ = ("name", "streetname", "race", "karmapool", "skills", "gear", "weapons", "armor", "cyberware", "powers")
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
-_PARTS = ("attributes", "racebonuses", "cyberattributebonuses", "magicalattributebonuses")
-_TAKEN = (
-    "name",
-    "streetname",
-    "race",
-    "karmapool",
-    "skills",
-    "gear",
-    "weapons",
-    "armor",
-    "cyberware",
-    "bioware",
-    "powers",
-)
+_SPELLINGS = {"initiative-dice": "initative", "ballistic": "ballastic"}  # the builder's own
 
 
 def is_built(character: Node) -> bool:
-    return character.at("attributes").is_object and any(character.at(part).is_object for part in _PARTS[1:])
+    return character.at("attributes").is_object and any(character.at(part).is_object for part in _BONUSES)
 
 
 def read_built(character: Node) -> Record:
-    def total(key: str, parts: tuple[str, ...] = _PARTS) -> int:
-        return sum(character.at(part, key).number for part in parts)
-
-    figures = {key: max(1, total(key)) for key in _ATTRIBUTES if character.at("attributes", key).number}
-    # The builder's own Reaction does not follow the attributes, so only the bonuses count.
-    if bonus := total("reaction", _PARTS[1:]):
-        figures["reaction"] = (total("quickness") + total("intelligence")) // 2 + bonus
-    # "Initative" and "Ballastic" are the builder's spellings.
-    figures["initiative dice"] = (total("initative", _PARTS[:1]) or 1) + total("initative", _PARTS[1:])
-    line = character.at("attributes").line
-    record = Record(character.line, [Item(line, key, str(figure)) for key, figure in figures.items()])
-    record.items += items_of(Node(children=tuple(each for each in character.children if key_of(each.key) in _TAKEN)))
+    record = Record(character.line, list(facts_of(Node(children=tuple(map(character.at, (*_READ, "bioware")))))))
+    record.understood = character.at("skills").texts
     record.remarks.append("The attributes include the bonuses of race, cyberware and magic.")
-    if total("ballastic") or total("impact"):
-        record.remarks.append(
-            f"The armor does not include the {total('ballastic')}/{total('impact')} of implants or magic."
-        )
+    figures = record.worked_out
+    for key in (*_ATTRIBUTES, "reaction", "initiative-dice", "ballistic", "impact"):
+        take, theirs = Tally(), _SPELLINGS.get(key, key)
+        bonus = sum(take(character.at(part, theirs)) for part in _BONUSES)
+        if key == "reaction":  # the builder's own does not follow the attributes
+            base = sum(figures.get(each, (0,))[0] for each in ("quickness", "intelligence")) // 2 * bool(bonus)
+        else:
+            base = take(character.at("attributes", theirs)) or key == "initiative-dice"
+        if base or (bonus and key not in _ATTRIBUTES):
+            figures[key] = max(1, base + bonus), take
     return record

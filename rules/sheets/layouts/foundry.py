@@ -1,132 +1,141 @@
 """An actor that was exported from Foundry VTT's Shadowrun 2e.
 
-Foundry saves what was typed, and works out the rest as it runs. So a zero is a figure not yet worked out, and the
-bonuses of cyberware and powers are still in the items.
+Foundry saves what was typed, and works out the rest as it runs. So the same is worked out here, and the saved totals
+are not read. A character gets the bonuses of its race and items; an NPC is a stat block, and gets neither.
 """
 
-import html
-import re
 from collections.abc import Iterator
 
-from rules.sheets.layouts.columns import described
-from rules.sheets.layouts.documents import Node
-from rules.sheets.layouts.nested import items_of
+from rules.sheets.facts import Fact, Record
+from rules.sheets.labels import squashed
+from rules.sheets.layouts.markup import unmarked, without_html
 from rules.sheets.layouts.scanning import scan
-from rules.sheets.sections import THINGS, Section
-from rules.sheets.vocabulary import Item, Record, key_of
+from rules.sheets.layouts.trees import Node, Tally
+from rules.sheets.sections import THINGS, Section, section_of
+from rules.sheets.source import NOTHING, Source, Text, unplaced
 
 _ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
-_RACES = {"dwarf": (1, -1, 2, 0, 1), "elf": (0, 1, 0, 0, 0), "ork": (3, 0, 2, -1, 0), "troll": (5, -1, 4, -2, -1)}
-_UNTOUCHED = 3  # what a new character has for each `value`, which stays in the export when its base changes
-_STATED = {
-    "Combat Pool": (("dicepools", "combat", "max"), ("pools", "combat", "max")),
-    "Karma Pool": (("karma", "pool"), ("pools", "karma", "current")),
-    "Threat Rating": (("threatrating",),),
-}
-_SECTIONS = {"weapon": Section.WEAPONS, "armor": Section.ARMOR, "gear": Section.GEAR} | dict.fromkeys(
-    ("cyberware", "bioware", "adeptpower"), Section.IMPLANTS
-)
+# What each race adds, both to an attribute and to its maximum of 6.
+_RACES = {"human": (0,) * 5, "dwarf": (1, -1, 2, 0, 1), "elf": (0, 1, 0, 0, 0), "ork": (3, 0, 2, -1, 0)}
+_RACES["troll"] = (5, -1, 4, -2, -1)
+_IMPLANTS = {"cyberware": "", "bioware": "rating", "adeptpower": "level"}  # with what multiplies their bonuses
+_SECTIONS = {"weapon": Section.WEAPONS, "armor": Section.ARMOR} | dict.fromkeys(_IMPLANTS, Section.IMPLANTS)
+# Foundry's fields, by the names that they have in any other table.
+_FIELDS = {"damagecode": "damage", "weapontype": "type", "improvedskill": "skill", "unarmedpowerbonus": "power"}
+_FIELDS |= {key: key for key in ("reach", "damagetype", "ballistic", "impact", "heavyarmor", "level", "equipped")}
 
 
 def is_actor(actor: Node) -> bool:
-    return bool(actor.at("type").text and _attributes(actor).at("quickness").is_object)
+    return bool(actor.at("type").text and _attribute(actor, "quickness").is_object)
 
 
-def _attributes(actor: Node) -> Node:
-    system = actor.at("system")
-    return system.at("attributes") if system.at("attributes").children else system
+def _attribute(actor: Node, key: str) -> Node:
+    older = actor.at("system", "attributes", key)
+    return older if older.children else actor.at("system", key)
 
 
-def read_actor(actor: Node) -> Record:
-    system, record = actor.at("system"), Record(actor.line)
-    things = [each for each in actor.at("items").children if each.at("system", "installed").text != "false"]
-    figures, added = _figures(actor, things)
-    record.items += (Item(system.line, label, str(figure)) for label, figure in figures.items() if figure)
-    record.items += (Item(each.line, each.key, each.text) for each in (actor.at("name"), _race(actor)) if each.text)
-    record.items += _possessions(things)
-    if not any(thing.at("type").text == "skill" for thing in things):
-        record.items += _from_biography(system.at("biography"))
-    ratings = "/".join(str(system.at("armor", each).number) for each in ("ballistic", "impact"))
-    if ratings != "0/0" and (_is_npc(actor) or not any(item.section is Section.ARMOR for item in record.items)):
-        record.items.append(Item(system.at("armor").line, "Armor", ratings, section=Section.ARMOR))
-    if added:
-        record.remarks.append(f"Added for its race and items: {', '.join(added)}.")
+def _kind(item: Node) -> str:
+    return squashed(item.at("type").text)
+
+
+def _flag(item: Node, key: str) -> bool | None:
+    return {"true": True, "false": False}.get(item.at("system", key).text)
+
+
+def read_actor(source: Source, actor: Node) -> Record:
+    system, is_npc = actor.at("system"), _kind(actor) == "npc"
+    items = [each for each in actor.at("items").children if _flag(each, "installed") is not False]
+    race = system.at("race").text or system.at("details", "metatype").text
+    record = Record(actor.line, [Fact(unplaced("Name"), actor.at("name").text), Fact(unplaced("Race"), race)])
+    record.facts += (fact for item in items for fact in _facts(item))
+    if not any(_kind(item) == "skill" for item in items):  # published NPCs have skills and gear in their biography
+        source.moved.append(biography := system.at("biography").text)
+        for line in (source.add(biography.line, unmarked(it[:2000])) for it in without_html(biography).splitlines()):
+            label = line.partition(":")[0]
+            record.facts += scan(line) if section_of(label) in THINGS or label.lower().endswith("skills") else []
+    record.understood = [
+        text for item in actor.at("items").children for text in item.texts if text is not item.at("name").text
+    ]
+    _work_out(record, actor, [] if is_npc else items, NOTHING if is_npc else race or unplaced("human"))
+    worn = [each for each in items if _kind(each) == "armor" and _flag(each, "equipped") is not False]
+    for key in ("ballistic", "impact"):
+        take = Tally()
+        added = sum(take(it.at("system", key)) for it in worn if _is_a_layer(it)) + sum(
+            take(it.at("system", f"armor{key}")) for it in items
+        )
+        record.worked_out[key] = added + (take(system.at("armor", key)) if is_npc and worn else 0), take
+    if not worn and any(map(Tally(), system.at("armor").children)):
+        record.facts.append(Fact(NOTHING, unplaced("Armor", actor.line), Section.ARMOR, system.at("armor").fields))
     return record
 
 
-def _is_npc(actor: Node) -> bool:
-    return actor.at("type").text == "npc"
+def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> None:
+    """An NPC is given no items and no race."""
+    system, figures, saved = actor.at("system"), record.worked_out, Tally()(_attribute(actor, "reaction").at("value"))
+    for key, racial in zip(_ATTRIBUTES, _RACES.get(squashed(race), _RACES["human"]), strict=True):
+        take, parts = Tally([race] * bool(racial)), _attribute(actor, key)
+        edges = [it.at("system") for it in items if _kind(it) == "quality" and it.at("system", "attribute").text == key]
+        most = 6 + sum(take(each.at("maximumbonus")) for each in edges) if squashed(race) in _RACES else 99
+        natural = min(most, take(parts.at("base")) + sum(take(each.at("attributebonus")) for each in edges)) + racial
+        total = max(1, natural + _added(take, actor, items, key))
+        figures[key] = total if parts.at("base").text else take(parts.at("value")), take  # an older system's
+    quickness, intelligence, willpower = (figures[key][0] for key in ("quickness", "intelligence", "willpower"))
+    muscles = [
+        it
+        for it in items
+        if _flag(it, "noreactionbonus") or (_kind(it) == "cyberware" and "muscle" in it.at("name").text.lower())
+    ]
+    felt, take = quickness - _added(Tally(), Node(), muscles, "quickness"), Tally()
+    figures["reaction"] = (felt + intelligence) // 2 + _added(take, actor, items, "reaction"), take
+    take = Tally()
+    dice = 1 if race else take(system.at("initiative", "dice")) or 1
+    figures["initiative-dice"] = dice + _added(take, actor, items, "initiative"), take
+    if bonus := (take := Tally())(system.at("dicepools", "combat", "bonus")):
+        figures["pool"] = (quickness + intelligence + willpower) // 2 + bonus, take
+    figures["threat"] = (take := Tally())(system.at("threatrating")), take
+    karma, take = system.at("karma"), Tally()
+    figures["karma"] = take(karma.at("pool")) + take(system.at("pools", "karma", "current")), take
+    if karma.at("total").text and not karma.at("pool").text:  # a tenth of all Karma, rounded up, and a first 1 or 2
+        earned = -(-take(karma.at("total")) // 10) + 1 + (race != "human")
+        figures["karma"] = earned + take(karma.at("pooladjust")) - take(karma.at("burned")), take
+    if race:
+        record.remarks.append("The figures include the bonuses of race, implants and powers, but no cyberlimb's own.")
+    elif saved not in (0, 3, figures["reaction"][0]):
+        record.remarks.append(f"Took Reaction {figures['reaction'][0]}, as Foundry does, and not the saved {saved}.")
 
 
-def _race(actor: Node) -> Node:
-    return actor.at("system", "race") if actor.at("system", "race").text else actor.at("system", "details", "metatype")
+def _added(take: Tally, actor: Node, items: list[Node], key: str) -> int:
+    """What was typed as a modifier, what effects add to that, and the bonuses of implants and powers."""
+    changes = (
+        it
+        for each in actor.at("effects").children
+        if each.at("disabled").text != "true"
+        for it in each.at("changes").children
+    )
+    total = sum(
+        take(it.at("value")) for it in changes if it.at("key").text == f"system.{key}.mod" and it.at("mode").text == "2"
+    )
+    for item in (it for it in items if _kind(it) in _IMPLANTS and (_flag(it, "active") or not _flag(it, "triggered"))):
+        if bonus := take(item.at("system", "attributemods", key + "dice" * (key == "initiative"))):
+            total += bonus * max(1, take(item.at("system", _IMPLANTS[_kind(item)])))
+            take.append(item.at("name").text)
+    return total + take(_attribute(actor, key).at("mod"))
 
 
-def _figures(actor: Node, things: list[Node]) -> tuple[dict[str, int], list[str]]:
-    """Each figure, and what had to be added to which."""
-    system, attributes = actor.at("system"), _attributes(actor)
-    figures: dict[str, int] = {}
-    added = []
-
-    def work_out(label: str, stated: int, base: int, mod: int, racial: int = 0) -> None:
-        bonus = sum(_bonus(thing, key_of(label)) for thing in things)
-        # Some exports have the items' bonus in `mod` already.
-        figure = max(1, base + racial + bonus + (mod if mod != bonus else 0))
-        figures[label] = max(figure, stated if stated != _UNTOUCHED or _is_npc(actor) else 0)
-        if racial + bonus and figures[label] != stated:
-            added.append(f"{label} {racial + bonus:+d}")
-
-    for key, racial in zip(_ATTRIBUTES, _unsaved_racial_modifiers(actor), strict=True):
-        base, saved, mod, value = (attributes.at(key, part).number for part in ("base", "racial", "mod", "value"))
-        if base:
-            work_out(key.capitalize(), value if value != base else 0, base + saved, mod, racial)
-        else:
-            figures[key.capitalize()] = value
-    stated, mod = (attributes.at("reaction", part).number for part in ("value", "mod"))
-    usual = (figures["Quickness"] + figures["Intelligence"]) // 2
-    work_out("Reaction", stated, min(usual, stated) if stated and _is_npc(actor) else usual, mod)
-    dice = system.at("initiative", "dice").number
-    work_out("Initiative dice", 0, 1, 0)
-    figures["Initiative dice"] = max(figures["Initiative dice"], dice)
-    figures |= {label: max(system.at(*path).number for path in paths) for label, paths in _STATED.items()}
-    return figures, added
+def _facts(item: Node) -> Iterator[Fact]:
+    name, kind, system = item.at("name").text, _kind(item), item.at("system")
+    if kind == "skill" and system.at("category").text not in ("knowledge", "language"):
+        yield Fact(name, system.at("rating").text or system.at("baserating").text)
+        for branch in (system.at("concentration"), system.at("specialization")):
+            yield Fact(branch.text or branch.at("name").text, branch.at("rating").text)
+    elif kind in _SECTIONS and name != "Unarmed Strike" and not (kind == "armor" and _is_a_layer(item)):
+        yield Fact(
+            NOTHING, name, _SECTIONS[kind], {_FIELDS[key]: it for key, it in system.fields.items() if key in _FIELDS}
+        )
 
 
-def _unsaved_racial_modifiers(actor: Node) -> tuple[int, ...]:
-    """Foundry adds them to a character as it runs. Bought ratings end at 6, so a higher one has them in it."""
-    parts = [_attributes(actor).at(key) for key in _ATTRIBUTES]
-    has_them = any(each.at("racial").number or each.at("base").number > 6 for each in parts)
-    none = (0,) * len(_ATTRIBUTES)
-    return none if has_them or _is_npc(actor) else _RACES.get(key_of(_race(actor).text), none)
-
-
-def _bonus(thing: Node, modifier: str) -> int:
-    """A power gives its bonus for each level."""
-    levels = thing.at("system", "level").number if key_of(thing.at("type").text) == "adeptpower" else 1
-    return thing.at("system", "attributemods", modifier).number * max(1, levels)
-
-
-def _possessions(things: list[Node]) -> Iterator[Item]:
-    for thing in things:
-        name, kind, system = thing.at("name"), key_of(thing.at("type").text), thing.at("system")
-        if kind == "skill" and system.at("category").text not in ("knowledge", "language"):
-            rating = system.at("baserating") if system.at("baserating").number else system.at("rating")
-            branches = (system.at("concentration"), system.at("specialization"))
-            skill = Node(thing.line, children=(name, rating._replace(key="rating"), *branches))
-            yield from items_of(Node(children=(skill,)))
-        elif kind in _SECTIONS:
-            cells = system.cells
-            if system.at("damagetype").text == "stun" and "damageCode" in cells:
-                cells["damageCode"] += " stun"
-            yield Item(thing.line, "", described(name.text, cells), section=_SECTIONS[kind])
-        else:
-            yield Item(thing.line, "", name.text, section=Section.NOTES)
-
-
-def _from_biography(biography: Node) -> Iterator[Item]:
-    """Published NPCs have their skills and gear as paragraphs there."""
-    for paragraph in re.split(r"</p>|<br ?/?>|</li>|\n", biography.text)[:100]:
-        text = html.unescape(re.sub(r"<[^<>]*>", "", paragraph)).strip()
-        items = scan(biography.line, text)
-        if items and (text.lower().startswith(("skills:", "active skills:")) or items[0].section in THINGS):
-            yield from (item for item in items if item.section is not Section.UNSURE)
+def _is_a_layer(armor: Node) -> bool:
+    """It adds to the best other piece."""
+    return bool(_flag(armor, "islayered")) or any(
+        word in squashed(armor.at("name").text) for word in ("formfit", "helmet")
+    )

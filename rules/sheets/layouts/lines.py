@@ -1,92 +1,120 @@
-"""From the lines of a file to the lines that its writer meant: without markup, and whole where they were wrapped."""
+"""From the lines of a file to the lines that its writer meant: without markup, and whole where they were broken."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
-from rules.sheets.layouts.scanning import plain_line
-from rules.sheets.markup import footnotes_in, is_rule
-from rules.sheets.sections import section_of
-from rules.sheets.vocabulary import LONGEST_LINE, NAMES, NUMBERS, key_of, split_label
+from rules.sheets.facts import LONGEST_LINE, Fact
+from rules.sheets.labels import COLUMNS, NAMES, RATED, has_digit, key_of
+from rules.sheets.layouts.markup import MARKS, STRUCK_OUT, plain_characters, unmarked
+from rules.sheets.sections import FIGURES, Section, section_of
+from rules.sheets.source import Source, Text, unplaced
 
+QUOTED = re.compile(r'([A-Za-z]{1,20}): (".*")')
+_BRACKETS = rf"(?: ?[(\[][^()\[\]]{{0,20}}[)\]][{MARKS}]?)*"
+FIGURE = re.compile(rf"(?:\+?[0-9][^\s,;(\[]*|\([0-9]+\)|[-–—]){_BRACKETS}(?: ?[/+x] ?[0-9][^\s,;(\[]*{_BRACKETS})?")
 _LEAD = re.compile(r"(?:> ?)*(?P<indent>[ \t]*)(?:(?P<hashes>#{1,6}) |(?P<bullet>[-*+•·]\s|[0-9]{1,2}[.)]\s|\[\*\]))?")
-_LABEL = re.compile(r"([^:=0-9(\[,]{1,40})(?:\([^()]{0,40}\))?[:=]")
-_FIGURE = re.compile(r"[0-9][0-9 ()/+dD]*")
+_BOLD_LABEL = re.compile(r"\*\*([A-Za-z ]{3,30})\*\*(?= +[\w(])")
+_LABEL = re.compile(r"[^:=0-9(\[,]{1,40}(?:\([^()]{0,40}\))?[:=]")
+# Over a letter for each line: a Figure, a Label, Name, a Heading, or other Words.
+_STACK = re.compile(r"(N[LW]{0,30}L)((?:WF+)+)|(L[LW]{0,30}|(?<=H)[LW]{1,30}|W)H?(F+)")
 _WRAPPED_FROM = 45  # characters; a shorter line ended because its writer ended it
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
+@dataclass
+class Line:
+    text: Text
+    raw: str = ""
     depth: int = 0  # how far it is indented; a bullet counts too
-    is_bullet: bool = False
     level: int = 0  # of a markdown heading
+    is_marked: bool = False  # as a heading may be: bold, in capitals, underlined
     after_blank: bool = False
-    above: int = 0  # the number of the last line before it that is not blank
+    # What the later steps find:
+    facts: list[Fact] = field(default_factory=list)
+    begins_a_block: bool = False  # of those that stood side by side
+    in_a_table: bool = False
+    is_a_fighter: bool = False  # a whole one, in a roster
+    begins_a_set: bool = False  # of attributes
+    is_heading: bool = False
+    section: Section = Section.OWN
+
+    @property
+    def key(self) -> str:
+        return self.facts[0].key if self.facts else ""
 
 
-def lines_of(raws: list[str]) -> list[Line]:
+def plain_line(raw: str) -> str:
+    """A quoted text stays exactly as it stands. A heading in bold gets a colon."""
+    if QUOTED.fullmatch(raw.strip()) or len(raw) > LONGEST_LINE:
+        return raw.strip(" ")
+    return unmarked(_BOLD_LABEL.sub(lambda it: f"{it[1]}:" if section_of(it[1]) else it[0], plain_characters(raw)))
+
+
+def lines_of(source: Source, raws: Iterable[tuple[int, str]]) -> list[Line]:
     lines: list[Line] = []
-    after_blank = True
-    for number, raw in enumerate(raws, 1):
-        text, lead = plain_line(raw), _LEAD.match(raw)
-        if is_rule(text) or lead is None:
-            after_blank = after_blank or not raw.strip()
-            continue
-        depth = len(lead["indent"].expandtabs(4)) + bool(lead["bullet"])
-        line = Line(
-            number,
-            text,
-            depth,
-            bool(lead["bullet"]),
-            len(lead["hashes"] or ""),
-            after_blank,
-            lines[-1].number if lines else 0,
-        )
-        if lines and (joint := _joint(lines[-1], line)):
-            lines[-1] = lines[-1]._replace(text=lines[-1].text.rstrip(":") + joint + text)
-        else:
+    for line in _unstacked(list(_plain_lines(source, raws))):
+        if lines and _is_wrapped(above := lines[-1], line):
+            above.text, above.raw = unplaced(f"{above.text} {line.text}", above.text.line), f"{above.raw} {line.raw}"
+        elif any(map(str.isalnum, line.text)):
             lines.append(line)
-        after_blank = False
+    for line in lines:
+        line.text = source.add(line.text.line, line.text)
     return lines
 
 
-def footnotes_of(raws: list[str]) -> dict[str, str]:
-    """The last text for each mark. Where stars are also bullets, one that touches its words comes first."""
-    short = (raw for raw in raws if len(raw) <= LONGEST_LINE)
-    ranked = sorted(short, key=lambda raw: not raw.lstrip().startswith("* ") or raw.count("*") > 1)
-    return {mark: text for raw in ranked for mark, text in footnotes_in(raw).items()}
+def _plain_lines(source: Source, raws: Iterable[tuple[int, str]]) -> Iterator[Line]:
+    after_blank, line = True, None
+    for number, raw in raws:
+        text, lead, bare = plain_line(raw), _LEAD.match(raw), raw.strip(" \t>")
+        for struck in STRUCK_OUT.findall(raw):
+            source.add(number, struck, "Struck out")
+        if lead and (any(map(str.isalnum, text)) or FIGURE.fullmatch(text)):
+            depth = 0 if "\t" in text else len(lead["indent"].expandtabs(4)) + bool(lead["bullet"])
+            is_marked = not lead["bullet"] and (text.isupper() or (bare[0] in "*_[=-" and not bare[-1].isalnum()))
+            yield (line := Line(unplaced(text, number), raw, depth, len(lead["hashes"] or ""), is_marked, after_blank))
+        elif line and bare and not after_blank:
+            line.is_marked |= not has_digit(line.text)
+        after_blank = not bare or (after_blank and not any(map(str.isalnum, text)))
 
 
-def _joint(above: Line, below: Line) -> str | None:
-    """What joins two lines that are one."""
-    if below.level or len(above.text) + len(below.text) >= LONGEST_LINE:
-        return None
-    if _is_value_under_label(above.text, below.text):
-        return ": "
-    if above.level or below.is_bullet or below.after_blank or _LABEL.match(below.text):
-        return None
-    return " " if _is_wrapped(above.text, below.text) else None
+def _letter(text: str) -> str:
+    if has_digit(text) or "\t" in text or ": " in text or text in "-–—":
+        return "F" if FIGURE.fullmatch(text) else "."
+    key = key_of(text)
+    return (
+        "L" if key in RATED else "N" if key in NAMES else "H" if key in COLUMNS or section_of(text) in FIGURES else "W"
+    )
 
 
-def _is_value_under_label(label: str, value: str) -> bool:
-    """As a form looks once it is copied as text."""
-    if re.search("[0-9]", label) or re.search("[:=]", value):
+def _unstacked(lines: list[Line]) -> list[Line]:
+    """A form or a table that was copied from a PDF has a cell to each line: labels, and then their figures."""
+    for stack in reversed(list(_STACK.finditer("".join(_letter(line.text) for line in lines)))):
+        labels, values = (lines[slice(*stack.span(group))] for group in ((1, 2) if stack[1] else (3, 4)))
+        joint, rows = "  ", [labels, values]  # cells between spaces are counted, so that a missing one shows
+        if stack[1] and not len(values) % len(labels):
+            joint, rows = "\t", [labels, *(values[at : at + len(labels)] for at in range(0, len(values), len(labels)))]
+        elif len(labels) in (1, len(values)):
+            joint, rows = (
+                "\t",
+                [[*labels, *values]] if len(labels) == 1 else [*map(list, zip(labels, values, strict=True))],
+            )
+        for row in rows:
+            row[0].text = unplaced(joint.join(line.text.rstrip(":") for line in row), row[0].text.line)
+        lines[slice(*stack.span())] = (row[0] for row in rows)
+    return lines
+
+
+def _is_wrapped(line: Line, next_line: Line) -> bool:
+    above, below = line.text, next_line.text
+    if line.level or next_line.level or "\t" in above + below or len(above) + len(below) >= LONGEST_LINE:
         return False
-    if key_of(label) in NAMES:
-        return label.endswith(":") and not re.search("[0-9]", value)
-    return split_label(label)[0] in NUMBERS and _FIGURE.fullmatch(value) is not None
-
-
-def _is_wrapped(above: str, below: str) -> bool:
+    if next_line.after_blank or _LABEL.match(below) or next_line.raw.lstrip()[:2] in ("- ", "* ", "• "):
+        return False
     if any(above.count(a) > above.count(b) and below.count(b) > below.count(a) for a, b in ("()", "[]")):
         return True
-    heading = _LABEL.match(above)
-    if not heading or not section_of(heading[1]) or not re.search("[,;]", above):
-        return False
-    if above.endswith((",", ";")) or below.startswith(("(", "[")):
-        return True
-    if len(above) < _WRAPPED_FROM or not above[-1].isalpha() or not re.search("[0-9,]", below):
-        return False
+    if not _LABEL.match(above) or ("," not in above and ";" not in above):
+        return key_of(above) in NAMES and above.endswith(":") and not has_digit(below)
     # `Combat 3` may be the end of `Unarmed Combat 3`; any other label begins something new.
     label = re.split("[0-9]", below, maxsplit=1)[0]
-    return label.strip() == "Combat" or split_label(label)[0] not in NUMBERS
+    is_more = (label != below or "," in below) and (label == "Combat " or key_of(label) not in RATED)
+    return above[-1] in ",;" or below[0] in "([" or (len(above) >= _WRAPPED_FROM and above[-1].isalpha() and is_more)

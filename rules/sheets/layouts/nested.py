@@ -1,99 +1,109 @@
-"""The items of one fighter in a tree, whatever groups its writer chose."""
+"""The fighters in a JSON or YAML tree and their facts, whatever groups its writer chose."""
 
 from collections.abc import Iterator
 
-from rules.sheets.gear_words import is_detail
-from rules.sheets.layouts.columns import FIGURE_COLUMNS, described, figure_among
-from rules.sheets.layouts.documents import Node
-from rules.sheets.layouts.scanning import items_in, labelled, plain_line
-from rules.sheets.sections import FIGURES, THINGS, Section, section_of
-from rules.sheets.vocabulary import NAME, NUMBERS, TEXTS, Item, is_known, key_of, split_label
+from rules.games import GAMES
+from rules.sheets.facts import Fact, Record, needed_among
+from rules.sheets.gear_words import is_detail, names_a_thing
+from rules.sheets.labels import COLUMNS, DAMAGE, ENOUGH, KNOWN, NAMES, NUMBERS, RATED, TEXTS, key_of, without_prefix
+from rules.sheets.layouts.scanning import labelled, scan
+from rules.sheets.layouts.trees import Node
+from rules.sheets.sections import ALIEN, FIGURES, THINGS, Section, section_of
+from rules.sheets.source import NOTHING, Text, unplaced
+from rules.terms import LOCATIONS, TRACKS
 
-_NAME_KEYS = ("name", "skillname", "skill", "itemname", "item", "label", "attribute", "model")
-_DETAIL_KEYS = {*FIGURE_COLUMNS, "b"}  # b and i are Ballistic and Impact
+_NAME_KEYS = ("name", "skillname", "skill", "itemname", "item", "label", "attribute", "model", "weapon")
 _BRANCHES = ("concentration", "specialization", "specialisation", "specialty", "style")
 
 
-def items_of(group: Node, section: Section = Section.OWN) -> Iterator[Item]:
-    for node in group.children:
-        if not node.key:
-            yield from _entry(node, section)
-        elif node.text:
-            yield from labelled(node.line, node.key, node.text, section)
-        elif node.children:
-            yield from _group(node, section)
+def records_in(node: Node) -> list[Record]:
+    """A fighter is an object with attributes, under any key. Those within it are other people."""
+    record = _record(node) if node.is_object else Record(node.line)
+    if (needed := len(needed_among(record.facts))) >= ENOUGH:
+        return [record]
+    groups = (child for child in node.children if child.children and section_of(child.key) is not Section.FOREIGN)
+    found = [each for group in groups for each in records_in(group)]
+    is_named = [any(fact.key in NAMES for fact in each.facts) for each in (record, *found)]
+    if is_named == [True, False]:  # its attributes, under a key of its writer's own
+        record.facts += found.pop().facts
+        return [record]
+    return found or [record] * (needed + is_named[0] > 1)
 
 
-def _entry(node: Node, section: Section) -> Iterator[Item]:
-    """One of a list: `"Unarmed 4"`, `{"name": "Unarmed", "level": 4}` or `{"Unarmed": 4}`."""
-    if node.text:
-        yield from items_in(node.line, plain_line(node.text), section)
-    elif name := _name_of(node):
-        yield from _figure(node, name, section)
-    else:
-        yield from items_of(node, section)
+def _record(node: Node) -> Record:
+    damage, sheet, own = node.at("damage"), node.at("sheet"), node
+    if len(sheet.fields) >= ENOUGH:  # in the export of a fight the rest is the state of play, and `karma` is the pool
+        figures = (it._replace(key=unplaced("Karma Pool")) if it.key == "karma" else it for it in sheet.children)
+        own = Node(children=(*map(node.at, ("name", "game", "rules", "dead")), *figures))
+    record = Record(node.line, list(facts_of(own)), node.key)
+    wounds: dict[str, Text] = {each.key: each.text for each in damage.children if each.key}
+    is_ours = node.at("game").text in GAMES or any(wounds.get(place) for place in (*LOCATIONS, *TRACKS))
+    if is_ours and not node.at("at").text:
+        record.facts.append(Fact(unplaced(DAMAGE.label, damage.line), NOTHING, fields=wounds))
+    return record
 
 
-def _group(node: Node, section: Section) -> Iterator[Item]:
-    key, opened = split_label(node.key)[0], section_of(node.key, marked=True)
-    if opened in THINGS:
-        yield from _things(node, opened or section)
-    elif key == "karma":
-        yield from items_of(Node(children=(node.at("pool")._replace(key="Karma Pool"), node.at("karmapool"))), section)
-    elif figure_among(node.line, node.key, node.cells) and (key in NUMBERS or not opened):
-        yield from _figure(node, node.key, section)
-    elif key == NAME.key and node.at("last").text:
-        yield Item(node.line, node.key, f"{node.at('first').text} {node.at('last').text}", section=section)
-    elif key in TEXTS and node.at("name").text and key not in ("character", "npc", "pc", "fighter"):
-        yield Item(node.line, node.key, node.at("name").text, section=section)
-    elif opened in FIGURES or (key in TEXTS and node.is_object):
-        yield from items_of(node, section if opened in (None, Section.OWN) else opened or section)
-    elif node.is_object and opened is not Section.FOREIGN:
-        yield from items_of(node, Section.UNSURE)
-    else:
-        yield Item(node.line, node.key, "…", section=opened or Section.NOTES)
+def facts_of(group: Node, section: Section = Section.OWN) -> Iterator[Fact]:
+    for node, label in zip(group.children, without_prefix([each.key for each in group.children]), strict=True):
+        key, opened = key_of(label), section_of(label, marked=True)
+        if node.text:
+            yield from labelled(label, node.text, section) if label else scan(node.text, section)
+        elif not label and (name := _name_of(node)):  # {"name": "Unarmed", "level": 4}
+            yield from _figure(node, name, section)
+        elif opened in THINGS and not (key in NUMBERS and COLUMNS & node.fields.keys()):
+            yield from _things(node, opened or section)
+        elif key == "karma":
+            yield Fact(unplaced("Karma Pool"), node.at("pool").text or node.at("karmapool").text, section)
+        elif node.children and (key in NUMBERS or (label and not opened and COLUMNS & node.fields.keys())):
+            yield from _figure(node, label, section)
+        elif key == "name" and node.at("last").text:
+            yield from (Fact(unplaced(f"{part} name"), node.at(part).text) for part in ("first", "last"))
+        elif key in TEXTS and key not in NAMES and node.children:  # a race, or a list of them
+            yield from (
+                Fact(label, it.text or _name_of(it), section, it.fields)
+                for it in ([node] if node.is_object else node.children)
+            )
+        elif (
+            opened in FIGURES
+            or key in NAMES
+            or (not label and (len(node.children) < ENOUGH or len(group.children) == 1))
+        ):
+            yield from facts_of(node, min(section, opened or section))
 
 
-def _figure(node: Node, label: str, section: Section) -> Iterator[Item]:
+def _figure(node: Node, label: Text, section: Section) -> Iterator[Fact]:
     """With what hangs below it: an attribute's skills, or a skill's branches."""
-    if item := figure_among(node.line, label, node.cells):
-        branches = [text for each in node.children if _is_branch(each) for text in _branches(each)]
-        yield item._replace(value=item.value + "".join(f" [{text}]" for text in branches[:5]), section=section)
-    for child in node.children:
-        if child.children and not _is_branch(child) and section_of(child.key, marked=True) is Section.OWN:
-            yield from items_of(child, section)
+    fields = {key: text for key, text in node.fields.items() if text is not label}
+    if key_of(label) in TEXTS - RATED:  # {"name": "race", "current": "troll"}
+        yield from labelled(label, fields.get("value") or fields.get("current") or NOTHING, section)
+    elif Section.NOTES not in (section_of(fields.get(key, "")) for key in ("type", "category")):
+        yield Fact(label, NOTHING, section, fields)
+    for child in node.children if key_of(label) in RATED else ():
+        if any(word in child.key.lower() for word in _BRANCHES):
+            yield from facts_of(
+                child if child.children and not _name_of(child) else Node(children=(child._replace(key=NOTHING),))
+            )
+        elif child.children and section_of(child.key, marked=True) is Section.OWN:
+            yield from facts_of(child, section)
 
 
-def _is_branch(node: Node) -> bool:
-    return any(word in key_of(node.key) for word in _BRANCHES)
+def _name_of(node: Node) -> Text:
+    fields = node.fields
+    known_id = fields["id"] if key_of(fields.get("id", "")) in KNOWN else NOTHING
+    return next((fields[key] for key in _NAME_KEYS if key in fields), known_id)
 
 
-def _branches(node: Node) -> Iterator[str]:
-    for each in [node] if node.is_object or node.text else node.children:
-        rating = figure_among(each.line, "", each.cells)
-        if name := each.text or _name_of(each):
-            yield f"{name} {rating.value}" if rating and rating.value != "0" else name
-
-
-def _name_of(node: Node) -> str:
-    known_id = node.at("id").text if is_known(node.at("id").text) else ""
-    return next((text for key in _NAME_KEYS if (text := node.at(key).text)), known_id)
-
-
-def _things(node: Node, section: Section) -> Iterator[Item]:
+def _things(node: Node, section: Section) -> Iterator[Fact]:
     """Gear: a list of names or of objects, an object by names, or groups of these."""
-    opened = section_of(node.key, marked=True)
-    if opened in (Section.FOREIGN, Section.NOTES):
+    opened = None if names_a_thing(node.key) else section_of(node.key, marked=True)
+    if opened in ALIEN or opened is Section.NOTES:
         return
-    if opened and opened in THINGS - {Section.GEAR}:
-        section = opened
-    label, name = node.key if opened else "", _name_of(node)
-    if node.text:
-        yield Item(node.line, label, node.text if opened else f"{node.key} {node.text}".strip(), section=section)
-    elif name or any(is_detail(key) or key_of(key) in _DETAIL_KEYS for key in node.cells):
-        details = {key: text for key, text in node.cells.items() if text != name}
-        deeper = {key: text for child in node.children for key, text in child.cells.items() if is_detail(key)}
-        yield Item(node.line, label, described(name or node.key, details | deeper), section=section)
-    else:
-        for child in node.children:
-            yield from _things(child, section)
+    section, label = min(section, opened or section), node.key if opened else NOTHING
+    if node.text and (opened or not node.key):
+        yield from scan(node.text, section, label)
+    elif _name_of(node) or any(is_detail(key) or key in ("b", "level") for key in node.fields):
+        yield Fact(label, _name_of(node) or node.key, section, node.at("stats").fields | node.fields)
+    elif opened or not node.key:
+        yield from (fact for child in node.children for fact in _things(child, section))
+    elif node.text or not node.children:
+        yield Fact(NOTHING, node.key, section, {"notes": node.text})

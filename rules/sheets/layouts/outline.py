@@ -1,179 +1,183 @@
-"""Which section each line of a text stands in."""
+"""Which section each line of a text stands in, and so which of its facts are the fighter's."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple
 
-from rules.sheets.gear_words import is_detail, is_stock_armor, names_a_weapon
-from rules.sheets.layouts.grids import read_grid
-from rules.sheets.layouts.lines import Line
-from rules.sheets.layouts.scanning import items_in
-from rules.sheets.sections import FIGURES, THINGS, Section, section_of
-from rules.sheets.vocabulary import (
-    ENOUGH_FOR_A_SHEET,
+from rules.sheets.facts import Fact, needed_among
+from rules.sheets.gear_words import is_detail, names_a_thing, stock_in
+from rules.sheets.labels import (
+    ENOUGH,
     FIGHTERS_ONLY,
     KNOWN,
     NAMES,
-    SHARED_WITH_THINGS,
-    Item,
-    is_known,
-    needed_among,
+    NEEDED,
+    RATED,
+    SHARED,
+    SKILLS,
+    has_digit,
+    key_of,
 )
+from rules.sheets.layouts.lines import Line
+from rules.sheets.layouts.scanning import PROSE, opened_by, scan
+from rules.sheets.sections import ALIEN, FIGURES, LONGEST_LABEL, PEOPLE, THINGS, Section, section_of, words_of
 
 NEARBY = 12  # lines, within which one fighter's attributes stand
 _SHORTEST_HEADING = 4  # Max and Kit are names
-# `Decker Stats` are those for the Matrix, unless the sheet has had no others.
-_TRADE = re.compile("decker|rigger", re.IGNORECASE)
-# Labels that are the fighter's even below a heading that says otherwise, since nothing tells where its part ends.
-_AFTER_NOTES = KNOWN - SHARED_WITH_THINGS
-_AFTER_THINGS = _AFTER_NOTES - NAMES
-
-
-@dataclass
-class Row:
-    line: Line
-    items: list[Item]
-    is_heading: bool = False
-    in_grid: bool = False
-    starts_a_fighter: bool = False  # it has a name or a needed figure, among enough others
-
-    @property
-    def own_heading(self) -> Section | None:
-        """As in `Skills: Unarmed 4`."""
-        label, colon, _ = self.line.text.partition(":")
-        return section_of(label) if colon and not is_detail(label) else None
 
 
 class _Heading(NamedTuple):
-    line: Line
+    at: int
     section: Section
     has_a_value: bool = False  # `Gear: knife`, as against a line of its own
 
 
-def rows_of(lines: list[Line]) -> list[Row]:
-    rows = list(_scanned(lines))
-    needed = [needed_among(row.items) for row in rows]
-    outline = _Outline()
-    for index, row in enumerate(rows):
-        if needed[index] or (row.items and row.items[0].key in NAMES):
-            enough_follow = len(set().union(*needed[index : index + NEARBY])) >= ENOUGH_FOR_A_SHEET
-            row.starts_a_fighter = enough_follow or bool(index and needed[index] and rows[index - 1].starts_a_fighter)
-        outline.place(row, is_first=not index)
-        if index and _describes_the_weapon_above(*rows[index - 1 : index + 2]):
-            above = rows[index - 1]
-            above.items = _whole(above, Section.WEAPONS) if above.items[-1].loose else above.items
-            row.items = _whole(row, Section.WEAPONS)
-    return rows
+def _label(line: Line) -> Section | None:
+    """The section that a line opens for its own text, as `Skills: Unarmed 4` does."""
+    label, colon, value = line.text.strip().replace("\t", ":").partition(":")
+    is_a_label = colon and not line.in_a_table and not has_digit(label[:-2]) and not is_detail(label)
+    return opened_by(label, value.strip(" :")) if is_a_label else None
 
 
-def _scanned(lines: list[Line]) -> Iterator[Row]:
-    index = 0
-    while index < len(lines):
-        line, grid = lines[index], read_grid(lines, index)
-        yield from [Row(*each, in_grid=True) for each in grid] or [Row(line, items_in(line.number, line.text))]
-        index += len(grid) or 1
+class Outline:
+    """Markdown headings nest. Within them a plain heading is open until something shows that it has ended."""
 
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines, self._open, self._seen = lines, list[_Heading](), set[str]()
+        self._has_a_fighter = self._has_a_name = False
+        self._top = next((line.level for line in lines if line.level), 0)
+        needed = [needed_among(line.facts) for line in lines]
+        for at, line in enumerate(lines):
+            line.begins_a_set = (
+                bool(needed[at] - FIGHTERS_ONLY) and len(set().union(*needed[at : at + NEARBY])) >= ENOUGH
+            )
 
-def _describes_the_weapon_above(above: Row, row: Row, below: Row | None = None) -> bool:
-    """`Reach: 1` on a line of its own is a weapon's only if it is indented, or among other such details."""
-    if not above.items or not is_detail(row.line.text):
+    def place(self, at: int) -> None:
+        line, above, opened = self._lines[at], self._lines[at - 1], self._opened_by(at)
+        while self._open and self._has_ended(self._open[-1], at, opened):
+            self._open.pop()
+        section = self._open[-1].section if self._open else Section.OWN
+        if section in FIGURES and not opened and self._is_somebody_elses(at):
+            self._open.append(_Heading(at - 1, section := Section.FOREIGN if line.key in RATED else Section.OTHERS))
+        line.section, line.is_heading = section, bool(opened)
+        if section in ALIEN or opened or (line.in_a_table and section is Section.NOTES and not line.is_a_fighter):
+            line.facts = []
+        elif line.in_a_table:
+            line.facts = [_moved(fact, section) for fact in line.facts]
+        elif at and section not in THINGS and self._describes_the_thing_above(at):
+            above.facts[-1].section = min(above.facts[-1].section, Section.GEAR)
+            line.facts = scan(line.text, above.facts[-1].section)
+        elif section is not Section.OWN:
+            line.facts = scan(line.text, section)
+        if at and not _label(line) and not line.after_blank and (doubt := _doubt_after(above)):
+            line.facts = [it if it.key in SHARED | FIGHTERS_ONLY else replace(it, doubt=doubt) for it in line.facts]
+        if section not in ALIEN and (own := opened or _label(line)) and (opened or not line.begins_a_set):
+            self._open.append(_Heading(at, own, not opened))
+        self._has_a_fighter |= line.begins_a_set and bool(line.facts)
+        self._seen |= needed_among(line.facts)
+        self._has_a_name |= any(fact.key in NAMES for fact in line.facts)
+
+    def _opened_by(self, at: int) -> Section | None:
+        """The section that a line opens, if it is only a heading. A fighter's title opens none."""
+        line, below = self._lines[at], self._lines[min(at + 1, len(self._lines) - 1)]
+        text = line.text.strip(" \t=-~[]<>#,;")
+        name, has_colon = text.rstrip(":"), text.endswith(":")
+        is_more = len(text) > LONGEST_LABEL or ":" in name or "\t" in text or has_digit(text[-3:]) or line.in_a_table
+        leading = section_of(name.replace(" — ", ":").replace(" - ", ":").partition(":")[0])
+        known = leading if leading in ALIEN and (line.level or line.is_marked) else section_of(name)
+        if (is_more and not line.level) or names_a_thing(name) or known is Section.PROFILE or line.begins_a_set:
+            return None
+        if ((key_of(name) in KNOWN or key_of(name) in RATED) and known not in THINGS) or len(text) < _SHORTEST_HEADING:
+            return None
+        if known and (known not in ALIEN or self._has_a_fighter) and (at or has_colon or known in FIGURES):
+            return known
+        if self._heads_a_set(at) or not (self._has_a_fighter or has_colon or (at and (known or line.level))):
+            return None
+        hinted = known or section_of(name, marked=True)
+        in_a_list = bool(self._open) and self._open[-1].section not in FIGURES and not self._open[-1].has_a_value
+        if line.level or has_colon or line.is_marked:
+            return hinted or (None if in_a_list and is_detail(below.text) else Section.UNKNOWN)
+        stands_apart = line.after_blank or below.depth > line.depth + 1 or hinted is Section.OTHERS
+        is_an_entry = in_a_list and not (PROSE.search(text) or below.key in RATED or hinted is Section.OTHERS)
+        is_a_heading = stands_apart and not is_an_entry and not below.after_blank and text[-1] not in '."”'
+        return (
+            (hinted or Section.UNKNOWN)
+            if is_a_heading and "," not in text and text.count(" ") < 4 and " - " not in text
+            else None
+        )
+
+    def _heads_a_set(self, at: int) -> bool:
+        """A set that stands among the sections of the first fighter's sheet is somebody else's."""
+        level, is_a_list = self._lines[at].level, self._lines[at].text.endswith(":")
+        if self._has_a_fighter and level in {it.level for it in self._lines[:99] if it.is_heading} - {0, self._top}:
+            return False
+        for offset, line in enumerate(self._lines[at + 1 : at + NEARBY * (8 if level else 1)]):
+            if level and 0 < line.level <= level and (level > self._top or not section_of(line.text)):
+                return False
+            if not level and (line.level or (is_a_list and offset and line.after_blank)):
+                return False
+            if line.begins_a_set or (
+                not level and (line.key in SKILLS or (is_a_list and (needed_among(line.facts) or stock_in(line.text))))
+            ):
+                return line.begins_a_set
         return False
-    last = above.items[-1]
-    if last.section is not Section.WEAPONS and not (last.loose and names_a_weapon(above.line.text)):
-        return False
-    has_company = is_detail(above.line.text) or bool(below and is_detail(below.line.text)) or "," in row.line.text
-    return has_company or row.line.depth > above.line.depth
+
+    def _is_somebody_elses(self, at: int) -> bool:
+        """A second name without attributes, or a few attributes below a line that has no figure."""
+        line, above = self._lines[at], self._lines[at - 1]
+        if not self._has_a_fighter or line.begins_a_set or line.in_a_table:
+            return False
+        if line.key == "name":
+            return self._has_a_name and not any(needed_among(each.facts) for each in self._lines[at : at + NEARBY])
+        goes_on = above.is_heading or any(fact.label and fact.section in FIGURES for fact in above.facts)
+        return NEEDED.get(line.key) in self._seen - FIGHTERS_ONLY and not line.after_blank and not goes_on
+
+    def _describes_the_thing_above(self, at: int) -> bool:
+        """`Reach: 1` on a line of its own is a weapon's only if it is indented, or among other such details."""
+        above, line, *below = self._lines[at - 1 : at + 2]
+        if not above.facts or not is_detail(line.text):
+            return False
+        is_a_thing = above.facts[-1].section in THINGS or (not above.facts[-1].label and names_a_thing(above.text))
+        has_company = any(is_detail(each.text) for each in (above, *below)) or "," in line.text
+        return is_a_thing and (has_company or line.depth > above.depth or line.key != "reach")
+
+    def _has_ended(self, heading: _Heading, at: int, opened: Section | None) -> bool:
+        line, section = self._lines[at], heading.section
+        before, top, first = (self._lines[heading.at + offset] for offset in (-1, 0, 1))
+        if top.level or line.level:
+            return 0 < line.level <= (top.level or 9)
+        is_idle = section is Section.NOTES or (section in ALIEN and not self._has_a_fighter)
+        if line.begins_a_block or (line.begins_a_set and is_idle):
+            return True
+        has_stopped = line is not first and (line.depth < first.depth or (line.after_blank and not first.depth))
+        if line.depth > top.depth:  # what is indented below it belongs to it, unless it has only broken into a list
+            is_in_a_list = heading.has_a_value and line.depth == 1 and (before.depth == 1 or before.is_heading)
+            return section in ALIEN and (is_in_a_list or has_stopped)
+        if opened or heading.has_a_value or line.depth < top.depth or (top.depth and section is Section.FOREIGN):
+            return heading.has_a_value or not (line is first and section is Section.OTHERS and not line.is_marked)
+        label = _label(line) if _label(line) not in (Section.UNKNOWN, Section.PROFILE) else None
+        if section in ALIEN:  # a vehicle has an `Armor: 2` too, and another person may have any label
+            is_theirs = line.text[6:].strip("/: 0123456789") == "" if section is Section.FOREIGN else _label(first)
+            return has_stopped or bool(label and not is_theirs)
+        if label or section in FIGURES:
+            return not (label in THINGS and section in THINGS - {Section.IMPLANTS}) if label else has_stopped
+        if line.begins_a_set or line.key in NAMES:
+            return any(each.begins_a_set for each in self._lines[at : at + NEARBY])
+        is_own = line.key in KNOWN and line.key not in SHARED and not line.facts[0].value.startswith("+")
+        return is_own and (section in THINGS or line.after_blank or line.key in FIGHTERS_ONLY)
 
 
-class _Outline:
-    """Markdown headings nest. Within them one plain heading is open, until something shows that it has ended."""
-
-    def __init__(self) -> None:
-        self._marked: list[_Heading] = []
-        self._plain: _Heading | None = None
-        self._has_a_fighter = False
-
-    def place(self, row: Row, is_first: bool) -> None:
-        line = row.line
-        opened = None if row.in_grid else _opened_by(line, is_first)
-        if opened is Section.FOREIGN and not self._has_a_fighter and _TRADE.match(line.text):
-            opened = Section.OWN
-        row.is_heading = opened is not None
-        self._has_a_fighter |= row.starts_a_fighter and row.items[0].key not in NAMES
-        if line.level:
-            self._marked = [each for each in self._marked if each.line.level < line.level]
-        if self._plain and _has_ended(self._plain, row, opened):
-            self._plain = None
-        heading = self._plain or (self._marked[-1] if self._marked else None)
-        if heading and heading.section is Section.FOREIGN:
-            row.items = [] if opened else _whole(row, Section.FOREIGN)
-        elif opened and line.level:
-            row.items, self._marked = [], [*self._marked, _Heading(line, opened)]
-        elif opened:
-            row.items, self._plain = [], _Heading(line, opened)
-        elif row.own_heading and row.items and row.items[0].section not in FIGURES and not row.in_grid:
-            if not (heading and heading.section in THINGS and row.line.depth > heading.line.depth):
-                self._plain = _Heading(line, row.items[0].section, has_a_value=True)
-            elif self._plain and self._plain.section is Section.IMPLANTS:  # a cyberarm's armor
-                row.items = _whole(row, Section.IMPLANTS)
-        elif heading:
-            row.items = _under(heading, row)
+def _doubt_after(above: Line) -> str:
+    """Below `Rival: Tiny`, a skill may be either's."""
+    label, _, value = above.text.partition(":")
+    if value and not has_digit(value) and not set(PEOPLE.split()).isdisjoint(words_of(label[:LONGEST_LABEL])):
+        return f"Is that the fighter's, or does it go with “{above.text[:60]}”?"
+    return next((fact.doubt for fact in above.facts if not above.in_a_table), "")
 
 
-def _opened_by(line: Line, is_first: bool) -> Section | None:
-    """The section that a line opens, if it is only a heading."""
-    text = line.text.strip(" \t|=-~[]<>#,;")
-    has_colon = text.endswith(":")
-    if len(text) < _SHORTEST_HEADING or ":" in text[:-1] or any(map(str.isdigit, text[-3:])):
-        return None
-    section = section_of(text.rstrip(":"), marked=bool(line.level) or has_colon)
-    if section is None or is_stock_armor(text) or (has_colon and is_known(text) and section not in THINGS):
-        return None
-    # A fighter may be called Spirit.
-    return None if is_first and not has_colon and section not in FIGURES else section
-
-
-def _has_ended(heading: _Heading, row: Row, opened: Section | None) -> bool:
-    """Of a plain heading. What is indented below it belongs to it."""
-    line = row.line
-    if line.level or (row.starts_a_fighter and heading.section is Section.NOTES):
-        return True
-    if line.depth > heading.line.depth:
-        return False
-    if heading.line.is_bullet:
-        return True
-    if heading.section is not Section.FOREIGN:
-        return heading.has_a_value or (row.starts_a_fighter and heading.section not in FIGURES)
-    is_first_below = line.above == heading.line.number
-    is_bare_armor = row.own_heading is Section.ARMOR and re.search(r": ?[0-9]", line.text)  # a vehicle has that too
-    is_another_part = bool(opened or (row.own_heading and not is_bare_armor))
-    if not heading.has_a_value:
-        return is_another_part or (line.after_blank and not is_first_below)
-    is_the_fighters = row.starts_a_fighter or any(item.key in _AFTER_THINGS for item in row.items[:1])
-    return is_another_part or line.after_blank or is_the_fighters or bool(is_first_below and row.own_heading)
-
-
-def _under(heading: _Heading, row: Row) -> list[Item]:
-    section, items = heading.section, row.items
-    if section in FIGURES:
-        return _moved(items, section)
-    is_an_entry = section in THINGS and row.line.depth > heading.line.depth
-    if (row.starts_a_fighter and not is_an_entry) or row.own_heading or not items:
-        return items
-    if items[0].section in THINGS:
-        return _whole(row, section) if section in THINGS and not row.in_grid else items
-    strays = FIGHTERS_ONLY if is_an_entry else _AFTER_THINGS if section in THINGS else _AFTER_NOTES
-    if items[0].key in strays and not items[0].loose and not items[0].value.startswith("+"):
-        return _moved(items, Section.UNSURE)
-    return _whole(row, section)
-
-
-def _moved(items: list[Item], section: Section) -> list[Item]:
-    return [item._replace(section=section) if item.section is Section.OWN else item for item in items]
-
-
-def _whole(row: Row, section: Section) -> list[Item]:
-    if row.in_grid:
-        return [item._replace(section=section) for item in row.items]
-    return [Item(row.line.number, "", row.line.text.strip("| "), section=section)]
+def _moved(fact: Fact, section: Section) -> Fact:
+    """A table's fact, into the section that the table stands in."""
+    if section in THINGS and fact.section in FIGURES and fact.key not in KNOWN:
+        return Fact(fact.label.cut(0, 0), fact.label, section, fact.fields or {"rating": fact.value})
+    return (
+        replace(fact, section=section) if fact.section is (Section.GEAR if section in THINGS else Section.OWN) else fact
+    )

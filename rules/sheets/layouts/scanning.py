@@ -1,168 +1,164 @@
-"""The items of one line of free text. A heading or the label of a text takes the pieces after it, up to the next."""
+"""The facts in one line of free text, or in one cell. A label decides whose the text after it is."""
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import takewhile
-from typing import NamedTuple
+from itertools import pairwise
 
-from rules.sheets.gear_words import CODE, REACH, is_detail, names_a_weapon
-from rules.sheets.layouts.labelled_numbers import numbers_in, one_figure_each
-from rules.sheets.markup import unmarked
-from rules.sheets.pieces import Piece, pieces_of
+from rules.sheets.facts import LONGEST_LINE, Fact
+from rules.sheets.gear_words import CODE, is_detail, names_a_thing
+from rules.sheets.labels import FIGHTERS_ONLY, KNOWN, NAMES, NUMBERS, RATED, SHARED, TEXTS, key_of
+from rules.sheets.layouts.lines import FIGURE, QUOTED
+from rules.sheets.layouts.pieces import ATTRIBUTE_ROW, Piece, masked, numbers_in, one_figure_each, pieces_of
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of
-from rules.sheets.vocabulary import (
-    ATTRIBUTES,
-    FIGHTERS_ONLY,
-    KNOWN,
-    LONGEST_LINE,
-    NUMBERS,
-    SHARED_WITH_THINGS,
-    TEXTS,
-    Item,
-    is_known,
-    key_of,
-    split_label,
+from rules.sheets.source import NOTHING, Text
+
+_VERBS = re.compile(r"(?i)\b(?:is|are|was|were|has|have|had|would|wants?|needs?|gets?|got|buy|sells?|owns|says|uses)\b")
+PROSE = re.compile(
+    rf"{_VERBS.pattern}|\b(?:will \w|who|which|that|this|but|if|when|my|his|her|their|s?he|they|we|you|costs?|raise"
+    r"|next|later|should|could|can|vs|versus|against)\b|\w['’]s\b"
 )
-
-QUOTED = re.compile(r'([A-Za-z]{1,20}): (".*")')
-_BOLD_LABEL = re.compile(r"\*\*([A-Za-z ]{3,30})\*\*(?= +[\w(])")
-_LABEL = re.compile(r"([^:=0-9]{1,60}?) ?(?:[:=]|[-–—] |\t)\s*")
-_CARRIES = re.compile(
-    r"(has(?= an? )|(?:s?he |they |and )?(?:carries|carrying|wears|wearing|wields|(?:is )?armed with)) ", re.IGNORECASE
-)
-_ONLY_A_FIGURE = re.compile(r"[0-9(+-][0-9()+/dD. -]*")
-_LABEL_OF_A_FIGURE = re.compile(r"([^:=0-9]{1,60}?)([:=]|(?=[0-9]))")
-_OF_THE_BODY = re.compile(r"troll|giant|vision|natural|racial|dermal|arms\b|:", re.IGNORECASE)
-_MOST_DETAILS = 8
+_HAS = re.compile(r"(?:s?he |they |and |i )?(?:ha(?:s|ve) (?=an? )|(?:carr|wear|wield)\w* |(?:is )?armed with )", re.I)
+# Words after a figure that go on about it.
+_GOES_ON = re.compile(r"[0-9 ]*(?:aug|nat|base|with\b|w/|boost|cyber(?:ed)?\b|wired\b(?! r)|spent|points|pts|from|up )")
+_OF_THE_BODY = re.compile(r"troll|giant|vision|natural|racial|dermal|arms\b", re.IGNORECASE)
+_NEED_NO_COLON = ("name", "handle", "race", "metatype", "weapon", "style", "grade")
+_AND = re.compile(r" (?:and|&|over|\+(?! ?[0-9])|(?:with|w/)(?= ?(?:a )?helmet)) ?\b")
 
 
-class _Opening(NamedTuple):
-    label: str
-    value: str
-    section: Section | None  # None for a text such as a name
-    loose: bool = False
-
-
-def scan(number: int, raw: str) -> list[Item]:
-    return items_in(number, plain_line(raw))
-
-
-def plain_line(raw: str) -> str:
-    """Without markup, though a quoted text stays exactly as it stands. A heading in bold gets a colon."""
-    if len(raw) > LONGEST_LINE or QUOTED.fullmatch(raw.strip()):
-        return raw.strip()
-    return unmarked(_BOLD_LABEL.sub(lambda bold: f"{bold[1]}:" if section_of(bold[1]) else bold[0], raw))
-
-
-def items_in(number: int, line: str, section: Section = Section.OWN) -> list[Item]:
-    """A part that is neither a label nor a value comes back as an item without a label."""
-    if len(line) > LONGEST_LINE:
-        return [Item(number, "", line, section=Section.NOTES)]
-    if (quoted := QUOTED.fullmatch(line)) and key_of(quoted[1]) in TEXTS:
-        with suppress(ValueError):
-            value = json.loads(quoted[2])
-            return [Item(number, quoted[1], value, section=section_of(quoted[1]) or section, exact=True)]
-    return list(_items(number, pieces_of(line), section))
-
-
-def labelled(number: int, label: str, value: str, section: Section = Section.OWN) -> list[Item]:
-    """A value whose label is beyond doubt, as a cell's or a key's is."""
-    opened = _heading(label, value, marked=True)
-    if opened and opened in FIGURES:
-        return [item for line in value.splitlines() for item in items_in(number, plain_line(line), opened)]
-    return one_figure_each(Item(number, label, value, section=opened or section))
-
-
-def _heading(label: str, value: str, *, marked: bool = False) -> Section | None:
-    """The section that a label opens. `Heavy Weapons: 3` opens none."""
-    section = section_of(label, marked=marked)
-    if section is None or section is Section.ARMOR or not value:
+def opened_by(label: str, value: str) -> Section | None:
+    """The section that a label opens. `Heavy Weapons: 3` opens none, and nor does `Style: Karate`."""
+    key, section = key_of(label), section_of(label, marked=True)
+    if section is Section.ARMOR or (section in THINGS and key in TEXTS):
         return section
-    key = split_label(label)[0]
-    return None if key in NUMBERS or key in ATTRIBUTES or _ONLY_A_FIGURE.fullmatch(value) else section
+    if not label or key in KNOWN or key in RATED or FIGURE.fullmatch(value):
+        return section if section is Section.IMPLANTS and value[:1].isalpha() else None
+    return None if names_a_thing(label) and section not in THINGS else section or Section.UNKNOWN
 
 
-def _items(number: int, pieces: list[Piece], section: Section) -> Iterator[Item]:
-    index = 0
-    while index < len(pieces):
-        piece, opening = pieces[index], _opening(pieces[index])
-        index += 1
-        if opening and opening.section in FIGURES:
-            section = opening.section or section
-            piece = Piece("", opening.value, piece.masked[len(piece.text) - len(opening.value) :])
-            opening = _opening(piece)
-        if opening and opening.section not in FIGURES:
-            value = opening.value
-            while index < len(pieces) and not _ends(pieces[index], opening, piece):
-                value += pieces[index].separator + pieces[index].text
-                index += 1
-            yield Item(
-                number,
-                opening.label,
-                value.strip(' "' if piece.is_cell and value.count('"') == 1 else " "),
-                opening.loose,
-                section=opening.section or section,
+def scan(line: Text, section: Section = Section.OWN, label: Text = NOTHING) -> list[Fact]:
+    if (quoted := QUOTED.fullmatch(line)) and key_of(quoted[1]) in TEXTS and len(line) <= LONGEST_LINE:
+        with suppress(ValueError):
+            return [Fact(line.cut(*quoted.span(1)), line.cut(*quoted.span(2)), exact=json.loads(quoted[2]))]
+    scanner = _Scanner(section, label)
+    for piece in pieces_of(line) if len(line) <= LONGEST_LINE else ():
+        scanner.read(piece)
+    return scanner.facts
+
+
+def labelled(label: Text, value: Text, section: Section = Section.OWN) -> list[Fact]:
+    """A value whose label is beyond doubt, as a cell's or a key's is."""
+    opened = opened_by(label, value)
+    if opened and opened in FIGURES | THINGS:
+        return [fact for line in value.cut(0, LONGEST_LINE).cut_at("\n") for fact in scan(line, opened, label)]
+    if names_a_thing(label) and not (value.isdigit() and value not in "01"):
+        return [Fact(NOTHING, label, Section.GEAR, {"notes": value})]
+    return one_figure_each(Fact(label, value, opened or section)) if opened in (None, Section.PROFILE) else []
+
+
+class _Scanner:
+    def __init__(self, section: Section, label: Text) -> None:
+        self.facts: list[Fact] = []
+        self._outer = self._section = section
+        self._label = label  # of the list of things
+        self._open: Fact | None = None  # a text that may go on in the next piece, as `Nowak, Adam` does
+        self._has_figures = False  # of the fighter's own, earlier in the line
+
+    def read(self, piece: Piece) -> None:
+        label, body, whole, parted_by = piece
+        key, opened = key_of(piece.words), opened_by(label, body)
+        if self._open and not label and parted_by in ",." and not (key in KNOWN and piece.words != body):
+            self._open.value = self._open.value.through(body)
+            return
+        self._open = None
+        if self._section not in FIGURES and self._is_back_at_the_fighter(piece, key, opened):
+            self._section = Section.OWN
+        section = self._section
+        if (
+            section in THINGS
+            and label
+            and (key == "name" or (is_detail(label) and opened is not Section.OTHERS) or self._is_a_things(opened))
+        ):
+            self._open = Fact(NOTHING, body if key == "name" else whole, section)
+            self._section = opened if opened is Section.UNKNOWN and not is_detail(body) and body else section
+        elif section not in FIGURES and section not in THINGS:
+            self._section = min(section, opened or section)
+        elif opened is Section.PROFILE or (
+            label and not opened and key in TEXTS and (key not in NUMBERS or CODE.search(body))
+        ):
+            self._open = Fact(label, body, opened or Section.OWN)
+        elif label and (
+            is_detail(body) if opened is Section.UNKNOWN else not opened and names_a_thing(label) and not body.isdigit()
+        ):
+            self._section, self._open = Section.GEAR, Fact(NOTHING, whole, Section.GEAR)  # `Chain: Reach 2`
+        elif opened:
+            is_a_title = (
+                opened not in THINGS
+                and not section_of(label)
+                and ATTRIBUTE_ROW.match(masked(whole.cell.text[body.start :]))
             )
-            if opening.section and not is_known(opening.label):
-                section = Section.UNSURE
-        elif details := _details_of_a_weapon(piece, pieces[index : index + _MOST_DETAILS], index == 1):
-            yield Item(number, "", ", ".join((piece.text, *details)), section=Section.GEAR)
-            index += len(details)
+            self._section, self._label = section if is_a_title else opened, label
+            self._entry(Piece(NOTHING, body, body, "\t"))
         else:
-            for item in numbers_in(number, piece):
-                yield item if section is Section.OWN else item._replace(section=section)
+            self._entry(piece)
+        self.facts += [self._open] if self._open else []
 
+    def _is_a_things(self, opened: Section | None) -> bool:
+        """Of a label within a list of things, such as a cyberarm's `Armor:`."""
+        return opened in (None, Section.UNKNOWN) or (opened is Section.ARMOR and self._outer is Section.IMPLANTS)
 
-def _opening(piece: Piece) -> _Opening | None:
-    """The heading, or the label of a text, with which a piece begins."""
-    if piece.text.isalnum():
-        return None
-    if found := _LABEL.match(piece.masked):
-        label, value = piece.text[: found.end(1)], piece.text[found.end() :]
-        key = split_label(label)[0]
-        is_a_number = key in NUMBERS and not CODE.search(value)  # Unarmed damage is one in Twilight
-        if (section := _heading(label, value)) or (key in TEXTS and not is_a_number):
-            return _Opening(label, value, section)
-        if key not in KNOWN and (names_a_weapon(label) or REACH.match(value)) and is_detail(value):
-            return _Opening("", piece.text, Section.WEAPONS)  # `Katana: Reach 1`
-    if found := _CARRIES.match(piece.text):
-        return _Opening(found[1], piece.text[found.end() :], Section.GEAR)
-    first, _, rest = piece.text.partition(" ")
-    if not rest or key_of(first) not in TEXTS or re.search("[:=]", piece.masked):
-        return None
-    # `Weapon katana` and `Armor 5/3` lack only a colon, unlike `Armor jacket` and `Style rating 6`.
-    section = section_of(first)
-    is_label = rest[0].isdigit() or (section is not Section.ARMOR and not is_known(re.sub("[0-9].*", "", piece.text)))
-    return _Opening(first, rest, section, loose=True) if is_label else None
+    def _is_back_at_the_fighter(self, piece: Piece, key: str, opened: Section | None) -> bool:
+        section, is_apart, is_inline = self._section, piece.parted_by not in ",", self._section is not self._outer
+        is_a_heading = opened in FIGURES or opened in THINGS
+        is_a_row = is_inline and ATTRIBUTE_ROW.match(masked(piece.whole.cell.text[piece.whole.start :][:99]))
+        if section in (Section.OTHERS, Section.FOREIGN):
+            return section is Section.FOREIGN and is_a_heading and opened is not Section.ARMOR
+        if section is Section.UNKNOWN:
+            return bool(is_a_row or (is_apart and self._has_figures) or (piece.label and piece.parted_by == "\t"))
+        if key in FIGHTERS_ONLY:
+            return "+" not in piece.whole[len(piece.words) :][:3] and (is_apart or section in THINGS)
+        is_own = key in KNOWN and key not in SHARED and (key in NUMBERS or bool(piece.label)) and not opened
+        if section is Section.NOTES:
+            return is_a_heading or (is_inline and bool(piece.label) and (is_own or piece.parted_by == "\t"))
+        if section is Section.IMPLANTS:
+            return is_own and is_inline and is_apart
+        is_a_field = key_of(self._label) in KNOWN and is_inline
+        is_reach = section is Section.ARMOR and "reach" in piece.whole.lower()
+        return bool(is_a_row or is_reach or (is_own and key != "name" and key != "level" and (is_apart or is_a_field)))
 
+    def _entry(self, piece: Piece) -> None:
+        text, has = piece.whole, _HAS.match(piece.whole)
+        if has and (self._section in FIGURES or self._section in THINGS):
+            self._section, self._label, text = Section.GEAR, text.cut(0, has.end()), text.cut(has.end())
+        if self._section in THINGS and not has and _VERBS.search(piece.words):
+            self._section = Section.UNKNOWN
+        elif self._section in THINGS:
+            joints = [joint.span() for joint in _AND.finditer(masked(text))]
+            for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
+                self.facts.append(Fact(self._label, text.cut(start, end, ' \t."'), self._section))
+        elif self._section in FIGURES and PROSE.search(piece.words):
+            self._section = Section.UNKNOWN
+        elif self._section in FIGURES and text:
+            self._figures(piece)
 
-def _ends(piece: Piece, opening: _Opening, first: Piece) -> bool:
-    """Whether a piece is no longer part of the text, the list or the note that this opening began."""
-    section = opening.section
-    if section is None and first.is_cell:
-        return "|" in piece.separator or not piece.separator.endswith(" ")
-    found = _LABEL_OF_A_FIGURE.match(piece.masked)
-    key, has_colon = (split_label(piece.text[: found.end(1)])[0], bool(found[2])) if found else ("", False)
-    if section is None:
-        return has_colon or key in KNOWN or key in ATTRIBUTES or _opening(piece) is not None
-    if section in THINGS and is_detail(piece.text):
-        is_another_reach = section is Section.ARMOR or (is_known(opening.label) and "reach" in opening.value.lower())
-        return is_another_reach and "reach" in piece.text.lower()
-    if (another := _opening(piece)) and (is_known(opening.label) or (another.section and not another.loose)):
-        return not (section is Section.FOREIGN and another.section is Section.ARMOR)
-    if not found or section is Section.FOREIGN or found[1].endswith("+"):
-        return False
-    if is_known(opening.label):
-        return key in KNOWN or key in ATTRIBUTES
-    return key in FIGHTERS_ONLY or (has_colon and key in KNOWN and key not in SHARED_WITH_THINGS)
-
-
-def _details_of_a_weapon(name: Piece, following: list[Piece], is_first: bool) -> list[str]:
-    """The figures after a name, as in `Combat axe, Reach 2, 6S`."""
-    if not following or name.masked[-1:].isdigit() or not is_detail(following[0].text):
-        return []
-    details = [each.text for each in takewhile(lambda each: is_detail(each.text), following)]
-    has_a_reach = is_first and details[0].lower().startswith("reach") and not _OF_THE_BODY.search(name.text)
-    return details if has_a_reach or names_a_weapon(name.text) or CODE.search(" ".join((name.text, *details))) else []
+    def _figures(self, piece: Piece) -> None:
+        text, last = piece.whole, self.facts[-1] if self.facts else Fact(NOTHING, NOTHING, Section.PROFILE)
+        first, name = text.cut(0, text.find(" ")), last.texts[0]
+        may_be_a_name = piece.parted_by == "," and not last.label and not _OF_THE_BODY.search(name)
+        if (
+            last.section in FIGURES
+            and last.key not in KNOWN
+            and is_detail(text)
+            and (may_be_a_name or names_a_thing(name))
+        ):
+            self._section, self._label = Section.GEAR, NOTHING  # `Combat axe, Reach 2, 6S`
+            self.facts[-1:] = (Fact(NOTHING, each, Section.GEAR) for each in (name, text))
+        elif " " in text and first.lower() in _NEED_NO_COLON and key_of(piece.words) not in KNOWN:
+            self.facts += labelled(first, text.cut(len(first)))
+        else:
+            for fact in numbers_in(text, self._section):
+                if last.key in NUMBERS and fact.key not in KNOWN and _GOES_ON.match(fact.texts[0]):
+                    last.value = last.value.through(fact.value) if last.value.cell is fact.value.cell else last.value
+                elif fact.key not in NAMES:  # NPC 1 is a title
+                    self.facts.append(last := fact)
+                    self._has_figures |= fact.key in NUMBERS

@@ -1,148 +1,143 @@
-"""A sheet in free text, or several, one below the other."""
+"""Sheets in text or in a spreadsheet: where each fighter begins, and the title above."""
 
 import re
-from itertools import dropwhile, pairwise
+from collections.abc import Iterable
+from itertools import pairwise
 
-from rules.sheets.layouts.lines import footnotes_of, lines_of
-from rules.sheets.layouts.outline import NEARBY, Row, rows_of
-from rules.sheets.layouts.scanning import items_in
-from rules.sheets.markup import MARKS
-from rules.sheets.pieces import before_attributes
-from rules.sheets.sections import FIGURES, Section, section_of
-from rules.sheets.titles import could_be_a_name
-from rules.sheets.vocabulary import ENOUGH_FOR_A_SHEET, KNOWN, NAMES, NUMBERS, Item, Record, needed_among, require_few
+from rules.sheets.facts import LONGEST_LINE, LONGEST_VALUE, Record, needed_among, require_few
+from rules.sheets.labels import ENOUGH, KNOWN, NAMES, NUMBERS, has_digit
+from rules.sheets.layouts.lines import Line, lines_of
+from rules.sheets.layouts.markup import MARKS, footnotes_in
+from rules.sheets.layouts.outline import NEARBY, Outline
+from rules.sheets.layouts.pieces import ATTRIBUTE_ROW, masked
+from rules.sheets.layouts.tables import find_facts
+from rules.sheets.sections import ALIEN, FIGURES, THINGS, Section, section_of
+from rules.sheets.source import NOTHING, Source, Text
 
-_MARK = re.compile(f"[{MARKS}]")
-_TITLE_WITHIN = 40  # lines of where a fighter's part begins or ends
+_ABOUT_THE_PAGE = re.compile(
+    r"\bsheets?[0-9]*\b|twilight|\b2000\b|\bt2k\b|shadowrun\b|cast of|https?://|^[0-9]+[ -]year"
+    r"|^(?:\W*(?:sr ?[0-9]e?|v[0-9.]+|my|new|sample|the|write.?up|game|runner|personnel|file|overview|summary"
+    r"|(?:non.)?player|(?:character|n?pc|archetype|pregen)s?|dossier|info|profile|record)\b)+\W*$",
+    re.IGNORECASE,
+)
+_CHATTY = re.compile(
+    r"^(?:hey|hi|hello|yo|hoi|ok|okay|so|well|alright|sorry|thanks|fyi|fwd|updated?|finally|attached|chapter|part|posted)"
+    r"[ ,!]|\b(?:here|this|i|my|you|your|our|we|please|pls|lol|gm|is|are|for|tonight)[ ,'’]|\w \w.*[?!]$|^@",
+    re.IGNORECASE,
+)
+_PARTS = re.compile(
+    r"(?:^|(?<=: )|(?<= [-–—] )|(?<=\t)).+?(?=: |:$| [-–—] |\t|['’]s (?i:(?:character )?sheet|stats)|$)"
+)
+_TITLE_WITHIN = 40  # lines of where a fighter's figures begin
 
 
-def read_text(lines: list[str]) -> list[Record]:
-    rows = rows_of(lines_of(lines))
-    starts = _starts(rows)
-    require_few(len(starts))
-    records = []
-    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
-        record = _record(rows[start:end], is_alone=len(starts) == 1)
-        if any(_MARK.search(row.line.text) for row in rows[start:end]):
-            last = rows[end].line.number - 1 if end < len(rows) else len(lines)
-            record.footnotes = footnotes_of(lines[rows[start].line.number - 1 : last])
-        records.append(record)
-    for record in records[:-1]:  # one footnote may serve a whole page
+def read_text(source: Source, raws: Iterable[tuple[int, str]]) -> list[Record]:
+    find_facts(lines := lines_of(source, raws))
+    outline = Outline(lines)
+    for at in range(len(lines)):
+        outline.place(at)
+    parts = [lines[start:end] for start, end in pairwise([*_starts(lines), len(lines)])]
+    require_few(len(parts))
+    if sum(line.is_a_fighter for line in lines) > 1:  # what follows a roster is none of its fighters'
+        parts = [[line for line in part if line.is_a_fighter] or part for part in parts]
+    records = [_record(part, parts[1] if len(parts) > 1 else []) for part in parts if part]
+    for record in records:  # one footnote may serve a whole page
         record.footnotes = record.footnotes or records[-1].footnotes
     return records
 
 
-def _starts(rows: list[Row]) -> list[int]:
+def _starts(lines: list[Line]) -> list[int]:
     """Where each fighter begins: at a second name, or at the title above a second set of attributes."""
-    needed = [needed_among(row.items) for row in rows]
-    starts, since = [0], 0  # `since` is the row after the last figure
-    seen: set[str] = set()
-    names: set[str] = set()
-    for index, row in enumerate(rows):
-        named = {item.key for item in row.items if item.section is Section.OWN and not item.loose} & NAMES
-        if len(seen) >= ENOUGH_FOR_A_SHEET and (named or needed[index] & seen):
-            ahead = set().union(*needed[index : index + NEARBY])
-            is_a_sheet = len(ahead & seen) > 1 or len(ahead) >= ENOUGH_FOR_A_SHEET
-            title = _title_between(rows, max(since, index - _TITLE_WITHIN), index)
-            if named & names or (is_a_sheet and (named or title is not None)):
-                starts.append(index if title is None or (named and not rows[title].line.level) else title)
-                seen, names = set(), set()
-            elif title is not None and not named:
-                _set_aside(rows[index : index + NEARBY])
-                needed[index : index + NEARBY] = (needed_among(each.items) for each in rows[index : index + NEARBY])
-        seen |= needed[index]
-        names |= named
-        if named or needed[index] or any(item.key in NUMBERS for item in row.items):
-            since = index + 1
-    # A second name without a needed figure is a contact's or the like.
-    parts = list(pairwise([*starts, len(rows)]))
-    for start, end in parts[1:]:
-        if not any(needed[start:end]):
-            _set_aside(rows[start:end])
-    return [start for start, end in parts if not start or any(needed[start:end])]
+    needed = [needed_among(line.facts) for line in lines]
+    starts, since, seen = [0], 0, set[str]()  # `since` is the line after the last figure
+    for at, line in enumerate(lines):
+        is_named = any(fact.key in NAMES for fact in line.facts)
+        is_again = seen and (is_named or (len(seen) >= ENOUGH and needed[at] & seen))
+        ahead = set().union(*needed[at : at + NEARBY]) if is_again else set()
+        if len(ahead & seen) > (not is_named) or len(ahead) >= ENOUGH:
+            title = _likeliest_title(lines, range(max(since, at - _TITLE_WITHIN), at + 1))
+            if is_named or title is not None:
+                starts.append(at if title is None or (is_named and not lines[title].level) else title)
+                seen = set()
+        seen |= needed[at]
+        since = at + 1 if is_named or any(fact.key in NUMBERS for fact in line.facts) else since
+    return starts
 
 
-def _set_aside(rows: list[Row]) -> None:
-    """A lone attribute under a title of its own is a car's or a program's, as is the rest of its paragraph."""
-    for row in rows:
-        if row is not rows[0] and (row.line.after_blank or row.is_heading or row.line.level):
-            break
-        row.items = [each._replace(section=Section.FOREIGN) if each.key else each for each in row.items]
+def _likeliest_title(lines: list[Line], among: range, like: tuple[int, int] | None = None) -> int | None:
+    """Of the lines between two fighters, some still list the gear of the first.
+
+    Above the first of several, one may be the title of them all: its own has the level and the place of the second's.
+    """
+
+    def likelihood(at: int) -> tuple[int, ...]:
+        line, is_on_the_row = lines[at], at == among[-1] and bool(among[0])
+        is_alike = (line.level == like[0], among[-1] - at == like[1]) if like else ()
+        return (
+            *is_alike,
+            line.level > 0,
+            is_on_the_row,
+            line.is_marked or line.after_blank,
+            -line.depth,
+            line.section in FIGURES,
+        )
+
+    # Above a second set of attributes, Data is a name and Augmented is not.
+    possible = (at for at in among if not lines[at].is_heading or section_of(lines[at].text) is Section.OWN)
+    return max((at for at in possible if _title_in(lines[at])), key=likelihood, default=None)
 
 
-def _has_a_meaning(item: Item) -> bool:
-    return not item.loose and (item.key in KNOWN or bool(item.label and item.section not in FIGURES))
-
-
-def _title_in(row: Row) -> str:
-    """All of a line, or what leads its row of attributes; empty if that is no name."""
-    if row.in_grid or _is_foreign(row):
-        return ""
-    title = row.line.text
-    if any(map(_has_a_meaning, row.items)):
-        title = before_attributes(title) if needed_among(row.items) else ""
-        if any(map(_has_a_meaning, items_in(row.line.number, title.rstrip(": ")))):
-            return ""
-    title = title.strip(" \t,;|=-–—:#~")
-    return title if could_be_a_name(title, is_heading=bool(row.line.level)) else ""
-
-
-def _is_foreign(row: Row) -> bool:
-    return any(item.section is Section.FOREIGN for item in row.items)
-
-
-def _is_among_figures(row: Row) -> bool:
-    return all(item.section in FIGURES for item in row.items)
-
-
-def _heads_figures(row: Row) -> bool:
-    """Above a second set of attributes, Data is a name and Augmented is not."""
-    return section_of(row.line.text) in FIGURES - {Section.OWN}
-
-
-def _title_between(rows: list[Row], first: int, last: int) -> int | None:
-    """Of the lines between two fighters, some still list the gear of the first."""
-    possible = [index for index in range(first, last + 1) if _title_in(rows[index])]
-    titles = [index for index in possible if not rows[index].is_heading]
-    unlisted = [index for index in titles if not rows[index].line.is_bullet]
-    likely = (
-        [index for index in titles if rows[index].line.level][-1:]
-        or [index for index in titles if index == last]
-        or [index for index in unlisted if rows[index].line.after_blank]
-        or [index for index in titles if _is_among_figures(rows[index])]
-        or unlisted[-1:]
-        or [index for index in possible[:1] if rows[index].line.after_blank and not _heads_figures(rows[index])]
+def _title_in(line: Line) -> Text:
+    """All of a line, or what leads its row of attributes, less what is only about the page; if that could be a name."""
+    row = ATTRIBUTE_ROW.search(masked(line.text[:LONGEST_VALUE]))
+    title = line.text.cut(0, row.start() if row else LONGEST_VALUE, " \t,;=-–—#~" + ":" * bool(row or line.depth))
+    stated = (fact for fact in line.facts if fact.key in KNOWN or (fact.label and fact.section not in FIGURES))
+    if line.in_a_table or line.section in ALIEN or title.count("\t") > 1 or title.lower().startswith("chapter"):
+        return NOTHING
+    if not line.level and any(fact.label.start < title.start + len(title) for fact in stated):
+        return NOTHING
+    parts = [title.cut(*each.span()) for each in _PARTS.finditer(title)]
+    if not (kept := [part for part in parts if not _is_about_the_page(part)]):
+        return NOTHING
+    name, words = kept[0].through(kept[-1]), masked(kept[0]).split(",")[0].split()
+    is_a_sentence = sum(map(str.islower, words)) > 3 or (len(words) > 6 and name.rstrip('"”').endswith("."))
+    has_a_label = not line.level and (
+        (":" in title[:-1] and "sheet" not in title.lower()) or (title.endswith(":") and len(words) > 3)
     )
-    return next(iter(likely), None)
+    return NOTHING if has_a_label or is_a_sentence or _CHATTY.search(masked(kept[0])) else name
 
 
-def _record(rows: list[Row], is_alone: bool) -> Record:
-    record = Record(rows[0].line.number if rows else 1)
-    if title := _title_above(rows, is_alone):
-        record.line, record.title = title.line.number, _title_in(title)
-        title.items = list(dropwhile(lambda item: not _has_a_meaning(item), title.items))
-    record.items = [item for row in rows for item in row.items]
-    if {Section.OWN, Section.BASE} <= {item.section for item in record.items if needed_among([item])}:
-        line = next(item.line for item in record.items if item.section is Section.BASE)
-        record.remarks.append(f"Took the attributes on line {line} for the same fighter's, before cyberware or magic.")
-    for above, row in pairwise(rows):
-        if (
-            row.starts_a_fighter
-            and not above.starts_a_fighter
-            and _is_foreign(row)
-            and re.search("[0-9]", row.line.text)
-        ):
-            record.remarks.append(f"Took the attributes on line {row.line.number} for a spirit's or another form's.")
+def _is_about_the_page(text: str) -> bool:
+    """A lone Data or Spirit may be a name, and so may Gear Head and NPC 1."""
+    is_plural = text.lower().endswith("s") and section_of(text) in FIGURES | THINGS
+    return bool(_ABOUT_THE_PAGE.search(text) or is_plural or (" " in text and section_of(text) in FIGURES))
+
+
+def _first_figure(lines: list[Line]) -> int:
+    return next(
+        (at for at, line in enumerate(lines[:_TITLE_WITHIN]) if needed_among(line.facts)),
+        min(len(lines), _TITLE_WITHIN) - 1,
+    )
+
+
+def _record(lines: list[Line], second: list[Line]) -> Record:
+    like = (second[0].level, _first_figure(second)) if second else None
+    at = _likeliest_title(lines, range(_first_figure(lines) + 1), like)
+    record = Record(next((line for line in lines if line.is_a_fighter), lines[at or 0]).text.line)
+    if at is not None and not any(line.is_a_fighter for line in lines):
+        record.title = _title_in(lines[at])
+        lines[at].facts = [
+            fact for fact in lines[at].facts if fact.value.start > record.title.start + len(record.title)
+        ]
+    record.facts = [fact for line in lines for fact in line.facts]
+    if any(mark in line.text for line in lines for mark in MARKS):
+        record.footnotes = footnotes_in([line.raw for line in lines if len(line.raw) <= LONGEST_LINE])
+    for above, line in pairwise(lines):
+        is_apart = line.section in ALIEN or (
+            line.section is Section.BASE and any(it.begins_a_set and it.section is Section.OWN for it in lines[:NEARBY])
+        )
+        if line.begins_a_set and not above.begins_a_set and is_apart and has_digit(line.text):
+            record.remarks.append(
+                f"Did not take the attributes on line {line.text.line}. A Name: line makes a fighter."
+            )
     return record
-
-
-def _title_above(rows: list[Row], is_alone: bool) -> Row | None:
-    """The first that could be a name. Above the first of several fighters, that one may be the title of them all."""
-    first_figure = next((index for index, row in enumerate(rows) if needed_among(row.items)), len(rows))
-    above = rows[: min(first_figure + 1, _TITLE_WITHIN)]
-    titles = [row for row in above if (row.line.level or row is rows[0] or _is_among_figures(row)) and _title_in(row)]
-    titles = [row for row in titles if not row.is_heading or row is rows[0]]
-    headings = [row for row in titles if row.line.level]
-    if is_alone:
-        return next(iter(headings or titles), None)
-    return next(iter(headings[-1:] or [row for row in titles[-1:] if needed_among(row.items)] or titles), None)

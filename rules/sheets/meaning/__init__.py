@@ -1,1 +1,1 @@
-"""The second stage: from labelled values to a fighter, with what is unclear, left out or worth a remark."""
+"""The second stage: from a fighter's facts to a sheet, each value with the text that it came from."""

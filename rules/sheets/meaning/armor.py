@@ -2,121 +2,107 @@
 
 import re
 from contextlib import suppress
-from typing import NamedTuple
 
 from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.gear import MOST_PIECES, split_list, telling_ending
-from rules.sheets.gear_words import Stock, name_in, ratings_in, stock_in
-from rules.sheets.meaning.equipment import Entry
+from rules.sheets.facts import Record
+from rules.sheets.gear_words import PIECES, stock_in
+from rules.sheets.labels import has_digit, squashed
+from rules.sheets.meaning.figures import as_a_date
+from rules.sheets.meaning.things import Thing, fitted
 from rules.sheets.reading import Reading
-from rules.sheets.sections import Section
-from rules.sheets.titles import fitted
-from rules.sheets.vocabulary import Item
+from rules.sheets.sections import FIGURES, Section
 
 _CLOTHING = re.compile(
-    r"armou?r(?![- ]pierc)|jacket|coat|vest\b|suit\b|leather|helmet|duster|cloth(?:ing|es)|form.fit|kevlar|flak|"
-    r"orthoskin",
-    re.IGNORECASE,
+    r"(?i)armou?r(?![- ]pierc)|jacket|coat|(?:vest|suit)\b|leather|helmet|duster|cloth|form.fit|kevlar|flak"
 )
-_NAMELESS = re.compile(r"armou?r|ballistic|b|total|rating|[^a-z].*|", re.IGNORECASE)
-_TOTAL = "Armor"  # the name of `Armor: 5/3`, which is all that the fighter wears
+_NAMELESS = ("armor", "armour", "bodyarmor", "ballistic", "b", "total", "totalarmor", "rating", "none", "")
+NO_ARMOR = "No armor found."
+_TOTAL = "Armor ("  # `Armor: 5/3` is all that the fighter wears
+_FIELDS = ("ballistic", "impact", "b", "i", "bi", "rating", "equipped", "worn", "notes")
 
 
-class _Piece(NamedTuple):
-    entry: Entry
-    written: str
-    remark: str = ""
-
-
-def stated_ratings(ballistic: list[Item], impact: list[Item]) -> list[Item]:
-    """`Ballistic 5, Impact 3` among the figures, as an item of armor."""
-    figures = "/".join(items[0].value if items and items[0].value else "0" for items in (ballistic, impact))
-    return [Item((ballistic + impact)[0].line, _TOTAL, figures, section=Section.ARMOR)] if figures != "0/0" else []
-
-
-def read_armor(reading: Reading, entries: list[Entry]) -> list[Entry]:
-    """Returns the entries that are no armor."""
-    field = reading.field_of("armor")
-    found: list[_Piece] = []
-    rest = []
-    for entry in entries:
-        if piece := _piece(field, entry) or _like_the_last(field, entry, found):
-            found.append(piece)
-        elif entry.section is Section.ARMOR or (entry.section is not Section.OWN and _CLOTHING.search(entry.name)):
-            reading.leave_out(entry.line, entry.name, f"No stock armor. Write your own like this: {field.example}")
-        else:
-            rest.append(entry)
-    if any(map(_is_total, (*(piece.written for piece in found), str(reading.values.get(field.key))))):
-        parts = [piece for piece in found if not _is_total(piece.written)]
-        rest += (piece.entry for piece in parts)
-        found = [_weighed(piece, parts) for piece in found if _is_total(piece.written)]
-    _wear(reading, field, found)
-    return rest
-
-
-def _is_total(written: str) -> bool:
-    return written.startswith(f"{_TOTAL} (")
-
-
-def _weighed(total: _Piece, parts: list[_Piece]) -> _Piece:
-    """Heavy armor costs Combat Pool (S2), and is known by its name."""
-    for entry, written, _ in parts:
-        if telling_ending(written.partition(" (")[0]) == "heavy armor" and not entry.is_stowed:
-            remark = f"Took the armor's total as heavy armor, because of {quote(entry.name)}."
-            return _Piece(total.entry, total.written.replace(_TOTAL, "Heavy armor", 1), remark)
-    return total
-
-
-def _wear(reading: Reading, field: Field, pieces: list[_Piece]) -> None:
-    stated = reading.values.get(field.key)
-    worn = dict.fromkeys(split_list(str(stated or "")))
-    some_are_marked = any(piece.entry.is_in_use for piece in pieces)
-    for entry, written, remark in pieces:
-        is_spare = some_are_marked and not entry.is_in_use and "helmet" not in written.lower()
-        if stated == "" or entry.is_stowed or is_spare:
-            reading.leave_out(entry.line, entry.name, "Not worn, it seems.")
-        elif len(worn) >= MOST_PIECES:
-            reading.leave_out(entry.line, entry.name, f"A fighter wears at most {MOST_PIECES} pieces.")
+def read_armor(reading: Reading, things: list[Thing], record: Record) -> None:
+    field, found = reading.fields["armor"], list[tuple[Thing, str, str]]()
+    for thing in (each for each in things if each.section not in (Section.IMPLANTS, Section.WEAPONS)):
+        written, remark = _piece(field, thing, found[-1][1] if found else "")
+        is_armor = thing.section is Section.ARMOR or (thing.section not in FIGURES and _CLOTHING.search(thing.name))
+        if is_armor and (why := max(as_a_date(field.label, text) for text in thing.texts(*_FIELDS))):
+            reading.explained += thing.texts()
+            return reading.ask(field.key, thing.text.line, why)
+        if written and (thing.is_absent or thing.is_in_use is False):
+            reading.leave_out(thing.texts(), "Not worn, it seems.", thing.name)
+        elif written:
+            found.append((thing, written, remark))
+            reading.explained += thing.texts()
+        elif is_armor and not thing.is_absent:
+            why = f"No stock armor. Write your own like this: {field.example}"
+            reading.leave_out(thing.texts(), why, thing.name if thing.name[:1].isalpha() else f"Armor {thing.text}")
+    totals = [piece for piece in found if piece[1].startswith(_TOTAL)]
+    if len({written for _, written, _ in totals}) > 1:
+        return reading.ask(
+            field.key, totals[-1][0].text.line, f"There are two totals: {totals[0][1]} and {totals[-1][1]}."
+        )
+    worn = dict.fromkeys(split_list(str(reading.values.get(field.key, ""))))
+    some_are_marked = any(thing.is_in_use and "helmet" not in written.lower() for thing, written, _ in found)
+    for thing, written, remark in totals or found:
+        if len(worn) >= MOST_PIECES or (
+            some_are_marked and not (thing.is_in_use or totals or "helmet" in written.lower())
+        ):
+            reading.leave_out(thing.texts(), "Not worn, it seems.", thing.name)
         else:
             worn[written] = None
-            reading.values[field.key] = "; ".join(worn)
+            reading.take(field.key, "; ".join(worn), thing.texts(*_FIELDS))
             reading.remarks += [remark] if remark else []
-    if field.key not in reading.values:
-        reading.remarks.insert(0, "No armor found.")
+    # Heavy armor costs Combat Pool (S2), and is known by its name.
+    heavy = [
+        it.name for it, _, _ in found if telling_ending(it.name) == "heavy armor" or it.get("heavyarmor") == "true"
+    ]
+    added = {
+        key.title(): each for key in ("ballistic", "impact") if (each := record.worked_out.get(key, (0, [])))[0] > 0
+    }
+    if added or (heavy and "heavy armor" not in "".join(worn).lower()):
+        rules = reading.game.sheets
+        ratings = rules.derived(rules.build({**rules.stock[rules.newcomer], field.key: "; ".join(worn)}))
+        total = "/".join(str(min(99, ratings[key] + added.get(key, (0,))[0])) for key in ("Ballistic", "Impact"))
+        reading.take(
+            field.key,
+            f"{'Heavy armor (' if heavy else _TOTAL}{total})",
+            (it for _, texts in added.values() for it in texts),
+        )
+        reading.remarks.append(
+            f"Took the armor as {total} in all" + (f", and as heavy for {quote(heavy[0])}." if heavy else ".")
+        )
+    return reading.remarks.insert(0, NO_ARMOR) if field.key not in {*reading.values, *reading.gaps} else None
 
 
-def _piece(field: Field, entry: Entry) -> _Piece | None:
-    if entry.section is Section.IMPLANTS:
-        return None
-    name = name_in(entry.text)
+def _piece(field: Field, thing: Thing, last: str) -> tuple[str, str]:
+    """As it is written on a sheet, if it is one; and a remark, unless the sheet says just that."""
+    name, ratings, is_loose = thing.name, thing.ratings, thing.section in FIGURES
     stock = stock_in(name, field.spellings)
-    if own := _as_own(entry, name, stock):
-        with suppress(Refusal):
-            return _Piece(entry, str(field.checked(own)))
-    if not stock or (entry.section is Section.OWN and (not stock.is_last or len(name.split()) > 4)):
-        return None
-    is_named_so = stock.is_all and stock.name.lower() in name.lower().replace("ored", "or")
-    if is_named_so and not re.search("[0-9]", entry.text.partition(name)[2]):
-        return _Piece(entry, stock.name)
-    return _Piece(entry, stock.name, f"Took {quote(entry.text)} as the stock {stock.name}: {field.stock[stock.name]}.")
-
-
-def _as_own(entry: Entry, name: str, stock: Stock | None) -> str | None:
-    """As armor of one's own is written, if the entry has the figures for that."""
-    ratings = ratings_in(entry.text)
-    if ratings is None:
-        return entry.text if "(" in entry.text and entry.section is not Section.OWN else None
-    if _NAMELESS.fullmatch(name):
-        return f"{_TOTAL} ({ratings})" if entry.section is Section.ARMOR or _CLOTHING.match(name) else None
-    if entry.section is Section.ARMOR or stock or _CLOTHING.search(name) or "ballistic" in entry.text.lower():
-        return f"{stock.name if stock and fitted(name) != name else fitted(name)} ({ratings})"
-    return None
-
-
-def _like_the_last(field: Field, entry: Entry, found: list[_Piece]) -> _Piece | None:
-    """The helmet of `Kevlar vest and helmet`."""
-    if not found or found[-1].entry.line != entry.line:
-        return None
-    stock = stock_in(f"{found[-1].written.split()[0]} {entry.text}", field.spellings)
-    return _Piece(entry, stock.name) if stock and stock.is_all else None
+    if not stock and name.lower() in PIECES:  # `Helmet: Steel`, or the helmet of `Kevlar vest and helmet`
+        kinds = (thing.words.partition(name)[2], last.partition(" ")[0], "steel", "Kevlar", "flak", "armor")
+        stock = next(filter(None, (stock_in(f"{kind} {name}", field.spellings) for kind in kinds)), None)
+        name = stock.name if stock and stock.name.split()[0].lower() in f"{thing.words} {last}".lower() else name
+    own = thing.text if "(" in thing.text and not is_loose and (not stock or ":" in thing.text) else ""
+    is_armor = thing.section is Section.ARMOR or stock or _CLOTHING.search(name)
+    if ratings and (is_armor or "ballistic" in f"{thing.words} {list(thing.fields)}".lower()):
+        is_nameless = squashed(name) in _NAMELESS or not name[0].isalpha()
+        own = (
+            f"{_TOTAL}{ratings})"
+            if is_nameless
+            else f"{stock.name if stock and fitted(name) != name else fitted(name)} ({ratings})"
+        )
+    with suppress(Refusal):
+        if own:
+            return str(field.checked(own)), ""
+    if not stock or (is_loose and (not stock.is_last or len(name.split()) > 4)):
+        return "", ""
+    is_plain = stock.name.lower() == name.lower().replace("our", "or").replace("ored", "or") and not has_digit(
+        thing.text[2:]
+    )
+    return (
+        stock.name,
+        "" if is_plain else f"Took {quote(thing.words)} as the stock {stock.name}: {field.stock[stock.name]}.",
+    )

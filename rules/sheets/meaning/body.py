@@ -3,54 +3,45 @@
 import re
 
 from rules.errors import quote
-from rules.sheets.meaning.equipment import Entry
+from rules.sheets.meaning.things import Thing
 from rules.sheets.reading import Reading
-from rules.sheets.vocabulary import Item
+from rules.sheets.source import Text
 
-_TROLL = re.compile(r"\btroll\b(?![ -](?:hunt|kill|slay|size|mod))", re.IGNORECASE)
-_KILLING_HANDS = re.compile(
-    r"(?i:killing hands)\W*(?:\(?(?i:str)\)? ?|[0-9]{1,2})?([LMSD])(?:\b|ight|oderate|erious|eadly)"
-)
-_LACING = {"plastic": 1, "aluminum": 2, "aluminium": 2, "titanium": 3}
-_FASTER = re.compile(r"(?:wired|boosted|increased|improved) reflex|synaptic acc|move.by.wire", re.IGNORECASE)
+_RACE = re.compile(r"(?i)\b(troll|human|elf|dwarf|or[ck])\b(?![ -](?:hunt|kill|slay|size|mod|hat|ban))")
+_HANDS = re.compile(r"(?i:killing hands)\W*(?:\(?(?i:str)\)? ?|[0-9]{1,2})?([LMSD])(?:\b|ight|oderate|erious|eadly)")
+_LACING = {"plastic": "1", "alumin": "2", "titanium": "3"}
+_FASTER = re.compile(r"(?i)(?:wired|boosted|increased|improved) reflex|synaptic acc|move.by.wire")
 
 
-def read_reach(reading: Reading, metatypes: list[Item], descriptions: list[str]) -> None:
+def read_reach(reading: Reading, metatypes: list[Text], descriptions: list[Text]) -> None:
     """Without a metatype, the title or a few words such as `Male troll` may give it."""
-    if "reach" not in reading.game.sheets.by_key:
-        return
-    texts = [item.value for item in metatypes] or [text for text in descriptions if text.count(" ") < 6]
-    is_troll = bool(_TROLL.search("\n".join(texts)))
-    if is_troll and "reach" not in reading.values:
-        reading.values["reach"] = 1
-        reading.remark("Reach 1: troll.")
-    elif not is_troll and reading.values.get("reach") and reading.values.get("weapon"):
-        reading.remark(f"Took Reach {reading.values['reach']} as the fighter's own, which adds to the weapon's.")
-
-
-def read_implants(reading: Reading, entries: list[Entry]) -> list[Entry]:
-    """Returns the entries that change nothing."""
-    if "unarmed-damage" not in reading.game.sheets.by_key:
-        return entries
-    rest = []
-    for entry in entries:
-        if code := _unarmed_damage(entry.text):
-            if reading.values.setdefault("unarmed-damage", code) == code:
-                reading.remark(f"Unarmed damage {code}: {entry.text}.")
-            else:
-                reading.leave_out(entry.line, entry.text, "A sheet has one unarmed damage.")
-        elif "killing hands" in entry.text.lower():
-            reading.leave_out(entry.line, entry.text, "It names no level. Give an Unarmed damage such as (STR)S.")
-        elif _FASTER.search(entry.text) and reading.values.get("initiative-dice", 1) == 1:
-            reading.remark(f"One initiative die, though the sheet has {quote(entry.text)}.")
+    texts = metatypes or [text for text in descriptions if text.count(" ") < 6]
+    races = {race.lower(): text for text in texts for race in _RACE.findall(text)}
+    reach, weapon = reading.values.get("reach"), reading.values.get("weapon") and reading.sources["weapon"][-1]
+    if "troll" in races and reach is None and len(races) > 1:
+        reading.leave_out(list(dict.fromkeys(races.values())), "It names several races. For a troll, add Reach 1.")
+    elif "troll" in races and reach is None and "reach" not in reading.gaps:
+        reading.take("reach", 1, [races["troll"]])
+        reading.remarks.append("Reach 1: troll.")
+    elif "troll" not in races and reach and isinstance(weapon, Text):
+        label, *_, value = reading.sources["reach"]
+        distance = value.cell.at + value.start - weapon.cell.at - weapon.start - len(weapon)
+        if 0 < distance < 20 and label.lower() == "reach":
+            reading.ask("reach", value.line, f"Is Reach {reach} the weapon's? Give only the fighter's Natural reach.")
         else:
-            rest.append(entry)
-    return rest
+            reading.remarks.append(f"Took Reach {reach} as the fighter's own, which adds to the weapon's.")
 
 
-def _unarmed_damage(text: str) -> str | None:
-    if hands := _KILLING_HANDS.search(text):
-        return f"(STR){hands[1]}"
-    lowered = text.lower()
-    bonus = next((bonus for metal, bonus in _LACING.items() if metal in lowered), None)
-    return f"(STR+{bonus})M stun" if bonus and "bone lac" in lowered else None
+def read_implants(reading: Reading, things: list[Thing]) -> None:
+    for thing in things:
+        words, hands = thing.words.lower(), _HANDS.search(thing.words)
+        lacing = (bonus for metal, bonus in _LACING.items() if metal in words and "bone lac" in words)
+        bonus = next(lacing, thing.get("power")[:1].strip("0") * ("lac" in words))
+        code = f"(STR){hands[1]}" if hands else f"(STR+{bonus})M stun" if bonus.isdecimal() else ""
+        if code and not thing.is_absent and reading.values.get("unarmed-damage", code) == code:
+            reading.take("unarmed-damage", code, thing.texts("power"))
+            reading.remarks.append(f"Unarmed damage {code}: {thing.text}.")
+        elif code or "killing hands" in words:
+            reading.leave_out(thing.texts(), "A sheet has one Unarmed damage, written like (STR)S.", thing.text)
+        elif _FASTER.search(words) and reading.values.get("initiative-dice", 1) == 1:
+            reading.remarks.append(f"One initiative die, though the sheet has {quote(thing.text)}.")

@@ -3,106 +3,111 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 
-from rules.names import tidy
-from rules.sheets.markup import MARKS
-from rules.sheets.pieces import BRACKETS, masked
+from rules.errors import Refusal, quote
+from rules.sheets.layouts.markup import BRACKETS, MARKS
+from rules.sheets.layouts.pieces import masked
+from rules.sheets.source import Text
 
 # Words that keep a figure for another place or time than a fight in the flesh.
 ELSEWHERE = re.compile(
-    r"matrix|deck|cyberspace|\bdni\b|jacked|\brig|\bvcr\b|vehicle|driv|pilot|drone|astral|project|\bb/r\b|\bform\b",
-    re.IGNORECASE,
+    r"(?i)matrix|deck|cyberspace|jacked|\brig|vehicle|driv|pilot|drone|astral|project|\b(?:dni|vcr|b/r|form|vs|against)\b"
 )
-_EXPLAINS = re.compile(r"\b(?:base|nat|unaug|unmod|max|inc|from|without|w/o|of|limit|points?|pts|cost|karma)", re.I)
-_IN_PLAY = re.compile(r"(?:aug\w*|mod\w*|boosted|wired|cyber\w*|total|effective)\W*([0-9]{1,9})", re.IGNORECASE)
-_NUMBER = r"([+-]?[0-9]{1,9})(?:[.,]0{1,2}(?![0-9])|([.,]50?(?![0-9])| ?½))?"
-_LEAD = re.compile(rf"(?:{_NUMBER}|\({_NUMBER}\))(?: ?(/|->|→) ?{_NUMBER})?(?: ?[x×] ?[0-9](?![0-9]))?([{MARKS}]?)")
-_IN_BRACKETS = re.compile(rf"{_NUMBER}([{MARKS}]?)(?:$|[ ,]+(?![0-9/]))")
-_GROUP = re.compile(rf" ?({BRACKETS.pattern})([{MARKS}]?)")
-_TRAILING = re.compile(r"(?:,? (?:[-–—] )?(?!(?:or|to) ?[0-9])[^\W\d_].*)?")
-_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,9})?[eE]\+0?[01]")  # a spreadsheet's 1.2E+01
-_RATED = re.compile(r"(.*?[^\s:-])[ :-]*[(\[]?(?:[0-9]{1,2} ?[(\[])?([0-9]{1,9})[)\]]?")
+_EXPLAINS = re.compile(
+    r"(?i)\b(?:base|nat|unaug|unmod|max|inc|without|w/o|of|limit|point|pts|bp|cost|karma|spent|left|was|raise|next|goal"
+    r"|want|plan|page|p\.|cap\b|xp|run|sprint|total$|head|load|throw|mov|roll)|/ ?2|÷|halved"
+)
+_BOOST = r"(?:aug\w*|mod\w*|boosted|wired|cyber(?:ed|ware)?|effective|enhanced|adjusted|final|now)"
+_BOOSTED = re.compile(
+    rf"(?i)(?:^|, ?|nat\w* |base )([0-9]{{1,3}}) ?(?:with\b|w/(?!o)|from|after|via|{_BOOST}\b)"
+    rf"|(?:\b{_BOOST}\W*|total\W*|with.*(?::|=| to) ?)([0-9]{{1,3}})$"
+)
+_NUMBER = rf"([+-]?[0-9]{{1,9}})(?:[.,]0{{1,2}}(?![0-9])|([.,]50?(?![0-9])| ?½))?([{MARKS}]?)"
+_LEAD = re.compile(rf"(?:[^=]*[+/][^=]*= ?(?=[0-9]+$))?(?:\((?=[0-9]+\)))?{_NUMBER}(?:\)|[eE]\+00| ?[x×] ?[0-9]\b)?")
+_BARE = re.compile(_NUMBER)
+_AFTER = re.compile(rf" *(?:({BRACKETS.pattern})([{MARKS}]?)|(?:/|\t+) ?([0-9]{{1,9}})\b|(?:-+>|=>|→|>) ?([^(\[]+))")
+_WORDS = re.compile(r"[,\t ]+(?:[-–—=] )?\(?(?!(?:or|to) ?[0-9])(?:[0-9]+ )?[^\W\d_].*| ?=.*|")
+_NUMBERS = re.compile(r"[0-9]{1,9}")
 _DICE = re.compile(r"(?<![0-9])([0-9]?) ?d6(?![0-9])", re.IGNORECASE)
+_MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(rf"(?i)\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d+|\d\d?[-/.]\d\d?[-/.]20\d\d|20\d\d-\d\d-\d\d")
+THE_FIELD = "The figure"  # in a refusal, until the label is known
+
+
+class Unclear(Refusal):
+    """It can be read in two ways, so the user is asked, whether the field is needed or not."""
 
 
 @dataclass
 class Figure:
     first: int
-    bracketed: int | None = None
-    slashed: int | None = None
-    branches: list[str] = field(default_factory=list)  # words in brackets, such as a skill's concentrations
-    has_words: bool = False  # after it, so that it may be part of a sentence
+    in_play: int
+    sources: list[Text]
     choice: str = ""  # what to say of it, after "took Reaction 5"
-
-    @property
-    def in_play(self) -> int:
-        return self.first if self.bracketed is None else self.bracketed
+    slashed: list[int] = field(default_factory=list)
+    branches: list[Text] = field(default_factory=list)  # words in brackets, such as a skill's concentrations
 
 
-def plain_figure(text: str) -> str:
-    """Of a sum such as `4 + 2 = 6`, only its result."""
-    text = re.sub(r".*= ?(?=[0-9]+$)", "", tidy(text).replace("−", "-").strip("\"'"), count=1)
-    return f"{Decimal(text.replace(',', '.')).normalize():f}" if _SCIENTIFIC.fullmatch(text) else text
+def as_a_date(label: str, text: str) -> str:
+    why = f"{label} is {quote(text)}: the spreadsheet has turned that cell into a date, as it does with 5/3."
+    return why if _DATE.fullmatch(text) else ""
 
 
-def read_figure(text: str, footnotes: Mapping[str, str]) -> Figure | None:
+def read_figure(text: Text, footnotes: Mapping[str, str], *, is_skill: bool = False) -> Figure | None:
     """None unless all of the text is understood."""
-    lead = _LEAD.match(text)
-    if not lead or ELSEWHERE.search(footnotes.get(lead[8], "")):
+    if not (lead := _LEAD.match(text)) or ELSEWHERE.search(footnotes.get(lead[3], "")):
         return None
-    figure = Figure(int(lead[1] or lead[3]), choice="rounded down" if lead[2] or lead[4] else "")
-    if lead[5]:
-        figure.slashed, figure.bracketed = (int(lead[6]), None) if lead[5] == "/" else (None, int(lead[6]))
-    groups, end = [], lead.end()
-    while group := _GROUP.match(text, end):
-        groups.append((group[1][1:-1].strip(), group[2]))
-        end = group.end()
-    if not _TRAILING.fullmatch(text, end):
+    figure = Figure(int(lead[1]), int(lead[1]), [text.cut(0, lead.end())], "rounded down" if lead[2] else "")
+    comments, end = [], lead.end()
+    while after := _AFTER.match(text, end):
+        whole, end = text.cut(*after.span()), after.end()
+        if after[3]:
+            figure.slashed.append(int(after[3]))
+            figure.sources.append(whole)
+        else:
+            comments.append(
+                (whole, whole.cut(1, len(after[1]) - 1) if after[1] else text.cut(*after.span(4)), after[2])
+            )
+    if not _WORDS.fullmatch(text, end):
+        if text[end] in " -–+" and text[-1].isdigit():
+            raise Unclear(f"{THE_FIELD} is {quote(text)}. Give one number.")
         return None
-    figure.has_words = end < len(text)
-    # Words after a bracket, or in a bracket of their own, tell when it holds.
-    afters = [*("" if re.search("[0-9]", inner) else inner for inner, _ in groups[1:]), text[end:]]
-    for (inner, mark), after in zip(groups, afters, strict=False):
-        if not _read_bracket(figure, inner, mark, after, footnotes):
-            return None
+    comments.append((rest := text.cut(end, strip=" \t,-–—="), rest, ""))
+    for (whole, inner, mark), (_, when, _) in zip(comments, [*comments[1:], (rest, "", "")], strict=True):
+        if not _NUMBERS.search(inner) or (is_skill and inner[0].isalpha() and not _BOOSTED.search(inner)):
+            figure.branches += [inner] if inner else []
+        # Words after a bracket, or in a bracket of their own, tell when it holds.
+        elif _changes(figure, inner, "" if _NUMBERS.search(when) else when, mark or "", footnotes):
+            figure.sources.append(whole)
     return figure
 
 
-def _read_bracket(figure: Figure, inner: str, mark: str, after: str, footnotes: Mapping[str, str]) -> bool:
-    if named := _IN_PLAY.fullmatch(inner):
-        inner = named[1]
-    found = _IN_BRACKETS.match(inner)
-    if not found:
-        figure.branches.append(inner)
-        return any(map(str.isalpha, inner)) or _is_working(inner, figure.first)
-    number, words, mark = int(found[1]), inner[found.end() :], mark or found[3]
-    if ELSEWHERE.search(f"{words} {after} {footnotes.get(mark, '')}"):
-        figure.choice = f"not the {found[1]} marked {mark}" if mark else f"not “{inner}{after}”"
-    elif _EXPLAINS.search(words) or re.search("[+-] ?[0-9]", words):
+def _changes(figure: Figure, text: str, when: str, mark: str, footnotes: Mapping[str, str]) -> bool:
+    """Whether a comment with numbers in it gives the figure in play."""
+    bare, numbers, before = _BARE.fullmatch(text), [int(each) for each in _NUMBERS.findall(text)], figure.in_play
+    mark = mark or (bare[3] if bare else "")
+    boosted = max((int(each) for found in _BOOSTED.findall(text) for each in found if each), default=0)
+    if ELSEWHERE.search(f"{text} {when} {footnotes.get(mark, '')}"):
+        figure.choice = f"not the {numbers[0]} marked {mark}" if mark else f"not {quote(f'{text} {when}')}"
+    elif mark and mark not in footnotes:
+        raise Unclear(f"{THE_FIELD} could be {before}, or the {numbers[0]} marked {mark}, which has no footnote.")
+    elif bare and not _EXPLAINS.search(when):
+        figure.in_play = int(bare[1]) + before * (text[0] in "+-")
+        figure.choice = f"as {before} and {text}" if text[0] in "+-" else f"marked {mark}" if mark else ""
         return True
-    elif found[1][0] in "+-":
-        figure.choice = f"as {figure.in_play} and “{inner}”"
-        figure.bracketed = figure.in_play + number
-    else:
-        if mark or words or number < figure.first:
-            figure.choice = f"marked {mark}" if mark else f"from “({inner})”, not {figure.first}"
-        elif found[2]:
-            figure.choice = "rounded down"
-        figure.bracketed = number
-    return True
+    elif boosted > before:
+        figure.in_play, figure.choice = boosted, f"from “{text}”, not {before}"
+    elif not bare and not _explains(text, numbers, before):
+        raise Unclear(f"{THE_FIELD} could be {before}, or changed by {quote(text)}. Give one number.")
+    return figure.in_play != before
 
 
-def _is_working(text: str, figure: int) -> bool:
-    """As in `7 (5+2)`, or a pool's `8 ((7+5+5)/2)`."""
-    total = sum(map(int, re.findall(r"(?<![/0-9])[0-9]{1,9}", text)))
-    return "+" in text and figure == (total // 2 if text.endswith("/2") else total)
-
-
-def split_rating(text: str) -> tuple[str, int | None]:
-    """`Karate 6`, `Karate (6)` or `Karate 4 (6)`, but not `Sumo (throw +2)`."""
-    rated = None if re.search(r"[+-][0-9]+\)$", text) else _RATED.fullmatch(text)
-    return (rated[1], int(rated[2])) if rated else (text, None)
+def _explains(text: str, numbers: list[int], figure: int) -> bool:
+    """As in `7 (5+2)`, `7 (2 from cyberware)` and `4 (21 spent)`, but not `5 (+2 dermal)` or `5 (5 base +2)`."""
+    if "+" in text and "/" not in text and (text[0] == "+" or numbers[0] == figure) and "inc" not in text.lower():
+        return len(numbers) > 1 and sum(numbers) == figure
+    is_less = max(numbers) <= figure and (any(map(str.isalpha, text)) or sum(numbers) == figure)
+    return bool(_EXPLAINS.search(text)) or (numbers[-1] == figure if "=" in text else is_less)
 
 
 def read_initiative(text: str, footnotes: Mapping[str, str]) -> tuple[int | None, int, bool] | None:
@@ -112,18 +117,16 @@ def read_initiative(text: str, footnotes: Mapping[str, str]) -> tuple[int | None
     """
 
     def here(group: re.Match[str]) -> str:
-        mark = group[2] or next((each for each in MARKS if each in group[1]), "")
-        is_elsewhere = ELSEWHERE.search(group[1] + footnotes.get(mark, ""))
-        return " | " if is_elsewhere else "" if _EXPLAINS.search(group[1]) else group[0]
+        is_elsewhere = ELSEWHERE.search(" ".join((group[0], *(footnotes.get(each, "") for each in group[0]))))
+        return " | " if is_elsewhere else "" if group[1] and _EXPLAINS.search(group[1]) else group[0]
 
     text = re.sub(r"([0-9]) ?\(([0-9])\) ?(?=[dD]6)", r"\1d6 \2", text)  # 1 (2)D6
     if (second := re.search("[/,;]", masked(text))) and ELSEWHERE.search(text, second.start()):
         text = f"{text[: second.start()]} | "
-    kept = _GROUP.sub(here, text)
-    if ELSEWHERE.search(kept):  # `4 (8) + 1D6 (3D6) when rigging`
+    if ELSEWHERE.search(kept := _AFTER.sub(here, text)):  # `4 (8) + 1D6 (3D6) when rigging`
         kept = BRACKETS.sub(" | ", kept)
-    dice = _DICE.findall(kept)
-    if not dice:
-        return None
-    figures = re.findall(r"(?<![0-9.])[0-9]{1,9}", re.sub(r"[^\W\d_]{2,} ?[0-9]+", "", _DICE.sub("", kept)))
-    return int(figures[-1]) if figures else None, int(dice[-1] or 1), "|" in kept
+    dice, figures = (
+        _DICE.findall(kept),
+        _NUMBERS.findall(re.sub(r"[^\W\d_]{2,} ?\+?[0-9]+|\.[0-9]+", "", _DICE.sub("", kept))),
+    )
+    return (int(figures[-1]) if figures else None, int(dice[-1] or 1), "|" in kept) if dice else None

@@ -1,145 +1,137 @@
-"""The stage of meaning: from the items of a record to a sheet. No needed figure is ever guessed."""
+"""From the facts of a record to a sheet."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterator
 
-from rules.characters import Character, Field
-from rules.errors import Refusal, listing
+from rules.characters import Field
+from rules.errors import Refusal
 from rules.game import Game
 from rules.games import GAMES
-from rules.sheets.gear_words import may_be_gear
-from rules.sheets.meaning.armor import read_armor, stated_ratings
+from rules.names import tidy
+from rules.sheets.facts import LONGEST_VALUE, Fact, Record
+from rules.sheets.gear_words import names_a_thing, stock_in
+from rules.sheets.labels import DAMAGE, DEAD, GAP, LABELS, NAMES, has_digit, is_blank, key_of, label_of
+from rules.sheets.layouts.scanning import scan
+from rules.sheets.meaning.armor import read_armor
 from rules.sheets.meaning.body import read_implants, read_reach
-from rules.sheets.meaning.equipment import entries_of, is_read_as_written
-from rules.sheets.meaning.naming import read_name
-from rules.sheets.meaning.numbers import read_numbers
-from rules.sheets.meaning.styles import read_style
+from rules.sheets.meaning.numbers import NumberReader, value_of
+from rules.sheets.meaning.skills import read_branches, read_improvements, read_style
+from rules.sheets.meaning.things import fitted, things_of
 from rules.sheets.meaning.weapons import read_weapon
 from rules.sheets.meaning.wounds import read_wounds
 from rules.sheets.reading import Reading
 from rules.sheets.sections import FIGURES, THINGS, Section
-from rules.sheets.vocabulary import (
-    BALLISTIC,
-    DAMAGE,
-    DEAD,
-    GAME,
-    IMPACT,
-    LABELS,
-    LONGEST_VALUE,
-    METATYPE,
-    NAME,
-    OTHER_NAME,
-    Item,
-    Record,
-    Unused,
-    is_blank,
-    key_of,
-)
+from rules.sheets.source import NOTHING, unplaced
 
-_KINDS = ("archetype", "type", "role", "concept")  # labels whose text may give a metatype
-_GEAR_FIELDS = ("weapon", "armor")
+_KINDS = ("archetype", "type", "role", "concept", "class")  # labels whose text may give a metatype or a grade
+_GEAR = {"weapon": Section.WEAPONS, "ranged": Section.WEAPONS, "armor": Section.ARMOR}
 
 
-def interpret(record: Record) -> tuple[Character, list[Unused]]:
-    """For a caller that wants a whole character or a refusal."""
-    reading = read_record(record)
-    return reading.character(), reading.not_on_the_sheet
-
-
-def read_record(record: Record) -> Reading:
-    reading = Reading(game_of(record), record.line, remarks=list(record.remarks))
-    stated, gear, others = _sorted(reading.game, record.items)
-    read_name(reading, record, stated[NAME.key] + stated[OTHER_NAME.key])
-    read_wounds(reading, stated[DAMAGE.key], stated[DEAD.key])
-    reading.pass_over(item for item in others if item.section not in FIGURES)
-    rest = [item for item in others if item.section in FIGURES]
-    branches = read_numbers(reading, stated, rest, record.footnotes)
-    for field in reading.game.sheets.fields:
-        if field.rated_by:
-            styles = read_style(reading, field, stated[field.key], branches + rest)
-            branches, rest = ([item for item in items if item not in styles] for items in (branches, rest))
-        elif not field.limits and field.key not in _GEAR_FIELDS:
-            _read_text(reading, field, stated[field.key])
-    rest = _without_near_misses(reading, rest)
-    reading.pass_over(_without_near_misses(reading, branches))
-    _read_gear(reading, gear + stated_ratings(stated[BALLISTIC.key], stated[IMPACT.key]), rest)
-    read_reach(
-        reading,
-        stated[METATYPE.key],
-        [record.title, *(item.value for item in rest if item.loose or item.key in _KINDS)],
-    )
-    reading.unused.sort(key=lambda each: each.line)
-    return reading
-
-
-def game_of(record: Record) -> Game:
-    keys = {item.key: item for item in record.items}
+def game_of(record: Record) -> Game | None:
+    """None if it has no needed figure."""
+    facts = {fact.key: fact.value for fact in record.facts} | dict.fromkeys(record.worked_out, NOTHING)
 
     def fit(game: Game) -> tuple[bool, float, int]:
-        found = {LABELS[game.id][key].key: item for key, item in keys.items() if key in LABELS[game.id]}
-        required = [each.key for each in game.sheets.fields if each.required]
-        named = GAME.key in found and game.id in found[GAME.key].value[:LONGEST_VALUE].lower()
-        return named, sum(key in found for key in required) / len(required), len(found)
+        found = {LABELS[game.id][key].key: value for key, value in facts.items() if key in LABELS[game.id]}
+        required = [each.key in found for each in game.sheets.fields if each.required]
+        return game.id in found.get("game", "")[:LONGEST_VALUE].lower(), sum(required) / len(required), len(found)
 
     best, second = sorted(GAMES.values(), key=fit, reverse=True)[:2]
     if fit(best)[:2] == fit(second)[:2] == (False, 1):
         raise Refusal(f"Line {record.line}: this sheet fits both games. Add a line such as Game: {best.id}.")
-    if not fit(best)[0] and not fit(best)[1]:
-        needs = (
-            f"{listing([f.label for f in g.sheets.fields if f.required], 'and')} ({g.title})" for g in GAMES.values()
-        )
-        raise Refusal(f"Line {record.line}: I find no sheet here. A sheet needs {'; or '.join(needs)}.")
-    return best
+    return best if any(fit(best)[:2]) else None
 
 
-def _sorted(game: Game, items: list[Item]) -> tuple[defaultdict[str, list[Item]], list[Item], list[Item]]:
-    """The items of each field, the gear, and the rest."""
-    stated: defaultdict[str, list[Item]] = defaultdict(list)
-    gear, rest = [], []
-    for item in items:
-        field = LABELS[game.id].get(item.key)
-        if item.section in THINGS:
-            gear.append(item)
-        elif field is None or (item.key in field.near and item.section is not Section.POOLS):
-            rest.append(item)
-        elif field.key in _GEAR_FIELDS:
-            gear.append(item._replace(section=Section.ARMOR if field.key == "armor" else Section.WEAPONS))
+def read_record(record: Record, game: Game) -> Reading:
+    reading = Reading(game, record.line, remarks=list(record.remarks), explained=list(record.understood))
+    labels, stated, others = LABELS[game.id], defaultdict[str, list[Fact]](list), list[Fact]()
+    near: list[tuple[Field, Fact]] = []  # `Karma: 4` is Karma to spend
+    for fact in record.facts:
+        field = labels.get(fact.key)
+        if field and fact.key in field.near and Section.POOLS not in (fact.section, label_of(fact.label).section):
+            near.append((field, fact))
+        elif field and field.key in _GEAR:
+            others.append(Fact(fact.label, fact.value, _GEAR[field.key], fact.fields, fact.exact))
         else:
-            stated[field.key].append(item)
-    return stated, gear, rest
+            (stated[field.key] if field else others).append(fact)
+    _read_name(reading, record, stated)
+    reading.cite("game", (text for fact in stated["game"] for text in fact.texts))
+    read_wounds(reading, stated[DAMAGE.key], stated[DEAD.key])
+    kinds = [fact.value for fact in others if fact.section is Section.PROFILE and key_of(fact.label) in _KINDS]
+    numbers = NumberReader(reading, record.footnotes)
+    for field in game.sheets.fields:
+        if (worked_out := record.worked_out.get(field.key, (0, [])))[0] > 0:
+            reading.take(field.key, field.checked(worked_out[0]), worked_out[1])
+        elif field.limits:
+            numbers.read(field, stated[field.key] + [it for it in numbers.branches if labels.get(it.key) is field])
+        elif field.key not in _GEAR and not field.rated_by:
+            kind = [Fact(NOTHING, text) for text in kinds if field.key == game.sheets.stock_key]
+            for fact in stated[field.key] + kind:
+                _read_text(reading, field, fact)
+    ratings = {key: value_of(fact) for key in ("ballistic", "impact") for fact in stated[key]}
+    if any(text.strip("0") for text in ratings.values()):
+        others.append(Fact(NOTHING, unplaced("Armor", record.line), Section.ARMOR, ratings))
+    things = list(things_of(list(_not_as_written(reading, others))))
+    read_weapon(reading, things)
+    read_armor(reading, things, record)
+    if game.id == "shadowrun":
+        skills = [fact for fact in (*others, *numbers.branches) if fact.section in FIGURES and not fact.doubt]
+        read_style(reading, stated["style"], skills)
+        read_branches(reading, skills)
+        read_improvements(reading, things)
+        read_implants(reading, things)
+        loose = [fact.value for fact in skills if not fact.label]
+        read_reach(reading, [fact.value for fact in stated["metatype"]], [record.title, *kinds, *loose])
+    for field, fact in near:
+        if field.key not in reading.values and fact.value.strip("0"):
+            reading.leave_out(fact.texts, f"Not taken for {field.label}, which is empty.")
+    return reading
 
 
-def _without_near_misses(reading: Reading, items: list[Item]) -> list[Item]:
-    """Name what its writer may have meant for a field that has stayed empty."""
-    empty = (field for field in reading.game.sheets.fields if field.key not in reading.values)
-    near = {key_of(label): field for field in empty for label in field.near}
-    rest = []
-    for item in items:
-        if (field := near.get(item.key)) and re.match("[1-9]", item.value):
-            reading.leave_out(item.line, item.text, f"Not taken for {field.label}, which is empty.")
+def _read_name(reading: Reading, record: Record, stated: dict[str, list[Fact]]) -> None:
+    """The one under a label, or else the title."""
+    facts = sorted((fact for fact in record.facts if fact.key in NAMES), key=lambda fact: NAMES.index(fact.key))
+    named = [it for it in facts if it.exact or tidy(it.value[:LONGEST_VALUE]).lower() not in ("", GAP, "n/a", "-")]
+    parts = [fact for key in ("first name", "name", "surname") for fact in stated[key][:1] if fact in named]
+    is_in_parts = len(parts) == 2 and parts[1] in stated["surname"] and parts[1].value not in parts[0].value
+    taken = parts if is_in_parts else named[:1] or [Fact(NOTHING, record.title)]
+    whole = " ".join(fact.exact or fact.value.rstrip("∗⁑†") for fact in taken)[:LONGEST_VALUE]
+    reading.name = fitted(whole)
+    reading.cite("name", (text for fact in taken for text in fact.texts))
+    reading.explained += (text for fact in facts for text in fact.texts)
+    if not reading.name:
+        reading.gaps["name"] = ""
+    elif reading.name != tidy(whole):
+        reading.leave_out(taken[0].texts, f"Too long for a name, so I took {reading.name}.", whole)
+
+
+def _read_text(reading: Reading, field: Field, fact: Fact) -> None:
+    text = fact.exact or fact.value[:LONGEST_VALUE].rstrip(".").removesuffix(" NPC")
+    try:
+        if is_blank(text) or field.key not in reading.values:
+            reading.cite(field.key, fact.texts) if is_blank(text) else reading.take(
+                field.key, field.checked(text), fact.texts
+            )
+    except Refusal as refusal:
+        if fact.label and not (field.key == reading.game.sheets.stock_key and has_digit(text)):  # a rank, such as E-6
+            reading.leave_out(fact.texts, str(refusal))
+
+
+def _not_as_written(reading: Reading, facts: list[Fact]) -> Iterator[Fact]:
+    """A quoted `Weapon:` or `Armor:` means just what it does in `/character create`. So do none and a blank."""
+    for fact in facts:
+        field = LABELS[reading.game.id].get(key_of(fact.label)) if fact.section in THINGS else None
+        if field and fact.value == GAP:
+            reading.ask(field.key, fact.line, f"{field.label} has to be filled in.")
+        elif fact.doubt and not fact.label and names_a_thing(fact.value):
+            is_a_weapon = stock_in(fact.value, reading.fields["weapon"].spellings)
+            reading.ask("weapon" if is_a_weapon else "armor", fact.line, fact.doubt)
+        elif field and fact.exact:
+            try:
+                reading.take(field.key, field.checked(fact.exact), fact.texts)
+            except Refusal:
+                yield from scan(fact.value.cut(1, -1), fact.section, fact.label)
+        elif fact.section in THINGS and is_blank(fact.value) and not fact.fields:
+            reading.cite(field.key if field else "", fact.texts)
         else:
-            rest.append(item)
-    return rest
-
-
-def _read_text(reading: Reading, field: Field, items: list[Item]) -> None:
-    for item in items:
-        try:
-            if not is_blank(item.value) and (value := field.checked(item.value[:LONGEST_VALUE].rstrip("."))):
-                reading.values.setdefault(field.key, value)
-        except Refusal as refusal:
-            if field.key == reading.game.sheets.stock_key and re.search("[0-9]", item.value):  # a rank, such as E-6
-                reading.pass_over([item])
-            else:
-                reading.leave_out(item.line, item.text, str(refusal))
-
-
-def _read_gear(reading: Reading, gear: list[Item], rest: list[Item]) -> None:
-    """Each reader takes its own entries, and hands on the others."""
-    loose = [item for item in rest if may_be_gear(item.text)]
-    reading.pass_over(item for item in rest if not may_be_gear(item.text))
-    unread = [item for item in gear if not is_read_as_written(reading, item)]
-    entries = entries_of(sorted(unread + loose, key=lambda item: item.line))
-    for read in (read_implants, read_weapon, read_armor):
-        entries = read(reading, entries)
-    reading.unused += (Unused(entry.line, entry.text) for entry in entries)
+            yield fact

@@ -1,193 +1,176 @@
-"""Choosing the number for each field, among the items that bear its label."""
+"""The number for each field, from the facts that bear its label. Where two readings are possible, the user is asked."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from rules.characters import Field
 from rules.errors import Refusal, quote
-from rules.gear import split_list
-from rules.sheets.gear_words import names_a_weapon
-from rules.sheets.meaning.figures import ELSEWHERE, Figure, plain_figure, read_figure, read_initiative, split_rating
+from rules.sheets.facts import LONGEST_VALUE, Fact
+from rules.sheets.gear_words import names_a_thing
+from rules.sheets.labels import (
+    BASE_COLUMNS,
+    FINAL_COLUMNS,
+    GAP,
+    PLAIN_COLUMNS,
+    RATED,
+    SKILLS,
+    has_digit,
+    is_blank,
+    key_of,
+    label_of,
+)
+from rules.sheets.layouts.scanning import PROSE, scan
+from rules.sheets.meaning.figures import ELSEWHERE, THE_FIELD, Figure, Unclear, as_a_date, read_figure, read_initiative
 from rules.sheets.reading import Reading
-from rules.sheets.sections import Section, section_of
-from rules.sheets.vocabulary import LABELS, LONGEST_VALUE, Item, is_blank, key_of, split_label
+from rules.sheets.sections import ALIEN, Section, section_of
+from rules.sheets.source import NOTHING, Text
 
-_RANKS = {Section.UNSURE: 0, Section.BASE: 1, Section.AUGMENTED: 3}
-_USUAL_RANK = 2
-_MOST_TRIED = 20  # items for one field
-
-
-class _Found(NamedTuple):
-    item: Item
-    number: int
-    rank: tuple[int, bool]
-    choice: str = ""
-    branches: tuple[str, ...] = ()
+_BONUSES = ("mod", "mods", "modifier", "bonus", "racial", "race", "racialmod", "cyber", "cyberware", "bioware", "magic")
+_NARROWED, _USUAL = 0, 2  # the rank of a label with a word in brackets, and of a plain one
+_RANKS = {Section.BASE: 1, Section.AUGMENTED: 3}
+_MOST_TRIED = 20  # facts for one field
 
 
-def read_numbers(
-    reading: Reading, stated: Mapping[str, list[Item]], others: list[Item], footnotes: Mapping[str, str]
-) -> list[Item]:
-    """Returns what stood in brackets after the skills, which may name a style."""
-    labels = LABELS[reading.game.id]
-    reader = _Reader(reading, footnotes)
-    # `STR high` is a bad value, not a missing one.
-    loose = ((item.line, *item.value.partition(" ")) for item in others if item.loose)
-    worded = [Item(line, label, value) for line, label, _, value in loose if value and len(label) > 1]
-    branches: list[Item] = []
-    for field in reading.game.sheets.fields:
-        if not field.limits:
-            continue
-        items = stated[field.key]
-        if field.key == "implants":  # a concentration of Unarmed Combat
-            items = items + [branch for branch in branches if labels.get(key_of(branch.label)) is field]
-        if field.required and not items:
-            items = [item for item in worded if labels.get(key_of(item.label)) is field][:1]
-        branches += reader.read(field, items)
-    return [each for each in branches if key_of(each.label) not in labels]
+def _column(fact: Fact, keys: tuple[str, ...]) -> Text:
+    texts = (fact.fields[key] for key in keys if key in fact.fields)
+    return next((text for text in texts if not is_blank(text) and key_of(text) not in RATED), NOTHING)
 
 
-def _may_have_branches(field: Field) -> bool:
-    """As a Shadowrun skill may."""
-    return not (field.required or field.has_formula or field.paired or field.dice_after or field.asset_of)
+def value_of(fact: Fact) -> Text:
+    """Of a fact with columns, the one in play."""
+    text = fact.value or _column(fact, (*FINAL_COLUMNS, *PLAIN_COLUMNS, *BASE_COLUMNS, "dice", "asset"))
+    return text.cut(0, LONGEST_VALUE) if len(text) > LONGEST_VALUE else text
 
 
-def _branches(item: Item, texts: Iterable[str]) -> Iterator[Item]:
-    """`Karate 6, Kicks 8`."""
-    for name, rating in (split_rating(each) for text in texts for each in split_list(text)):
-        yield Item(item.line, "", name) if rating is None else Item(item.line, name, str(rating))
+@dataclass
+class NumberReader:
+    reading: Reading
+    footnotes: Mapping[str, str]
+    branches: list[Fact] = field(default_factory=list)  # what stood in brackets with the skills
 
-
-class _Reader:
-    def __init__(self, reading: Reading, footnotes: Mapping[str, str]) -> None:
-        self._reading = reading
-        self._footnotes = footnotes
-
-    def read(self, field: Field, items: list[Item]) -> list[Item]:
-        """Returns the branches of a skill."""
-        reading = self._reading
-        found: list[_Found] = []
-        unclear: list[tuple[Item, str]] = []
-        reading.pass_over(items[_MOST_TRIED:])
-        for item in items[:_MOST_TRIED]:
+    def read(self, field: Field, facts: list[Fact]) -> None:
+        reading, found, failed = self.reading, list[tuple[int, Figure, Fact]](), list[tuple[Fact, Refusal]]()
+        for fact in facts[:_MOST_TRIED]:
             try:
-                found += self._candidates(field, item)
+                found += [(*each, fact)] if (each := self._candidate(field, fact)) else []
             except Refusal as refusal:
-                unclear.append((item, str(refusal)))
-        best = max(found, key=lambda each: each.rank, default=None)
-        if field.required and (best is None or (unclear and best.item.section is Section.UNSURE)):
-            reading.gaps[field.key] = f"Line {unclear[0][0].line}: {unclear[0][1]}" if unclear else ""
-            return []
-        for item, why in unclear:
-            reading.leave_out(item.line, item.text, why)
-        if best:
-            self._keep(field, best, [each for each in found if each.number != best.number])
-        if not _may_have_branches(field):
-            return []
-        unrated = [(item, [split_label(item.label)[1]]) for item in items[:_MOST_TRIED] if is_blank(item.value)]
-        return [each for pair in (*((f.item, f.branches) for f in found), *unrated) for each in _branches(*pair)]
+                failed.append((fact, refusal))
+        found.sort(key=lambda each: (-each[0], -each[1].in_play * (each[0] == _NARROWED)))
+        rank, best, first = found[0] if found else (-1, Figure(0, 0, []), Fact(NOTHING, NOTHING))
+        rivals = [(it.in_play, fact) for at, it, fact in found if at == rank > _NARROWED and it.in_play != best.in_play]
+        unclear = [(fact, why) for fact, why in failed if field.required or isinstance(why, Unclear)]
+        if unclear and rank < _USUAL:
+            reading.ask(field.key, unclear[0][0].line, str(unclear[0][1]).replace(THE_FIELD, field.label, 1))
+        elif rivals:
+            why = f"{field.label} is {rivals[0][0]} here, but line {first.line} gives {best.in_play}."
+            reading.ask(field.key, rivals[0][1].line, why)
+        elif found:
+            agreeing = ((fact.label, *it.sources) for _, it, fact in found if it.in_play == best.in_play)
+            reading.take(field.key, best.in_play, (text for texts in agreeing for text in texts))
+            reading.remarks += [f"Took {field.label} {best.in_play}, {best.choice}."] * bool(best.choice)
+        elif field.required:
+            reading.gaps[field.key] = ""
+        if field.key in reading.gaps:
+            reading.explained += (text for fact in facts for text in (fact.label, value_of(fact)))
+        for fact, failure in failed if field.key not in reading.gaps else ():
+            if not found or has_digit(value_of(fact)[:2]):
+                reading.leave_out([fact.label, value_of(fact)], str(failure).replace(THE_FIELD, field.label, 1))
 
-    def _keep(self, field: Field, best: _Found, others: list[_Found]) -> None:
-        reading = self._reading
-        for other in others:
-            why = f"{field.label} is {other.number} here, but line {best.item.line} gives {best.number}."
-            if other.rank == best.rank and field.required:
-                reading.gaps[field.key] = f"Line {other.item.line}: {why}"
-                return
-            if other.rank[0] == best.rank[0]:
-                reading.leave_out(other.item.line, other.item.text, why)
-            else:
-                reading.pass_over([other.item])
-        reading.values[field.key] = best.number
-        if best.choice:
-            reading.remark(f"Took {field.label} {best.number}, {best.choice}.")
-
-    def _candidates(self, field: Field, item: Item) -> list[_Found]:
-        aside = split_label(item.label)[1]
-        if ELSEWHERE.search(aside):
-            self._reading.pass_over([item])
-            return []
-        if is_blank(item.value):
-            return []
-        if item.doubt:
-            raise Refusal(item.doubt)
-        text = plain_figure(item.value) if len(item.value) <= LONGEST_VALUE else ""
-        rank = self._rank(item, aside)
-        if field.dice_after and (dice := self._dice(field, item, text, rank)) is not None:
-            return dice
-        if (figure := read_figure(text, self._footnotes)) is None:
-            low, high = field.limits or (0, 0)
-            raise Refusal(f"{field.label} has to be a whole number from {low} to {high}, not {quote(item.value[:99])}.")
-        if text[0] == "+" and (field.required or field.has_formula):
+    def _candidate(self, field: Field, fact: Fact) -> tuple[int, Figure] | None:
+        (key, aside, section), text = label_of(fact.label), value_of(fact)
+        aside, is_skill = "" if key_of(aside) in RATED else aside, key in SKILLS and not field.asset_of
+        section = section_of(aside, marked=True) or section or fact.section
+        if section in ALIEN or ELSEWHERE.search(aside) or PROSE.search(aside):
+            return None
+        rank = _NARROWED if aside and not section_of(aside) else _RANKS.get(section, _USUAL)
+        names = fact.label.cut(at := fact.label.find(aside), at + len(aside)).cut_at("/") if is_skill and aside else []
+        self.branches += (each for name in names if has_digit(name) or is_blank(text) for each in scan(name))
+        if is_blank(text):
+            self.reading.cite(field.key, [] if names or fact.fields else fact.texts)
+            return None
+        if why := fact.doubt or as_a_date(field.label, text) or f"{field.label} has to be filled in." * (text == GAP):
+            raise Unclear(why)
+        if text[0] == "+" and (field.required or field.has_formula or field.dice_after):
             raise Refusal(f"That is a bonus, and {field.label} has to be the whole figure.")
-        if field.key == "reach" and figure.has_words and names_a_weapon(text.partition(" ")[2]):
+        figure = self._dice(field, fact, rank) if field.dice_after else None
+        if field.dice_after and not figure and "dice" not in key:
+            return None
+        if not (figure := figure or read_figure(text, self.footnotes, is_skill=is_skill)):
+            low, high = field.limits or (0, 0)
+            raise Refusal(f"{field.label} has to be a whole number from {low} to {high}, not {quote(text)}.")
+        if any(section_of(it, marked=True) is Section.OTHERS or "'s" in it for it in figure.branches if key in SKILLS):
+            return None
+        if key == "reach" and any(map(names_a_thing, figure.branches)):
             raise Refusal("That is a weapon's reach, and not the fighter's.")
-        number = self._level(field, item, aside, figure) if field.asset_of else self._in_play(field, item, figure)
-        branches = tuple(figure.branches)
-        if rank == _RANKS[Section.UNSURE] and aside and _may_have_branches(field):  # `Unarmed (Karate) 4 (6)`
-            branches += (f"{aside} {figure.bracketed or figure.slashed or ''}",)
-            number = figure.first
-        if not number and not field.required and field.limits and field.limits[0]:
-            return []  # programs write a zero for none
-        return [_Found(item, int(field.checked(number)), (rank, not figure.has_words), figure.choice, branches)]
+        self.branches += (each for words in figure.branches if is_skill for each in scan(words))
+        if names:  # `Unarmed (Karate) 4 (6)`, or `Armed/Edged Weapons/Katana 3/5/7`
+            ratings = (part.cut(strip=" /()[]\t") for part in reversed(figure.sources))
+            self.branches += (
+                Fact(*pair) for pair in zip(reversed(names), ratings, strict=False) if not has_digit(pair[0])
+            )
+            rank = _USUAL if len(figure.sources) > len(names) or has_digit(aside) else rank
+            figure = Figure(figure.first, figure.first, figure.sources[:1])
+        self._level(field, fact, section, figure) if field.asset_of else _settle(field, fact, figure)
+        is_none = not figure.in_play and not field.required and field.limits and field.limits[0]  # as programs write it
+        return None if is_none or field.checked(figure.in_play) is None else (rank, figure)
 
-    def _rank(self, item: Item, aside: str) -> int:
-        if not aside or key_of(aside) in LABELS[self._reading.game.id]:
-            return _RANKS.get(item.section, _USUAL_RANK)
-        return _RANKS.get(section_of(aside) or Section.UNSURE, _USUAL_RANK)
-
-    def _in_play(self, field: Field, item: Item, figure: Figure) -> int:
-        is_a_pair = field.paired and not item.label.lower().endswith("/pool")  # in Karma/Pool, the pool is second
-        if is_a_pair and figure.slashed is not None and not re.search("pr|threat", item.label.lower()):
-            figure.choice = f"the first of {quote(item.value)}"
-        is_a_branch = _may_have_branches(field) and split_label(item.label)[1]
-        if figure.slashed not in (None, figure.first) and not is_a_pair and not is_a_branch:
-            raise Refusal(f"{field.label} is {quote(item.value)}. Give one number, or the one in play in brackets.")
-        return figure.in_play
-
-    def _level(self, field: Field, item: Item, aside: str, figure: Figure) -> int:
+    def _level(self, field: Field, fact: Fact, section: Section, figure: Figure) -> None:
         """A Twilight skill, which may come with its asset, or as that alone."""
-        attribute = self._reading.values.get(field.asset_of or "")
-        level, asset = figure.first, figure.slashed if figure.bracketed is None else figure.bracketed
-        if not isinstance(attribute, int):
-            return level
-        label = self._reading.field_of(field.asset_of or "").label
-        figure.choice = figure.choice if asset is None else ""
-        if asset is None and (item.assets or item.section is Section.ASSETS or "asset" in aside.lower()):
-            if level < attribute:
-                raise Refusal(f"Is {field.label} {level} the level or the asset? Write both, as level/asset.")
-            figure.choice = f"as the asset {level} less {label} {attribute}"
-            return level - attribute
-        if asset is not None and level == asset + attribute:
-            figure.choice = f"as {level} is the asset"
-            return asset
-        if asset is not None and asset != level + attribute:
+        attribute, label = (
+            self.reading.values.get(field.asset_of or ""),
+            self.reading.fields[field.asset_of or ""].label,
+        )
+        level, asset = figure.first, (figure.slashed or [figure.in_play])[-1]
+        if (plain := _column(fact, (*PLAIN_COLUMNS, *BASE_COLUMNS))).isdecimal():
+            level, figure.sources = int(plain[:9]), [plain]
+        figure.in_play = min(level, asset)
+        if level == asset and (section is Section.ASSETS or value_of(fact) is fact.fields.get("asset")):
+            if not isinstance(attribute, int) or level < attribute:
+                raise Unclear(f"Is {field.label} {level} the level, or the asset with {label} in it? Give the level.")
+            figure.in_play, figure.choice = level - attribute, f"as the asset {level} less {label} {attribute}"
+        elif level != asset and isinstance(attribute, int) and abs(asset - level) != attribute:
             why = f"level {level} with {label} {attribute} makes {level + attribute}"
-            if figure.slashed is None or asset <= level:
-                raise Refusal(
-                    f"{field.label} is {quote(item.value)}, but {why}. Write level/asset, or the level alone."
-                )
+            if not figure.slashed or asset < level:
+                raise Unclear(f"{field.label} is {quote(value_of(fact))}, but {why}. Give the level.")
             figure.choice = f"though the asset is {asset}: {why}"
-        return level
 
-    def _dice(self, field: Field, item: Item, text: str, rank: int) -> list[_Found] | None:
-        """None for a plain count of dice."""
-        initiative = read_initiative(text, self._footnotes)
-        if initiative is None:
-            if "dice" in key_of(item.label):
-                return None
-            if not re.match("[0-9]", text):
-                raise Refusal("Write it as 9 + 3D6.")
-            self._reading.pass_over([item])
-            return []
-        figure, dice, passed_some = initiative
-        base = self._reading.field_of(field.dice_after or "")
-        stated = self._reading.values.get(base.key)
-        count = int(field.checked(dice))
-        if figure and rank >= _USUAL_RANK and stated != figure:
-            if stated is None or passed_some:
-                self._reading.values[base.key] = base.checked(figure)
-            else:
-                self._reading.remark(f"Took {base.label} {stated}, though the initiative starts from {figure}.")
-        return [_Found(item, count, (rank, True), f"from {quote(item.value)}" if passed_some else "")]
+    def _dice(self, field: Field, fact: Fact, rank: int) -> Figure | None:
+        """Of `9 + 3D6`, which also gives the Reaction."""
+        reading, text, count = self.reading, value_of(fact), fact.fields.get("dice", NOTHING)
+        sources = [text] if count is text else [text, count]
+        if not (
+            found := read_initiative(" ".join(sources).strip()[:LONGEST_VALUE] + "d6" * count.isdigit(), self.footnotes)
+        ):
+            return None
+        (figure, dice, passed_some), base = found, reading.fields[field.dice_after or ""]
+        stated = reading.values.get(base.key)
+        if figure and rank >= _USUAL and stated != figure:
+            if passed_some or (
+                stated is None and f"{figure}" in reading.gaps.get(base.key, f":{figure}").partition(":")[2]
+            ):
+                reading.gaps.pop(base.key, None)
+                reading.take(base.key, base.checked(figure), [fact.label, text])
+            elif stated is not None and str(figure) not in " ".join(reading.sources[base.key]).split():
+                reading.ask(base.key, fact.line, f"{base.label} is {stated}, but the initiative starts from {figure}.")
+        return Figure(dice, dice, sources, f"from {quote(text)}" if passed_some else "")
+
+
+def _settle(field: Field, fact: Fact, figure: Figure) -> None:
+    """Adds the columns of bonuses to a base, and asks about a second figure that is not plainly the one in play."""
+    bonuses = (text for key in _BONUSES if (text := fact.fields.get(key, NOTHING)).lstrip("+-").strip("0").isdecimal())
+    for text in bonuses if not _column(fact, FINAL_COLUMNS) and not field.dice_after else ():
+        if not _column(fact, BASE_COLUMNS):
+            raise Unclear(f"{field.label} could be {figure.in_play}, or that with {quote(text.shown)}.")
+        if not _column(fact, PLAIN_COLUMNS):
+            figure.in_play, figure.choice = figure.in_play + int(text.lstrip("+")[:9]), "as its base and bonuses"
+            figure.sources.append(text)
+    if field.paired and figure.slashed:
+        figure.in_play = figure.slashed[0] if fact.label.lower().endswith("/pool") else figure.in_play
+        figure.choice = "" if "/" in fact.label or field.key == "threat" else f"the first of {quote(fact.value)}"
+        return
+    is_odd = (
+        not figure.first <= figure.in_play <= (2 * figure.first + 4 if field.required else 10**9) and not figure.choice
+    )
+    if is_odd or set(figure.slashed) - {figure.first}:
+        numbers = dict.fromkeys((figure.first, *figure.slashed, figure.in_play))
+        raise Unclear(f"{field.label} could be {' or '.join(map(str, numbers))}. Give one number.")

@@ -28,7 +28,7 @@ async def test_create_checks_its_values_and_warns_the_untrained(table):
 async def test_import_shows_what_was_read_and_what_was_not(table):
     said = await table.do(f"ann /character import file:{SHEETS / 'twilight-blog.txt'}")
     assert "STR 7 · AGL 8 · CON 6 · Initiative 4" in said
-    assert "such as EDU 5, CHA 4" in table.field("Not used")
+    assert "such as EDU 5  CHA 4" in table.field("Not used")
 
 
 async def test_one_bad_row_saves_nothing(table):

@@ -24,7 +24,7 @@ async def test_the_preview_leads_with_what_may_be_wrong_and_folds_the_rest(table
     assert [each.name for each in fields] == ["Check", "Left out", "Night Clerk (Shadowrun)", "Note", "Not used"]
     assert table.field("Check").startswith("No armor found.\nTook Reaction 5, not the 9 marked *.")
     assert table.field("Left out") == "Colt America L36: Not for melee."
-    assert "other entries, such as Charisma 4" in table.field("Not used")
+    assert "other entries, such as Charisma: 4" in table.field("Not used")
 
 
 async def test_edit_opens_what_was_saved(table):
@@ -134,3 +134,56 @@ async def test_text_stays_text(table):
     await table.do(PASTE, r"ann <sheet:Ann\nSTR 8 AGL 7 CON 6 Init 5\nWeapon: @everyone [x](y)>")
     value = table.result.response.embeds[0].fields[1].value
     assert "@everyone" not in value and r"\[x\]" in value and "[x](y)" in as_read(value)
+
+
+async def test_names_with_commas_can_be_listed(table):
+    await table.do(f"gm /character import file:{WILD / 'tw-roster.csv'}", "gm /encounter open rules:twilight")
+    await table.do("gm /npc add sheet:Nowak, Adam, novice, lis, ewa")
+    await table.do("gm [Add NPCs]", r"gm <sheet:2 Nowak, Adam\nLis, Ewa x1\nveteran>")
+    names = ["Nowak, Adam", "Novice", "Lis, Ewa", "Nowak, Adam 2", "Nowak, Adam 3", "Lis, Ewa 2", "Veteran"]
+    assert [each["name"] for each in (await table.export())["fighters"]] == names
+
+
+async def test_details_show_each_value_beside_its_source_and_all_the_rest(table):
+    await table.do(f"{PASTE} file:{WILD / 'sr-other-people.txt'}")
+    assert table.field("Left out").startswith("Rival: Tiny, Armed Combat 8 and To buy next: katana, armor jacket")
+    said = await table.do("restart", "ann [Details]")
+    assert "Body 5 ← line 2: Body 5" in said and "Unarmed 5 ← line 3: Unarmed Combat 5" in said
+    assert "line 4: Rival: Tiny, Armed Combat 8\nline 5: To buy next: katana, armor jacket" in said
+
+
+async def test_details_come_in_pages_and_lose_nothing(table, tmp_path):
+    notes = [f"Rumor {n} is about the bridge at Kalisz." for n in range(120)]
+    (path := tmp_path / "ann.txt").write_text("\n".join(["Ann", "STR 8 AGL 7 CON 6 Init 5", *notes, "Wants: an axe"]))
+    pages = [await table.do(f"{PASTE} file:{path}", "ann [Details]")]
+    pages += [await table.do("ann [Next page]") for _ in range(3)]
+    assert "Not used\nline 123: Wants: an axe" in pages[0]
+    assert all(note.rstrip(".") in "".join(pages) for note in notes)
+
+
+async def test_what_was_left_over_outlives_fix_and_replace(table):
+    sheet = r"ann <sheet:Van\nB5 Q6 S6 I4\nReaction 5/7\nRival: Tiny, Armed Combat 8\nBike 3>"
+    for question in ([], ["ann [Replace]"]):
+        assert "Reaction could be 5 or 7" in await table.do(PASTE, sheet)
+        assert "line 5: Bike 3" in await table.do("ann [Details]")
+        await table.do("ann [Fix]")
+        assert "Reaction: ???" in (text := form_text(table))
+        await submit(table, sheet=text.replace("???", "7"))
+        await table.do(*question) if question else None
+        assert "Saved 1" in table.said and "Tiny, Armed Combat 8" in table.field("Left out")
+        said = await table.do("ann [Details]")
+        assert "line 5: Bike 3" in said and "Body 5 ← line 2: B 5" in said and "Reaction 7 ← line 13" in said
+
+
+async def test_details_go_with_the_character_or_with_erasure(table):
+    for steps in (
+        ("ann /character delete sheet:Ann", "ann [Delete]"),
+        ("ann /privacy", "ann [Erase my]", "ann [Erase]"),
+    ):
+        await table.do(PASTE, r"ann <sheet:Ann\nSTR 8 AGL 7 CON 6 Init 5\nBorn in Lodz>", *steps)
+        assert "details have gone" in await table.do("ann [Details]")
+
+
+async def test_a_workbook(table):
+    said = await table.do(f"{PASTE} file:{WILD / 'tw-roster.xlsx'}")
+    assert "Saved 2 characters" in said and "flak jacket; steel helmet" in said

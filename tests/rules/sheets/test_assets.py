@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.sheets.importer import readings_of
+from tests.support.sheets import readings_of
 
 
 @pytest.mark.parametrize("line", ["Combat Assets: Unarmed 8", "Unarmed (asset): 8", "Unarmed 0/8", "Unarmed 8/0"])

@@ -5,17 +5,15 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from bs4 import dammit
 
 from rules import names
 from rules.errors import Refusal
 from rules.sheets.decoding import decode_file
-from rules.sheets.importer import read_file, readings_of, require_small
-from rules.sheets.layouts.lines import lines_of
-from rules.sheets.layouts.scanning import scan
-from rules.sheets.layouts.text import read_text
-from rules.sheets.meaning.interpret import interpret
+from rules.sheets.facts import LONGEST_LINE
+from rules.sheets.importer import require_readable
 from rules.sheets.sections import Section, section_of
-from rules.sheets.vocabulary import LONGEST_LINE, Item, Record
+from tests.support.sheets import characters_in, readings_of
 
 WILD = Path(__file__).parents[2] / "fixtures" / "sheets" / "wild"
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5}
@@ -26,29 +24,36 @@ ROSTER = "Name;STR;AGL;CON;Init\r\n{};8;7;6;5\r\n"
 @pytest.mark.parametrize("form", [ROSTER, "{}\nB5 Q6 S6 I4 W4", "╔═╗\n║ \x1b[32m{}\x1b[0m ║\nB5 Q6 S6 I4 W4"])
 def test_a_short_file_in_any_encoding(name, form):
     text = form.format(name)
-    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"):
         if text.encode(encoding, "replace").decode(encoding) == text:
             assert decode_file(text.encode(encoding)) == (text, encoding != "cp1252"), encoding
 
 
 @pytest.mark.parametrize(("name", "is_told"), [("Łukasz", True), ("Lukasz", False)])
 def test_a_guessed_encoding_is_told_where_it_shows(name, is_told):
-    text, is_unicode = decode_file(ROSTER.format(name).encode("cp1250"))
-    [reading] = readings_of(text, is_unicode=is_unicode)
+    [reading] = readings_of(ROSTER.format(name).encode("cp1250"))
     assert any("Windows-1252" in remark for remark in reading.remarks) == is_told
 
 
-def test_bytes_of_no_known_encoding_are_refused():
-    for padding in ("", " "):
-        with pytest.raises(Refusal, match="UTF-8"):
-            read_file((ROSTER.format("Šťastný") + padding).encode("cp1250"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "cp1250"])
+def test_no_detector_has_a_say(encoding, monkeypatch):
+    monkeypatch.setattr(dammit, "_chardet_dammit", lambda data: "koi8-r")
+    text = ROSTER.format("Šárka" if encoding != "cp1250" else "Šťastný")  # ť is no byte of Windows-1252
+    assert decode_file(text.encode(encoding))[0] == (
+        text if encoding != "cp1250" else text.encode(encoding).decode("latin-1")
+    )
+
+
+def test_utf_16_without_its_mark_is_refused():
+    with pytest.raises(Refusal, match="UTF-8"):
+        characters_in(ROSTER.format("Ann").encode("utf-16-le"))
 
 
 def test_a_large_pdf_is_refused_as_a_pdf():
     with pytest.raises(Refusal, match="a PDF"):
-        require_small(2_000_000, "Runner.PDF")
+        require_readable(2_000_000, "Runner.PDF")
     with pytest.raises(Refusal, match="a PDF"):
-        read_file(b"%PDF" + b"x" * 300_000)
+        characters_in(b"%PDF" + b"x" * 300_000)
 
 
 @pytest.mark.parametrize(
@@ -64,42 +69,12 @@ def test_a_large_pdf_is_refused_as_a_pdf():
         ("Decker Stats (if applicable)", Section.FOREIGN),
         ("matrixPersona", Section.FOREIGN),
         ("Matrix Mike", None),
-        ("Heavy Weapons", None),
+        ("Dream Weapons", None),
+        ("Spare Gear", Section.OTHERS),
     ],
 )
 def test_headings(heading, section):
     assert section_of(heading) is section
-
-
-def test_a_line_is_cut_into_labelled_values_that_know_their_section():
-    items = scan(1, "**Init** 4 (6) + 2D6. Cyberware: Arm (Strength 9), datajack. Gear: Katana, Reach 1; TR/PR 3/2")
-    assert [(item.label, item.value, item.section) for item in items] == [
-        ("Init", "4 (6) + 2D6", Section.OWN),
-        ("Cyberware", "Arm (Strength 9), datajack", Section.IMPLANTS),
-        ("Gear", "Katana, Reach 1", Section.GEAR),
-        ("TR/PR", "3/2", Section.UNSURE),
-    ]
-
-
-def test_a_section_lasts_as_its_heading_says():
-    text = "# Van\n## Gear\n- Programs:\n  - Bod 6\n- Knife\n## Drones\n### Armor\n5/3\n## Skills\nUnarmed 4"
-    [record] = read_text(text.splitlines())
-    assert record.title == "Van" and [(item.text, item.section) for item in record.items] == [
-        ("Bod 6", Section.FOREIGN),
-        ("Knife", Section.GEAR),
-        ("5/3", Section.FOREIGN),
-        ("Unarmed 4", Section.OWN),
-    ]
-
-
-def test_wrapped_lines_are_joined():
-    raws = ["Skills: Car 3, Unarmed Combat 2", "(Karate 4)", "Gear: rope, Uzi [SA,", "6M]", "Initiative 5", "Body", "4"]
-    assert [(line.number, line.text) for line in lines_of(raws)] == [
-        (1, "Skills: Car 3, Unarmed Combat 2 (Karate 4)"),
-        (3, "Gear: rope, Uzi [SA, 6M]"),
-        (5, "Initiative 5"),
-        (6, "Body: 4"),
-    ]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +98,7 @@ def test_several_fighters_in_a_tree(text):
             + "".join(f"{b}: &{b} [{f'*{a}, ' * 9}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)),
             "aliases",
         ),
-        ("a: &a\n  b: *a", "aliases"),
+        ("a: &a\n  b: *a", "nested more than 20"),
         ("a: " + "[" * 500, "nested more than 20"),
         ("a: &a\n  b: " + "[" * 15 + "]" * 15 + "\nc: " + "[" * 15 + "*a" + "]" * 15, "nested more than 20"),
     ],
@@ -138,36 +113,31 @@ def test_the_limits_of_yaml(text, saying):
 def test_an_export_that_another_program_has_saved_again(file):
     text = (WILD / file).read_text(encoding="utf-8")
     again = "// my runner\n" + json.dumps(json.loads(text, parse_int=float), indent=2)
-    assert read_file(again.encode()).characters == read_file(text.encode()).characters
-    with pytest.raises(Refusal, match="Line 1 is not valid JSON"):
-        readings_of("Here is my runner:\n" + text)
+    assert characters_in(again) == characters_in(text)
+    assert characters_in(f"Here is my runner:\n{text}\nThanks") == characters_in(text)
 
 
 @pytest.mark.parametrize(
     ("changes", "values"),
     [
         ({"race": "troll"}, {"body": 11, "quickness": 3, "strength": 9, "intelligence": 2, "reaction": 4}),
-        ({"race": "troll", "body": {"base": 9}}, {"body": 9, "strength": 5}),
+        ({"race": "troll", "body": {"base": 9}}, {"body": 11, "strength": 9}),
         ({"willpower": {"base": 2, "value": 3}}, {"willpower": 2}),
-        ({"reaction": {"base": 4, "mod": 2, "value": 6}}, {"reaction": 6}),
+        ({"reaction": {"base": 4, "mod": 2, "value": 6}}, {"reaction": 8}),
+        ({"dicePools": {"combat": {"max": 9}}}, {"pool": None}),
+        ({"dicePools": {"combat": {"bonus": 2}}}, {"pool": 7}),
+        ({"karma": {"total": 11, "burned": 1}}, {"karma": 2}),
     ],
 )
 def test_a_foundry_actor_is_worked_out_as_foundry_does_it(changes, values):
     actor = json.loads((WILD / "sr-foundry-character.json").read_text(encoding="utf-8"))
     [reading] = readings_of(json.dumps(actor | {"system": actor["system"] | changes}))
-    assert {key: reading.values[key] for key in values} == values
+    assert {key: reading.values.get(key) for key in values} == values
 
 
 def test_a_cell_may_hold_a_second_initiative_for_the_matrix():
     [reading] = readings_of(json.dumps(dict.fromkeys("BQSIW", 5) | {"initiative": "5+1d6, 9+3d6 in the Matrix"}))
     assert (reading.values["reaction"], reading.values["initiative-dice"]) == (5, 1)
-
-
-def test_a_record_can_be_given_its_meaning_on_its_own():
-    character, unused = interpret(
-        Record(1, [Item(2, key, str(value)) for key, value in (ANN | {"EDU": 5}).items()], "Ann")
-    )
-    assert (character.name, character.values, unused) == ("Ann", ANN, [(2, "EDU 5")])
 
 
 def test_a_yaml_tag_constructs_nothing():

@@ -5,7 +5,9 @@ import pytest
 from rules.characters import Character
 from rules.errors import Refusal
 from rules.sheets.editing import kept_in_step, read_edited
-from rules.sheets.importer import readings_of
+from rules.sheets.layouts.markup import as_typed
+from rules.sheets.writer import write_for_a_form
+from tests.support.sheets import readings_of
 
 VAN = {"body": 5, "quickness": 6, "strength": 6, "intelligence": 4, "willpower": 4}
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5}
@@ -41,17 +43,26 @@ def read(text):
         (("Weapon: Katana (reach 1, 7M)",), {"weapon": "Katana (reach 1, 7M)"}),
         (("Gear: Dikoted katana (STR+4)S",), {"weapon": "Dikoted katana (reach 1, (STR+4)S)"}),
         (("Karate 5, Judo 3", "Judo 3, Karate 5", "Style: Judo 3, Karate 5", "Unarmed Combat (Karate 5)"), KARATE),
-        (("TR/PR 4/3", "TR 4, PR 3", "Professional/Threat Rating 2/4", "Threat: 4 (Professional 3)"), {"threat": 4}),
-        (("Karma Pool/Professional Rating: 3/2", "Pools: Magic 6, Karma 3", "Good Karma/Karma Pool 9/3"), {"karma": 3}),
+        (("TR/PR 4/3", "TR 4, PR 3", "Threat: 4 (Professional 3)"), {"threat": 4}),
+        (
+            (
+                "Karma Pool/Professional Rating: 3/2",
+                "Pools: Magic 6, Karma 3",
+                "Good Karma/Karma Pool 9/3",
+                "Karma/Pool: 12/3",
+            ),
+            {"karma": 3},
+        ),
         (("Reaction 4.5", "Reaction 4½", "Reaction: 4,5", "Reaction: 3 + 1 = 4", "Reaction 4 (3+1)"), {"reaction": 4}),
         (("Reaction 5 (9 rigging)", "Reaction 5 (9) in the Matrix", "Reaction 5 (9*)\n* Matrix only"), {"reaction": 5}),
         (("Reaction 5 (9)**\n* with drugs\n** Matrix only", "Reaction 5 (9)¹\n¹ in a vehicle"), {"reaction": 5}),
         (("Reaction 5 (7) [11 rigged]", "Reaction 5 (7)*\n*With drugs", "Reaction 5 (+2)"), {"reaction": 7}),
         (("Initiative: 7 + 1 (2)D6", "Init 5 [7] + 1D6 [2D6]", "Init 2D6+7"), {"reaction": 7, "initiative-dice": 2}),
+        (("Professional/Threat Rating 2/4",), {"threat": 4, "professional": 2}),
         (("Race: Troll", "Male troll", "Racial abilities: thermographic vision, +1 Reach"), {"reach": 1}),
         (("Powers: Killing Hands (S)", "Unarmed damage: (STR)S"), {"unarmed-damage": "(STR)S"}),
         # Nothing here is the fighter's.
-        (("Karma: 12", "Karma/Pool: 12/3", "Team Karma Pool 4", "Professional Rating 3", "Magic Pool 6"), {}),
+        (("Karma: 12", "Team Karma Pool 4", "Magic Pool 6"), {}),
         (("Cyberarm (Strength 9, Quickness 8)", "Cyberarm: Strength 9", "Programs: Bod 6, Armor 4"), {}),
         (("Vehicle: Bulldog\nBody 4\nArmor: 2/2", "Ford Americar\nBody 2", "Initiative (Matrix): 9+3D6"), {}),
         (("Reaction: 9*\n*Only in the Matrix", "Cyberware: Wired Reflexes 2, Initiative +2D6", "Reaction +2"), {}),
@@ -94,16 +105,14 @@ def test_twilight(line, values):
     [
         *(
             (f"{TWILIGHT}Unarmed: {value}", f"Unarmed {value}")
-            for value in ("21", "-1", "4-5", "4+1", "4 or 5", "1O", "1d6", "4?", "about 4", "four", "4 5", "1,000")
+            for value in ("21", "-1", "1O", "1d6", "4?", "four", "1,000")
         ),
-        (TWILIGHT + "Combat Assets: Unarmed 3", "Unarmed 3"),
         (TWILIGHT + "Weapon: lightsaber", "lightsaber"),
         (SHADOWRUN + "Weapon: Ares Predator", "Ares Predator"),
         (SHADOWRUN + "Gear: Ulysses coat", "Ulysses coat"),
         (SHADOWRUN + "Gear: Lined Coat (4/2) — in the van", "Lined Coat"),
         (SHADOWRUN + "Style: Krav Maga", "Krav Maga"),
-        (SHADOWRUN + "Reaction 5/7", "Reaction 5/7"),
-        (SHADOWRUN + "Karma: 4", "Karma 4"),
+        (SHADOWRUN + "Karma: 4", "Karma: 4"),
         (SHADOWRUN + "Edged Weapons 4", "Edged Weapons 4"),
     ],
     ids=lambda text: text[-16:],
@@ -120,19 +129,19 @@ def test_what_is_not_needed_and_not_understood_is_left_out_and_named(text, named
         ("", "No armor found."),
         ("Metatype: Troll", "Reach 1: troll."),
         ("Reaction 5 (9)*\n*Only while in the Matrix.", "Took Reaction 5, not the 9 marked *."),
-        ("Reaction 5 (9)*", "Took Reaction 9, marked *."),
         ("Combat Pool 7.5", "Took Combat Pool 7, rounded down."),
-        ("Reaction 4\nInitiative 8 + 3D6", "Took Reaction 4, though the initiative starts from 8."),
-        ("Weapon: katana\nReach: 1", "Took Reach 1 as the fighter's own, which adds to the weapon's."),
+        ("Reach: 1\nWeapon: katana", "Took Reach 1 as the fighter's own, which adds to the weapon's."),
         ("Cyberware: Wired Reflexes 2", "One initiative die, though the sheet has “Wired Reflexes 2”."),
-        ("Wolf Form\nB8 Q8 S8 I4 W4", "Took the attributes on line 4 for a spirit's or another form's."),
+        ("Wolf Form\nB8 Q8 S8 I4 W4", "Did not take the attributes on line 4. A Name: line makes a fighter."),
+        ("Edged Weapons 7, sword", "Took Armed 7 from Edged Weapons, which covers the sword."),
+        ("Race: ork or troll", "It names several races. For a troll, add Reach 1."),
         ("Style rating: 4", "A style rating needs a style."),
         ("Karate 5, Judo 3", "A sheet has one style, and I took Karate, the better."),
     ],
 )
 def test_a_choice_that_may_be_wrong_is_told(line, said):
     reading = read(SHADOWRUN + line)
-    assert said in [*reading.remarks, *(each.why for each in reading.left_out)]
+    assert said in [*map(as_typed, reading.remarks), *(each.why for each in reading.left_out)]
 
 
 @pytest.mark.parametrize(
@@ -180,3 +189,23 @@ def test_a_figure_that_followed_its_formula_goes_on_following_it(before, typed, 
     edited, remarks = kept_in_step(*(Character("shadowrun", "Van", each) for each in (VAN | before, quicker | typed)))
     assert edited.values == quicker | after
     assert said in remarks[0] if said else not remarks
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        *((f"{TWILIGHT}Unarmed: {value}", "Unarmed") for value in ("4-5", "4+1", "4 or 5", "4 5", "4 (7)", "???")),
+        (TWILIGHT + "Combat Assets: Unarmed 3", "Unarmed"),
+        ("Ann\nAGL 7 CON 6 Init 5\nAssets: Unarmed 11", "Unarmed"),
+        (TWILIGHT + "Unarmed 3\nUnarmed 5", "Unarmed"),
+        *((f"{SHADOWRUN}Reaction {value}", "Reaction") for value in ("5/7", "5 (9)*", "7 (5)", "5 (+2 wired)")),
+        (SHADOWRUN + "Reaction 4\nInitiative 8 + 3D6", "Reaction"),
+        (SHADOWRUN + "Weapon: katana\nReach: 1", "Reach"),
+        (SHADOWRUN + "Rival: Tiny\nArmed Combat 8", "Armed"),
+        (SHADOWRUN + "Armor: 5/3\nArmor: 4/2", "Armor"),
+        (SHADOWRUN.replace("W4", "W4 → 21"), "Willpower"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_two_readings_are_a_question_and_the_form_offers_neither(text, label):
+    assert read(text).objections and f"\n{label}: ???\n" in write_for_a_form([read(text)])[0]

@@ -1,27 +1,23 @@
 """Whole sheets in the shapes of public ones."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from rules.games import GAMES
 from rules.sheets.decoding import decode
-from rules.sheets.importer import readings_of
 from rules.sheets.writer import write_for_a_form
+from tests.support.sheets import SHAPES, SHEETS, readings_of
 
-SHEETS = Path(__file__).parents[2] / "fixtures" / "sheets"
-SHAPES = re.findall(r"^((?:@@ .*\n)+)((?:(?!@@ ).*\n)+)", (SHEETS / "shapes.txt").read_text(encoding="utf-8"), re.M)
+NOT_FOR_MELEE = ("firearms", "throwing", "small-arms", "thrown", "ranged", "professional")
 WILD = {
-    "sr-adventure-brackets.txt": 'Orla "Stitch" Venn | 4 5 4 4 3 | unarmed=2 | armed=2 | reaction=6 | '
+    "sr-adventure-brackets.txt": 'Orla "Stitch" Venn | 4 5 4 4 3 | unarmed=2 | armed=6 | reaction=6 | '
     "initiative-dice=2 | threat=3 | weapon=stun baton | armor=5/3",
     "sr-archetype-dash-gear.txt": "Pier Enforcer | 7 6 6 4 4 | unarmed=5 | armed=4 | reaction=6 | initiative-dice=2 | "
     "pool=7 | weapon=stun baton | armor=5/3",
     "sr-archetype-footnote.txt": "Night Clerk | 3 4 2 6 5 | reaction=5 | pool=7",
     "sr-attribute-table-three-figures.md": "Tinsmith | 5 6 5 4 3 | unarmed=4 | reaction=7 | initiative-dice=2 | "
     "karma=2 | weapon=club | armor=5/3",
-    "sr-code-span-line.md": '"Tin Badge" Transit Guard | 5 4 4 4 3 | unarmed=2 | reaction=6 | initiative-dice=2 | '
-    "weapon=stun baton | armor=4/3",
+    "sr-code-span-line.md": '"Tin Badge" Transit Guard | 5 4 4 4 3 | unarmed=2 | armed=4 | reaction=6 | '
+    "initiative-dice=2 | weapon=stun baton | armor=4/3",
     "sr-foundry-character.json": "Latch | 6 4 5 4 3 | unarmed=3 | armed=6 | reaction=6 | initiative-dice=2 | karma=2 | "
     "weapon=katana | armor=5/3",
     "sr-json-base-and-bonuses.json": "Culvert | 9 5 9 3 3 | unarmed=3 | armed=5 | karma=2 | reach=1 | "
@@ -38,6 +34,13 @@ WILD = {
     "sr-row-wrapped-skills.txt": " | 4 4 3 6 5 | unarmed=2 | reaction=5 | pool=7 | karma=4",
     "sr-writeup-metatype.txt": "Mother Gravel | 9 3 8 3 4 | unarmed=6 | armed=2 | reaction=3 | reach=1 | armor=5/3",
     "sr-yaml-nested.txt": "Mrs. Oyelaran | 4 2 3 6 4 | unarmed=2 | reaction=4 | pool=6 | karma=3 | armor=4/2",
+    "sr-edged-weapons.txt": "Tallow | 4 5 4 4 3 | armed=7 | weapon=sword",
+    "sr-foundry-armor.json": "Gantry | 5 4 5 3 4 | unarmed=4 | reaction=3 | armor=4/2",
+    "sr-foundry-bioware.json": "Sluice | 4 8 7 4 3 | reaction=6",
+    "sr-other-people.txt": "Lockjaw | 5 4 5 3 4 | unarmed=5",
+    "sr-pdf-cells.txt": "Big Hanna | 7 4 6 3 5",
+    "sr-weapons-after-bars.md": "Yard Foreman | 5 4 6 3 4 | unarmed=3 | armed=4 | weapon=survival knife",
+    "tw-side-by-side.csv": "Fay Oster | 8 7 6 5 | unarmed=4 | armed=2",
     "tw-blog-pregen.txt": 'Corporal Ida "Sprocket" Lund | 6 7 8 3 | unarmed=4 | armed=1 | weapon=bayonet | '
     "armor=Kevlar helmet; Kevlar vest",
     "tw-json-nested-skills.json": "Lena Marsh | 6 8 7 5 | unarmed=4 | armed=2 | ucd=2",
@@ -53,10 +56,12 @@ def expected(line):
 def summary(reading):
     rules = reading.game.sheets
     values = {key: value for key, value in reading.values.items() if (key, value) != ("initiative-dice", 1)}
+    values = {key: value for key, value in values.items() if key not in NOT_FOR_MELEE}
     if "armor" in values and reading.game.id == "shadowrun":
         wearer = GAMES["shadowrun"].sheets.stock["guard"] | {"armor": values["armor"]}
         values["armor"] = "{Ballistic}/{Impact}".format_map(rules.derived(rules.build(wearer)))
     needed = " ".join(str(values.pop(each.key, "?")) for each in rules.fields if each.required)
+    values |= {key: "?" for key in reading.gaps if key != "name" and not rules.by_key[key].required}
     return reading.name, needed, {f"{key}={value}" for key, value in values.items()}
 
 

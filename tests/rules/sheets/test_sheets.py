@@ -11,9 +11,9 @@ from rules.characters import Character
 from rules.errors import Refusal
 from rules.games import GAMES
 from rules.names import clean_name
-from rules.sheets.importer import read_file, read_sheets, readings_of
 from rules.sheets.writer import write_sheet
 from tests.support.random_play import random_character
+from tests.support.sheets import characters_in, readings_of
 
 SHEETS = Path(__file__).parents[2] / "fixtures" / "sheets"
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5, "unarmed": 5}
@@ -23,32 +23,31 @@ SHADOWRUN = "Van\nB5 Q6 S6 I4 W4\n"
 
 
 def read(text):
-    return {each.name: each.values for each in read_sheets(text).characters}
+    return {each.name: each.values for each in characters_in(text)}
 
 
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
         ("twilight-blog.txt", {"Sgt. Marta Kowalczyk": "7 8 6 4 4 0 2 knife Kevlar helmet; Kevlar vest"}),
-        ("twilight-list.txt", {"Piotr": "9 5 8 3 2 3"}),
+        ("twilight-list.txt", {"Piotr": "9 5 8 3 2 3 4"}),
         ("twilight-squad.csv", {"Jürgen": "6 7 5 2 3 bayonet", "Łukasz": "8 6 7 4"}),
-        ("shadowrun-line.txt", {"Dock Thug": "6 3 7 2 3 4 2 1"}),
-        ("shadowrun-list.txt", {"Wire": "7 5 6 5 4 4 3 Thai Kick Boxing 6 8 3 7 katana Armor Jacket (5/3)"}),
+        ("shadowrun-line.txt", {"Dock Thug": "6 3 7 2 3 4 2 1 2"}),
+        ("shadowrun-list.txt", {"Wire": "7 5 6 5 4 4 3 Thai Kick Boxing 6 8 3 7 katana Armor Jacket (5/3) 6"}),
         ("shadowrun-table.txt", {"Night Porter": "3 5 3 4 4 2 4 4"}),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_the_samples_however_they_are_saved(file, expected, encoding, ending):
     text = (SHEETS / file).read_text(encoding="utf-8-sig").replace("\n", ending)
-    characters = read_file(text.encode(encoding)).characters
+    characters = characters_in(text.encode(encoding))
     assert {each.name: " ".join(map(str, each.values.values())) for each in characters} == expected
 
 
 def test_windows_1252():
     assert (
-        read_file("Name: Frédéric O’Neil\nSTR 8 AGL 7 CON 6 Init 5".encode("cp1252")).characters[0].name
-        == "Frédéric O’Neil"
+        characters_in("Name: Frédéric O’Neil\nSTR 8 AGL 7 CON 6 Init 5".encode("cp1252"))[0].name == "Frédéric O’Neil"
     )
 
 
@@ -102,6 +101,7 @@ def test_twilight_shapes(text):
         ),
         ("Unarmed 4 [Cyber-Implant Weapons 6]", {"unarmed": 4, "implants": 6}),
         ("Armed Combat 3, Armed Combat (Edged Weapons) 5", {"armed": 3}),
+        ("Armed Combat 3, Armed Combat (Edged Weapons) 5, sword", {"armed": 5, "weapon": "sword"}),
         ("Initiative: 9 + 3D6", {"reaction": 9, "initiative-dice": 3}),
         ("Initiative: 5+1d6 (9+3d6)", {"reaction": 9, "initiative-dice": 3}),
         ("Initiative: 14", {}),
@@ -132,29 +132,23 @@ def test_several_fighters(text):
 
 def test_each_row_has_its_own_game():
     text = "Name,STR,AGL,CON,Init,Body,Quickness,Int,Will\nAnn,8,7,6,5,,,,\nVan,6,,,,5,6,4,4"
-    assert [each.game for each in read_sheets(text).characters] == ["twilight", "shadowrun"]
-
-
-def test_what_was_not_used_is_listed_by_line():
-    unused = read_file((SHEETS / "twilight-blog.txt").read_bytes()).unused
-    assert [each.line for each in unused] == [3, 4, 5, 7, 11]
-    assert (unused[0].text, unused[1].text) == ("EDU 5, CHA 4, INT 6", "Melee 2, Throw 28 m")
+    assert [each.game for each in characters_in(text)] == ["twilight", "shadowrun"]
 
 
 @pytest.mark.parametrize(
     ("text", "saying"),
     [
         ((SHEETS / "twilight-bad.txt").read_text(), "Line 2: STR .* “high”"),
-        ("Ann\nSTR high\nAGL 7 CON 6 Init 5", "Line 2: STR .* “high”"),
+        ("Ann\nSTR high\nAGL 7 CON 6 Init 5", "Line 2: I see STR in “STR high”"),
         ("Ann\nSTR: high AGL: 7 CON: 6 Init: 5", "Line 2: STR"),
         ("Ann\nSTR 8 AGL 7 CON 6", r"\(Ann\): The sheet needs Initiative"),
         ("STR 8 AGL 7 CON 6 Init 5", "no name"),
         *(
-            (f"Ann\nAGL 7 CON 6 Init 5\nSTR: {value}", "Line 3: STR")
+            (f"Ann\nAGL 7 CON 6 Init 5\nSTR: {value}", "Line 3: .*STR")
             for value in ("21", "-1", "4-5", "4+1", "4 or 5", "1O", "1d6", "4?", "about 4", "4 5", "1,000", "5/7")
         ),
         (TWILIGHT + "\nSTR 9", "Line 4: STR is 9 here, but line 2 gives 8"),
-        ("Van\nB Q S I W\n5 6 6 4", "Line 3: There are 4 values under the 5 labels"),
+        ("Van\nB Q S I W\n5 6 6 4", "Line 3: The values do not match the 5 labels"),
         ("Name,STR,AGL,CON,Init\nAnn,8,7,6,5\nBob,6,,5,3", r"Line 3 \(Bob\): The sheet needs AGL"),
         ("Name,STR,AGL,CON,Init\nAnn,8,7,6,5\nann,6,5,5,3", "Line 3: ann is in this file twice"),
         ("Name,STR,AGL,CON,Init\nSmith, Ann,8,7,6,5", "Line 2 has more cells"),
@@ -166,13 +160,15 @@ def test_what_was_not_used_is_listed_by_line():
         ("Guards\nSTR;AGL;CON;Init\n8;7;6;5\n6;5;5;3", "Line 2: .* column headed Name"),
         ("Name,STR,AGL,CON,Init\nAnn,#DIV/0!,7,6,5", "Line 2: .*“#DIV/0!”"),
         ("Dear diary", "no sheet here"),
+        ("Ann\nHer STR is 8, her AGL is 7 and her CON is 6", "Line 2: I see STR, AGL and CON in"),
+        ('{"name": "Van", "maxima": {"body": 6, "strength": 6, "willpower": 6}}', "I see Body in “maxima.body: 6”"),
         (" \n", "nothing"),
     ],
     ids=lambda value: value[-24:],
 )
 def test_refusals_name_the_line_and_the_value(text, saying):
     with pytest.raises(Refusal, match=saying):
-        read_sheets(text)
+        characters_in(text)
 
 
 @pytest.mark.parametrize(
@@ -182,7 +178,7 @@ def test_refusals_name_the_line_and_the_value(text, saying):
 )
 def test_files_that_are_no_sheets(data, saying):
     with pytest.raises(Refusal, match=saying):
-        read_file(data)
+        characters_in(data)
 
 
 WORDS = [
@@ -214,7 +210,7 @@ PIECES = st.sampled_from([*WORDS, *'0579 \t\n:=,;|/()[]{}"*_~`-+.#\\', "**", "20
 )
 def test_no_text_crashes_the_importer(start, text):
     try:
-        characters = read_sheets(start + text).characters
+        characters = characters_in(start + text)
     except Refusal as refusal:
         assert 0 < len(str(refusal)) < 1500
     else:
@@ -238,7 +234,7 @@ def test_export_then_import_gives_the_same_character(game, seed, name, with_blan
         character = Character(game, clean_name(name), rules.sheets.build(values).values())
     except Refusal:
         return
-    assert read_file(write_sheet(character, with_blanks=with_blanks).encode()).characters == [character]
+    assert characters_in(write_sheet(character, with_blanks=with_blanks).encode()) == [character]
 
 
 def steps_to_read(text):
@@ -252,7 +248,7 @@ def steps_to_read(text):
 
     sys.setprofile(count)
     try:
-        read_sheets(text)
+        characters_in(text)
     except Refusal:
         pass
     finally:
@@ -272,7 +268,7 @@ def test_work_grows_no_faster_than_the_text(seed):
 
 def test_a_second_fighter_titled_like_a_heading_is_read_or_remarked_on():
     text = "Van\nB5 Q6 S6 I4 W4\nUnarmed 5\n\n{}\nB3 Q3 S3 I3 W3\n"
-    assert [each.name for each in read_sheets(text.format("Data")).characters] == ["Van", "Data"]
+    assert [each.name for each in characters_in(text.format("Data"))] == ["Van", "Data"]
     for title in ("Base", "Spirit"):
         [van] = readings_of(text.format(title))
         assert van.values["body"] == 5 and any("attributes on line 6" in remark for remark in van.remarks)

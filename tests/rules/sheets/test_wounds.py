@@ -5,8 +5,8 @@ import json
 import pytest
 
 from rules.errors import Refusal
-from rules.sheets.importer import readings_of
 from rules.sheets.writer import write_for_a_form, write_sheet
+from tests.support.sheets import readings_of
 
 ANN = {"str": 8, "agl": 7, "con": 6, "initiative": 5}
 HURT = {"damage": {"head": 4, "right arm": 2}, "dead": True}

@@ -1,0 +1,201 @@
+"""Tables, from a spreadsheet or within a text: a fighter to each row or column, or one fighter's figures and gear."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from rules.errors import Refusal
+from rules.sheets.facts import Fact, require_few
+from rules.sheets.labels import COLUMNS, ENOUGH, KNOWN, NAMES, NEEDED, NUMBERS, RATED, has_digit, key_of, without_prefix
+from rules.sheets.layouts.lines import FIGURE, Line
+from rules.sheets.layouts.scanning import labelled, scan
+from rules.sheets.sections import FIGURES, THINGS, Section, section_of, words_of
+from rules.sheets.source import NOTHING, Text, unplaced
+
+_ALIGNED = re.compile(r"\S+(?: \S+)*")
+_WORD = re.compile(rf"{FIGURE.pattern}|[^\s,;]+")
+_GEAR_COLUMNS = {"reach", "damage", "dam", "dmg", "ballistic", "impact", "bi", "conceal", "concealability", "av", "qty"}
+_SUMS = {"total", "totals", "sum", "average", "mean"}
+_MOST = 200  # columns, and rows of fighters' columns or of blocks
+
+
+def find_facts(lines: list[Line]) -> None:
+    """A line that is in no table is scanned as text."""
+    index = 0
+    while index < len(lines):
+        line, below = lines[index], map(lines.__getitem__, range(index + 1, len(lines)))
+        cells, table = _cells(line.text.cut(0, len(line.text.rstrip()), " ")), []
+        if len(cells) <= _MOST and not any(FIGURE.match(cell) or ": " in cell for cell in cells):
+            if _heads_figures(line.text):
+                table = list(_across(line.text, cells, below))
+            elif "\t" in line.text and (_turn(lines, index, cells) or _cut_blocks(lines, index, cells)):
+                continue
+            elif not has_digit(line.text):
+                table = list(_down(line.text, cells, below))
+        elif "\t" in line.text and _cut_blocks(lines, index, cells):
+            continue
+        for each, facts in zip(lines[index : index + len(table) + 1], [[], *table], strict=True):
+            each.facts, each.in_a_table = facts if table else scan(line.text), bool(table)
+            each.is_a_fighter = len(facts) > 2 and any(fact.key in NAMES for fact in facts)
+        index += len(table) + 1
+
+
+def _cells(text: Text, pattern: re.Pattern[str] | None = None) -> list[Text]:
+    if "\t" in text and not pattern:
+        return text.cut_at("\t")
+    return [text.cut(*each.span()) for each in (pattern or _ALIGNED).finditer(text)]
+
+
+def _heads_figures(text: Text) -> bool:
+    if "\t" not in text and (has_digit(text) or ":" in text):
+        return False
+    keys = [key_of(cell) for cell in without_prefix(_cells(text))]
+    words = map(key_of, text.replace(",", " ").split()[:_MOST] if "\t" not in text else ())
+    return sum(key in NUMBERS and key not in _GEAR_COLUMNS for key in keys) > 1 or len(NEEDED.keys() & words) >= ENOUGH
+
+
+def _under(labels: list[Text], text: Text, has_tabs: bool) -> list[Text] | None:
+    """A row's cells. Between spaces an empty one leaves no trace, so there they have to be as many as the labels."""
+    cells, figures = _cells(text), _cells(text, _WORD)
+    if (has_tabs and "\t" in text) or len(cells) == len(labels):
+        return cells
+    if words := len(list(takewhile(lambda each: not FIGURE.match(each), figures))):
+        name = figures[0].through(figures[words - 1])
+        if key_of(labels[0]) in RATED and not (section_of(name) and all(map(FIGURE.match, figures[words:]))):
+            return None
+        figures[:words] = [name] * (key_of(labels[0]) not in RATED)
+    if len(figures) == len(labels) - 1 and (
+        magic := [at for at, it in enumerate(labels) if key_of(it) in ("m", "magic")]
+    ):
+        figures.insert(magic[0], NOTHING)
+    return figures if len(figures) == len(labels) else None
+
+
+def _across(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[list[Fact]]:
+    """A row of labels, over one fighter's figures or over a fighter to each row."""
+    words = _cells(header, _WORD)
+    if "\t" not in header and (
+        len(labels) == 1 or all(key_of(word) in KNOWN or key_of(word) in RATED for word in words)
+    ):
+        labels = words  # any wide spaces only line up the columns
+    labels = [unplaced("Armor") if each == "A" else each for each in without_prefix(labels)]
+    keys = [key_of(label) for label in labels]
+    leading, needed = len(list(takewhile(lambda key: key not in RATED, keys))), len(NEEDED.keys() & keys)
+    is_roster = needed > 1 and (leading or any(key in NAMES for key in keys))
+    for count, line in enumerate(takewhile(lambda line: not line.level and not _heads_figures(line.text), below)):
+        cells, first = _under(labels, line.text, "\t" in header), _cells(line.text.cut(), _WORD)[0]
+        section = section_of(first) if section_of(first) in FIGURES and keys[0] not in NAMES else None
+        is_no_fighter = key_of(first) in _SUMS or (cells and section_of(cells[0]) is Section.FOREIGN and not count)
+        if is_roster and not section and (is_no_fighter or line.text.count("\t") > line.text.strip().count("\t") == 0):
+            yield []
+        elif (
+            cells is None
+            and (is_roster or (not count and FIGURE.match(first)))
+            and ":" not in line.text
+            and len(FIGURE.findall(line.text)) > 2
+        ):
+            doubt = f"The values do not match the {len(labels)} labels of line {header.line}, one for one."
+            yield [Fact(label, line.text, doubt=doubt) for label in labels if key_of(label) in RATED]
+        elif not cells or not any(FIGURE.match(cell) for key, cell in zip(keys, cells, strict=False) if key in RATED):
+            return
+        elif any(cells[len(labels) :]):
+            why = "Put quotation marks around a cell that holds the separator."
+            raise Refusal(f"Line {line.text.line} has more cells than the header on line {header.line}. {why}")
+        elif count and not is_roster and not section:
+            if needed >= ENOUGH and FIGURE.match(first):
+                raise Refusal(f"Line {header.line}: a table of several fighters needs a column headed Name.")
+            return
+        else:
+            require_few(count // 2)
+            pairs = [(label, cell.under(label)) for label, cell in zip(labels, cells, strict=False)]
+            facts = [fact for label, cell in pairs if cell for fact in labelled(label, cell, section or Section.OWN)]
+            if is_roster and not section and not any(key in NAMES for key in keys):  # the one column of unknown words
+                names = [(bool(section_of(label)), it) for label, it in pairs[:leading] if key_of(label) not in KNOWN]
+                names = [each for each in names if each[1][:1].isalpha()] or [(False, NOTHING)]
+                facts.append(Fact(unplaced("Name"), min(names, key=lambda each: each[0])[1]))
+            yield facts
+
+
+def _turn(lines: list[Line], index: int, header: list[Text]) -> bool:
+    """A table with a fighter to each column is given one to each row."""
+    columns = [at for at, name in enumerate(header) if at and name]
+    is_a_corner = not header[0] or key_of(header[0]) in NAMES or section_of(header[0]) is Section.OWN
+    names = (header[at] for at in columns)
+    if len(columns) < 2 or not is_a_corner or any(section_of(it, marked=True) or key_of(it) in COLUMNS for it in names):
+        return False
+    rows = [_cells(line.text) for line in takewhile(lambda line: "\t" in line.text, lines[index : index + _MOST])]
+    rows = [cells + [NOTHING] * len(header) for cells in rows]
+    if sum(all(FIGURE.match(cells[at]) for at in columns) for cells in rows if key_of(cells[0]) in NEEDED) < 2:
+        return False
+    source = header[columns[0]].cell.source
+    assert source  # noqa: S101
+    source.moved += (cells[at] for cells in rows for at in (0, *columns))
+    rows[0][0] = unplaced("Name")
+    turned = ("\t".join(cells[at] for cells in rows) for at in (0, *columns))
+    lines[index : index + len(rows)] = (Line(source.add(header[0].line, text)) for text in turned)
+    return True
+
+
+def _cut_blocks(lines: list[Line], index: int, cells: list[Text]) -> bool:
+    """Blocks that stand side by side are put one below the other."""
+    if not (column := next((at for at in range(1, min(len(cells), _MOST)) if _begins_a_block(cells, at)), 0)):
+        return False
+    rest = lines[index + 2 : index + _MOST]
+    end = index + 2 + len(list(takewhile(lambda line: "\t" in line.text and not line.after_blank, rest)))
+    left, right = [], []
+    for line in lines[index:end]:
+        at = len("\t".join(line.text.split("\t")[:column])) + 1
+        left.append(replace(line, text=line.text.cut(0, at, " ")))
+        right.append(replace(line, text=line.text.cut(at, None, " ")))
+    for line in (right[0], *lines[end : end + 1]):
+        line.begins_a_block = line.after_blank = True
+    lines[index:end] = [line for line in (*left, *right) if any(map(str.isalnum, line.text))]
+    return True
+
+
+def _begins_a_block(cells: list[Text], at: int) -> bool:
+    cell, before, after = cells[at], key_of(cells[at - 1]), key_of("".join(cells[at + 1 : at + 2]))
+    if not cell or has_digit(cell) or key_of(cell) in COLUMNS - {"stat"}:
+        return False
+    section, filled = section_of(cell, marked=True), list(filter(None, cells))
+    if not before and cell is not filled[0]:
+        return bool(section or key_of(cell) in NAMES or (not after and section_of(filled[0]) in FIGURES))
+    if before in COLUMNS and after in COLUMNS | _GEAR_COLUMNS:
+        return section in THINGS or words_of(cell)[-1:] in (["skill"], ["skills"]) or after in map(key_of, cells[:at])
+    return all(section_of(it) in {*FIGURES, *THINGS, Section.OTHERS} and key_of(it) not in COLUMNS for it in filled)
+
+
+def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[list[Fact]]:
+    """A row for each attribute, skill or thing, under the names of the columns."""
+    if len(labels) == 1 and len(header) < 60 and section_of(header.partition(" ")[0]):  # single spaces part them
+        labels = [word for word in _cells(header, _WORD) if key_of(word) != "racial"]
+    keys, sections = list(map(_column, labels)), [section_of(label, marked=True) for label in labels]
+    if Section.FOREIGN in sections and COLUMNS.isdisjoint(keys[1:]) and sections[1:].count(None) == 1:
+        keys[sections.index(None, 1)] = "value"  # the one column beside the maxima
+    section = next(filter(None, sections[:2]), Section.OWN) if keys[0] in ("", "name") else sections[0]
+    is_gear = _GEAR_COLUMNS.intersection(keys[1:]) or (section in THINGS and len(keys) > 1 and all(sections[1:]))
+    section = section if section in (THINGS if is_gear else FIGURES) else None
+    for count, line in enumerate(below if is_gear or COLUMNS.intersection(keys[1:]) else ()):
+        cells = dict(enumerate(_under(labels, line.text, "\t" in header) or ()))
+        filled = [at for at in cells if cells[at] and at < len(keys)]
+        if not filled or line.level or line.begins_a_block or (line.after_blank and count):
+            return
+        name = cells[min(filled, key=lambda at: keys[at] not in ("skill", "name", "item"))]
+        if any(_column(cells[at]) in COLUMNS | _GEAR_COLUMNS for at in filled[1:]) or (
+            section_of(name) and not filled[1:]
+        ):
+            return
+        fields = {keys[at]: cells[at].under(labels[at]) for at in filled if cells[at] is not name}
+        if is_gear:
+            yield [Fact(NOTHING, name, section or Section.GEAR, fields)]
+        elif key_of(name) not in RATED and len(fields) == 1:
+            yield labelled(name, next(iter(fields.values())))
+        else:
+            yield [Fact(name, NOTHING, section or Section.OWN, fields)]
+
+
+def _column(label: str) -> str:
+    """`Current Rating` is the column `current`, and `Max Rating` is none that holds the figure."""
+    words = words_of(label[:60])
+    return words[0] if words and COLUMNS.issuperset(words) else "".join(words)

@@ -1,0 +1,127 @@
+"""What changes a Shadowrun skill: a martial art, a concentration or specialization, and Improved Ability."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from rules.errors import Refusal, quote
+from rules.sheets.facts import LONGEST_VALUE, Fact
+from rules.sheets.gear_words import stock_in
+from rules.sheets.labels import LABELS, SKILLS, is_blank, label_of, squashed
+from rules.sheets.layouts.scanning import scan
+from rules.sheets.meaning.figures import read_figure
+from rules.sheets.meaning.numbers import value_of
+from rules.sheets.meaning.things import Thing
+from rules.sheets.reading import Reading
+from rules.sheets.sections import words_of
+from rules.sheets.source import Text
+
+# For each skill and the field with its weapon: how its branches' names begin, from the widest to the narrowest, and
+# the stock weapons that each covers. The weapon's own name is narrower than all.
+_BRANCHES: dict[tuple[str, str], dict[tuple[str, ...], tuple[str, ...]]] = {
+    ("armed", "weapon"): {
+        ("edged", "blade"): ("knife", "survival knife", "sword", "katana", "combat axe"),
+        ("polearm", "staves", "staffs"): ("pole arm", "staff", "combat axe"),
+        ("clubs", "blunt"): ("club", "sap", "stun baton"),
+        ("whip",): ("monofilament whip",),
+        ("sword",): ("sword", "katana"),
+        ("knife", "knives"): ("knife", "survival knife"),
+        ("axe",): ("combat axe",),
+    }
+}
+_DICE = re.compile(r"(?i)\+ ?([0-9])|(?<![.0-9])([0-9])\b(?!\.[0-9]| ?(?:pp|p(?:oin)?ts?))")
+_SAYS_STYLE = ("martial", "art", "arts", "style", "concentration", "specialization")
+
+
+def _rated(facts: Iterable[Fact]) -> Iterator[tuple[str, int, list[Text]]]:
+    """Each name, with its rating or 0, and their sources."""
+    for fact in facts:
+        with suppress(Refusal):
+            if not fact.label or not value_of(fact):
+                yield fact.exact or (fact.label or fact.value)[:LONGEST_VALUE], 0, fact.texts
+            elif (figure := read_figure(value_of(fact), {}, is_skill=True)) and figure.in_play <= 20:
+                yield fact.label[:LONGEST_VALUE], figure.in_play, [fact.label, *figure.sources]
+
+
+def read_branches(reading: Reading, facts: list[Fact]) -> None:
+    """The narrowest branch that covers the wielded weapon is the skill."""
+    for (key, gear), branches in _BRANCHES.items():
+        label, spellings = reading.fields[key].label, reading.fields[gear].spellings
+        wielded, covering = str(reading.values.get(gear, "")).partition(" (")[0], []
+        stock = found.name if (found := stock_in(wielded, spellings)) else wielded
+        for name, rating, sources in _rated(fact for fact in facts if fact.label and key not in reading.gaps):
+            own = named.name if (named := stock_in(name, spellings)) and named.is_all else name.lower()
+            widths = [
+                (at, covers)
+                for at, (starts, covers) in enumerate(branches.items())
+                if squashed(name).startswith(starts)
+            ]
+            width, covers = (len(branches), (stock,)) if own == stock.lower() else next(iter(widths), (0, ()))
+            if rating and stock in covers:
+                covering.append((width, rating, name, sources))
+            elif rating and covers:
+                reading.leave_out(sources, f"It is {label} only with such a weapon.")
+        if covering:
+            (_, rating, name, sources), general = max(covering), reading.values.get(key)
+            reading.take(key, rating, sources)
+            reading.explained += (text for *_, texts in covering for text in texts)
+            instead = f", and not the general {general}" if general not in (None, rating) else ""
+            reading.remarks.append(f"Took {label} {rating} from {name}, which covers the {wielded}{instead}.")
+
+
+def read_style(reading: Reading, stated: list[Fact], others: list[Fact]) -> None:
+    """The best of those that the sheet names."""
+    field, rated_by, found = reading.fields["style"], reading.fields["style-rating"], []
+    listed = []
+    for fact in stated:
+        reading.cite(field.key, fact.texts if is_blank(fact.value) else [fact.label])
+        aside = fact.label.cut(at := fact.label.find(words := label_of(fact.label).aside), at + len(words))
+        whole = Fact(aside or fact.value.cut(0, 0), fact.value, exact=fact.exact)
+        listed += (
+            [whole]
+            if aside or fact.exact
+            else [Fact(fact.value, aside, fields=fact.fields)]
+            if fact.fields
+            else scan(fact.value)
+        )
+    for fact in (*listed, *(it for it in others if it.label or stock_in(it.value, field.spellings))):
+        for name, rating, sources in _rated([fact]):
+            stock = stock_in(" ".join(word for word in words_of(name) if word not in _SAYS_STYLE), field.spellings)
+            try:
+                if style := str(field.checked(stock.name if stock and stock.is_all and "(" not in name else name)):
+                    found.append((style, rating, sources))
+            except Refusal:
+                if (fact in listed and not is_blank(name)) or name.lower() in field.near:
+                    reading.leave_out(sources, f"No stock style. Write your own like this: {field.example}")
+    for style, rating, sources in sorted(found, key=lambda each: -each[1]):
+        if reading.values.get(field.key, style) != style:
+            reading.leave_out(sources, f"A sheet has one style, and I took {reading.values[field.key]}, the better.")
+            continue
+        reading.take(field.key, style, sources)
+        if rating and rated_by.key not in reading.values:
+            reading.take(rated_by.key, rating, sources)
+    if not found and reading.values.pop(rated_by.key, None) is not None:
+        reading.leave_out(reading.sources.pop(rated_by.key), "A style rating needs a style.")
+
+
+def read_improvements(reading: Reading, things: list[Thing]) -> None:
+    """An adept's Improved Ability adds dice to a skill, up to its rating, and so to the style that comes under it."""
+    for thing, following in zip(things, [*things[1:], *things[-1:]], strict=True):
+        if not (thing.get("skill") or (thing.label + thing.text).lower().count("improved")) or thing.is_absent:
+            continue
+        words, sources = f"{thing.get('skill')} {thing.words}", thing.texts("skill", "level", "rating")
+        if squashed(words) == "improvedability":  # its skill is on the next line
+            words, sources = following.words, [*sources, following.text]
+        field = next((LABELS[reading.game.id].get(word) for word in words_of(words) if word in SKILLS), None)
+        dice = max(_DICE.findall(thing.get("level", "rating", "dice") or words), default=None)
+        if not field or not dice or not reading.values.get(field.key):
+            continue
+        is_counted = any(text[0] in "([" for text in reading.sources[field.key])  # as in `Unarmed 4 (6)`
+        for key in (field.key, "style-rating")[: 1 + (field.key == "unarmed")]:
+            if isinstance(rating := reading.values.get(key), int):
+                reading.take(
+                    key, total := min(20, rating + min(int("".join(dice)), rating) * (not is_counted)), sources
+                )
+                reading.remarks.append(
+                    f"Took {reading.fields[key].label} {total}, with the dice of {quote(thing.words)} in it."
+                )
