@@ -113,4 +113,4 @@ async def test_a_restart_repeats_nothing_and_asks_for_nothing(table):
 async def test_an_exchange_that_never_had_a_card_gets_one_with_its_result(table, monkeypatch):
     await table.do(*DUEL)
     await killed_after(table, monkeypatch, "ann /kick target:Bob | d20 2", 0, "bob /defend defense:none | d6 4")
-    assert sum("chest" in each and "Damage" in each for each in texts(table)) == 1
+    assert sum("Bob takes 6" in each for each in texts(table)) == 1
