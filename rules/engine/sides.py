@@ -2,7 +2,7 @@
 
 from rules import names
 from rules.game import GameFight
-from rules.model import OPPONENTS, PLAYERS, Fighter
+from rules.model import OPPONENTS, PLAYERS
 
 
 def known_sides(fight: GameFight) -> list[str]:
@@ -18,10 +18,6 @@ def side_named(fight: GameFight, typed: str) -> str:
 def remember(fight: GameFight) -> None:
     """After each command, so that allies stay allies when their last enemy has gone."""
     fight.had_sides = fight.phase == "fighting" and fight.has_sides
-
-
-def enemies_of(fight: GameFight, fighter: Fighter) -> list[Fighter]:
-    return [each for each in fight.fighters.values() if fight.are_enemies(fighter, each)]
 
 
 def winner(fight: GameFight) -> str | None:

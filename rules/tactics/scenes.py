@@ -35,6 +35,7 @@ class Scene(Struct, frozen=True, cache_hash=True):
     defended: int = 0
     recoil: int = 0
     fired: int = 0
+    is_outnumbered: bool = False  # the attacker's side
 
     def turned(self) -> "Scene":
         """With the target attacking, in an action of their own."""
@@ -106,7 +107,7 @@ class Onlooker:
             found = self._on[fighter.id] = self._fight.those_on(fighter)
         return found
 
-    def scene(self, attacker: Fighter, target: Fighter, action: Action | None) -> Scene:
+    def scene(self, attacker: Fighter, target: Fighter, action: Action | None, is_outnumbered: bool = False) -> Scene:
         """The attacker's pool is left out: one scene serves for any."""
         fight, distance = self._fight, abs(attacker.at - target.at)
         if self._is_kept_in_the_dark and (attacker.secret or target.secret):
@@ -138,6 +139,7 @@ class Onlooker:
             action.defended.get(target.id, 0),
             action.recoil,
             action.fired,
+            is_outnumbered,
         )
 
     def _holds(self, attacker: Fighter, target: Fighter) -> Iterator[Hold]:

@@ -18,7 +18,6 @@ from rules.tactics.scenes import ATTACKER, TARGET, Onlooker, Scene, as_in_a_scen
 from rules.tactics.weighing import REMEMBERED, Blow
 
 _WORK_OF_A_SCENE = 4  # in steps of plain play, at worst
-_TARGETS_WEIGHED_IN_FULL = 2
 _LATER = 0.5  # what a blow is worth that has to wait for another action
 
 
@@ -71,16 +70,18 @@ def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Cho
     onlooker = Onlooker(fight, fighter)
     if fight.holds and isinstance(plan := if_legal(fight, fighter, c.Escape()), EscapePlan):
         yield _escape(fight, fighter, plan, onlooker)
+    present = [each for each in fight.fighters.values() if not (each.dead or each.out)]  # the unconscious may wake
+    is_outnumbered = 2 * sum([fight.are_enemies(fighter, each) for each in present]) > len(present)
     # Of targets who are alike, the first will do: the last one attacked, or else the nearest.
     targets: dict[Scene, Fighter] = {}
     for enemy in sorted(enemies, key=lambda each: (each.id != fighter.last_target, abs(each.at - fighter.at))):
         if not fight.exchanges or not fight.exchange_of(enemy):
-            targets.setdefault(onlooker.scene(fighter, enemy, action), enemy)
-    fight.note_work(_WORK_OF_A_SCENE * (len(targets) + _TARGETS_WEIGHED_IN_FULL))
-    near = [scene for scene in targets if weighing.simple_blows(scene)]
-    near.sort(key=lambda scene: -weighing.simple_blows(scene)[0].worth)
+            targets.setdefault(onlooker.scene(fighter, enemy, action, is_outnumbered), enemy)
+    fight.note_work(_WORK_OF_A_SCENE * (len(targets) + 2))
+    near = {scene: blows[0].worth for scene in targets if (blows := weighing.simple_blows(scene))}
     threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
-    for scene in near[:_TARGETS_WEIGHED_IN_FULL]:
+    if near:
+        scene = max(near, key=near.__getitem__)
         for worth, blow in _with_the_pool(scene, pool, threat):
             yield _attack(fighter, targets[scene], blow, worth)
     for scene, enemy in targets.items():
@@ -135,8 +136,7 @@ def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) 
         return weighing.kept_for_defense(against, actions, pool)
 
     holding_back, found = kept(full=False)[pool], []
-    for by_pool in weighing.best_blows(scene):
-        first = by_pool[0]
+    for first in weighing.best_blows(scene):
         afterwards = rest = kept(full=first.command.option == "full")
         if first.cost < scene.left:
             second = replace(
@@ -146,13 +146,12 @@ def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) 
                 last_target="same",
                 defended=scene.defended + first.defense.cost,
             )
-            for each in weighing.best_blows(second):
-                later = kept(full=True) if each[0].command.option == "full" else rest
-                together = weighing.then([blow.worth for blow in each], [blow.stake for blow in each], later)
-                afterwards = list(map(max, afterwards, together))
-        ways = (
-            (blow.worth + blow.stake * afterwards[pool - dice], blow) for dice, blow in enumerate(by_pool[: pool + 1])
-        )
+            for follows in weighing.simple_blows(second)[:1]:
+                each = weighing.by_pool(second, follows)
+                together = weighing.then([blow.worth for blow in each], [blow.stake for blow in each], rest)
+                afterwards = list(map(max, rest, together))
+        affordable = weighing.by_pool(scene, first)[: pool + 1]
+        ways = ((blow.worth + blow.stake * afterwards[pool - dice], blow) for dice, blow in enumerate(affordable))
         worth, blow = max(ways, key=lambda way: way[0])
         found.append((worth - holding_back, blow))
     return found

@@ -4,7 +4,7 @@ Worth is in fighters: 1 is an enemy put out of the fight, and -1 is being put ou
 of its arguments alone, so what is remembered can change only how soon the answer comes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -16,6 +16,7 @@ from rules.engine.planning import if_legal
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.game import GameFight, Move
+from rules.games import GAMES
 from rules.model import WHOLE, Exchange
 from rules.plans import TAKE_IT, AttackPlan, Defense, Odds, Plan, Pool, Toll
 from rules.tactics.scenes import ATTACKER, TARGET, Scene
@@ -23,6 +24,7 @@ from rules.terms import PARTS
 
 REMEMBERED = 2048  # scenes, by each function
 _MOST_SHOTS = 5
+_WHILE_HELD = 0.2  # of a hold's worth, to one who will have to let go and see to the next enemy
 
 
 class Blow(Struct, frozen=True):
@@ -48,46 +50,50 @@ class Guard(Struct, frozen=True):
     lands: tuple[float, ...]
 
 
-def _loss(fight: GameFight, toll: Toll) -> float:
-    floored = max(0, toll.prone - toll.down) / toll.out_of
-    return toll.progress / toll.out_of / 100 + floored * fight.game.smart.prone_costs
+class _Scales:
+    """Weighs what may happen in one scene."""
 
+    def __init__(self, scene: Scene, *, counts_actions: bool = True) -> None:
+        self.fight = scene.fight()
+        self._their_action = _action_worth(scene.turned()) if counts_actions and scene.target.has_action else 0
+        self._hold_lasts = _WHILE_HELD if scene.is_outnumbered else 1
 
-def _worth(fight: GameFight, odds: Odds, their_action: float) -> float:
-    """To the attacker. `their_action` is what one is worth to the target."""
-    worth = _loss(fight, odds.target) - _loss(fight, odds.attacker)
-    return worth + float(odds.action_lost) * their_action if their_action else worth
+    def _loss(self, toll: Toll) -> float:
+        floored = max(0, toll.prone - toll.down) / toll.out_of
+        progress = toll.progress / toll.out_of / 100 * (self._hold_lasts if toll.held else 1)
+        return progress + floored * self.fight.game.smart.prone_costs
+
+    def worth(self, odds: Odds) -> float:
+        """To the attacker."""
+        worth = self._loss(odds.target) - self._loss(odds.attacker)
+        return worth + float(odds.action_lost) * self._their_action if self._their_action else worth
+
+    def weigh(self, command: c.Attack) -> Blow | None:
+        """None for one that is not legal, or that has too many outcomes to count."""
+        fight = self.fight
+        try:
+            plan = exchanges.plan_attack(fight, fight[ATTACKER], command)
+            orders = fight[TARGET].orders.defense
+            if orders == "smart":
+                expected = [*defenses.legal(fight, plan.exchange), TAKE_IT]
+            else:
+                expected = [defenses.by_orders(fight, plan.exchange, "auto" if orders == "ask" else orders)]
+            rows = fight.game.exchanges.odds(fight, plan, expected)
+        except Refusal:
+            return None
+        odds = rows[0] if len(rows) == 1 else min(rows, key=self.worth)
+        chances = float(odds.lands), float(odds.backfires), odds.target.down / odds.target.out_of
+        return Blow(command, plan.cost, plan.pool, self.worth(odds), _stake(odds), odds.defense or TAKE_IT, *chances)
+
+    def best(self, blow: Blow, option: str, values: Iterable[object]) -> Blow:
+        varied = (self.weigh(structs.replace(blow.command, **{option: value})) for value in values)
+        return max(filter(None, [blow, *varied]), key=_worth_of)
 
 
 def _stake(odds: Odds) -> float:
     """The share of what is between the two that is still to be fought for afterwards."""
     target, attacker = odds.target, odds.attacker
     return 1 - (target.progress / target.out_of + attacker.progress / attacker.out_of) / 100
-
-
-def _weigh(fight: GameFight, command: c.Attack, their_action: float) -> Blow | None:
-    """None for one that is not legal, or that has too many outcomes to count."""
-    try:
-        plan = exchanges.plan_attack(fight, fight[ATTACKER], command)
-        orders = fight[TARGET].orders.defense
-        if orders == "smart":
-            expected = [*defenses.legal(fight, plan.exchange), TAKE_IT]
-        else:
-            expected = [defenses.by_orders(fight, plan.exchange, "auto" if orders == "ask" else orders)]
-        rows = fight.game.exchanges.odds(fight, plan, expected)
-    except Refusal:
-        return None
-    odds = rows[0] if len(rows) == 1 else min(rows, key=lambda row: _worth(fight, row, their_action))
-    chances = float(odds.lands), float(odds.backfires), odds.target.down / odds.target.out_of
-    return Blow(
-        command,
-        plan.cost,
-        plan.pool,
-        _worth(fight, odds, their_action),
-        _stake(odds),
-        odds.defense or TAKE_IT,
-        *chances,
-    )
 
 
 def _worth_of(blow: Blow) -> float:
@@ -104,20 +110,15 @@ def _simple_attacks(fight: GameFight) -> Iterator[c.Attack]:
 
 @lru_cache(maxsize=REMEMBERED)
 def _action_worth(scene: Scene) -> float:
-    fight = scene.fight()
-    return max(0, 0, *(blow.worth for each in _simple_attacks(fight) if (blow := _weigh(fight, each, 0))))
-
-
-def _their_action(scene: Scene) -> float:
-    return _action_worth(scene.turned()) if scene.target.has_action else 0
+    scales = _Scales(scene, counts_actions=False)
+    return max(0, 0, *(blow.worth for each in _simple_attacks(scales.fight) if (blow := scales.weigh(each))))
 
 
 @lru_cache(maxsize=REMEMBERED)
 def simple_blows(scene: Scene) -> list[Blow]:
     """Each legal move with no option and the usual pool, the best first."""
-    fight, their_action = scene.fight(), _their_action(scene)
-    blows = (_weigh(fight, each, their_action) for each in _simple_attacks(fight))
-    return sorted(filter(None, blows), key=_worth_of, reverse=True)
+    scales = _Scales(scene)
+    return sorted(filter(None, map(scales.weigh, _simple_attacks(scales.fight))), key=_worth_of, reverse=True)
 
 
 def _variations(fight: GameFight, move: Move) -> dict[str, Sequence[object]]:
@@ -131,32 +132,38 @@ def _variations(fight: GameFight, move: Move) -> dict[str, Sequence[object]]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def best_blows(scene: Scene) -> list[list[Blow]]:
-    """The best of each cost, with and without a Full Attack: each of those with every number of pool dice."""
-    fight, their_action = scene.fight(), _their_action(scene)
-    best: dict[tuple[int, bool], Blow] = {}
+def best_blows(scene: Scene) -> list[Blow]:
+    """The best move of each cost with its best options, the best first. Then that one as a Full Attack."""
+    scales, moves = _Scales(scene), GAMES[scene.game].moves
+    best: dict[int, Blow] = {}
     for blow in simple_blows(scene):
-        move = fight.game.moves[blow.command.move]
-        for option, values in _variations(fight, move).items():
-            varied = [structs.replace(blow.command, **{option: value}) for value in values]
-            blow = max(filter(None, [blow, *(_weigh(fight, each, their_action) for each in varied)]), key=_worth_of)
-        full = _weigh(fight, replace(blow.command, option="full"), their_action) if "option" in move.options else None
-        for each in filter(None, (blow, full)):
-            kind = each.cost, each is full
-            best[kind] = max(best.get(kind, each), each, key=_worth_of)
+        for option, values in _variations(scales.fight, moves[blow.command.move]).items():
+            blow = scales.best(blow, option, values)
+        best[blow.cost] = max(best.get(blow.cost, blow), blow, key=_worth_of)
+    blows = sorted(best.values(), key=_worth_of, reverse=True)
+    # One that takes more of the action and is worth less is never the one to make.
+    blows = [blow for blow in blows if blow.cost <= blows[0].cost]
+    if blows and "option" in moves[blows[0].command.move].options:
+        blows[0] = scales.best(blows[0], "option", ["pulled"])
+        blows += filter(None, [scales.weigh(replace(blows[0].command, option="full"))])
+    return blows
+
+
+@lru_cache(maxsize=REMEMBERED)
+def by_pool(scene: Scene, blow: Blow) -> list[Blow]:
+    """With each number of pool dice that it can take."""
+    scales = _Scales(scene)
     return [
-        [
-            blow if dice == blow.pool.dice else _weigh(fight, replace(blow.command, pool=dice), their_action) or blow
-            for dice in range(blow.pool.most + 1)
-        ]
-        for blow in best.values()
+        blow if dice == blow.pool.dice else scales.weigh(replace(blow.command, pool=dice)) or blow
+        for dice in range(blow.pool.most + 1)
     ]
 
 
 @lru_cache(maxsize=REMEMBERED)
 def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guard]:
     """The target's best defense of each kind and cost. The attack is by default the one that they should expect."""
-    fight = scene.fight()
+    scales = _Scales(scene)
+    fight = scales.fight
     if isinstance(attack, Exchange):
         plan: Plan | None = AttackPlan(None, exchange=attack)
     else:
@@ -164,11 +171,10 @@ def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guar
         plan = next(filter(None, (if_legal(fight, fight[ATTACKER], each) for each in tried)), None)
     if not isinstance(plan, AttackPlan):
         return []
-    own_action = _their_action(scene)
 
     def weighed(answers: list[Defense]) -> list[tuple[float, float, float]]:
         rows = fight.game.exchanges.odds(fight, plan, answers)
-        return [(-_worth(fight, row, own_action), _stake(row), float(row.lands)) for row in rows]
+        return [(-scales.worth(row), _stake(row), float(row.lands)) for row in rows]
 
     best: dict[tuple[str, int], tuple[float, Defense]] = {}
     legal = [TAKE_IT, *defenses.every_way(fight, plan.exchange)]
