@@ -5,7 +5,6 @@ It prints the milliseconds of CPU time of one of `TIMINGS`. Each run is a new pr
 
 import importlib
 import itertools
-import os
 import random
 import sys
 import time
@@ -24,7 +23,7 @@ from rules.queries import odds
 from rules.queries.secrecy import PUBLIC
 
 GM = c.Caller(gm=True)
-FIGHTS, FORECAST_FIGHTS = 60, int(os.environ.get("N", 1000))
+FIGHTS, FORECAST_FIGHTS = 60, 1000
 BRAWLS = {"shadowrun": ("3 martial artist", "5 guard"), "twilight": ("3 veteran", "5 novice")}
 ODDS = getattr(odds, "odds_of", None) or odds.forecast
 IS_THE_RELEASE = not Path("rules/tactics").is_dir()
