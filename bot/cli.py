@@ -1,4 +1,4 @@
-"""The `haymaker` command."""
+"""The `haymaker` command. Each process of a forecast loads it, so discord.py is left to `run` and `demo`."""
 
 import argparse
 import io
@@ -6,15 +6,18 @@ import sys
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
+from typing import NoReturn
 
-from bot import config, export_file, service
-from bot.config import Failure
+from bot import config, export_file
+from bot.config import Failure, Unreachable
 from bot.store import files, maintenance
 from bot.store.errors import StoreError
 from rules.errors import Refusal, listing
+from rules.forecast.question import USUAL_FIGHTS
+from rules.games import GAMES
 from rules.record import audit
 
-FAILED = 1
+FAILED, MISUSED = 1, 2
 NEEDS_THE_HOST = 78  # EX_CONFIG: `run` will fail again until somebody mends something
 
 
@@ -27,13 +30,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
             options.command(options)
         except StoreError as error:
             raise Failure(f"The database {config.load().database} cannot be used: {error}.") from None
-    except (Failure, service.Unreachable) as error:
+    except (Failure, Unreachable) as error:
         print(f"haymaker: {error}", file=sys.stderr)
         sys.exit(NEEDS_THE_HOST if options.command is _run and isinstance(error, Failure) else FAILED)
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(MISUSED, f"haymaker: {message}. See {self.prog} --help.\n")
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="haymaker", description="A Discord bot that runs tabletop melee.")
+    parser = _Parser(prog="haymaker", description="A Discord bot that runs tabletop melee.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {_version()}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="connect to Discord and serve").set_defaults(command=_run)
@@ -41,6 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--script", metavar="FILE", help="play these lines instead of the samples; - is standard input")
     demo.add_argument("--browser", action="store_true", help="serve the table afterwards, even without a terminal")
     demo.set_defaults(command=_demo)
+    _add_forecast(commands.add_parser("forecast", help="play a fight many times, and say who wins: no token"))
     commands.add_parser("check", help="test the settings and the database").set_defaults(command=_check)
     backup = commands.add_parser("backup", help="copy the database, safely even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="the copy, which must not exist yet")
@@ -57,6 +66,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_forecast(forecast: argparse.ArgumentParser) -> None:
+    add = forecast.add_argument
+    add("rules", type=str.lower, choices=list(GAMES))
+    add("sides", nargs="+", metavar="SIDE", help='two or more lists of stock sheets or files: "3 ganger, ann.txt"')
+    add("--tactics", metavar="LIST", help="smart or plain, for all sides or for each (default: smart,plain)")
+    add("--apart", type=int, default=0, metavar="METERS", help="how far off the second side starts (default: 0)")
+    add("--fights", type=int, default=USUAL_FIGHTS, metavar="N", help="how many to play (default: %(default)s)")
+    add("--seed", help="for other dice; a seed gives the same result on any number of cores")
+    add("--jobs", type=int, metavar="N", help="how many cores to use (default: all)")
+    add("--json", action="store_true", help="print JSON instead of a table")
+    forecast.set_defaults(command=_forecast)
+
+
 def _version() -> str:
     try:
         return metadata.version("haymaker")
@@ -65,7 +87,20 @@ def _version() -> str:
 
 
 def _run(_: argparse.Namespace) -> None:
+    from bot import service
+
     service.run(config.load())
+
+
+def _forecast(options: argparse.Namespace) -> None:
+    from bot.forecast.command_line import forecast
+
+    try:
+        forecast(options)
+    except Refusal as refusal:
+        raise Failure(str(refusal)) from None
+    except KeyboardInterrupt:
+        raise Failure("Interrupted, so there is no forecast.") from None
 
 
 def _demo(options: argparse.Namespace) -> None:

@@ -13,6 +13,7 @@ from bot.connection.tree import Tree
 from bot.encounters.restoring import reseed_if_restored
 from bot.encounters.retention import Traces
 from bot.encounters.service import EncounterService, now
+from bot.forecast.forecaster import Forecaster
 from bot.internals import silence_voice_warnings
 from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
@@ -51,6 +52,7 @@ class Haymaker(commands.Bot):
         self.database = Database(database)
         self.work = BackgroundWork()
         self.encounters = EncounterService(self.database, self.work, die)
+        self.forecaster = Forecaster(self.work)
         self.traces = Traces(self.database, self.work)
         self.registration = Registration(self.tree, self.work)
         self.flood_limit = FloodLimit(USUAL_RATE)
@@ -65,6 +67,7 @@ class Haymaker(commands.Bot):
         await self.encounters.arm_stored_deadlines()
 
     async def close(self) -> None:
+        await self.forecaster.close()
         await self.work.finish(SHUTDOWN_SECONDS)
         try:
             await super().close()

@@ -19,6 +19,10 @@ class Failure(Exception):
     """Something that the host has to mend. The message is one line."""
 
 
+class Unreachable(Exception):
+    """Discord did not answer. Unlike a `Failure`, this is worth trying again."""
+
+
 @dataclass(frozen=True)
 class Config:
     token: str = field(repr=False)

@@ -13,7 +13,7 @@ import aiohttp
 import discord
 
 from bot.client import Haymaker, create_bot
-from bot.config import HOW_TO_GET_ONE, Config, Failure
+from bot.config import HOW_TO_GET_ONE, Config, Failure, Unreachable
 from bot.connection.requests import REQUEST_FAILURES
 from bot.internals import forget_failed_login
 
@@ -27,10 +27,6 @@ _BAD_TOKEN, _SHARDING_REQUIRED = 4004, 4011
 _NO_ROOT_CERTIFICATE = 20  # OpenSSL's "unable to get local issuer certificate"
 _REJECTED = f"Discord rejected DISCORD_TOKEN. {HOW_TO_GET_ONE}."
 log = logging.getLogger(__name__)
-
-
-class Unreachable(Exception):
-    """Discord did not answer. Unlike a `Failure`, this is worth trying again."""
 
 
 class _WithoutToken(logging.Formatter):

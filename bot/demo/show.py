@@ -12,11 +12,13 @@ from bot.config import Failure
 from bot.demo.script import ScriptError, read_step
 from bot.demo.server import Server
 from bot.demo.terminal import Terminal
+from bot.forecast.forecaster import MOST_SECONDS
 from rules.errors import Refusal
 from rules.sheets.decoding import decode
 from rules.sheets.layouts.markup import plain_characters
 
-SAMPLES = ("quick.txt", "twilight.txt", "brawl.txt", "shadowrun.txt")
+SAMPLES = ("quick.txt", "twilight.txt", "brawl.txt", "shadowrun.txt", "forecast.txt")
+_STARTING_SECONDS = 5  # for the process of a forecast
 
 
 def sample(name: str) -> str:
@@ -42,6 +44,7 @@ def _read(script: str) -> str:
 
 async def _run(server: Server, text: str, browser: bool) -> None:
     async with server.running():
+        server.env.settle_timeout += MOST_SECONDS + _STARTING_SECONDS  # simcord waits for each answer
         terminal = Terminal(server)
         server.write_commands_plainly()
         for number, line in enumerate(map(str.strip, text.splitlines()), 1):

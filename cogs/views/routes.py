@@ -25,6 +25,7 @@ Route = Literal[
     "erase me",
     "fix",
     "fixed",
+    "forecast",
     "fresh",
     "heal",
     "help",

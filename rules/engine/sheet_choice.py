@@ -51,10 +51,16 @@ def _name(character: Character) -> str:
     return character.name
 
 
+def count_and_name(typed: str) -> tuple[int, str] | None:
+    """Of `3 ganger` or `ganger x3`."""
+    found = _COUNTED.fullmatch(typed)
+    return (int(found["before"] or found["after"]), found["first"] or found["second"]) if found else None
+
+
 def _is_whole(whole: set[str], typed: str) -> bool:
     """A whole name, with or without a count."""
-    counted = _COUNTED.fullmatch(typed)
-    return names.fold(typed) in whole or bool(counted and names.fold(counted["first"] or counted["second"]) in whole)
+    counted = count_and_name(typed)
+    return names.fold(typed) in whole or bool(counted and names.fold(counted[1]) in whole)
 
 
 def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
@@ -70,11 +76,10 @@ def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
     wanted = []
     for typed in parts:
         count = usual
-        if not names.matches(typed, known, _name) and (found := _COUNTED.fullmatch(typed)):
+        if not names.matches(typed, known, _name) and (counted := count_and_name(typed)):
             if command.count is not None:
                 raise Refusal("Give the number either in sheet: or in count:, not in both.")
-            count = within("A number of NPCs", int(found["before"] or found["after"]), 1, MOST_FIGHTERS)
-            typed = found["first"] or found["second"]
+            count, typed = within("A number of NPCs", counted[0], 1, MOST_FIGHTERS), counted[1]
         if not names.matches(typed, known, _name) and names.matches(typed.rstrip("sS"), known, _name):
             typed = typed.rstrip("sS")
         wanted.append((pick_sheet(game, typed, command.characters), count))

@@ -1,6 +1,6 @@
 """Playing a fight to its end by the real rules, with nobody watching (C38)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from rules import commands as c
@@ -19,8 +19,12 @@ MOST_TURNS = 40
 class Ending(NamedTuple):
     turns: int  # that were played, in whole or in part
     is_finished: bool
-    standing: list[Fighter]  # who are all on one side, if it is finished
-    fighters: list[Fighter]
+    standing: set[int]  # who are all on one side, if it is finished
+    fighters: Mapping[int, Fighter]
+
+
+class OutOfTime(Exception):
+    pass
 
 
 class _Unwatched(GameFight):
@@ -43,8 +47,8 @@ def with_orders(state: State, is_smart: Callable[[Fighter], bool | None]) -> Sta
     return replace(state, fighters=tuple(replace(each, orders=orders(each)) for each in state.fighters))
 
 
-def play_out(state: State, die: Die) -> Ending:
-    """For a state that has come from `with_orders`."""
+def play_out(state: State, die: Die, has_time: Callable[[], bool] = lambda: True) -> Ending:
+    """For a state that has come from `with_orders`. Time is checked at each step, since a crowd's fight is long."""
     fight = _Unwatched(GAMES[state.game], state, UnrecordedDice(die))
     if fight.phase == "gathering":
         turns.start(fight, c.Start())
@@ -52,6 +56,8 @@ def play_out(state: State, die: Die) -> Ending:
     first = fight.turn
     _answer_what_waits(fight)
     while not (is_decided := sides.is_decided(fight)):
+        if not has_time():
+            raise OutOfTime
         playing = fight.turn
         turns.advance(fight, may_end=True)
         if fight.turn != playing and (sides.is_decided(fight) or fight.turn >= first + MOST_TURNS):
@@ -59,7 +65,7 @@ def play_out(state: State, die: Die) -> Ending:
             break
         if ready := who.ready(fight):
             automatic.take_step(fight, ready[0], smart=fight[ready[0].fighter].orders.action == "smart")
-    return Ending(fight.turn - first + 1, is_decided, fight.still_fighting(), list(fight.fighters.values()))
+    return Ending(fight.turn - first + 1, is_decided, {each.id for each in fight.still_fighting()}, fight.fighters)
 
 
 def _answer_what_waits(fight: GameFight) -> None:

@@ -139,7 +139,7 @@ def test_verify_takes_the_largest_export_in_256_mb_and_names_its_limit(capsys, f
     assert "at most 100 MB" in failure(capsys, "verify", "larger.json")
 
 
-def test_the_demo_plays_both_samples_to_their_end(capsys):
+def test_the_demo_plays_its_samples_to_their_end(capsys):
     main(["demo"])
     shown = capsys.readouterr().out
     for text in (
@@ -148,6 +148,7 @@ def test_the_demo_plays_both_samples_to_their_end(capsys):
         "The barn is over",
         "with a throw",
         "The alley is over",
+        "even fight",
     ):
         assert text in shown
 

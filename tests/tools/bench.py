@@ -19,6 +19,7 @@ from tests.support.bout import command_of, shadowrun
 from tests.support.fake_discord import DEFER
 from tests.support.process import ANN, BOB, CHANNEL, GM, buttons, hosting, is_private
 from tests.tools.bench_brawl import brawls
+from tests.tools.bench_forecast import during_a_forecast, two_cores
 
 ROUNDS, SAMPLES, TABLES = 9, 20, 200
 CROWD, EXPORTED, MANY = CHANNEL + 1, CHANNEL + 2, range(CHANNEL + 1000, CHANNEL + 1000 + TABLES)
@@ -348,6 +349,10 @@ async def main(parts):
                 await during_an_export(host := await started(stack, Path(folder) / "export"))
                 if sys.platform == "linux":
                     await exports_at_once(host)
+        if "forecast" in parts:
+            two_cores(report)
+            async with AsyncExitStack() as stack:
+                await during_a_forecast((await started(stack, Path(folder) / "forecast")).fake, attack_times, report)
         if "imports" in parts:
             async with AsyncExitStack() as stack:
                 await imports(await started(stack, Path(folder) / "imports"))
@@ -364,4 +369,8 @@ async def main(parts):
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(sys.argv[1:] or ["rules", "brawl", "imports", "latency", "export", "load", "memory"])))
+    sys.exit(
+        asyncio.run(
+            main(sys.argv[1:] or ["rules", "brawl", "forecast", "imports", "latency", "export", "load", "memory"])
+        )
+    )

@@ -28,7 +28,7 @@ def installed(folder, *requirements):
 
 
 async def serves(programs, folder):
-    """Migrations, the grammar, the font and the help pages all have to have come along."""
+    """Migrations, the grammar, the font, the help pages and the forecast's worker all have to have come along."""
     # The launcher alone, so that the checkout's own packages are not on the path.
     shutil.copytree(ROOT / "tests/support", folder / "launcher/tests/support")
     async with hosting(folder) as host:
@@ -37,6 +37,14 @@ async def serves(programs, folder):
         assert not is_private(await host.fake.slash(CHANNEL, ANN, "roll", dice="4d6k3"))
         assert (await host.fake.slash(CHANNEL, BOB, "status")).files["wounds.png"].startswith(b"\x89PNG")
         assert (await host.fake.slash(CHANNEL, BOB, "help")).messages[0]["embeds"]
+        forecast = await host.fake.slash(CHANNEL, BOB, "forecast", against="troll", fights=2)
+        assert forecast.files["forecast.png"].startswith(b"\x89PNG")
+
+
+def forecasts(programs, folder):
+    """Spawned processes have to find the installed modules, and the table needs no extra."""
+    arguments = ("forecast", "twilight", "veteran", "novice", "--fights", 20, "--jobs", 2)
+    assert "Fights: 20," in run(programs / "haymaker", *arguments, cwd=folder)
 
 
 def oldest_allowed():
@@ -58,9 +66,10 @@ def main(folder):
     ):
         programs = installed(folder / name, f"haymaker @ {source}")
         asyncio.run(serves(programs, folder / name))
+        forecasts(programs, folder / name)
         run(programs / "pip", "install", "--quiet", f"haymaker[demo] @ {source}", cwd=folder / name)
         assert "The alley is over" in run(programs / "haymaker", "demo", cwd=folder / name)
-        print(f"From {name}: run works without the demo extra, and the demo works with it.", flush=True)
+        print(f"From {name}: run and forecast work without the demo extra, and the demo works with it.", flush=True)
     programs = installed(folder / "oldest", f"haymaker[dev] @ {wheel.as_uri()}", *oldest_allowed())
     result = run(programs / "pytest", "-q", "-n", "auto", cwd=folder / "clone").splitlines()[-1]
     print(f"With {' '.join(oldest_allowed())}: {result}")

@@ -14,6 +14,7 @@ from playwright.async_api import async_playwright
 from bot.demo.script import read_step
 from bot.demo.server import Server
 from bot.demo.show import sample
+from bot.forecast import forecaster
 
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
@@ -33,6 +34,10 @@ PICTURES = {
         (until("twilight.txt", "ann /kick"), "bob", "Waiting for Bob"),
         (until("twilight.txt", "ann {Aim"), "ann", "Go: Kick"),
     ],
+    "forecast": [
+        (until("forecast.txt", "bob /join", "gm /forecast add:5 guard"), "gm", "Careless players"),
+        (until("forecast.txt", "bob /join", "gm /forecast against:guard fights:100"), "gm", "even fight"),
+    ],
     "more": [
         (until("brawl.txt", "cat [Auto]"), "cat", "Played by the bot"),
         (until("shadowrun.txt", "scum <way"), "van", "counter-attacks"),
@@ -46,12 +51,15 @@ async def panel(browser, lines, viewer, text):
         server = Server(Path(folder) / "pictures.db")
         async with server.running():
             server.write_commands_plainly()
+            if "/forecast" in lines[-1]:  # the same picture on a slow machine
+                server.env.settle_timeout = forecaster.MOST_SECONDS = 600
+                forecaster.IDLE_SECONDS = 1200
             for line in lines:
                 await server.play(read_step(line))
             async with server.env.preview(
                 server.channel(), viewers=[server.member(viewer)], layout="channel"
             ) as preview:
-                page = await browser.new_page(viewport={"width": 400, "height": 1200}, device_scale_factor=1.5)
+                page = await browser.new_page(viewport={"width": 390, "height": 1200}, device_scale_factor=1.5)
                 await page.goto(preview.url)
                 message = page.locator("article.channel-message", has_text=text).last
                 await message.scroll_into_view_if_needed()
@@ -61,15 +69,15 @@ async def panel(browser, lines, viewer, text):
     return Image.open(io.BytesIO(shot)).convert("RGB")
 
 
-async def main():
+async def main(names):
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         return "No Chromium or Chrome on PATH. Install one, or name it in $CHROMIUM."
     FOLDER.mkdir(exist_ok=True)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
-        for name, panels in PICTURES.items():
-            images = [await panel(browser, *each) for each in panels]
+        for name in names:
+            images = [await panel(browser, *each) for each in PICTURES[name]]
             size = (sum(image.width for image in images), max(image.height for image in images) + 2 * GAP)
             picture = Image.new("RGB", size, images[0].getpixel((2, images[0].height // 2)))
             for index, image in enumerate(images):
@@ -80,4 +88,4 @@ async def main():
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main()))
+    sys.exit(asyncio.run(main(sys.argv[1:] or PICTURES)))

@@ -34,7 +34,7 @@ def wins(game, smart, other, fights, *orders):
         state = with_orders(state, lambda fighter: fighter.side == "Smart" or None)
         for _ in range(fights // 2):
             ending = play_out(state, lambda faces: int(rng.random() * faces) + 1)
-            won += ending.is_finished and any(each.side == "Smart" for each in ending.standing)
+            won += ending.is_finished and any(ending.fighters[each].side == "Smart" for each in ending.standing)
     return 100 * won / fights
 
 

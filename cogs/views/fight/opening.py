@@ -21,12 +21,14 @@ def add_npcs_button(encounter: int) -> Control:
 def gathering_buttons(encounter: Encounter) -> list[Control]:
     """Those that still apply."""
     join, npcs = button("Join", "join", encounter.id, style="primary"), add_npcs_button(encounter.id)
+    forecast = button("Forecast", "forecast", encounter.id)
     if encounter.state.phase != "gathering":
-        return [join, npcs] if encounter.is_open else []
+        return [join, npcs, forecast] if encounter.is_open else []
     return [
         join,
         button("Weapon…", "weapon", encounter.id),
         npcs,
+        forecast,
         button("Start", "start", encounter.id, style="success"),
     ]
 

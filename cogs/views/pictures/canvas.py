@@ -1,4 +1,4 @@
-"""What both pictures share: an opaque panel that reads on any theme, and a pattern for each severity."""
+"""What the pictures share: an opaque panel that reads on any theme, and a pattern for each severity."""
 
 import io
 from collections.abc import Sequence
@@ -29,6 +29,9 @@ class Canvas:
 
     def line(self, *points: int, color: str = FAINT, width: int = 1) -> None:
         self._draw.line([point * _SCALE for point in points], fill=color, width=width * _SCALE)
+
+    def dot(self, x: int, y: int, radius: int, color: str, fill: str) -> None:
+        self._draw.circle((x * _SCALE, y * _SCALE), radius * _SCALE, fill, color, 2 * _SCALE)
 
     def shape(self, box: Box, radius: int, severity: int) -> None:
         left, top, right, bottom = _scaled(box)

@@ -103,7 +103,7 @@ async def test_setting_up_is_one_card_whose_buttons_go(table):
     assert table.field("Halloweeners") == "Ganger 1 · knife\nGanger 2 · knife\nTroll"
     assert await table.last_command() == "/npc add sheet:2 gangers, troll side:Halloweeners auto:True"
     assert "ann: initiative 9" in await table.do("restart", "gm [Start] | d6 6 1 1 1") and len(table.posts) == 2
-    assert labels(table.public()[0]) == ["Join", "Add NPCs…"] and "Hash" not in table.board()
+    assert labels(table.public()[0]) == ["Join", "Add NPCs…", "Forecast"] and "Hash" not in table.board()
     await table.do("bob [Join]")
     assert "bob" in table.board() and "bob" in table.field("Players")
     await table.do("gm /encounter close", "gm [Close encounter]")

@@ -126,7 +126,7 @@ async def test_npcs_from_the_form(table):
     await table.refused("ann [Add NPCs]", "Only a GM")
     await table.do("gm [Add NPCs]", "gm <sheet:veteran name:Sentry count:2 weapon:bayonet marks:Surprised>")
     assert await table.last_command() == "/npc add sheet:veteran name:Sentry count:2 weapon:bayonet surprised:True"
-    assert labels(table.public()[-1]) == ["Join", "Weapon…", "Add NPCs…", "Start"]
+    assert labels(table.public()[-1]) == ["Join", "Weapon…", "Add NPCs…", "Forecast", "Start"]
 
 
 async def test_a_thread_is_a_channel_of_its_own(table):

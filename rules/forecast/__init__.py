@@ -1,0 +1,1 @@
+"""Playing a fight many times over (C38): what is asked, the dice, and the tally."""

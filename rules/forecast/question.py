@@ -1,0 +1,88 @@
+"""What a forecast is asked, checked before any fight is played."""
+
+from typing import NamedTuple
+
+from rules import commands as c
+from rules.characters import Character
+from rules.engine import roster, sides, taking_up
+from rules.engine.sheet_choice import sheets_wanted
+from rules.errors import Refusal, quote, within
+from rules.frozen import replace
+from rules.game import GameFight
+from rules.games import fight_of
+from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, State
+from rules.queries.secrecy import Secrecy
+
+USUAL_FIGHTS, MOST_FIGHTS = 200, 5000
+
+
+class Against(NamedTuple):
+    """A sheet of which more and more come."""
+
+    sheet: Character
+    party: str  # the side that they come against
+    most: int  # that there is room for
+
+    def added_to(self, state: State, count: int) -> State:
+        fight, own = fight_of(state), (self.sheet,) if self.sheet.id else ()
+        roster.add_npcs(fight, c.AddNpc(sheet=self.sheet.name, count=count, characters=own))
+        return fight.freeze()
+
+
+class Question(NamedTuple):
+    state: State
+    fights: int = USUAL_FIGHTS
+    against: Against | None = None
+
+
+def question_about(
+    state: State,
+    secrecy: Secrecy,
+    *,
+    add: str | None = None,
+    against: str | None = None,
+    fights: int = USUAL_FIGHTS,
+    own: tuple[Character, ...] = (),
+    behind: tuple[Character, ...] = (),
+) -> Question:
+    """`own` are the caller's characters, and `behind` the fighters', whose wounds a start would take up (C22)."""
+    if secrecy.hides(*state.fighters):
+        raise Refusal("A forecast would give away a secret NPC's figures, so only a GM can have one of this fight.")
+    within("fights", fights, 1, MOST_FIGHTS)
+    fight = fight_of(state)
+    if not secrecy.lifted:
+        _forget_secret_durations(fight)
+    if fight.phase == "gathering":
+        taking_up.take_up_all(fight, behind)
+    if add is not None:
+        roster.add_npcs(fight, c.AddNpc(sheet=add, characters=own))
+    if against is not None:
+        return Question(fight.freeze(), fights, _against(fight, against, own))
+    if sides.is_decided(fight):
+        raise Refusal(
+            "Nobody who can fight has an enemy here, so there is nothing to forecast. "
+            f"Imagine some with add:, such as /forecast add:2 {fight.game.sheets.newcomer}."
+        )
+    return Question(fight.freeze(), fights)
+
+
+def _forget_secret_durations(fight: GameFight) -> None:
+    """A secret NPC who has left may have left a modifier behind. As on a player's board, it has no end."""
+    for fighter in list(fight.fighters.values()):
+        known = (replace(each, turns=None) if each.from_a_secret else each for each in fighter.modifiers)
+        fight.update(fighter, modifiers=tuple(known))
+
+
+def _against(fight: GameFight, typed: str, own: tuple[Character, ...]) -> Against:
+    (sheet, count), *more = sheets_wanted(fight.game, c.AddNpc(sheet=typed, characters=own))
+    if more or count > 1:
+        raise Refusal(f"against: takes one sheet, and tries 1, 2, 3… of it. Put a list like {quote(typed)} in add:.")
+    standing = fight.still_fighting()
+    parties = [each.side for each in standing if each.side != OPPONENTS and each.owner is not None]
+    parties += [PLAYERS for each in standing if each.side == PLAYERS]
+    if not parties:
+        raise Refusal("against: needs a party that can fight, and there is none. Players join with /join.")
+    room = MOST_FIGHTERS - len(fight.fighters)
+    against = Against(sheet, PLAYERS if PLAYERS in parties else parties[0], room)
+    against.added_to(fight.freeze(), max(1, room))  # refuses if there is no room, or no name for the last of them
+    return against
