@@ -55,7 +55,10 @@ def orders_rest(fight: GameFight) -> bool:
 
 
 def next_by_orders(fight: GameFight) -> Action | None:
-    for action in who.ready(fight):
+    """With free turns too, orders keep to the list: only a person may act out of order."""
+    for action in who.ready(fight)[:1]:
+        if fight.free_turns and action != min(who.pending_actions(fight), key=lambda each: each.rank):
+            return None
         if has_orders(fighter := fight[action.fighter]) and not busy_quarry(fight, fighter):
             return None if orders_rest(fight) else action
     return None

@@ -18,7 +18,8 @@ from rules.tactics.scenes import ATTACKER, TARGET, Onlooker, Scene, as_in_a_scen
 from rules.tactics.weighing import REMEMBERED, Blow
 
 _WORK_OF_A_SCENE = 4  # in steps of plain play, at worst
-_LATER = 0.5  # what a blow is worth that has to wait for another action
+# What a blow is worth if the fighter has to move first: in this action, and if it must wait for another.
+_AFTER_MOVING, _LATER = 0.9, 0.1
 
 
 class Choice(NamedTuple):
@@ -80,16 +81,18 @@ def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Cho
     fight.note_work(_WORK_OF_A_SCENE * (len(targets) + 2))
     near = {scene: blows[0].worth for scene in targets if (blows := weighing.simple_blows(scene))}
     threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
+    head_start = 0.0  # what looking ahead adds to a blow, as it would to one that is made after moving
     if near:
         scene = max(near, key=near.__getitem__)
         for worth, blow in _with_the_pool(scene, pool, threat):
+            head_start = max(head_start, worth - max(0, near[scene]))
             yield _attack(fighter, targets[scene], blow, worth)
     for scene, enemy in targets.items():
         if scene.distance > 1 and isinstance(move := if_legal(fight, fighter, c.Move(toward=enemy.id)), MovePlan):
             arrives = not move.cost and move.meters == abs(enemy.at - fighter.at) - 1
             blows = weighing.simple_blows(replace(scene, distance=1, moved=bool(fighter.sheet.ranged)))
             # Being kept off in the first turn of contact is no reason to stay away.
-            worth = (blows[0].worth if blows else 0.01) * (1 if arrives and scene not in near else _LATER)
+            worth = head_start + (blows[0].worth if blows else 0.01) * (_AFTER_MOVING if arrives else _LATER)
             yield Choice(worth, c.Move(toward=enemy.id), Reasoned("close in", fighter=fighter.id, other=enemy.id))
 
 

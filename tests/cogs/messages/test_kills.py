@@ -14,6 +14,7 @@ MOB = (*TWILIGHT, "gm /npc add sheet:novice name:Thug count:2 auto:True", "gm /e
 LUCKY = (SHADOWRUN[0] + " karma:3", *SHADOWRUN[1:], "gm /orders pool:0 as:*")
 STRUCK = (*LUCKY, "gm /encounter start | d6 4 2", "van /strike target:Scum")
 COUNTER = "| d6 4 1 2 2 3, d6 4 5 1"
+SLOW_ANN = "ann /character create twilight name:Ann str:8 agl:1 con:6 initiative:1 unarmed:5"
 FREE = "gm /encounter set setting:turns value:free"
 # The lines before, the line that the kill interrupts, and what the channel then has to say exactly once.
 SCENES = {
@@ -26,7 +27,7 @@ SCENES = {
         "Thug 2 kicks",
     ),
     "a run after a defense with free turns": (
-        (TWILIGHT[0], *TWILIGHT[2:4], MOB[-2], FREE, "gm /encounter start | d20 9"),
+        (SLOW_ANN, *TWILIGHT[2:4], MOB[-2], FREE, "gm /encounter start | d20 9"),
         "ann [Take it] | d6 2, d20 10",
         "Thug 2 kicks",
     ),

@@ -199,7 +199,8 @@ def test_c28_orders_go_on_when_everybody_has_them():
 
 
 def test_c28_with_free_turns_orders_wait_for_their_quarry():
-    bout = Bout("twilight", ann=ANN).play("gm /encounter set setting:turns value:free", f"{THUGS} auto:True")
+    slow = ANN | {"initiative": 1, "agl": 1}
+    bout = Bout("twilight", ann=slow).play("gm /encounter set setting:turns value:free", f"{THUGS} auto:True")
     assert attacks(bout.play("gm /encounter start | d20 10 9")) == [
         ("Thug 1", "kick", "Ann"),
         ("Thug 2", "kick", "Ann"),
@@ -252,3 +253,10 @@ def test_c30_an_attack_that_cannot_be_made_starts_nothing():
         quick_fight.commands_for(
             EncounterState(game="twilight"), c.Join(by=caller("gm")), c.Attack("kick", "elite", pool=1)
         )
+
+
+def test_c28_with_free_turns_orders_wait_for_the_actions_ahead_of_theirs():
+    bout = Bout("twilight", ann=ANN).play("gm /encounter set setting:turns value:free")
+    bout.play("gm /npc add sheet:novice auto:True", "gm /encounter start")
+    assert attacks(bout) == []
+    assert attacks(bout.play("ann /next | d20 14")) == [("Novice", "kick", "Ann")]
