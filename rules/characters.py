@@ -7,14 +7,10 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from rules.errors import Refusal, listing, within
-from rules.terms import (
-    GameId,
-    KarmaOrder,
-    Place,
-)
+from rules.terms import GameId, KarmaOrder, Place, SheetKey
 
 # A sheet as it is typed, saved and exported: keyed by the options of `/character create`.
-Values = Mapping[str, int | str]
+Values = Mapping[SheetKey, int | str]
 Damage = Mapping[Place, int]
 
 
@@ -68,7 +64,7 @@ S = TypeVar("S", bound=Sheet)
 class Field:
     """One line of a sheet. Without `limits` it is text, which `read` checks and puts in its usual form."""
 
-    key: str
+    key: SheetKey
     label: str
     limits: tuple[int, int] | None = None
     required: bool = False
@@ -77,9 +73,9 @@ class Field:
     stock: Mapping[str, str] = field(default_factory=dict)  # each name, with its figures
     example: str = ""
     # How sheets write it:
-    asset_of: str | None = None  # a skill shown as `level / asset`, where the asset adds this attribute
-    rated_by: str | None = None  # a name followed by a number, which belongs to this other field
-    dice_after: str | None = None  # `9 + 3D6`: this field counts the dice, and that one is the first number
+    asset_of: SheetKey | None = None  # a skill shown as `level / asset`, where the asset adds this attribute
+    rated_by: SheetKey | None = None  # a name followed by a number, which belongs to this other field
+    dice_after: SheetKey | None = None  # `9 + 3D6`: this field counts the dice, and that one is the first number
     has_formula: bool = False  # left out, it follows from other fields, as `derived` says under its label
     paired: bool = False  # `4/3`: the second figure is another rating, of no use here
     near: tuple[str, ...] = ()  # labels that are not this field's, though their writer may have meant it
@@ -100,8 +96,8 @@ class SheetRules(Generic[S]):
     derived: Callable[[S], Mapping[str, int]]
     warnings: Callable[[S], list[str]]
     # The field, if any, by which a saved character keeps the rules of the stock NPC that it was made from.
-    stock_key: str | None = None
-    by_key: Mapping[str, Field] = field(init=False)
+    stock_key: SheetKey | None = None
+    by_key: Mapping[SheetKey, Field] = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "by_key", {each.key: each for each in self.fields})
@@ -113,10 +109,10 @@ class SheetRules(Generic[S]):
         return self.construct({key: self.by_key[key].checked(value) for key, value in values.items()})
 
 
-def stated(values: Mapping[str, int | str | None]) -> dict[str, int | str]:
+def stated(values: Mapping[SheetKey, int | str | None]) -> dict[SheetKey, int | str]:
     """Leave out what a sheet lacks."""
     return {key: value for key, value in values.items() if value is not None and value != ""}
 
 
-def optional_number(values: Values, key: str) -> int | None:
+def optional_number(values: Values, key: SheetKey) -> int | None:
     return int(values[key]) if key in values else None

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from rules.characters import Field, Item
 from rules.errors import Refusal, listing, quote
 from rules.names import HINT_SEPARATOR, clean_name, fold, squash, tidy
+from rules.terms import SheetKey
 
 T = TypeVar("T", bound=Item)
 
@@ -26,7 +27,7 @@ class Catalog(Generic[T]):
     own: Callable[[str, str], T | None]  # from a name and what its brackets hold; None if that is malformed
     example: str
     aliases: Mapping[str, str]
-    key: str = ""  # on a sheet, if that is not its kind
+    key: SheetKey
 
     @cached_property
     def spellings(self) -> Mapping[str, str]:
@@ -60,15 +61,15 @@ class Catalog(Generic[T]):
             raise Refusal(f"A fighter can have at most {MOST_PIECES} {what}.")
         return tuple(item for piece in pieces if (item := self.read(piece)) is not None)
 
-    def field(self, *aliases: str, several: bool = False, rated_by: str | None = None) -> Field:
+    def field(self, *aliases: str, several: bool = False, rated_by: SheetKey | None = None) -> Field:
         """The line of a sheet that holds this gear."""
 
         def usual_form(text: str) -> str:
             return "; ".join(map(str, self.read_list(text))) if several else str(self.read(text) or "")
 
         return Field(
-            self.key or self.kind,
-            (self.key or self.kind).capitalize(),
+            self.key,
+            self.key.capitalize(),
             aliases=aliases,
             read=usual_form,
             stock={name: item.figures for name, item in self.stock.items()},

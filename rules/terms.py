@@ -25,6 +25,15 @@ Place = Literal[Location, Track]  # where damage is kept
 Difficulty = Literal["Easy", "Average", "Difficult", "Formidable", "Impossible"]
 SettableCondition = Literal["surprised", "prone", "unconscious", "dead", "out"]
 Condition = Literal[SettableCondition, "dying", "controlled", "immobilized", "off-balance"]
+SheetKey = Literal[
+    "unarmed", "armed", "weapon", "armor", "ranged",
+    "str", "agl", "con", "initiative", "acrobatics", "ucd", "grade", "small-arms", "thrown",
+    "body", "quickness", "strength", "intelligence", "willpower", "style", "style-rating", "implants", "reaction",
+    "initiative-dice", "pool", "reach", "karma", "threat", "unarmed-damage", "firearms", "throwing", "professional",
+    "pain-resistance",
+    # What else a written sheet may state:
+    "name", "surname", "first name", "street name", "game", "metatype", "damage taken", "dead", "ballistic", "impact",
+]  # fmt: skip
 Stage = Literal["defense", "karma"]  # what an exchange waits for
 HowAnswered = Literal["chosen", "orders", "timeout", "forced"]
 

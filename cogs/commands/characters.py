@@ -1,6 +1,6 @@
 """`/character`: a user's saved sheets. All answers are private, but for healing."""
 
-from typing import Literal
+from typing import Literal, cast
 
 import discord
 from discord import app_commands
@@ -33,6 +33,7 @@ from rules.sheets.writer import write_sheet
 from rules.terms import (
     GameId,
     Location,
+    SheetKey,
     Track,
 )
 
@@ -183,7 +184,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
 
 async def _create(call: Call, game: GameId) -> None:
     """The command's options are named as the sheet's keys are."""
-    values = stated(dict(iter(call.interaction.namespace)))
+    values = stated({cast("SheetKey", key): value for key, value in call.interaction.namespace})
     name = names.clean_name(str(values.pop("name", "")))
     await save_characters(call, [Character(game, name, GAMES[game].sheets.build(values).values())])
 

@@ -28,7 +28,7 @@ from rules.game import Game
 from rules.games import GAMES
 from rules.names import HINT_SEPARATOR, fold, keyword
 from rules.queries.offers import targets_for
-from rules.terms import among
+from rules.terms import SheetKey, among
 
 Suggested = Iterable[tuple[str | int, str]]  # each value, with a hint that is shown beside it
 Suggest = Callable[[discord.Interaction, str], Coroutine[object, object, list[Choice[str | int | float]]]]
@@ -187,7 +187,7 @@ async def own_character(typing: Typing) -> Suggested:
     return [(name_of(each), GAMES[each.game].title) for each in owned]
 
 
-def gear(key: str, *, several: bool = False) -> Suggest:
+def gear(key: SheetKey, *, several: bool = False) -> Suggest:
     def candidates(typed: str, game: Game) -> Iterator[tuple[str, str]]:
         field = game.sheets.by_key[key]
         before, separator, last = typed.rpartition(";") if several else ("", "", typed)

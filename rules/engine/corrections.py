@@ -17,6 +17,7 @@ from rules.settings import TURNS
 from rules.terms import (
     SETTABLE_CONDITIONS,
     SettableCondition,
+    SheetKey,
 )
 
 LONGEST_NOTE = 60
@@ -156,7 +157,7 @@ def edit(fight: GameFight, command: c.Edit) -> None:
 
 
 def sheet_edited(fight: GameFight, before: Fighter, after: Fighter) -> SheetEdited:
-    def text(values: Values, key: str) -> str | None:
+    def text(values: Values, key: SheetKey) -> str | None:
         return str(values[key]) if key in values else None
 
     old, new = before.sheet.values(), after.sheet.values()

@@ -144,6 +144,7 @@ _HALF_IMPACT = (*_SHOCK, "monofilament whip")
 
 WEAPONS: Catalog[Weapon] = Catalog(
     kind="weapon",
+    key="weapon",
     stock={
         name: Weapon(name, reach, read_code(code), name in _IMPLANTS, name in _HALF_IMPACT, name in _SHOCK)
         for name, reach, code in (
@@ -181,6 +182,7 @@ WEAPONS: Catalog[Weapon] = Catalog(
 
 ARMOR: Catalog[Armor] = Catalog(
     kind="armor",
+    key="armor",
     stock={
         name: Armor(name, against_blows, against_bullets)
         for name, against_bullets, against_blows in (
@@ -218,6 +220,7 @@ ARMOR: Catalog[Armor] = Catalog(
 
 STYLES: Catalog[Style] = Catalog(
     kind="style",
+    key="style",
     stock={
         name: Style(name, dice)
         for name, dice in (

@@ -8,8 +8,9 @@ from rules.characters import Field, SheetRules, Values, optional_number, stated
 from rules.errors import Refusal
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Code, Style, Weapon, ballistic, impact, read_code
 from rules.shadowrun.ranged import RANGED, Ranged
+from rules.terms import SheetKey
 
-_ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
+_ATTRIBUTES: tuple[SheetKey, ...] = ("body", "quickness", "strength", "intelligence", "willpower")
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
@@ -125,8 +126,8 @@ def _warnings(sheet: Sheet) -> list[str]:
 
 
 def _stock(figures: tuple[int, ...], also: Values) -> Values:
-    shooting = dict.fromkeys(("firearms", "throwing"), figures[-1])
-    return {**dict(zip((*_ATTRIBUTES, "unarmed", "armed"), figures, strict=True)), **shooting, **also}
+    keys: tuple[SheetKey, ...] = (*_ATTRIBUTES, "unarmed", "armed")
+    return {**dict(zip(keys, figures, strict=True)), "firearms": figures[-1], "throwing": figures[-1], **also}
 
 
 def _paired(*labels: str) -> tuple[str, ...]:

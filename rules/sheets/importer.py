@@ -18,6 +18,7 @@ from rules.sheets.meaning.interpret import game_of, read_record
 from rules.sheets.reading import LeftOut, Reading
 from rules.sheets.sections import FIGURES, THINGS, section_of, words_of
 from rules.sheets.source import Source, Text, unplaced
+from rules.terms import SheetKey
 
 MOST_BYTES = 256 * 1024
 MOST_LINES = 10_000
@@ -135,9 +136,9 @@ def bears_on_a_fight(text: Text) -> str:
     return as_typed("…" * bool(start) + shown[start : start + 99]) if found else ""
 
 
-def _mentions(game: Game, texts: Iterable[Text]) -> dict[str, Text]:
+def _mentions(game: Game, texts: Iterable[Text]) -> dict[SheetKey, Text]:
     """Where each needed figure is named. In a sentence, a single letter counts only among others."""
-    found: dict[str, Text] = {}
+    found: dict[SheetKey, Text] = {}
     for text in texts:
         words = [
             word for word in words_of(text.shown[:2000]) if word in LABELS[game.id] and LABELS[game.id][word].required

@@ -10,6 +10,7 @@ from rules.games import GAMES
 from rules.names import fold
 from rules.sheets.sections import ALIEN, ASIDE, FIGURES, LONGEST_LABEL, Section, noun_of, section_of, words_of
 from rules.sheets.source import Text
+from rules.terms import SheetKey
 
 GAP = "???"  # in a form, where a figure is missing or unclear
 ENOUGH = 3  # needed figures, which make a sheet
@@ -21,7 +22,8 @@ SURNAME, FIRST_NAME = Field("surname", "Last name"), Field("first name", "Given 
 ALIAS = Field("street name", "Handle", aliases=("real name", "alias", "aka", "callsign", "nickname"))
 GAME, METATYPE = Field("game", "Rules", aliases=("system",)), Field("metatype", "Race", aliases=("species", "meta"))
 DAMAGE, DEAD = Field("damage taken", "Damage taken"), Field("dead", "Dead")
-RATINGS = [Field(each, f"{each} armor", (0, 99), aliases=(f"armor {each}",)) for each in ("ballistic", "impact")]
+_RATED: tuple[SheetKey, ...] = "ballistic", "impact"
+RATINGS = [Field(each, f"{each} armor", (0, 99), aliases=(f"armor {each}",)) for each in _RATED]
 # Attributes that melee has no use for, though they stand in the same row as those that it has.
 _OTHER_ATTRIBUTES = {"c", "e", "m", "cha", "chr", "charisma", "ess", "essence", "mag", "magic", "edu", "education"}
 _BLANK = {"", "-", "--", "---", "–", "—", "x", "none", "n/a", "na", "untrained", "nil", "null"}

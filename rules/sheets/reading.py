@@ -11,7 +11,7 @@ from rules.games import GAMES
 from rules.sheets.labels import NAME
 from rules.sheets.layouts.markup import as_typed
 from rules.sheets.source import Text
-from rules.terms import Place
+from rules.terms import Place, SheetKey
 
 
 class LeftOut(NamedTuple):
@@ -27,24 +27,24 @@ class Reading:
     game: Game
     line: int
     name: str = ""
-    values: dict[str, int | str] = field(default_factory=dict)
+    values: dict[SheetKey, int | str] = field(default_factory=dict)
     damage: dict[Place, int] = field(default_factory=dict)
     dead: bool = False
-    sources: dict[str, list[Text]] = field(default_factory=dict)  # by key; that of a blank has no value
-    gaps: dict[str, str] = field(default_factory=dict)  # each field to ask for, with why; "" if it is missing
+    sources: dict[SheetKey | None, list[Text]] = field(default_factory=dict)  # by key; that of a blank has no value
+    gaps: dict[SheetKey, str] = field(default_factory=dict)  # each field to ask for, with why; "" if it is missing
     remarks: list[str] = field(default_factory=list)  # choices that may be wrong
     left_out: list[LeftOut] = field(default_factory=list)
     explained: list[Text] = field(default_factory=list)  # left over, but not to be pointed out a second time
 
-    def take(self, key: str, value: int | str, sources: Iterable[Text]) -> None:
+    def take(self, key: SheetKey, value: int | str, sources: Iterable[Text]) -> None:
         """The one way onto the sheet."""
         self.values[key] = value
         self.cite(key, sources)
 
-    def cite(self, key: str, sources: Iterable[Text]) -> None:
+    def cite(self, key: SheetKey | None, sources: Iterable[Text]) -> None:
         self.sources.setdefault(key, []).extend(filter(None, sources))
 
-    def ask(self, key: str, line: int, why: str) -> None:
+    def ask(self, key: SheetKey, line: int, why: str) -> None:
         self.values.pop(key, None)
         self.sources.pop(key, None)
         self.gaps[key] = as_typed(f"Line {line}: {why}")
@@ -55,7 +55,7 @@ class Reading:
         self.left_out.append(LeftOut(line, as_typed(called or " ".join(texts).strip()), as_typed(why)))
 
     @property
-    def fields(self) -> Mapping[str, Field]:
+    def fields(self) -> Mapping[SheetKey, Field]:
         return self.game.sheets.by_key
 
     @property

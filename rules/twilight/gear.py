@@ -84,6 +84,7 @@ GARROTE = Weapon("garrote", None)
 
 WEAPONS: Catalog[Weapon] = Catalog(
     kind="weapon",
+    key="weapon",
     stock={
         weapon.name: weapon
         for weapon in (
@@ -106,6 +107,7 @@ WEAPONS: Catalog[Weapon] = Catalog(
 
 ARMOR: Catalog[Armor] = Catalog(
     kind="armor",
+    key="armor",
     stock={
         armor.name: armor
         for armor in (

@@ -100,8 +100,8 @@ def _warnings(sheet: Sheet) -> list[str]:
 
 
 def _grade(initiative: int, attribute: int, skill: int) -> Values:
-    attributes = dict.fromkeys(("str", "agl", "con"), attribute)
-    return attributes | {"initiative": initiative} | dict.fromkeys(("unarmed", "armed", "small-arms", "thrown"), skill)
+    skills: Values = {"unarmed": skill, "armed": skill, "small-arms": skill, "thrown": skill}
+    return {"str": attribute, "agl": attribute, "con": attribute, "initiative": initiative, **skills}
 
 
 def _read_grade(text: str) -> str:

@@ -12,6 +12,7 @@ from rules.sheets.layouts.markup import as_typed
 from rules.sheets.meaning.armor import NO_ARMOR
 from rules.sheets.reading import Reading
 from rules.sheets.source import Text
+from rules.terms import SheetKey
 
 _ROOM_FOR_OBJECTIONS = 1500
 _PAGE = 2000  # characters, which a phone shows in a few screens
@@ -54,7 +55,7 @@ def _few(texts: Iterable[str]) -> str:
 
 
 def _sources(reading: Reading, whose: str) -> dict[str, str]:
-    values = {"name": ("Name", reading.name)} if reading.name else {}
+    values: dict[SheetKey, tuple[str, str]] = {"name": ("Name", reading.name)} if reading.name else {}
     values |= {
         key: (field.label, str(reading.values[key])) for key, field in reading.fields.items() if key in reading.values
     }

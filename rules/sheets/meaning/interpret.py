@@ -132,6 +132,6 @@ def _not_as_written(reading: Reading, facts: list[Fact]) -> Iterator[Fact]:
             except Refusal:
                 yield from scan(fact.value.cut(1, -1), fact.section, fact.label)
         elif fact.section in THINGS and is_blank(fact.value) and not fact.fields:
-            reading.cite(field.key if field else "", fact.texts)
+            reading.cite(field.key if field else None, fact.texts)
         else:
             yield fact

@@ -117,8 +117,8 @@ class NumberReader:
     def _level(self, field: Field, fact: Fact, section: Section, figure: Figure) -> None:
         """A Twilight skill, which may come with its asset, or as that alone."""
         attribute, label = (
-            self.reading.values.get(field.asset_of or ""),
-            self.reading.fields[field.asset_of or ""].label,
+            self.reading.values.get(field.asset_of or field.key),
+            self.reading.fields[field.asset_of or field.key].label,
         )
         level, asset = figure.first, (figure.slashed or [figure.in_play])[-1]
         if (plain := _column(fact, (*PLAIN_COLUMNS, *BASE_COLUMNS))).isdecimal():
@@ -142,7 +142,7 @@ class NumberReader:
             found := read_initiative(" ".join(sources).strip()[:LONGEST_VALUE] + "d6" * count.isdigit(), self.footnotes)
         ):
             return None
-        (figure, dice, passed_some), base = found, reading.fields[field.dice_after or ""]
+        (figure, dice, passed_some), base = found, reading.fields[field.dice_after or field.key]
         stated = reading.values.get(base.key)
         if figure and rank >= _USUAL and stated != figure:
             if passed_some or (

@@ -15,10 +15,11 @@ from rules.sheets.meaning.things import Thing
 from rules.sheets.reading import Reading
 from rules.sheets.sections import words_of
 from rules.sheets.source import Text
+from rules.terms import SheetKey
 
 # For each skill and the field with its weapon: how its branches' names begin, from the widest to the narrowest, and
 # the stock weapons that each covers. The weapon's own name is narrower than all.
-_BRANCHES: dict[tuple[str, str], dict[tuple[str, ...], tuple[str, ...]]] = {
+_BRANCHES: dict[tuple[SheetKey, SheetKey], dict[tuple[str, ...], tuple[str, ...]]] = {
     ("armed", "weapon"): {
         ("edged", "blade"): ("knife", "survival knife", "sword", "katana", "combat axe"),
         ("polearm", "staves", "staffs"): ("pole arm", "staff", "combat axe"),
