@@ -20,6 +20,7 @@ from rules.tactics.weighing import REMEMBERED, Blow
 _WORK_OF_A_SCENE = 4  # in steps of plain play, at worst
 # What a blow is worth if the fighter has to move first: in this action, and if it must wait for another.
 _AFTER_MOVING, _LATER = 0.9, 0.1
+_PRESSING_HOME = 3  # a blow at anybody else gives up what a hold has gained
 
 
 class Choice(NamedTuple):
@@ -83,7 +84,8 @@ def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Cho
     threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
     head_start = 0.0  # what looking ahead adds to a blow, as it would to one that is made after moving
     if near:
-        scene = max(near, key=near.__getitem__)
+        held = {hold.on for hold in fight.holds_by(fighter)}
+        scene = max(near, key=lambda each: near[each] * (_PRESSING_HOME if targets[each].id in held else 1))
         for worth, blow in _with_the_pool(scene, pool, threat):
             head_start = max(head_start, worth - max(0, near[scene]))
             yield _attack(fighter, targets[scene], blow, worth)

@@ -24,6 +24,7 @@ from rules.terms import PARTS
 
 REMEMBERED = 2048  # scenes, by each function
 _MOST_SHOTS = 5
+_DELAY = 0.25  # of a lost action's worth: its blow is only put off
 _WHILE_HELD = 0.2  # of a hold's worth, to one who will have to let go and see to the next enemy
 
 
@@ -55,7 +56,8 @@ class _Scales:
 
     def __init__(self, scene: Scene, *, counts_actions: bool = True) -> None:
         self.fight = scene.fight()
-        self._their_action = _action_worth(scene.turned()) if counts_actions and scene.target.has_action else 0
+        has_action = counts_actions and scene.target.has_action
+        self._their_action = _DELAY * _action_worth(scene.turned()) if has_action else 0
         self._hold_lasts = _WHILE_HELD if scene.is_outnumbered else 1
 
     def _loss(self, toll: Toll) -> float:

@@ -55,9 +55,12 @@ def progress(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighte
     """How far toward being out of the fight a tighter hold takes them, in percent. A grapple never gets there."""
     if held.unconscious or (kind == "grapple" and controllers(fight, held)):
         return 0
-    missing = _hits_to_control(fight, held) - fight.hold_between(holder, held, kind).amount
+    own = fight.hold_between(holder, held, kind)
+    missing = _hits_to_control(fight, held) - own.amount
     tightenings = max(1, -(-missing // _grip(holder, kind).total))
-    return (100 if kind == "strangle" else 20) // tightenings
+    # Holds do not add up, so one that is behind another's may well come too late.
+    is_behind = any(each.amount > own.amount and each.kind == kind for each in fight.holds_on(held))
+    return (100 if kind == "strangle" else 20) // (tightenings * (3 if is_behind else 1))
 
 
 def tighten(fight: TwilightFight, holder: TwilightFighter, held: TwilightFighter, kind: HoldKind) -> None:

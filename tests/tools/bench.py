@@ -20,6 +20,7 @@ from tests.support.fake_discord import DEFER
 from tests.support.process import ANN, BOB, CHANNEL, GM, buttons, hosting, is_private
 from tests.tools.bench_brawl import brawls
 from tests.tools.bench_forecast import during_a_forecast, two_cores
+from tests.tools.bench_rules import against_the_release, cold_decisions
 
 ROUNDS, SAMPLES, TABLES = 9, 20, 200
 CROWD, EXPORTED, MANY = CHANNEL + 1, CHANNEL + 2, range(CHANNEL + 1000, CHANNEL + 1000 + TABLES)
@@ -163,7 +164,8 @@ async def latency(small, large):
         user_large=lambda: command_times(large.fake, "history show", user=GM),
     )
     detail = f"{ms['attack']:.2f} ms against {ms['noop']:.2f} + {ms['commit']:.2f} ms"
-    report("An attack, against nothing + a commit", ms["attack"] / (ms["noop"] + ms["commit"]), 3, detail=detail)
+    report("An attack, against nothing + a commit", ms["attack"] / (ms["noop"] + ms["commit"]), 1.7, detail=detail)
+    cold_decisions(report, ms["attack"])
     report("An attack among 50 fighters", ms["crowd"] / ms["attack"], 10)
     report("An attack with 1,000,000 entries", ms["attack_large"] / ms["attack"], 1.2)
     for name in ("fighter", "user"):
@@ -219,7 +221,7 @@ async def throughput(host):
     report(
         f"{TABLES} channels at once, against nothing",
         statistics.median(ratios) * 100,
-        15,
+        33,
         at_least=True,
         unit="%",
         detail=detail,
@@ -253,7 +255,7 @@ async def memory(host):
         played += len((await under_load(host.fake, lambda channel: one_turn(host.fake, channel), 10))[1])
         host.fake.forget()
         sizes.append(megabytes(host))
-    report(f"Memory with {TABLES} live tables", max(sizes), 100, unit=" MB")
+    report(f"Memory with {TABLES} live tables", max(sizes), 90, unit=" MB")
     report("Its growth over 100,000 commands", sizes[-1] - sizes[0], 5, unit=" MB")
 
 
@@ -336,6 +338,7 @@ async def main(parts):
     print(f"{platform.platform()}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
     if "rules" in parts:
         pure_rules()
+        against_the_release(report)
     # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(dir=Path.cwd(), prefix=".bench") as folder:
         if "brawl" in parts:
