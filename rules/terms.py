@@ -74,3 +74,6 @@ def one_of(text: str, terms: Iterable[Term]) -> Term:
     if (term := among(text, terms)) is None:
         raise Refusal(f"{quote(text)} is not one of {listing(terms)}.")
     return term
+
+
+SHOCK = "shock"  # the one reason for a lasting modifier that the rules give themselves (S41)

@@ -11,7 +11,7 @@ from bot.store import encounters, history, traces
 from bot.store.erasure import OWNED_BY_USERS
 from bot.store.records import Encounter
 from rules import frozen
-from rules.events import Acted, Event, Said
+from rules.events import Event
 from rules.names import fold
 from rules.record import codec
 from rules.record.erasure import (
@@ -23,9 +23,10 @@ from rules.record.erasure import (
     leaves_words_on_fighter,
     mention_of,
     sides_named,
+    typed_words,
     without_mentions,
+    without_repeats,
 )
-from rules.record.texts import texts_in
 from rules.record.transcript import Line
 
 _MENTIONS = "(instr(CAST(line AS TEXT), :user) OR instr(CAST(events AS TEXT), :user))"
@@ -142,16 +143,16 @@ def _erase_own_entries(db: Connection, values: Mapping[str, int], marked: defaul
         values,
     ).fetchall()
     first_namers = cache(partial(_first_namers, db, values["channel"]))
-    for n, encounter, line, stored_events in rows:
-        events = codec.decode_events(stored_events)
+    for n, encounter, stored_line, stored_events in rows:
+        line, events = history.LINE.decode(stored_line), codec.decode_events(stored_events)
         for event in filter(leaves_words_on_fighter, events):
             marked[encounter].equipped.add(event.fighter)
-        if words := {(each.fighter, each.text) for each in texts_in(events) if each.fighter}:
+        if words := typed_words(line, events):
             marked[encounter].words |= words
         for side in sides_named(events):
             if first_namers(encounter).get(side) == values["participant"]:
                 marked[encounter].sides.add(side)
-        _rewrite(db, values["channel"], n, erased_line(history.LINE.decode(line)), map(erased_event, events))
+        _rewrite(db, values["channel"], n, erased_line(line), map(erased_event, events))
     db.execute("UPDATE entries SET user_name = NULL WHERE participant = :participant", values)
 
 
@@ -167,26 +168,16 @@ def _first_namers(db: Connection, channel: int, encounter: int) -> dict[str, int
 
 
 def _erase_repeats(db: Connection, channel: int, encounter: int, marked: Marks) -> None:
-    """Others' entries repeat the names of these fighters' gear, and what the user said with an attack."""
-
-    def is_theirs(event: Event) -> bool:
-        if event.recap and any((each.fighter, each.text) in marked.words for each in texts_in(event)):
-            return True
-        # What a player says of their own fighter is theirs, whoever has edited that fighter.
-        return event.fighter in (marked.brought if isinstance(event, Acted | Said) else marked)
-
+    """Others' entries repeat the names of these fighters' gear, and what the user typed."""
     rows = db.execute(
         """SELECT n, line, events FROM entries WHERE channel = ? AND n IN (
                SELECT n FROM mentions WHERE encounter = ? AND fighter IN (SELECT value FROM json_each(?)))""",
-        (channel, encounter, str([*marked.brought, *marked.equipped, *{fighter for fighter, _ in marked.words}])),
+        (channel, encounter, str([*marked.brought, *marked.equipped, *dict(marked.words)])),
     ).fetchall()
     for n, stored_line, stored_events in rows:
-        line, events = history.LINE.decode(stored_line), codec.decode_events(stored_events)
-        erased = tuple(erased_event(event) if is_theirs(event) else event for event in events)
-        names_them = line.names_a_group or any(isinstance(value, int) and value in marked for _, value in line.options)
-        if names_them or erased != events:
-            left_words = any(leaves_words_on_fighter(event) and event.fighter in marked for event in events)
-            _rewrite(db, channel, n, erased_line(line) if names_them or left_words else line, erased)
+        entry = history.LINE.decode(stored_line), tuple(codec.decode_events(stored_events))
+        if (erased := without_repeats(*entry, marked)) != entry:
+            _rewrite(db, channel, n, *erased)
 
 
 def _erase_mentions(db: Connection, values: Mapping[str, int], marked: defaultdict[int, Marks]) -> None:

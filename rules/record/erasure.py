@@ -1,7 +1,7 @@
 """Taking a person out of states, events and commands, and leaving the dice."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
@@ -9,20 +9,22 @@ from typing import TypeVar
 
 from msgspec import inspect
 
-from rules.commands import FIGHTER_OPTIONS
-from rules.events import Event, Joined, SheetEdited, SideChanged, Wielded
+from rules.commands import FIGHTER_OPTIONS, Attack
+from rules.events import Acted, Declared, Event, Joined, Said, SheetEdited, SideChanged, Wielded
 from rules.frozen import replace
 from rules.games import GAMES
 from rules.gear import telling_ending
 from rules.model import OPPONENTS, PLAYERS, CameWith, Fighter, State
-from rules.names import fold
+from rules.names import fold, tidy
 from rules.options import option
 from rules.record.texts import Text, field_types, rewritten, texts_in
 from rules.record.transcript import Line
+from rules.terms import SHOCK
 
 T = TypeVar("T")
 
 ERASED = "(erased)"
+_STOCK = {SHOCK, *(name for game in GAMES.values() for each in game.sheets.fields for name in each.stock)}
 
 
 @dataclass
@@ -32,7 +34,7 @@ class Marks:
     brought: set[int] = field(default_factory=set)
     equipped: set[int] = field(default_factory=set)
     names: set[tuple[int, str]] = field(default_factory=set)  # that the user gave to others' fighters
-    words: set[tuple[int, str]] = field(default_factory=set)  # any text of their entries, with whom it is about
+    words: set[tuple[int, str]] = field(default_factory=set)  # what they typed, with whom it is about
     sides: set[str] = field(default_factory=set)  # that they were the first to name
 
     def __contains__(self, fighter: int) -> bool:
@@ -58,6 +60,40 @@ def leaves_words_on_fighter(event: Event) -> bool:
     return isinstance(event, SheetEdited)
 
 
+def _guns_named(line: Line, events: Iterable[Event]) -> set[tuple[int, str]]:
+    """The command's `with:` as it was typed, which **Again** repeats, with the shooter."""
+    shooters = [event.fighter for event in events if isinstance(event, Declared) and not event.recap][:1]
+    return {(shooter, str(value)) for name, value in line.options if name == "with" for shooter in shooters}
+
+
+def typed_words(line: Line, events: Sequence[Event]) -> set[tuple[int, str]]:
+    """Each with whom it is about. An entry also repeats others' words, which are not its user's to erase."""
+    typed = [fold(str(value)) for name, value in line.options if not option(name).kept]
+    told = {(each.fighter, each.text) for each in texts_in(tuple(events)) if each.fighter} if typed else set()
+    own = {(fighter, text) for fighter, text in told if any(fold(text) in each for each in typed)}
+    return {(fighter, text) for fighter, text in own | _guns_named(line, events) if text not in _STOCK}
+
+
+def without_repeats(line: Line, events: Sequence[Event], marks: Marks) -> tuple[Line, tuple[Event, ...]]:
+    """Somebody else's entry, without the user's words and the names of their fighters' gear."""
+
+    def erased(event: Event) -> Event:
+        # What a player says of their own fighter is theirs, whoever has edited that fighter.
+        if event.fighter in (marks.brought if isinstance(event, Acted | Said) else marks):
+            return erased_event(event)
+        return rewritten(event, lambda each: "" if (each.fighter, each.text) in marks.words else each.text)
+
+    is_theirs = marks.brought or marks.equipped
+    names_them = (is_theirs and line.names_a_group) or any(
+        isinstance(value, int) and value in marks for _, value in line.options
+    )
+    if names_them or any(leaves_words_on_fighter(event) and event.fighter in marks for event in events):
+        line = erased_line(line)
+    elif any(named in marks.words or named[0] in marks for named in _guns_named(line, events)):
+        line = replace(line, options=tuple((name, ERASED if name == "with" else value) for name, value in line.options))
+    return line, tuple(map(erased, events))
+
+
 def sides_named(events: Iterable[Event]) -> set[str]:
     return {event.side for event in events if isinstance(event, Joined | SideChanged)} - {"", PLAYERS, OPPONENTS}
 
@@ -65,7 +101,6 @@ def sides_named(events: Iterable[Event]) -> set[str]:
 def erased_state(state: State, user: int, marks: Marks) -> State:
     """Each text of the user's goes as its type says. Figures stay, and their fighters stay as nameless NPCs."""
     sheets, mention = GAMES[state.game].sheets, mention_of(user)
-    stock_gear = {name for each in sheets.fields for name in each.stock}
     sides = [each.text for each in texts_in(state) if each.kind == "side"]
     unused = (name for n in count(1) if fold(name := f"Side #{n}") not in map(fold, sides))
     numbered = {side: next(unused) for side in dict.fromkeys(sides) if side in marks.sides or mention.search(side)}
@@ -73,14 +108,17 @@ def erased_state(state: State, user: int, marks: Marks) -> State:
     def erased(found: Text) -> str:
         text, kind, holder, fighter, other = found
         is_theirs = fighter in marks.brought
+        they_typed = not marks.words.isdisjoint({(fighter, tidy(text)), (other, tidy(text))})
         match kind:
             case "side":
                 return numbered.get(text, text)
             case "fighter" if is_theirs or (fighter, text) in marks.names or mention.search(text):
                 return anonymous(fighter)
-            case "gear" if text not in stock_gear and (fighter in marks or mention.search(text)):
+            case "gear" | "words" if text in _STOCK:
+                return text
+            case "gear" if fighter in marks or mention.search(text) or (other and they_typed):
                 return f"custom {telling_ending(text) or type(holder).__name__.lower()}"
-            case "words" if is_theirs or not marks.words.isdisjoint({(fighter, text), (other, text)}):
+            case "words" if is_theirs or they_typed or (isinstance(holder, Attack) and fighter in marks):
                 return ""
         return mention.sub(ERASED, text)
 
@@ -94,7 +132,13 @@ def erased_state(state: State, user: int, marks: Marks) -> State:
         )
 
     departed = tuple(gone for gone in state.departed if gone.owner != user)
-    return rewritten(replace(state, fighters=tuple(map(disowned, state.fighters)), departed=departed), erased)
+    state = rewritten(replace(state, fighters=tuple(map(disowned, state.fighters)), departed=departed), erased)
+    return replace(state, fighters=tuple(map(_without_a_blank_gun, state.fighters)))
+
+
+def _without_a_blank_gun(fighter: Fighter) -> Fighter:
+    attack = fighter.last_attack
+    return replace(fighter, last_attack=replace(attack, with_=None)) if attack and attack.with_ == "" else fighter
 
 
 def erased_event(event: Event) -> Event:

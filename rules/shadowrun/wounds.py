@@ -31,10 +31,10 @@ from rules.shadowrun.moves import Maneuver
 from rules.shadowrun.settings import KNOCKDOWN
 from rules.shadowrun.stages import BOXES, FULL_TRACK
 from rules.shadowrun.trials import roll_test
-from rules.terms import TRACKS, Place, Track, among
+from rules.terms import SHOCK, TRACKS, Place, Track, among
 
 LEVEL_NAMES = ("unhurt", "light", "moderate", "serious", "deadly")
-_SHOCK = Modifier(amount=2, reason="shock")
+_SHOCK = Modifier(amount=2, reason=SHOCK)
 _FULL_ATTACK_POWER, _MOST_SUCCESSES = 2, 99
 
 
