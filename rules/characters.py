@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from rules.errors import Refusal, listing, within
+from rules.names import squash
 from rules.terms import GameId, KarmaOrder, Place, SheetKey
 
 # A sheet as it is typed, saved and exported: keyed by the options of `/character create`.
@@ -106,6 +107,11 @@ class SheetRules(Generic[S]):
         """A checked sheet, or a refusal that names the value at fault."""
         if missing := [each.label for each in self.fields if each.required and each.key not in values]:
             raise Refusal(f"The sheet needs {listing(missing, 'and')}.")
+        if (gun := self.by_key["ranged"].spellings.get(squash(str(values.get("weapon", ""))))) is not None:
+            raise Refusal(
+                f"The {gun} is a ranged weapon, which is never wielded. List it under ranged: on a sheet, "
+                f"or name it in a shot: /shoot with:{gun}."
+            )
         return self.construct({key: self.by_key[key].checked(value) for key, value in values.items()})
 
 

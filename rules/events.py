@@ -210,7 +210,7 @@ class Declared(Noticed, frozen=True):
     full: Public[bool] = False
     entry: Public[int] = 0  # in a recap: the entry that it repeats
     head_butt: Public[bool] = False  # a strike without the use of the arms
-    pulled: bool = False
+    pulled: Public[bool] = False
     shots: Public[int] = 1
     burst: Public[bool] = False
     weapon: Typed = field(default="", name="words")

@@ -67,6 +67,7 @@ class Vocabulary:
     traits: tuple[str, ...]  # what `/check` can test
     defenses: tuple[DefenseName, ...]
     maneuvers: tuple[ManeuverName, ...] = ()
+    called_shot: Location | None = None  # where locations are only for show, the one that a menu aims at
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -92,7 +92,7 @@ class Fighting(commands.Cog):
     ) -> None:
         await play(interaction, c.Karma(keep=keep, spend=spend, serious=serious, actor=actor))
 
-    @app_commands.command(description="Let the bot play the rest of your action: get free, get up, attack or close in")
+    @app_commands.command(description="Let the bot play the rest of your action, by the odds")
     @options()
     async def auto(self, interaction: discord.Interaction, smart: bool | None = None, actor: str | None = None) -> None:
         await play(interaction, c.Auto(smart, actor=actor))

@@ -29,7 +29,7 @@ async def _change(call: Call, part: str, *fields: str) -> None:
     draft = Draft.decode(fields)
     encounter = await call.encounter(made_for := MadeFor(draft.encounter, draft.card_number))
     if part == "go":
-        await perform(call, draft.command(), made_for)
+        await perform(call, draft.command(encounter.fight), made_for)
         return
     if part == "adjust":
         await call.open_form(adjustment_form(encounter, draft))
@@ -40,7 +40,8 @@ async def _change(call: Call, part: str, *fields: str) -> None:
             call, encounter, replace(draft, modifier=given.get("modifier", ""), friends=given.get("friends", ""))
         )
         return
-    value = "" if part == "full" else chosen(call)
+    switches = {"full": "", "pulled": "", "burst": "", "called": encounter.fight.game.vocabulary.called_shot or ""}
+    value = switches[part] if part in switches else chosen(call)
     if value == MORE:
         await _show(call, encounter, replace(draft, page=draft.page + 1))
     elif value == END:

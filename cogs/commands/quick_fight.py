@@ -59,6 +59,8 @@ async def attack_or_offer(call: Call, attack: c.Attack) -> None:
             "There is no open encounter in this channel. Pick a game for a quick fight that begins with this attack. "
             "It is practice, so no character is changed.\n-# For a whole scene, use /encounter open."
         )
+        if attack.move == "shoot" and attack.with_ is None:
+            text += " If your character has no gun, or you have no character, name one in with:."
         buttons = [button(game.title, "quick", draft, game.id, style="primary") for game in games]
         await call.reply_privately(Post(text, controls=buttons))
 

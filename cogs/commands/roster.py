@@ -20,9 +20,13 @@ from cogs.views.text import clip, safe
 from rules import commands as c
 from rules.engine import who
 from rules.engine.apply import require_gm
-from rules.errors import Refusal, quote
+from rules.errors import Refusal, listing, quote
+from rules.game import Game
 from rules.model import OPPONENTS
 from rules.queries import offers
+from rules.terms import FleeOrder
+
+_FAR = 20  # meters
 
 
 class Roster(commands.Cog):
@@ -115,6 +119,11 @@ async def _wield(call: Call, encounter_id: str, fighter: str) -> None:
     await perform(call, c.Wield(chosen(call), actor=int(fighter)), MadeFor(int(encounter_id)))
 
 
+def _nerve(game: Game) -> FleeOrder:
+    """Not the lightest wound, which the first scratch would reach."""
+    return [*game.plain.flee_levels][1]
+
+
 @route("npcs")
 async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)))
@@ -122,9 +131,13 @@ async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
     game = encounter.fight.game
     first, *others = game.sheets.stock
     examples = clip(f"Such as: 3 {first}, {others[-1]}. Also {', '.join(others[:-1])}, or your characters", post.OPTION)
-    weapons = [option(name, name, figures) for name, figures in game.sheets.by_key["weapon"].stock.items()]
+    stock = {**game.sheets.by_key["weapon"].stock, **game.sheets.by_key["ranged"].stock}
+    weapons = [option(name, name, figures) for name, figures in {"none": "", **stock}.items()][: post.MOST_OPTIONS]
     marks = [
         option("They fight by themselves", "auto", "The bot plays them as soon as they are up", chosen=True),
+        option("Smart", "smart", "They fight and defend by the odds"),
+        option("They run when hurt", "flee", f"They flee or give up at a {_nerve(game)} wound"),
+        option(f"{_FAR} m away", "far", "Too far for a blow, and near enough for a gun"),
         option("Surprised", "surprised", "No action and no defense until this turn ends"),
         option("Secret", "secret", "Players see neither its sheet nor its dice"),
     ]
@@ -134,7 +147,9 @@ async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
         ),
         "Name": TextInput(custom_id="name", required=False, placeholder="The sheet's own"),
         "Side": TextInput(custom_id="side", required=False, placeholder=OPPONENTS),
-        "Weapon": Select(custom_id="weapon", options=[option("none", "none"), *weapons], required=False, min_values=0),
+        "A weapon, a gun, or both": Select(
+            custom_id="weapon", options=weapons, required=False, min_values=0, max_values=2
+        ),
         "Also": Select(custom_id="marks", options=marks, required=False, min_values=0, max_values=len(marks)),
     }
     await call.open_form(post.form("Add NPCs", inputs, "add npcs", encounter_id))
@@ -147,11 +162,20 @@ async def _add_npcs(call: Call, encounter_id: str) -> None:
     count, marks = given.get("count", "1").strip(), given.get("marks", "")
     if not count.isdecimal():
         raise Refusal(f"How many has to be a number, not {quote(count)}.")
+    game = (await call.encounter(MadeFor(int(encounter_id)))).fight.game
+    picked = [each.strip() for each in given.get("weapon", "").split(",") if each.strip()]
+    guns = [each for each in picked if each in game.sheets.by_key["ranged"].stock]
+    if len(wielded := [each for each in picked if each not in guns]) > 1:
+        raise Refusal(f"They can wield only one weapon: pick {listing(wielded)}.")
     command = c.AddNpc(
         sheet="; ".join(filter(None, (line.strip(" ,") for line in given.get("sheet", "").splitlines()))),
         name=given.get("name"),
         count=int(count) if "count" in given else None,
-        weapon=given.get("weapon"),
+        weapon=wielded[0] if wielded else None,
+        ranged="; ".join(guns) or None,
+        at=_FAR if "far" in marks else None,
+        smart="smart" in marks,
+        flee=_nerve(game) if "flee" in marks else None,
         surprised="surprised" in marks,
         secret="secret" in marks,
         side=given.get("side"),

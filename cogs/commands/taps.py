@@ -21,8 +21,19 @@ from rules.terms import DEFENSE_NAMES, MANEUVER_NAMES, PARTS, among, one_of
 
 
 @route("defend")
-async def _defend(call: Call, encounter_id: str, exchange: str, defense: str) -> None:
-    await perform(call, c.Defend(one_of(defense, DEFENSE_NAMES), exchange=int(exchange)), MadeFor(int(encounter_id)))
+async def _defend(
+    call: Call, encounter_id: str, exchange: str, defense: str, maneuver: str = "", part: str = "", pool: str = ""
+) -> None:
+    if pool and not pool.isdecimal():
+        raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
+    command = c.Defend(
+        one_of(defense, DEFENSE_NAMES),
+        among(maneuver, MANEUVER_NAMES),
+        among(part, PARTS),
+        int(pool) if pool else None,
+        exchange=int(exchange),
+    )
+    await perform(call, command, MadeFor(int(encounter_id)))
 
 
 @route("karma")
@@ -67,8 +78,10 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
         )
         for defense, most in choices
     ]
-    inputs: dict[str, post.Input] = {"Defense": Select(custom_id="way", options=ways, required=True)}
-    if (largest := max(most for _, most in choices)) >= post.MOST_OPTIONS:
+    largest, inputs = max(most for _, most in choices), dict[str, post.Input]()
+    if len(ways) > 1 or not largest:
+        inputs["Defense"] = Select(custom_id="way", options=ways, required=True)
+    if largest >= post.MOST_OPTIONS:
         inputs[f"Pool dice, 0 to {largest}"] = TextInput(custom_id="pool", required=False, max_length=2)
     elif largest:
         pools = []
@@ -79,26 +92,15 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
         inputs["Pool dice"] = Select(
             custom_id="pool", options=pools, required=False, min_values=0, placeholder="The usual number"
         )
-    await call.open_form(
-        post.form(f"{encounter.fight[waiting.target].name} defends", inputs, "chosen", encounter_id, exchange)
-    )
+    title = f"{encounter.fight[waiting.target].name} defends"
+    await call.open_form(post.form(title, inputs, "chosen", encounter_id, exchange, ways[0].value))
 
 
 @route("chosen")
-async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str) -> None:
+async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str, only_way: str = "") -> None:
     given = answers(call)
-    defense, maneuver, part = given["way"].split("/")
-    pool = given.get("pool", "").strip()
-    if pool and not pool.isdecimal():
-        raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
-    command = c.Defend(
-        one_of(defense, DEFENSE_NAMES),
-        among(maneuver, MANEUVER_NAMES),
-        among(part, PARTS),
-        int(pool) if pool else None,
-        exchange=int(exchange),
-    )
-    await perform(call, command, MadeFor(int(encounter_id)))
+    defense, maneuver, part = given.get("way", only_way).split("/")
+    await _defend(call, encounter_id, exchange, defense, maneuver, part, given.get("pool", "").strip())
 
 
 async def _current(call: Call, encounter_id: str, card_number: str) -> tuple[Encounter, MadeFor]:

@@ -7,7 +7,7 @@ from cogs.interaction.call import Call
 from cogs.messages.placing import Placing
 from cogs.views.fight import card, opening
 from cogs.views.fight.results import result_of
-from cogs.views.fight.waiting_card import own_wait, waiting_card
+from cogs.views.fight.waiting_card import own_wait, waiting_card_off_the_loop
 from cogs.views.post import Post
 from rules import commands as c
 from rules import events as e
@@ -97,9 +97,13 @@ async def _present_answer(result: Committed, exchange: int) -> None:
             await show.result(card.summary(entry) if known else card.settled_card(entry, exchange, with_run=True))
         return
     # Anybody else has to be pinged, which takes a new message.
-    again = asking if asking and encounter.player_of(encounter.fight[asking.asked].owner) == call.user else None
+    again = asking if asking and encounter.player_of(encounter.fight[asking.waits_for].owner) == call.user else None
     with_run = not encounter.fight.free_turns and not again  # with free turns, the card may be far up the channel
-    shown = waiting_card(encounter, again) if again else card.settled_card(entry, exchange, with_run=with_run)
+    shown = (
+        await waiting_card_off_the_loop(encounter, again)
+        if again
+        else card.settled_card(entry, exchange, with_run=with_run)
+    )
     if await show.on_tapped_card(exchange, shown, again):
         if not with_run:
             await _present_run(result)

@@ -208,14 +208,28 @@ def gear(key: SheetKey, *, several: bool = False) -> Suggest:
     return suggests(source, filtered=False)
 
 
-@suggests
-async def ranged_weapon(typing: Typing) -> Suggested:
-    """The shooter's own come first."""
-    encounter, own = await typing.encounter(), {}
-    with suppress(Refusal):
-        shooter = c.FighterCommand(actor=typing.option("as"), by=encounter.caller(typing.interaction.user.id))
-        own = {each.name: each.figures for each in who.actor(encounter.fight, shooter).sheet.ranged}
-    return (own | {**encounter.fight.game.sheets.by_key["ranged"].stock, **own}).items()
+async def _ranged_weapons(typing: Typing) -> Suggested:
+    """The shooter's own come first. With no encounter, those that a quick fight could use."""
+    try:
+        encounter = await typing.encounter()
+    except Refusal:
+        games = list(GAMES.values())
+        sheets = [GAMES[each.game].sheets.build(each.values) for each in await typing.characters()]
+    else:
+        games, sheets = [encounter.fight.game], []
+        with suppress(Refusal):
+            shooter = c.FighterCommand(actor=typing.option("as"), by=encounter.caller(typing.interaction.user.id))
+            sheets = [who.actor(encounter.fight, shooter).sheet]
+    if "(" in typing.typed:
+        return [(typing.typed, "your own, like " + " or ".join(game.sheets.by_key["ranged"].example for game in games))]
+    found = {each.name: f"yours: {each.figures}" for sheet in sheets for each in sheet.ranged}
+    for game in games:
+        for name, figures in game.sheets.by_key["ranged"].stock.items():
+            found.setdefault(name, figures if len(games) == 1 else "stock")
+    return found.items()
+
+
+ranged_weapon = suggests(_ranged_weapons)
 
 
 async def _modifiers(typing: Typing) -> Suggested:

@@ -11,7 +11,7 @@ from cogs.messages.failures import Cause, Undelivered
 from cogs.messages.ledger import Ledger
 from cogs.views.fight import card
 from cogs.views.fight.opening import hash_in_small_print
-from cogs.views.fight.waiting_card import waiting_card
+from cogs.views.fight.waiting_card import waiting_card_off_the_loop
 from cogs.views.post import Post
 from rules.model import Exchange
 
@@ -81,7 +81,9 @@ class Cards:
             )
             if old and not comes_down and self._checked_at.get(exchange.id) == encounter.tracking.revision:
                 continue
-            post = waiting_card(encounter, exchange)
+            post = await waiting_card_off_the_loop(encounter, exchange)
+            if not self._ledger.is_settled_at(encounter):
+                return
             if old and not comes_down and await self._channel.keep_current(old, post, may_lag=True):
                 self.shown(exchange, old, encounter, post)
                 continue

@@ -7,7 +7,7 @@ from bot.store.records import Outcome
 from cogs.messages.answer import Answer
 from cogs.messages.encounter import EncounterMessages
 from cogs.messages.failures import Undelivered
-from cogs.views.fight.waiting_card import waiting_card
+from cogs.views.fight.waiting_card import waiting_card_off_the_loop
 from cogs.views.post import Post
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC
@@ -89,7 +89,7 @@ class Placing:
         await self._publish(post)
 
     async def wait(self, exchange: Exchange, text: str) -> None:
-        post = waiting_card(self._outcome.encounter, exchange)
+        post = await waiting_card_off_the_loop(self._outcome.encounter, exchange)
         if message := await self._publish(replace(post, text=text)):
             self._messages.cards.shown(exchange, message, self._outcome.encounter, post)
 

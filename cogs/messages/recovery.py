@@ -58,7 +58,7 @@ def _reuse_card(ledger: Ledger, entry: Entry) -> None:
     asking, answered = own_wait(entry, encounter), card.exchanges_answered(entry)
     if not (asking and answered and entry.by) or answered[0] not in posted.cards:
         return
-    if entry.by.user == encounter.player_of(encounter.fight[asking.asked].owner):
+    if entry.by.user == encounter.player_of(encounter.fight[asking.waits_for].owner):
         posted.cards.setdefault(asking.id, posted.cards.pop(answered[0]))
 
 

@@ -24,6 +24,7 @@ class MoveOdds(NamedTuple):
     rows: list[Odds]
     remarks: tuple[str, ...] = ()
     option: AttackOption | None = None  # where the game has a choice of them
+    has_defenses: bool = True
 
 
 def odds_of(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, only_auto: bool = False) -> MoveOdds:
@@ -50,7 +51,9 @@ def odds_of(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, onl
     )
     remarks = tuple(rules.remarks(fight, exchange)) if rules.remarks else ()
     option = command.option or ("attack" if "option" in fight.game.options[command.move] else None)
-    return MoveOdds(command.move, actor.name, target.name, rules.odds(fight, plan, answers), remarks, option)
+    move, rows = fight.game.moves[command.move], rules.odds(fight, plan, answers)
+    name = "shot" if move.ranged else move.name
+    return MoveOdds(name, actor.name, target.name, rows, remarks, option, bool(move.defenses))
 
 
 def _with_them_up(fight: GameFight, actor: Fighter) -> GameFight:

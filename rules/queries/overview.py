@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.characters import Sheet
 from rules.engine import defenses, exchanges, sides, who
 from rules.events import Event
+from rules.frozen import replace
 from rules.game import Game, GameFight, Health
 from rules.model import Action, Exchange, Fighter, Modifier, Orders
 from rules.plans import Defense
@@ -95,6 +96,7 @@ class Overview:
 def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
     health, weapon = fight.game.wounds.health(fighter), fighter.sheet.weapon
     lowered = fight.game.conditions.lowered(fight, fighter) if fight.game.conditions.lowered else {}
+    orders = fighter.orders if fighter.flees_at == "never" else replace(fighter.orders, flee=fighter.flees_at)
     return FighterView(
         id=fighter.id,
         name=fighter.name,
@@ -107,9 +109,7 @@ def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
         wound=health.level,
         damage=fighter.damage,
         landed=fighter.landed,
-        figures=Figures(
-            fighter.sheet, weapon.name if weapon else None, health, fighter.orders, lowered, fighter.modifiers
-        ),
+        figures=Figures(fighter.sheet, weapon.name if weapon else None, health, orders, lowered, fighter.modifiers),
         side=fighter.side,
         note=fighter.note,
     )

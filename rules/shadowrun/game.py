@@ -48,6 +48,7 @@ SHADOWRUN = GameOf(
         traits=checks.TRAITS,
         defenses=("counter", "parry", "dodge"),
         maneuvers=MANEUVER_NAMES,
+        called_shot="head",
     ),
     turns=TurnRules(draw_up=turn.draw_up, refreshed=turn.refreshed),
     exchanges=ExchangeRules(

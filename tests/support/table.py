@@ -71,11 +71,11 @@ class Table(Server):
         self.requests = self.env.http_requests[start:]
         self.sent = [(r, r.json.get("data") or r.json) for r in self.requests if isinstance(r.json, dict)]
 
-    async def wait(self, seconds, faces=None):
+    async def wait(self, seconds, faces=None, *, any_dice=False):
         start, self.faces, self.unscripted = len(self.env.http_requests), faces or {}, []
         await self.env.advance_time(seconds)
         self.note_requests(start)
-        assert not self.unscripted and not any(self.faces.values())
+        assert (any_dice or not self.unscripted) and not any(self.faces.values())
 
     async def refused(self, line, saying):
         channel = read_step(line).channel

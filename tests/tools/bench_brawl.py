@@ -94,7 +94,7 @@ async def brawl_by_tapping(folder, game, npcs, order, turns=10):
             await table.do(f"gm /npc add sheet:{npcs} auto:True", f"gm /encounter set setting:turns value:{order}")
             await table.do("gm [Start]", any_dice=True)
             before = len((await table.export())["entries"])
-            while not table.with_button("End fight"):
+            while not table.with_button("Close encounter…"):
                 fight = (await table.bot.encounters.required_in(table.channel().id)).fight
                 up = (
                     fight[fight.exchanges[-1].waits_for] if fight.exchanges else next(iter(owed(fight).values()))
@@ -118,7 +118,7 @@ async def brawl_by_tapping(folder, game, npcs, order, turns=10):
                     await tap(f"{up} {{{move}}}", f"{up} [Go]")
             fight = await table.export()
             counts.update(turns=fight["turn"], commands=len(fight["entries"]) - before)
-            await table.do("gm [End fight]", "gm [Close encounter]")
+            await table.do("gm [Close encounter…]", "gm [Close encounter]")
     return counts
 
 

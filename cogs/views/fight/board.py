@@ -8,7 +8,8 @@ import discord
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.post import Post
-from cogs.views.text import clip, counted, safe, sentence
+from cogs.views.text import clip, counted, safe, sentence, signed
+from cogs.views.words.narration import modifier_in_words
 from rules.errors import listing
 from rules.model import WHOLE
 from rules.queries.overview import FighterView, HoldView, Overview
@@ -16,6 +17,7 @@ from rules.queries.overview import FighterView, HoldView, Overview
 HALF_AN_ACTION = "one simple maneuver left"
 _MOST_ACTIONS_SHOWN = 6
 _MOST_SIDES_IN_BRIEF = 3
+_MOST_GUNS_SHOWN = 2
 _BAREST_LINE = 76  # fifty of these always fit
 _LAYOUTS = ((2, True), (2, False), (1, True), (1, False), (0, False))  # detail and notes: no wound gives way to a note
 
@@ -36,6 +38,20 @@ def state_of(fighter: FighterView, seen_from: int | None = None) -> str:
 def holds(view: Overview, fighter: FighterView) -> Iterator[str]:
     for hold in fighter.holds:
         yield f"in {safe(view.fighters[hold.by].name)}'s {hold_in_words(hold)}"
+
+
+def modifiers(fighter: FighterView) -> list[str]:
+    lasting = fighter.figures.modifiers if fighter.figures else ()
+    return [modifier_in_words(safe(each.reason), each.amount, each.turns) for each in lasting]
+
+
+def arms(fighter: FighterView) -> list[str]:
+    """What they wield, and the first of their ranged weapons."""
+    if not (figures := fighter.figures):
+        return []
+    ranged = [each.name for each in figures.sheet.ranged]
+    more = f" and {len(ranged) - _MOST_GUNS_SHOWN} more" * (len(ranged) > _MOST_GUNS_SHOWN)
+    return list(filter(None, (safe(figures.weapon or ""), ", ".join(map(safe, ranged[:_MOST_GUNS_SHOWN])) + more)))
 
 
 def hold_in_words(hold: HoldView) -> str:
@@ -68,13 +84,14 @@ def _line(view: Overview, fighter: FighterView, detail: int, notes: bool) -> str
         head.append(f"at {fighter.at} m")
     note = [f"*{safe(fighter.note)}*"] * bool(notes and fighter.note)
     if detail == 1:
-        return " · ".join(filter(None, [*head, fighter.wound * bool(fighter.damage), *fighter.conditions, *note]))
+        lasting = sum(each.amount for each in figures.modifiers) if figures else 0
+        state = [fighter.wound * bool(fighter.damage), *fighter.conditions, signed(lasting) * bool(lasting)]
+        return " · ".join(filter(None, [*head, *state, *note]))
     state = [wounds(fighter), *(f"**{condition}**" for condition in fighter.conditions), *holds(view, fighter)]
     if figures and figures.health.pool is not None:
         state[0] = " · ".join(f"{g.name.title()} {g.damage}/{g.capacity}" for g in figures.health.gauges)
         head.append(f"pool {figures.health.pool}")
-    if figures and figures.weapon:
-        state.append(safe(figures.weapon))
+    state += modifiers(fighter) + arms(fighter)
     if figures and figures.health.karma is not None:
         head.append(f"Karma {figures.health.karma}")
     state += note

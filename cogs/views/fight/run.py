@@ -12,6 +12,7 @@ from cogs.views.text import as_many_as_fit, chunks, counted, sentence
 from cogs.views.words.narration import Wording, in_brief, verdict_in_words
 from cogs.views.words.story import by_turn, heading_of, paragraphs, prose
 from rules import events as e
+from rules.frozen import replace
 
 Fields = dict[str, list[str]]
 
@@ -56,11 +57,15 @@ def _lines(events: Sequence[e.Event], wording: Wording) -> Fields:
 def _told(events: list[e.Event], wording: Wording) -> Iterator[str]:
     verdict = next((event for event in events if isinstance(event, e.Verdict)), None)
     if verdict is None:
+        fled = {event.fighter for event in events if isinstance(event, e.Fled)}  # which says that they are out
+        events = [each for each in events if not (isinstance(each, e.ConditionChanged) and each.fighter in fled)]
         for _, own in groupby(events, key=lambda event: event.fighter):
             if text := prose(sentence(words) for event in own for words in in_brief(event, wording)):
                 yield text
         return
     attack, *details = (words for event in events if event is not verdict for words in in_brief(event, wording))
+    if any(isinstance(event, e.Declared) and event.shots > 1 for event in events) and not verdict.secret:
+        details[1:] = [each for each in details[1:] if each != details[0]]
     yield f"{attack}: {wording.strong(verdict_in_words(verdict))}\n\u2003{' · '.join(details)}"
 
 
@@ -90,7 +95,9 @@ def _tally(events: Sequence[e.Event], wording: Wording) -> Fields:
 
 
 def working_page(entry: Entry, page: int) -> Post:
-    pages = list(chunks(paragraphs(entry.events, Wording(entry.names)), post.DESCRIPTION // 2))
+    """With what the entry repeats, so that an exchange's dice are all there."""
+    events = [replace(event, recap=False) for event in entry.events]
+    pages = list(chunks(paragraphs(events, Wording(entry.names)), post.DESCRIPTION // 2))
     page %= len(pages)
     embed = post.embed(f"The working of #{entry.n}", "\n\n".join(pages[page]))
     turns = (("Back", page - 1), (f"Next ({page + 1} of {len(pages)})", page + 1))

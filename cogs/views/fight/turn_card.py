@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 
 from bot.store.records import Encounter
-from cogs.views.fight.board import HALF_AN_ACTION, answers_owed
+from cogs.views.fight.board import HALF_AN_ACTION, answers_owed, modifiers
 from cogs.views.post import Control, Post, button
 from cogs.views.text import clip, safe
 from rules import commands as c
 from rules.engine import automatic, exchanges, sides
 from rules.engine.planning import if_legal
 from rules.errors import listing
+from rules.frozen import replace
 from rules.game import Game, GameFight
 from rules.model import WHOLE, Fighter
+from rules.names import HINT_SEPARATOR
 from rules.queries import offers
 from rules.queries.overview import Overview
 from rules.queries.secrecy import PUBLIC
@@ -39,9 +41,8 @@ def turn_card(encounter: Encounter) -> Post:
         buttons.append(button("Pass", "pass", *ids))
     text += _strangling(view, fight) + _why_orders_are_not_playing(fight)
     if view.decided:
-        text += _who_has_won(fight)
         buttons.append(button("Close encounter…", "end", encounter.id, style="danger"))
-    return Post(f"**Turn {view.turn}** · {text}", controls=buttons)
+    return Post(f"**Turn {view.turn}** · {_who_has_won(fight) if view.decided else ''}{text}", controls=buttons)
 
 
 def passing_hint(game: Game) -> str:
@@ -51,17 +52,13 @@ def passing_hint(game: Game) -> str:
 def _why_orders_are_not_playing(fight: GameFight) -> str:
     if automatic.next_by_orders(fight):
         return f"\nOrders pause after {automatic.MOST_TURNS} turns in a row, or an undo. **Auto** plays on."
-    return "\nOrders rest, since the fight is decided." * bool(fight.actions and automatic.orders_rest(fight))
+    return "\nOrders rest now." * bool(fight.actions and automatic.orders_rest(fight))
 
 
 def _who_has_won(fight: GameFight) -> str:
     left = fight.still_fighting()
     winner = sides.winner(fight) or (left[0].name if left else None)
-    return (
-        f"\nThe fight is decided: **{safe(winner)}** won."
-        if winner
-        else "\nNobody is left standing, so nobody has won."
-    )
+    return f"The fight is decided: {f'**{safe(winner)}**' if winner else 'nobody has'} won.\n"
 
 
 def _strangling(view: Overview, fight: GameFight) -> str:
@@ -76,6 +73,7 @@ def _ordered(view: Overview) -> str:
     notes = [*fighter.conditions, *["held"] * bool(fighter.holds)]
     if action.left < WHOLE:
         notes.append(HALF_AN_ACTION)
+    notes += modifiers(fighter)
     if fighter.figures and fighter.figures.health.pool is not None:
         notes.append(f"pool {fighter.figures.health.pool}")
     if fighter.figures and fighter.figures.health.karma:
@@ -100,12 +98,26 @@ def _again(fight: GameFight, view: Overview, attacks: Mapping[int, c.Attack]) ->
         return "Again: your last attack" + f" (on an ally: {on_allies})" * bool(on_allies)
     [(fighter_id, attack)] = attacks.items()
     fighter, target = view.fighters[fighter_id], view.fighters[int(attack.target or 0)]
-    details = [f"at the {attack.aimed}" if attack.aimed else attack.part, "Full Attack" * (attack.option == "full")]
-    details += [f"pool {attack.pool}"] * (attack.pool is not None and not fighter.secret)
-    details += [f"friends {attack.friends:+d}"] if attack.friends is not None else []
+    details = details_of(fight.game, replace(attack, pool=None, with_=None) if fighter.secret else attack)
     whose = f"{clip(fighter.name, 20)}'s " if len(view.ready) > 1 else ""
     whom = f"{'on ' * bool(whose)}{clip(target.name, 20)}{marks[fighter_id]}"
-    return ", ".join([f"Again: {whose}{attack.move} {whom}", *filter(None, details)])
+    return ", ".join([f"Again: {whose}{attack.move} {whom}", *details])
+
+
+def details_of(game: Game, attack: c.Attack) -> list[str]:
+    """Its options, each in a word or two."""
+    gun = (attack.with_ or "").partition(HINT_SEPARATOR)[0].partition("(")[0].strip()
+    details = [
+        clip(gun, 20),
+        attack.aimed and ("called shot" if game.vocabulary.called_shot else f"at the {attack.aimed}"),
+        attack.part,
+        attack.option and {"attack": "", "full": "Full Attack", "pulled": "pulled"}[attack.option],
+        "burst" * attack.burst,
+        f"{attack.shots} shots" * ((attack.shots or 1) > 1),
+        f"pool {attack.pool}" * (attack.pool is not None),
+        None if attack.friends is None else f"friends {attack.friends:+d}",
+    ]
+    return list(filter(None, details))
 
 
 def ally_mark(fight: GameFight, actor: int, target: int) -> str:

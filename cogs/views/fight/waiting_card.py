@@ -1,51 +1,91 @@
 """The card of an exchange that waits for a defense, or for an answer about Karma."""
 
+import asyncio
+
 from bot.store.records import Encounter, Entry
 from cogs.views import post
 from cogs.views.fight import run
+from cogs.views.fight.advice import STAR, smart_defense, starred
 from cogs.views.fight.card import embed_of
-from cogs.views.post import Post, button
+from cogs.views.post import Control, Post, button
 from cogs.views.text import counted, safe
 from cogs.views.words.narration import Wording
 from cogs.views.words.story import arranged, prose
 from rules import events as e
 from rules.model import Exchange
+from rules.plans import TAKE_IT, Defense
+from rules.queries.overview import Waiting
 from rules.queries.secrecy import PUBLIC
-from rules.shadowrun.model import RerollOffered
+from rules.shadowrun.model import RerollOffered, Tested
+
+_Question = tuple[list[str], list[Control]]
+
+
+async def waiting_card_off_the_loop(encounter: Encounter, exchange: Exchange) -> Post:
+    """Not in a lane of `BackgroundWork`, where the whole table would wait behind somebody's picture."""
+    return await asyncio.to_thread(waiting_card, encounter, exchange)
 
 
 def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
     waiting = PUBLIC.waiting(encounter.fight, exchange)
-    told, name = arranged(waiting.events, Wording(encounter.names)), safe(waiting.target.name)
-    embed, ids = embed_of(waiting.events, told), (encounter.id, exchange.id)
+    told = arranged(waiting.events, Wording(encounter.names))
     if reroll := next((each for each in waiting.events if isinstance(each, RerollOffered)), None):
-        left = f" ({waiting.target.figures.health.karma} left)" if waiting.target.figures else ""
-        lines = [prose(told.story[1:]), f"Waiting for {name} to spend Karma{left}, or keep the roll."]
-        dice = counted(reroll.dice, "failed die", "failed dice") if reroll.dice else "the failed dice"
-        buttons = [
-            button(f"Karma {reroll.cost}: reroll {dice}", "karma", *ids, style="primary"),
-            button("Keep the roll", "keep roll", *ids),
-        ]
-        if not waiting.target.secret and encounter.fight[waiting.target.id].karma_order == "ask":
-            buttons.append(button("Only when serious", "karma serious", *ids))
-        if reroll.secret:
-            buttons.append(button("GM: show the dice", "working", exchange.rolled_in or exchange.entry, 0))
+        story, (lines, buttons) = told.story, _about_karma(encounter, exchange, waiting, reroll)
     else:
-        said = arranged([each for each in waiting.events if isinstance(each, e.Said)], Wording(encounter.names)).story
-        lines = [
-            *said,
-            f"Waiting for {name} to defend.",
-            *(f"-# No {each}: {why}." for each, why in waiting.closed.items()),
-        ]
-        buttons = [
-            button(": ".join(filter(None, (each.name.title(), each.rolls))), "defend", *ids, each.name, style="primary")
-            for each in waiting.defenses
-        ]
-        buttons += [button("Choose…", "choose", *ids)] if encounter.fight.game.vocabulary.maneuvers else []
-        buttons.append(button("Take it", "defend", *ids, "none"))
-    embed.description, embed.color = "\n".join(lines), post.WAITING
+        said = [each for each in waiting.events if isinstance(each, e.Declared | e.Said)]
+        story, (lines, buttons) = (
+            arranged(said, Wording(encounter.names)).story,
+            _defenses(encounter, exchange, waiting),
+        )
+    embed = embed_of(waiting.events, told)
+    embed.description, embed.color = "\n".join(filter(None, [prose(story[1:]), *lines])), post.WAITING
     player = encounter.player_of(waiting.target.owner)
     return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(exchange.entry)
+
+
+def _about_karma(encounter: Encounter, exchange: Exchange, waiting: Waiting, reroll: RerollOffered) -> _Question:
+    ids, asked = (encounter.id, exchange.id), waiting.target
+    left = f" ({asked.figures.health.karma} left)" if asked.figures else ""
+    dice = counted(reroll.dice, "failed die", "failed dice") if reroll.dice else "the failed dice"
+    buttons = [
+        button(f"Karma {reroll.cost}: reroll {dice}", "karma", *ids, style="primary"),
+        button("Keep the roll", "keep roll", *ids),
+    ]
+    if not asked.secret and encounter.fight[asked.id].karma_order == "ask":
+        buttons.append(button("Only when serious", "karma serious", *ids))
+    if any(event.secret and isinstance(event, Tested) for event in waiting.events):
+        buttons.append(button("GM: show the dice", "working", exchange.rolled_in or exchange.entry, 0))
+    return [f"Waiting for {safe(asked.name)} to spend Karma{left}, or keep the roll."], buttons
+
+
+def _defenses(encounter: Encounter, exchange: Exchange, waiting: Waiting) -> _Question:
+    """Smart play's choice is green. If it has another maneuver or pool than the usual, it has a button of its own."""
+    ids, fight = (encounter.id, exchange.id), encounter.fight
+    lines = [
+        f"Waiting for {safe(waiting.target.name)} to defend.",
+        *(f"-# No {each}: {why}." for each, why in waiting.closed.items()),
+    ]
+    best, why = smart_defense(fight, exchange) or (None, "")
+
+    def answer(defense: Defense, usual_style: str) -> Control:
+        label, style = starred(_label(defense), defense == best), "success" if defense == best else usual_style
+        return button(label, "defend", *ids, defense.name, style=style)
+
+    buttons = [answer(each, "primary") for each in waiting.defenses]
+    if best and best not in (*waiting.defenses, TAKE_IT):
+        label = starred(f"Smart {_label(best).replace(best.name.title(), best.name, 1)}", True)
+        pool = best.pool.dice if best.pool.most else None
+        buttons.append(button(label, "defend", *ids, best.name, best.maneuver, best.part, pool, style="success"))
+    buttons += [button("Choose…", "choose", *ids)] if fight.game.vocabulary.maneuvers else []
+    lines += [f"{STAR} is smart play's choice{why}."] * bool(best)
+    return lines, [*buttons, answer(TAKE_IT, "secondary")]
+
+
+def _label(defense: Defense) -> str:
+    if defense.name == "none":
+        return "Take it"
+    part = f", taking the {defense.part}" if defense.part else ""
+    return ": ".join(filter(None, (defense.name.title(), defense.rolls + part)))
 
 
 def own_wait(entry: Entry, encounter: Encounter) -> Exchange | None:

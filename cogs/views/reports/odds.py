@@ -36,9 +36,11 @@ def _row(odds: Odds, move: MoveOdds) -> tuple[str, list[str]]:
     back = f", and {_damage(odds.attacker)} to {safe(move.attacker)}" if odds.attacker.damage else ""
     lines = [
         *tested,
-        f"Lands **{percent(odds.lands)}** · backfires {percent(odds.backfires)}",
+        f"Lands **{percent(odds.lands)}**" + f" · backfires {percent(odds.backfires)}" * (move.move != "shot"),
         f"Expected damage: {_damage(odds.target)}{back}",
     ]
+    if not move.has_defenses:
+        return "No defense is possible", lines
     return "Take it" if name == "none" else f"{name.title()} ({rolls})", lines
 
 
@@ -46,13 +48,12 @@ def odds_in_brief(move: MoveOdds) -> str:
     """A line for each defense, to leave a phone's screen to the menu."""
     lines = []
     for row in move.rows:
-        answer = row.defense and (
-            "If they take it: " if row.defense.name == "none" else f"If they {row.defense.name}: "
-        )
+        name = row.defense.name if row.defense and move.has_defenses else ""
+        answer = name and f"If they {'take it' if name == 'none' else name}: "
         facts = [f"**{percent(row.lands)}** to land"]
         facts += [f"{_damage(row.target)} damage"] * bool(row.target.damage)
         facts += [f"{percent(row.backfires)} to backfire"] * bool(row.backfires)
-        lines.append((answer or "") + ", ".join(facts))
+        lines.append(answer + ", ".join(facts))
     return "\n".join([*lines, *(f"-# Counting {each}." for each in move.remarks)])
 
 

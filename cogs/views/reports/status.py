@@ -45,12 +45,14 @@ def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
     fields = {
         "Wounds": wound_lines(health),
         "With these wounds": [health.effects] if health.effects else [],
+        "Lasting modifiers": board.modifiers(fighter),
         "While held": [f"{name} {value}" for name, value in fighter.figures.lowered.items()],
         "Combat Pool": pool
         if "threat" not in fighter.figures.sheet.values()
         else ["None: the Threat Rating adds its dice instead"],
         "Karma Pool": [f"{counted(health.karma, 'point')} left"] if health.karma is not None else [],
-        "Sheet": sheet_lines(view.game, fighter.figures.sheet),
+        "Sheet": [each for each in sheet_lines(view.game, fighter.figures.sheet) if not each.startswith("Ranged:")],
+        "Ranged weapons": [f"{safe(each.name)}: {each.figures}" for each in fighter.figures.sheet.ranged],
         "Standing orders": [describe_orders(fighter.figures.orders)],
     }
     footer = "A secret NPC: players see none of these figures." if fighter.secret else ""

@@ -164,7 +164,7 @@ def _(event: e.PlayedAutomatically, wording: Wording) -> Phrases:
 
 def reason_in_words(event: e.Reasoned) -> str:
     """Empty where there is nothing to add to what they do, or where it is secret."""
-    blow = MOVES[event.move].title.lower() if event.move else ""
+    blow = "shot" if event.move == "shoot" else MOVES[event.move].title.lower() if event.move else ""
     if event.to == "let go":
         return "the fight is decided"
     if event.lands is None:
@@ -176,9 +176,9 @@ def reason_in_words(event: e.Reasoned) -> str:
         )
     if event.to == "attack":
         return f"{event.lands}% to land" + f", {event.drops}% to put them down" * bool(event.drops)
-    return (
-        f"{event.lands}% to loosen the hold" if event.to == "escape" else f"it leaves the attack {event.lands}% to land"
-    )
+    if event.to == "escape":
+        return f"{event.lands}% to loosen the hold"
+    return f"it leaves the attack {event.lands}% to land" if event.lands < 100 else "it may lessen the wound"
 
 
 @describe.register
@@ -300,10 +300,15 @@ def modifier_in_words(reason: str, amount: int, turns: int | None = None) -> str
 @describe.register
 def _(event: e.ModifierChanged, wording: Wording) -> Phrases:
     reason = wording.text(event.reason)
-    lead = (
-        modifier_in_words(reason, event.amount, event.turns) if event.amount else f"{reason or 'a modifier'} ends for"
-    )
-    yield Phrase(RESULT, wording.name(event.fighter), lead=f"Lasting {lead}" if event.amount else sentence(lead))
+    begins, ends = f"Lasting {modifier_in_words(reason, event.amount, event.turns)}", f"No more {reason or 'modifier'}"
+    yield Phrase(RESULT, wording.name(event.fighter), lead=begins if event.amount else ends)
+
+
+@in_brief.register
+def _(event: e.ModifierChanged, wording: Wording) -> list[str]:
+    name, reason = wording.name(event.fighter), wording.text(event.reason)
+    has = modifier_in_words(reason, event.amount, event.turns) if event.amount else f"no more {reason or 'modifier'}"
+    return [f"{name} has {has}"]
 
 
 @describe.register

@@ -73,7 +73,7 @@ def in_order(events: Sequence[e.Event], wording: Wording, *, working: bool = Tru
 
 
 def prose(lines: Iterable[str]) -> str:
-    return " ".join(line if line.endswith((".", "!", "?", ":")) else f"{line}." for line in lines)
+    return " ".join(line if line.endswith((".", "!", "?", ":", ".”", "!”", "?”")) else f"{line}." for line in lines)
 
 
 def paragraphs(events: Sequence[e.Event], wording: Wording) -> list[str]:

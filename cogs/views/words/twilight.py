@@ -71,6 +71,8 @@ def _(event: m.Checked, wording: Wording) -> list[str]:
     needed = (
         f"{DIFFICULTIES[working.task.level]} ≤{working.task.needs if event.purpose == 'shot' else working.task.target}"
     )
+    if event.purpose == "shot":  # so that several can share what they need
+        return [needed, f"{wording.strong(working.roll)}, {verdict}"]
     return [f"{who}{needed}, rolls {wording.strong(working.roll)}, {verdict}"]
 
 

@@ -159,3 +159,20 @@ def test_an_encounter_that_was_closed_stays_revealed_and_an_open_one_keeps_its_s
     schema.migrate(db, FORMAT_OF_1_1)
     closed, still_open = (encounters.by_id(db, each) for each in (1, 2))
     assert not closed.keeps_secrets and closed.is_gm(7) and still_open.tracking.has_secrets
+
+
+def test_stock_batons_shock_and_stock_npcs_can_shoot_also_after_an_undo(db):
+    baton = {"name": "stun baton", "reach": 1, "damage": {"power": 6, "level": 2, "stun": True}, "half_impact": True}
+    sheet = dict.fromkeys(("body", "quickness", "strength", "intelligence", "willpower"), 4) | {"armed": 3}
+    guard = fighter(1, "Guard", stock="guard") | {"sheet": sheet | {"weapon": baton}}
+    own = fighter(2, "Own") | {"sheet": sheet | {"weapon": baton | {"reach": 2}}}
+    add_encounter(db, state := fighting(guard, own, game="shadowrun"))
+    db.execute("UPDATE encounters SET game = 'shadowrun'")
+    add_undo(db, 3, state)
+    schema.migrate(db, FORMAT_OF_1_1)
+    rows = db.execute("SELECT state FROM encounters UNION ALL SELECT state FROM undo").fetchall()
+    sheets = [each.sheet for (data,) in rows for each in codec.decode_state("shadowrun", data).fighters]
+    assert [(each.weapon.shock, each.firearms, each.throwing) for each in sheets] == [
+        (True, 3, 3),
+        (False, None, None),
+    ] * 2

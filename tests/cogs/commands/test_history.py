@@ -85,6 +85,7 @@ async def test_the_json_export(table):
         [],
     ]
     assert export["fighters"][1] == {
+        "modifier": 0,
         "name": "Bob",
         "npc": False,
         "secret": False,

@@ -15,7 +15,10 @@ ASKED = (*LUCKY, "gm /encounter start | d6 4 2", "van /strike target:Scum", "scu
 async def test_the_card_shows_the_dice_so_far_and_then_the_rerolls(table):
     await table.do(*ASKED)
     [card] = table.with_button("Karma")
-    assert (labels(card), table.pinged) == (["Karma 1: reroll 4 failed dice", "Keep the roll"], ["van"])
+    assert (labels(card), table.pinged) == (
+        ["Karma 1: reroll 4 failed dice", "Keep the roll", "Only when serious"],
+        ["van"],
+    )
     assert "As it stands, Van's attack backfires" in table.said and "[4] 3 2 2 1 → 1 success" in table.field("Roll")
     await table.refused("scum [Karma]", "not your fighter")
     await table.do("restart", "van [Karma] | d6 1 1 2 3")

@@ -110,6 +110,7 @@ async def test_written_slash_signatures_have_the_options_of_their_commands(table
             "entry",
             *kind.unspoken,
         }
+        fields |= {"encounter"} if kind is c.Reveal else set()  # which picks the one that the command is for
         assert {each.display_name for each in slash[verb].parameters} == fields, verb
 
 

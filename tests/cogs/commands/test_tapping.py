@@ -132,7 +132,7 @@ async def test_a_whole_fight_by_buttons_and_forms(table, game, npc):
         any_dice=True,
     )
     for _ in range(200):
-        if table.with_button("End fight"):
+        if table.with_button("Close encounter…"):
             break
         if waiting := table.with_button("Take it"):
             await table.do(f"ann [{labels(waiting[0])[0]}]", any_dice=True)
@@ -144,7 +144,7 @@ async def test_a_whole_fight_by_buttons_and_forms(table, game, npc):
         await table.do(
             *["gm {Aim at the head}"] * move.startswith("Weapon") * (player == "gm"), f"{player} [Go]", any_dice=True
         )
-    await table.do("gm [End fight]", "gm [Close encounter]")
+    await table.do("gm [Close encounter…]", "gm [Close encounter]")
     assert table.field("Players") and table.field("Opponents") and (await table.export())["state"] == "closed"
 
 

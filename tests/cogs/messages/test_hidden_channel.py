@@ -45,7 +45,7 @@ async def test_a_waiting_card_is_not_posted_twice_and_its_buttons_last(table):
 
 @pytest.mark.parametrize(("timeout", "seconds", "at_once"), [("90s", 91, True), ("1h", HOUR + 1, False)])
 async def test_a_timeout_is_shown_at_once_if_it_can_be_and_else_at_the_next_command(table, timeout, seconds, at_once):
-    await table.do(*DUEL, f"gm /encounter set setting:timeout value:{timeout}", "ann /kick target:Bob | d20 2")
+    await table.do(*DUEL, f"gm /encounter set setting:timeout value:{timeout}", "ann /dive target:Bob")
     await table.wait(seconds, {20: [1]})
     assert bool(results(table)) == at_once
     await table.do("gm /gm place target:Bob at:1")

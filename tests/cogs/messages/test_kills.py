@@ -31,7 +31,11 @@ SCENES = {
         "ann [Take it] | d6 2, d20 10",
         "Thug 2 kicks",
     ),
-    "a turn card that becomes its result": (DUEL, "ann [Auto] | d20 20", "Ann kicks Bob"),
+    "a turn card that becomes its result": (
+        (*TWILIGHT[:4], "gm /npc add sheet:novice", DUEL[-1], "ann /next"),
+        "gm [Auto] | d20 10",
+        "Novice kicks Ann",
+    ),
     "a typed attack that waits": (DUEL, "ann /kick target:Bob | d20 2", "Waiting for Bob"),
     "a correction under a waiting card": (
         (*DUEL, "ann /kick target:Bob | d20 2"),
@@ -44,6 +48,11 @@ SCENES = {
         (*STRUCK, f"scum [Counter] {COUNTER}"),
         "van [Karma] | d6 1 1 2 3",
         "keep the roll.",
+    ),
+    "a dodge after a question about Karma": (
+        (*LUCKY, "gm /encounter start | d6 4 2", "van /shoot target:Scum with:heavy pistol | d6 1 2 2 2 2 2"),
+        "van [Karma] | d6 6 1 1 1 1 1 6",
+        "Waiting for Scum",
     ),
     "an undo": ((*DUEL, "ann /next"), "gm /undo", "Undone by"),
     "a closing": ((*DUEL, "gm /encounter close"), "gm [Close encounter]", "Encounter 1 is over"),

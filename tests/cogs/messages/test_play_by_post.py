@@ -29,15 +29,15 @@ async def test_c19_a_deadline_that_passed_while_the_bot_was_down_fires_at_once(t
 
 
 async def test_c19_an_answer_cancels_the_deadline_and_an_undo_starts_it_afresh(table):
-    await table.do(*DUEL, setting("timeout", "1h"), "ann /strike target:Bob | d20 2")
+    await table.do(*DUEL, setting("timeout", "1h"), "ann /dive target:Bob")
     await table.wait(HOUR - 60)
-    await table.do("bob [Take it] | d6 4")
+    await table.do("bob [Avoid] | d20 1")
     await table.wait(HOUR)
     await table.do("gm /undo")
     await table.wait(HOUR - 60)
-    assert table.with_button("Block")
+    assert table.with_button("Avoid")
     await table.wait(120, {20: [1]})
-    assert not table.with_button("Block")
+    assert not table.with_button("Avoid")
 
 
 async def test_c19_a_new_timeout_counts_from_when_it_is_set(table):
