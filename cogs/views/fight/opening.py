@@ -6,6 +6,7 @@ import discord
 
 from bot.store.records import Encounter
 from cogs.views import post
+from cogs.views.fight.board import arms, modifiers
 from cogs.views.post import Control, Post, button
 from cogs.views.text import damage_by_place, safe
 from rules.model import Fighter
@@ -80,8 +81,8 @@ def _tens(fighters: list[FighterView]) -> list[list[FighterView]]:
 
 
 def _entrant(fighter: FighterView) -> str:
-    weapon = fighter.figures and fighter.figures.weapon
-    facts = [safe(fighter.name), safe(weapon or ""), fighter.wound * bool(fighter.damage), *fighter.conditions]
+    facts = [safe(fighter.name), *arms(fighter), fighter.wound * bool(fighter.damage), *fighter.conditions]
+    facts += modifiers(fighter)
     return " · ".join(filter(None, [*facts, f"at {fighter.at} m" * bool(fighter.at), safe(fighter.note)]))
 
 

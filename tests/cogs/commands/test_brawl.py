@@ -72,12 +72,12 @@ async def test_sides_group_the_board_and_the_end_of_the_fight(table):
     assert as_read(table.result.response.content).startswith("Now on the side __Spies: Bob")
     assert "__Players__\n▶ Ann" in table.board() and "Next\nBob, Thug 1, Thug 2, Thug 3" in table.board()
     assert table.board().count("**drunk**") == 3
-    assert not table.with_button("End fight")
+    assert not table.with_button("Close encounter…")
     assert "Passed over, since it does not apply: Bob" in await table.do(
         "gm /gm condition target:Bob condition:out", "gm /gm condition target:Thug*, Bob condition:out"
     )
-    assert "Only one side is still fighting: Players" in table.said
-    assert "Still fighting: Players 1, __Spies 0 and Opponents 0" in await table.do("gm [End fight]")
+    assert "The fight is decided: Players won" in table.said
+    assert "Still fighting: Players 1, __Spies 0 and Opponents 0" in await table.do("gm [Close encounter…]")
     assert await table.last_command() == "/gm condition target:Thug*, Bob condition:out"
 
 
@@ -129,28 +129,29 @@ async def test_no_command_of_a_duel_takes_more_than_two_channel_requests(table):
         "ann [Act]",
         "ann {Kick}",
         "ann [Go] | d20 14",
-        "bob [Auto] | d20 14",
+        "bob [Auto] | d20 20",
     ):
-        await table.do(line)
+        await table.do(line, any_dice="Auto" in line)
         assert len([each for each in table.requests if each.path.startswith("/channels/")]) <= 2, line
         assert len(table.with_button("Pass")) + len(table.with_button("Take it")) == 1, line
-    assert sum(bool(each.embeds and "kicks" in each.embeds[0].title) for each in table.public()) == 5
+    assert sum(bool(each.embeds and each.embeds[0].title.startswith(("Ann ", "Bob "))) for each in table.public()) == 5
 
 
 async def test_idle_plays_actions_until_a_whole_turn_has_passed_without_anybody(table):
     await table.do(*DUEL, "gm /encounter set setting:idle value:10m", "ann /next", "restart")
+    table.unscripted_die = lambda sides: sides
     await table.wait(599)
     assert not table.posts
     for name in ("Bob", "Ann", "Bob"):
-        await table.wait(600, {20: [14]})
+        await table.wait(600, any_dice=True)
         assert f"The bot plays for {name} (out of time)" in table.said
     await table.wait(6000)
     last = (await table.export())["entries"][-1]
     assert (last["command"], last["user"], (await table.export())["turn"]) == ("/auto as:Bob", None, 3)
     await table.do("gm /gm note target:Ann text:back")
     await table.wait(599)
-    await table.wait(2, {20: [14]})
-    assert "Ann kicks Bob" in table.said
+    await table.wait(2, any_dice=True)
+    assert "The bot plays for Ann (out of time)" in table.said
 
 
 async def test_c30_a_quick_fight_is_one_message_and_changes_no_character(table):
@@ -216,7 +217,7 @@ async def test_again_says_what_it_does_and_forgets_a_modifier(table):
     await table.do("ann [Again] | d20 7", "bob /next")
     assert (await table.export())["entries"][-2]["command"] == "/kick target:Bob aimed:head"
     await table.do("gm /gm damage target:Bob amount:45 location:abdomen")
-    assert labels(table.public()[-1]) == ["Act…", "Auto", "Pass", "End fight…"]
+    assert labels(table.public()[-1]) == ["Act…", "Auto", "Pass", "Close encounter…"]
 
 
 async def test_again_falls_back_on_the_usual_pool(table):

@@ -158,7 +158,7 @@ async def test_clearing_the_beaten_away_changes_neither_who_won_nor_who_fell(tab
     await table.do(*TWILIGHT, "gm /npc add sheet:novice count:3", "gm /encounter start")
     await table.do("gm /gm condition target:Novice 1 condition:dead", "gm /gm condition target:Novice 2 condition:out")
     await table.do("gm /npc remove target:Novice*")
-    assert "Only one side is still fighting: Players" in as_read(table.with_button("Pass")[-1].content)
+    assert "The fight is decided: Players won" in as_read(table.with_button("Pass")[-1].content)
     assert "Players 2 and Opponents 0" in await table.do("gm /encounter close")
     assert "The last side standing: Players." in await table.do("gm [Close encounter]")
     assert table.field("Opponents: 0 of 2") == "Novice 1: dead, landed 0 blows\nNovice 2: out, landed 0 blows"
