@@ -17,7 +17,7 @@ from rules.errors import Refusal
 from rules.sheets.decoding import decode
 from rules.sheets.layouts.markup import plain_characters
 
-SAMPLES = ("quick.txt", "twilight.txt", "brawl.txt", "shadowrun.txt", "forecast.txt")
+SAMPLES = ("quick.txt", "twilight.txt", "brawl.txt", "shadowrun.txt", "firefight.txt", "forecast.txt")
 _STARTING_SECONDS = 5  # for the process of a forecast
 
 

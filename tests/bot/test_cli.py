@@ -148,6 +148,7 @@ def test_the_demo_plays_its_samples_to_their_end(capsys):
         "The barn is over",
         "with a throw",
         "The alley is over",
+        "Guard 2 flees",
         "even fight",
     ):
         assert text in shown

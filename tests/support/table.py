@@ -43,7 +43,9 @@ def as_read(text):
 
 
 def labels(message):
-    return [child.label for row in message.components for child in row.children if hasattr(child, "label")]
+    """Without the mark of smart play's choice, which changes whenever that is tuned."""
+    children = (child for row in message.components for child in row.children)
+    return [child.label.removesuffix(" ★") for child in children if hasattr(child, "label")]
 
 
 class Table(Server):

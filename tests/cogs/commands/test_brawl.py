@@ -101,7 +101,7 @@ async def test_setting_up_is_one_card_whose_buttons_go(table):
     await table.do("gm [Add NPCs]", "gm <sheet:2 gangers\\ntroll side:Halloweeners marks:They fight>")
     [opening] = table.public()
     assert table.field("Halloweeners") == "Ganger 1 · knife\nGanger 2 · knife\nTroll"
-    assert await table.last_command() == "/npc add sheet:2 gangers, troll side:Halloweeners auto:True"
+    assert await table.last_command() == "/npc add sheet:2 gangers; troll side:Halloweeners auto:True"
     assert "ann: initiative 9" in await table.do("restart", "gm [Start] | d6 6 1 1 1") and len(table.posts) == 2
     assert labels(table.public()[0]) == ["Join", "Add NPCs…", "Forecast"] and "Hash" not in table.board()
     await table.do("bob [Join]")

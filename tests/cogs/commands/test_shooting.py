@@ -194,7 +194,8 @@ async def test_suggestions_for_with_put_the_shooters_own_first_and_follow_the_ty
 
 async def test_the_menu_marks_smart_plays_choice_and_one_tap_makes_it(table):
     await table.do(*BRAWL, "van [Act]")
-    [marked] = [each for each in offered(table)[0] if each.endswith("★")]
+    moves = table.result.response.components[0]["components"][0]["options"]
+    [marked] = [each["label"] for each in moves if each["label"].endswith("★")]
     assert "★ is smart play's choice: " in table.said and "% to land" in table.said
     await table.do("van [Smart]")
     chosen = (await table.export())["entries"][-1]["text"]

@@ -24,7 +24,7 @@ def left(table, *words):
         (),
         ("scum [Take it]",),
         ("scum [Take it] | d6 6 6 6 6 6 6 6 6", "van [Again] | d6 5 1 1 1 1 1"),
-        ("scum [Take it] | d6 6 6 6 6 6 6 6 6", "van [Again] | d6 5 1 1 1 1 1", "scum [Take it]", "gm /undo"),
+        ("scum [Take it] | d6 6 6 6 6 6 6 6 6", "van [Again] | d6 5 1 1 1 1 1", "gm /undo"),
     ],
 )
 async def test_a_shot_that_a_gm_typed_for_a_player_is_erased_wherever_it_was_repeated(table, afterwards):

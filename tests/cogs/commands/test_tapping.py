@@ -8,7 +8,7 @@ from tests.support.table import BRAWL, DUEL, TWILIGHT, labels
 def offered(table):
     rows = table.result.response.components
     return [
-        [option["label"] for option in row["components"][0]["options"]]
+        [option["label"].removesuffix(" ★") for option in row["components"][0]["options"]]
         for row in rows
         if "options" in row["components"][0]
     ]

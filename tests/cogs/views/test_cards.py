@@ -44,7 +44,7 @@ async def test_a_twilight_card_from_attack_to_result(table):
 
 async def test_a_shadowrun_card(table):
     await table.do(*BRAWL, "van /kick target:Scum aimed:head pool:1")
-    assert labels(table.with_button("Take it")[0]) == [
+    assert [each for each in labels(table.with_button("Take it")[0]) if not each.startswith("Smart")] == [
         "Counter: strike, 3+3 dice",
         "Parry: strike, 3+3 dice",
         "Choose…",
