@@ -17,7 +17,6 @@ from rules.tactics import weighing
 from rules.tactics.scenes import ATTACKER, TARGET, Onlooker, Scene, as_in_a_scene
 from rules.tactics.weighing import REMEMBERED, Blow
 
-_WORK_OF_A_SCENE = 4  # in steps of plain play, at worst
 # What a blow is worth if the fighter has to move first: in this action, and if it must wait for another.
 _AFTER_MOVING, _LATER = 0.9, 0.1
 _PRESSING_HOME = 3  # a blow at anybody else gives up what a hold has gained
@@ -56,6 +55,11 @@ def choose(fight: GameFight, fighter: Fighter) -> tuple[Choice, Plan]:
     return Choice(0, c.Next(), reason), plan_for(fight, fighter, c.Next())
 
 
+def _work_of_a_scene(fight: GameFight, fighter: Fighter) -> int:
+    """From cold, in steps of plain play. Each gun and each pool die is more to weigh."""
+    return 4 * (1 + len(fighter.sheet.ranged) + fight.game.smart.pool(fighter) // 10)
+
+
 def _nobody_has_attacked(fight: GameFight) -> bool:
     """In the whole of the last turn, or since."""
     return fight.turn > 1 and all((each.last_attack_turn or 0) < fight.turn - 1 for each in fight.fighters.values())
@@ -79,7 +83,7 @@ def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Cho
     for enemy in sorted(enemies, key=lambda each: (each.id != fighter.last_target, abs(each.at - fighter.at))):
         if not fight.exchanges or not fight.exchange_of(enemy):
             targets.setdefault(onlooker.scene(fighter, enemy, action, is_outnumbered), enemy)
-    fight.note_work(_WORK_OF_A_SCENE * (len(targets) + 2))
+    fight.note_work(_work_of_a_scene(fight, fighter) * (len(targets) + 2))
     near = {scene: blows[0].worth for scene in targets if (blows := weighing.simple_blows(scene))}
     threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
     head_start = 0.0  # what looking ahead adds to a blow, as it would to one that is made after moving
@@ -174,7 +178,7 @@ def choose_defense(fight: GameFight, exchange: Exchange) -> tuple[Defense, Reaso
     attacker, fighter = fight[exchange.attacker], fight[exchange.target]
     if not fight.can_act(fighter):
         return TAKE_IT, None
-    fight.note_work(2 * _WORK_OF_A_SCENE)
+    fight.note_work(2 * _work_of_a_scene(fight, fighter))
     onlooker, action = Onlooker(fight, fighter), fight.action(exchange.action)
     scene = onlooker.scene(attacker, fighter, replace(action, left=WHOLE, last_target=None))
     scene = replace(scene, distance=1, target=scene.target.rested())

@@ -104,9 +104,11 @@ def random_command(rng, state, secret_share=0.3, highest=None):
             c.Next(**acting),
             c.Next(by=by),
             c.Wait(**acting),
-            c.Auto(**acting),
+            c.Auto(smart=maybe([True, False], 0.6), **acting),
             c.Karma(spend=1, by=by, actor=somebody),
-            c.GiveOrders(action=rng.choice(["ask", "ask", "ask", "auto", "defend", *game.moves]), by=by, actor=several),
+            c.GiveOrders(
+                action=rng.choice(["ask", "ask", "ask", "auto", "smart", "defend", *game.moves]), by=by, actor=several
+            ),
             c.GiveOrders(flee=rng.choice(["never", *game.plain.flee_levels]), by=by, actor=somebody),
             c.SetModifier(several, rng.randint(-2, 2), maybe(["dark", "mud"], 0.8), maybe([1, 2], 0.6), by=by),
             c.SetSide(several, rng.choice(SIDES), by=by),
@@ -120,7 +122,9 @@ def random_command(rng, state, secret_share=0.3, highest=None):
             c.Wield(rng.choice([*game.sheets.by_key["weapon"].stock, "none"]), **acting),
             c.Move(to=rng.randint(-3, 3), **acting),
             c.Move(toward=somebody, **acting),
-            c.GiveOrders(defense=rng.choice(["ask", "auto", *ALL_DEFENSES]), **extras("orders"), by=by, actor=somebody),
+            c.GiveOrders(
+                defense=rng.choice(["ask", "auto", "smart", *ALL_DEFENSES]), **extras("orders"), by=by, actor=somebody
+            ),
             c.Set(setting.name, rng.choice(list(setting.values)), by=by),
             c.Damage(somebody, rng.randint(1, 14), **where, by=by),
             c.Hit(target=several, damage=rng.choice(["2d6", "6M", "4S stun"]), **extras("gm hit"), by=by),

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bot.encounters.working_out import MOST_STEPS_ON_THE_WRITER
 from rules import commands as c
 from rules.characters import Character
 from rules.dice import RecordedDice
@@ -167,6 +168,12 @@ def test_its_work_counts_toward_a_long_run(line):
     play(False, "auto")
     with pytest.raises(LongRun):
         play(True, "auto" if line == "/auto" else "smart")
+
+
+def test_a_choice_among_guns_is_a_long_run():
+    bout = twilight(ann={"ranged": "G (range 50, 10d20, pen 2, recoil 1)"})
+    with pytest.raises(LongRun):
+        apply(bout.state, command_of("ann", "/auto"), None, TACTICS, most_steps=MOST_STEPS_ON_THE_WRITER)
 
 
 @pytest.mark.parametrize(
