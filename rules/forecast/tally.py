@@ -105,10 +105,8 @@ def entrants_of(state: State) -> list[Entrant]:
 
 
 def seed_of(state: State) -> str:
-    """From what the whole table can see. Ids are left out, since an undo does not give them back."""
-    return repr(
-        (state.game, state.turn, [(each.name, each.at, sorted(each.damage.items())) for each in state.fighters])
-    )
+    """From what the whole table can see. Names and ids are left out, so that a renaming or an undo keeps the answer."""
+    return repr((state.game, state.turn, [(each.at, sorted(each.damage.items())) for each in state.fighters]))
 
 
 def die_for(seed: str, fight: int) -> Die:

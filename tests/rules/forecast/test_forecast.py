@@ -73,11 +73,12 @@ def test_a_tally_is_the_same_however_its_fights_are_shared_out():
     assert parts == tally_of(state, "seed", range(12)) != tally_of(state, "other", range(12))
 
 
-def test_the_same_state_gives_the_same_answer_whatever_its_ids():
+def test_the_same_state_gives_the_same_answer_whatever_its_ids_and_names():
     bout = party("gm /npc add sheet:veteran")
     assert answer(asked(bout, fights=6)) == answer(asked(bout, fights=6))
     before = seed_of(bout.state)
-    assert seed_of(replace(bout.state, last_id=99)) == before
+    renamed = tuple(replace(each, name=each.name * 2) for each in bout.state.fighters)
+    assert seed_of(replace(bout.state, last_id=99, fighters=renamed)) == before
     assert seed_of(bout.play("gm /gm place target:Ann at:1").state) != before
 
 
