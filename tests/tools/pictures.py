@@ -35,7 +35,8 @@ PICTURES = {
         (until("twilight.txt", "ann {Aim"), "ann", "Go: Kick"),
     ],
     "forecast": [
-        (until("forecast.txt", "bob /join", "gm /forecast add:5 guard"), "gm", "Careless players"),
+        (until("forecast.txt", "bob /join", "gm /npc add sheet:5 guard"), "gm", "Players tap"),
+        (until("forecast.txt", "bob /join", "gm /npc add sheet:5 guard", "gm /forecast"), "gm", "Careless players"),
         (until("forecast.txt", "bob /join", "gm /forecast against:guard fights:100"), "gm", "even fight"),
     ],
     "more": [

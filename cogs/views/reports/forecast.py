@@ -19,7 +19,7 @@ from rules.tactics.playing_out import MOST_TURNS
 
 PICTURE = "forecast.png"
 _MOST_SIDES, _MOST_NAMES, _MOST_NPCS_AT_RISK = 5, 8, 3
-_LIKELY, _NEARLY_EVEN = 50, range(30, 71)  # in percent
+_LIKELY, _NEARLY_EVEN = 50, range(35, 66)  # in percent
 _ROOM_FOR_SIDES = 800
 
 
