@@ -28,6 +28,7 @@ _OTHER_FORMATS = {
     "a document or an old workbook": ((b"\xd0\xcf\x11\xe0", b"{\\rtf"), (".xls", ".doc", ".docx", ".odt", ".rtf")),
     "a picture": ((b"\x89PNG", b"\xff\xd8\xff", b"GIF8"), (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic")),
 }
+_AROUND_CODE = re.compile(r"\s*(?:```\w*|//.*)\s*")
 _FIGHTING = [it for game in GAMES.values() for each in game.sheets.fields for it in (*each.stock, *each.near)]
 _BEARS_ON_A_FIGHT = re.compile(
     rf"(?i)(?<![a-z])(?!karma|melee\W*$|bottle)(?:{'|'.join(_FIGHTING).replace(' ', '[ _]?')}|unarmed|martial.art"
@@ -58,18 +59,14 @@ def import_file(data: bytes, name: str | None = None) -> Imported:
     imported = import_text(text, name)
     for reading in imported.readings if not is_unicode and name is None else ():
         if not reading.name.isascii():
-            reading.remarks.append(
-                "It is not Unicode, so I read it as Windows-1252. If a name is garbled, save it as UTF-8."
-            )
+            reading.remarks.append("I read the file as Windows-1252. If a name is garbled, save it as UTF-8.")
     return imported
 
 
 def import_text(text: str, name: str | None = None) -> Imported:
     """Only a text that cannot be laid out is refused."""
     lines = _few(list(enumerate(text.lstrip("\ufeff").replace("\r\r\n", "\n").splitlines())))
-    unfenced = "\n".join(
-        "" if line.lstrip().startswith(("```", "//")) and "{" not in line else line for _, line in lines
-    )
+    unfenced = "\n".join("" if _AROUND_CODE.fullmatch(line) else line for _, line in lines)
     for trees_of in (trees.json_trees, trees.yaml_trees):
         found = trees_of(source := Source(), unfenced)
         records = [record for tree in found for record in _records(source, tree)]
@@ -111,14 +108,10 @@ def _imported(source: Source, records: list[Record], name: str | None) -> Import
         missing = {key: text for key, text in _mentions(reading.game, left_over).items() if reading.gaps.get(key) == ""}
         for key, text in missing.items():
             labels = listing((reading.fields[each].label for each in missing if missing[each] is text), "and")
-            reading.ask(
-                key, text.line, f"I see {labels} in {quote(text.shown)}, but no number that is surely the fighter's."
-            )
+            reading.ask(key, text.line, f"I see {labels} in {quote(text.shown)}, but no sure number of the fighter's.")
     unexplained = filter(_says_something, source.less([*taken, *(it for each in readings for it in each.explained)]))
     named = ((text.line, bears_on_a_fight(text)) for text in unexplained)
-    return Imported(
-        readings, left_over, [LeftOut(line, text, "Not taken as the fighter's.") for line, text in named if text]
-    )
+    return Imported(readings, left_over, [LeftOut(*each, "Not taken as the fighter's.") for each in named if each[1]])
 
 
 def _says_something(text: Text) -> bool:
@@ -138,21 +131,17 @@ def bears_on_a_fight(text: Text) -> str:
 
 def _mentions(game: Game, texts: Iterable[Text]) -> dict[SheetKey, Text]:
     """Where each needed figure is named. In a sentence, a single letter counts only among others."""
-    found: dict[SheetKey, Text] = {}
+    found, needed = dict[SheetKey, Text](), {word: it.key for word, it in LABELS[game.id].items() if it.required}
     for text in texts:
-        words = [
-            word for word in words_of(text.shown[:2000]) if word in LABELS[game.id] and LABELS[game.id][word].required
-        ]
+        words = [word for word in words_of(text.shown[:2000]) if word in needed]
         is_plain = len(set(words)) > 2 or len(text) == 1 or text.cell.caption
-        found = {LABELS[game.id][it].key: text for it in words if is_plain or (len(it) > 1 and it != "will")} | found
+        found = {needed[it]: text for it in words if is_plain or (len(it) > 1 and it != "will")} | found
     return found
 
 
 def _game_named_in(source: Source) -> Game:
     count, _, game = max((len(_mentions(it, source.cells)), it.id, it) for it in GAMES.values())
     if count < ENOUGH:
-        needs = ((listing((f.label for f in it.sheets.fields if f.required), "and"), it.title) for it in GAMES.values())
-        raise Refusal(
-            f"I find no sheet here. A sheet needs {'; or '.join(f'{labels} ({title})' for labels, title in needs)}."
-        )
+        needs = ((", ".join(f.label for f in g.sheets.fields if f.required), f"({g.title})") for g in GAMES.values())
+        raise Refusal(f"I find no sheet here. A sheet needs {'; or '.join(map(' '.join, needs))}.")
     return game

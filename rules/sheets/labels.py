@@ -27,14 +27,14 @@ RATINGS = [Field(each, f"{each} armor", (0, 99), aliases=(f"armor {each}",)) for
 # Attributes that melee has no use for, though they stand in the same row as those that it has.
 _OTHER_ATTRIBUTES = {"c", "e", "m", "cha", "chr", "charisma", "ess", "essence", "mag", "magic", "edu", "education"}
 _BLANK = {"", "-", "--", "---", "–", "—", "x", "none", "n/a", "na", "untrained", "nil", "null"}
-_QUALIFIERS = {"skill", "skills", "level", "lvl", "rating", "value", "score", "stat", "stats", "attr", "attribute"}
+_QUALIFIERS = "skill skills sk level lvl rating value score stat stats attr attribute attributes character char derived"
 _PREFIX = re.compile(r"[\w.:-]{1,40}[_.: -](?=[A-Za-z]+$)|[a-z0-9]{1,20}(?=[A-Z])")
 
-# Where one label has several figures, each in a column or under a key: the figure before bonuses, and the one in play.
-BASE_COLUMNS = ("base", "natural", "unaugmented", "baserating", "basevalue", "nat", "start", "starting")
-PLAIN_COLUMNS = ("level", "lvl", "rating", "rtg", "value", "score", "rank", "ranks", "skilllevel", "stat")
-FINAL_COLUMNS = ("total", "final", "augmented", "aug", "modified", "adjusted", "effective", "cybered", "current", "now")
-COLUMNS = {*BASE_COLUMNS, *PLAIN_COLUMNS, *FINAL_COLUMNS, "dice", "asset"}
+# The columns or keys of a label that has several figures: before bonuses, unqualified, and in play.
+BASE = ("base", "natural", "unaugmented", "baserating", "basevalue", "nat", "start", "starting")
+PLAIN = ("level", "lvl", "rating", "rtg", "value", "score", "rank", "ranks", "skilllevel", "stat")
+FINAL = ("total", "final", "augmented", "aug", "modified", "adjusted", "effective", "cybered", "current", "actual")
+COLUMNS = {*BASE, *PLAIN, *FINAL, "dice", "asset"}
 
 
 def squashed(text: str) -> str:
@@ -86,11 +86,12 @@ def _label_of(text: str) -> Label:
     for end in (-1, 0, 0):
         if len(words) > 1 and "".join(words) not in KNOWN:
             noun, is_linked = noun_of(words[end]), words[end] in ATTRIBUTES and "".join(words[1:]) in SKILLS
-            if words[end] in _QUALIFIERS or is_linked or noun in FIGURES - {Section.OWN}:
+            if words[end] in _QUALIFIERS.split() or is_linked or noun in FIGURES - {Section.OWN}:
                 del words[end]
                 section = section if noun is Section.OWN else noun
     key = "".join(words) if words != ["combat"] or section is Section.POOLS else whole  # Combat Skills is no pool
-    return Label(key if key in KNOWN or key in RATED else whole, "".join(ASIDE.findall(text)[:1]).strip(), section)
+    key = key if key in RATED or (key in KNOWN and key not in _WHO) else whole
+    return Label(key, "".join(ASIDE.findall(text)[:1]).strip(), section)
 
 
 def without_prefix(labels: list[Text]) -> list[Text]:

@@ -36,10 +36,11 @@ class Reading:
     left_out: list[LeftOut] = field(default_factory=list)
     explained: list[Text] = field(default_factory=list)  # left over, but not to be pointed out a second time
 
-    def take(self, key: SheetKey, value: int | str, sources: Iterable[Text]) -> None:
+    def take(self, key: SheetKey, value: int | str, sources: Iterable[Text], remark: str = "") -> None:
         """The one way onto the sheet."""
         self.values[key] = value
         self.cite(key, sources)
+        self.remarks += [remark] if remark else []
 
     def cite(self, key: SheetKey | None, sources: Iterable[Text]) -> None:
         self.sources.setdefault(key, []).extend(filter(None, sources))

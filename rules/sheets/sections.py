@@ -46,7 +46,7 @@ _NOUNS = {
     Section.IMPLANTS: "cyberware bioware cybernetic cyberarm cyberleg cyberlimb cyber ware augmentation power implant "
     "improved chrome headware bodyware cyberweapon",
     Section.PROFILE: "player campaign sex gender age height weight hair eye nationality rank service branch unit "
-    "occupation archetype type role concept class profession totem tradition lifestyle faction affiliation gang status",
+    "occupation archetype type role concept class profession totem lifestyle faction gang status quality",
     Section.NOTES: "note background bio biography description history quote comment commentary appearance personality "
     "motivation tactic spell edge flaw knowledge language career path monitor wound weakness allergy backstory",
     Section.FOREIGN: "vehicle drone program utility cyberdeck deck persona matrix astral rigging rigged spirit "

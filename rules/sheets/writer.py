@@ -46,9 +46,8 @@ def _text(reading: Reading, with_blanks: bool, *, quoted: bool) -> str:
         written = json.dumps(value, ensure_ascii=False) if quoted and is_typed and value != "" else value
         return f"{label}: {GAP if key in reading.gaps else written}".rstrip()
 
-    fields = (
-        f for f in reading.game.sheets.fields if with_blanks or f.required or f.key in {*reading.values, *reading.gaps}
-    )
+    stated = {*reading.values, *reading.gaps}
+    fields = (each for each in reading.fields.values() if with_blanks or each.required or each.key in stated)
     lines = [line(NAME.key, NAME.label, reading.name, True), f"Game: {reading.game.title}"]
     lines += (line(each.key, each.label, reading.values.get(each.key, ""), bool(each.stock)) for each in fields)
     if reading.damage:

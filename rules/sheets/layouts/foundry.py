@@ -42,6 +42,10 @@ def _flag(item: Node, key: str) -> bool | None:
     return {"true": True, "false": False}.get(item.at("system", key).text)
 
 
+def _is_named(item: Node, words: str) -> bool:
+    return words in squashed(item.at("name").text)
+
+
 def read_actor(source: Source, actor: Node) -> Record:
     system, is_npc = actor.at("system"), _kind(actor) == "npc"
     items = [each for each in actor.at("items").children if _flag(each, "installed") is not False]
@@ -53,16 +57,13 @@ def read_actor(source: Source, actor: Node) -> Record:
         for line in (source.add(biography.line, unmarked(it[:2000])) for it in without_html(biography).splitlines()):
             label = line.partition(":")[0]
             record.facts += scan(line) if section_of(label) in THINGS or label.lower().endswith("skills") else []
-    record.understood = [
-        text for item in actor.at("items").children for text in item.texts if text is not item.at("name").text
-    ]
+    record.understood = [text for item in items for text in item.at("system").texts + item.at("img").texts]
+    record.understood += (item.at("type").text for item in items)
     _work_out(record, actor, [] if is_npc else items, NOTHING if is_npc else race or unplaced("human"))
     worn = [each for each in items if _kind(each) == "armor" and _flag(each, "equipped") is not False]
     for key in ("ballistic", "impact"):
-        take = Tally()
-        added = sum(take(it.at("system", key)) for it in worn if _is_a_layer(it)) + sum(
-            take(it.at("system", f"armor{key}")) for it in items
-        )
+        take, adding = Tally(), [*filter(_is_a_layer, worn), *(it for it in items if _kind(it) in _IMPLANTS)]
+        added = sum(take(it.at("system", key if _kind(it) == "armor" else f"armor{key}")) for it in adding)
         record.worked_out[key] = added + (take(system.at("armor", key)) if is_npc and worn else 0), take
     if not worn and any(map(Tally(), system.at("armor").children)):
         record.facts.append(Fact(NOTHING, unplaced("Armor", actor.line), Section.ARMOR, system.at("armor").fields))
@@ -78,13 +79,11 @@ def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> Non
         most = 6 + sum(take(each.at("maximumbonus")) for each in edges) if squashed(race) in _RACES else 99
         natural = min(most, take(parts.at("base")) + sum(take(each.at("attributebonus")) for each in edges)) + racial
         total = max(1, natural + _added(take, actor, items, key))
-        figures[key] = total if parts.at("base").text else take(parts.at("value")), take  # an older system's
+        # An older system saves the value alone.
+        is_whole = bool(Tally()(parts.at("base")))
+        figures[key] = total * is_whole if parts.at("base").key else take(parts.at("value")), take
     quickness, intelligence, willpower = (figures[key][0] for key in ("quickness", "intelligence", "willpower"))
-    muscles = [
-        it
-        for it in items
-        if _flag(it, "noreactionbonus") or (_kind(it) == "cyberware" and "muscle" in it.at("name").text.lower())
-    ]
+    muscles = [item for item in items if _flag(item, "noreactionbonus") or _is_named(item, "musclereplace")]
     felt, take = quickness - _added(Tally(), Node(), muscles, "quickness"), Tally()
     figures["reaction"] = (felt + intelligence) // 2 + _added(take, actor, items, "reaction"), take
     take = Tally()
@@ -106,15 +105,9 @@ def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> Non
 
 def _added(take: Tally, actor: Node, items: list[Node], key: str) -> int:
     """What was typed as a modifier, what effects add to that, and the bonuses of implants and powers."""
-    changes = (
-        it
-        for each in actor.at("effects").children
-        if each.at("disabled").text != "true"
-        for it in each.at("changes").children
-    )
-    total = sum(
-        take(it.at("value")) for it in changes if it.at("key").text == f"system.{key}.mod" and it.at("mode").text == "2"
-    )
+    effects = (each for each in actor.at("effects").children if each.at("disabled").text != "true")
+    adding = (it for each in effects for it in each.at("changes").children if it.at("mode").text == "2")
+    total = sum(take(it.at("value")) for it in adding if it.at("key").text == f"system.{key}.mod")
     for item in (it for it in items if _kind(it) in _IMPLANTS and (_flag(it, "active") or not _flag(it, "triggered"))):
         if bonus := take(item.at("system", "attributemods", key + "dice" * (key == "initiative"))):
             total += bonus * max(1, take(item.at("system", _IMPLANTS[_kind(item)])))
@@ -129,13 +122,9 @@ def _facts(item: Node) -> Iterator[Fact]:
         for branch in (system.at("concentration"), system.at("specialization")):
             yield Fact(branch.text or branch.at("name").text, branch.at("rating").text)
     elif kind in _SECTIONS and name != "Unarmed Strike" and not (kind == "armor" and _is_a_layer(item)):
-        yield Fact(
-            NOTHING, name, _SECTIONS[kind], {_FIELDS[key]: it for key, it in system.fields.items() if key in _FIELDS}
-        )
+        yield Fact(NOTHING, name, _SECTIONS[kind], {_FIELDS[k]: it for k, it in system.fields.items() if k in _FIELDS})
 
 
 def _is_a_layer(armor: Node) -> bool:
     """It adds to the best other piece."""
-    return bool(_flag(armor, "islayered")) or any(
-        word in squashed(armor.at("name").text) for word in ("formfit", "helmet")
-    )
+    return bool(_flag(armor, "islayered")) or _is_named(armor, "formfit") or _is_named(armor, "helmet")

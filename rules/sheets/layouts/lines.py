@@ -71,7 +71,8 @@ def _plain_lines(source: Source, raws: Iterable[tuple[int, str]]) -> Iterator[Li
         if lead and (any(map(str.isalnum, text)) or FIGURE.fullmatch(text)):
             depth = 0 if "\t" in text else len(lead["indent"].expandtabs(4)) + bool(lead["bullet"])
             is_marked = not lead["bullet"] and (text.isupper() or (bare[0] in "*_[=-" and not bare[-1].isalnum()))
-            yield (line := Line(unplaced(text, number), raw, depth, len(lead["hashes"] or ""), is_marked, after_blank))
+            level = 0 if "\t" in text else len(lead["hashes"] or "")
+            yield (line := Line(unplaced(text, number), raw, depth, level, is_marked, after_blank))
         elif line and bare and not after_blank:
             line.is_marked |= not has_digit(line.text)
         after_blank = not bare or (after_blank and not any(map(str.isalnum, text)))
@@ -81,9 +82,8 @@ def _letter(text: str) -> str:
     if has_digit(text) or "\t" in text or ": " in text or text in "-–—":
         return "F" if FIGURE.fullmatch(text) else "."
     key = key_of(text)
-    return (
-        "L" if key in RATED else "N" if key in NAMES else "H" if key in COLUMNS or section_of(text) in FIGURES else "W"
-    )
+    is_a_heading = key in COLUMNS or section_of(text) in FIGURES
+    return "L" if key in RATED else "N" if key in NAMES else "H" if is_a_heading else "W"
 
 
 def _unstacked(lines: list[Line]) -> list[Line]:
@@ -94,10 +94,7 @@ def _unstacked(lines: list[Line]) -> list[Line]:
         if stack[1] and not len(values) % len(labels):
             joint, rows = "\t", [labels, *(values[at : at + len(labels)] for at in range(0, len(values), len(labels)))]
         elif len(labels) in (1, len(values)):
-            joint, rows = (
-                "\t",
-                [[*labels, *values]] if len(labels) == 1 else [*map(list, zip(labels, values, strict=True))],
-            )
+            joint, rows = "\t", [[label, *values[at :: len(labels)]] for at, label in enumerate(labels)]
         for row in rows:
             row[0].text = unplaced(joint.join(line.text.rstrip(":") for line in row), row[0].text.line)
         lines[slice(*stack.span())] = (row[0] for row in rows)

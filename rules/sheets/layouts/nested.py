@@ -59,15 +59,9 @@ def facts_of(group: Node, section: Section = Section.OWN) -> Iterator[Fact]:
         elif key == "name" and node.at("last").text:
             yield from (Fact(unplaced(f"{part} name"), node.at(part).text) for part in ("first", "last"))
         elif key in TEXTS and key not in NAMES and node.children:  # a race, or a list of them
-            yield from (
-                Fact(label, it.text or _name_of(it), section, it.fields)
-                for it in ([node] if node.is_object else node.children)
-            )
-        elif (
-            opened in FIGURES
-            or key in NAMES
-            or (not label and (len(node.children) < ENOUGH or len(group.children) == 1))
-        ):
+            members = [node] if node.is_object else node.children
+            yield from (Fact(label, it.text or _name_of(it), section, it.fields) for it in members)
+        elif opened in FIGURES or key in NAMES or not (label or (node.children[2:] and group.children[1:])):
             yield from facts_of(node, min(section, opened or section))
 
 
@@ -80,9 +74,8 @@ def _figure(node: Node, label: Text, section: Section) -> Iterator[Fact]:
         yield Fact(label, NOTHING, section, fields)
     for child in node.children if key_of(label) in RATED else ():
         if any(word in child.key.lower() for word in _BRANCHES):
-            yield from facts_of(
-                child if child.children and not _name_of(child) else Node(children=(child._replace(key=NOTHING),))
-            )
+            is_one = child.text or _name_of(child)
+            yield from facts_of(Node(children=(child._replace(key=NOTHING),)) if is_one else child)
         elif child.children and section_of(child.key, marked=True) is Section.OWN:
             yield from facts_of(child, section)
 

@@ -5,18 +5,7 @@ from typing import NamedTuple
 
 from rules.sheets.facts import Fact, needed_among
 from rules.sheets.gear_words import is_detail, names_a_thing, stock_in
-from rules.sheets.labels import (
-    ENOUGH,
-    FIGHTERS_ONLY,
-    KNOWN,
-    NAMES,
-    NEEDED,
-    RATED,
-    SHARED,
-    SKILLS,
-    has_digit,
-    key_of,
-)
+from rules.sheets.labels import ENOUGH, FIGHTERS_ONLY, KNOWN, NAMES, NEEDED, RATED, SHARED, SKILLS, has_digit, key_of
 from rules.sheets.layouts.lines import Line
 from rules.sheets.layouts.scanning import PROSE, opened_by, scan
 from rules.sheets.sections import ALIEN, FIGURES, LONGEST_LABEL, PEOPLE, THINGS, Section, section_of, words_of
@@ -47,9 +36,8 @@ class Outline:
         self._top = next((line.level for line in lines if line.level), 0)
         needed = [needed_among(line.facts) for line in lines]
         for at, line in enumerate(lines):
-            line.begins_a_set = (
-                bool(needed[at] - FIGHTERS_ONLY) and len(set().union(*needed[at : at + NEARBY])) >= ENOUGH
-            )
+            is_enough = needed[at] - FIGHTERS_ONLY and len(set().union(*needed[at : at + NEARBY])) >= ENOUGH
+            line.begins_a_set = bool(is_enough)
 
     def place(self, at: int) -> None:
         line, above, opened = self._lines[at], self._lines[at - 1], self._opened_by(at)
@@ -68,10 +56,11 @@ class Outline:
             line.facts = scan(line.text, above.facts[-1].section)
         elif section is not Section.OWN:
             line.facts = scan(line.text, section)
-        if at and not _label(line) and not line.after_blank and (doubt := _doubt_after(above)):
+        label = _label(line)
+        if at and not label and not line.after_blank and (doubt := _doubt_after(above)):
             line.facts = [it if it.key in SHARED | FIGHTERS_ONLY else replace(it, doubt=doubt) for it in line.facts]
-        if section not in ALIEN and (own := opened or _label(line)) and (opened or not line.begins_a_set):
-            self._open.append(_Heading(at, own, not opened))
+        if section not in ALIEN and (opened or (label and not line.begins_a_set and line.text[-1] != ":")):
+            self._open.append(_Heading(at, opened or label or section, not opened))
         self._has_a_fighter |= line.begins_a_set and bool(line.facts)
         self._seen |= needed_among(line.facts)
         self._has_a_name |= any(fact.key in NAMES for fact in line.facts)
@@ -98,12 +87,9 @@ class Outline:
             return hinted or (None if in_a_list and is_detail(below.text) else Section.UNKNOWN)
         stands_apart = line.after_blank or below.depth > line.depth + 1 or hinted is Section.OTHERS
         is_an_entry = in_a_list and not (PROSE.search(text) or below.key in RATED or hinted is Section.OTHERS)
-        is_a_heading = stands_apart and not is_an_entry and not below.after_blank and text[-1] not in '."”'
-        return (
-            (hinted or Section.UNKNOWN)
-            if is_a_heading and "," not in text and text.count(" ") < 4 and " - " not in text
-            else None
-        )
+        is_brief = text.count(" ") < 4 and "," not in text and " - " not in text and text[-1] not in '."”'
+        is_a_heading = stands_apart and is_brief and not is_an_entry and not below.after_blank
+        return (hinted or Section.UNKNOWN) if is_a_heading else None
 
     def _heads_a_set(self, at: int) -> bool:
         """A set that stands among the sections of the first fighter's sheet is somebody else's."""
@@ -111,13 +97,11 @@ class Outline:
         if self._has_a_fighter and level in {it.level for it in self._lines[:99] if it.is_heading} - {0, self._top}:
             return False
         for offset, line in enumerate(self._lines[at + 1 : at + NEARBY * (8 if level else 1)]):
-            if level and 0 < line.level <= level and (level > self._top or not section_of(line.text)):
+            is_another = 0 < line.level <= level and (level > self._top or not section_of(line.text))
+            has_content = line.key in SKILLS or (is_a_list and (needed_among(line.facts) or stock_in(line.text)))
+            if is_another or (not level and (line.level or (is_a_list and offset and line.after_blank))):
                 return False
-            if not level and (line.level or (is_a_list and offset and line.after_blank)):
-                return False
-            if line.begins_a_set or (
-                not level and (line.key in SKILLS or (is_a_list and (needed_among(line.facts) or stock_in(line.text))))
-            ):
+            if line.begins_a_set or (has_content and not level):
                 return line.begins_a_set
         return False
 
@@ -156,8 +140,8 @@ class Outline:
             return heading.has_a_value or not (line is first and section is Section.OTHERS and not line.is_marked)
         label = _label(line) if _label(line) not in (Section.UNKNOWN, Section.PROFILE) else None
         if section in ALIEN:  # a vehicle has an `Armor: 2` too, and another person may have any label
-            is_theirs = line.text[6:].strip("/: 0123456789") == "" if section is Section.FOREIGN else _label(first)
-            return has_stopped or bool(label and not is_theirs)
+            is_theirs = not line.text[6:].strip("/: 0123456789") if section is Section.FOREIGN else top.after_blank
+            return has_stopped or bool(label and not is_theirs and (section is Section.FOREIGN or not _label(first)))
         if label or section in FIGURES:
             return not (label in THINGS and section in THINGS - {Section.IMPLANTS}) if label else has_stopped
         if line.begins_a_set or line.key in NAMES:
@@ -178,6 +162,5 @@ def _moved(fact: Fact, section: Section) -> Fact:
     """A table's fact, into the section that the table stands in."""
     if section in THINGS and fact.section in FIGURES and fact.key not in KNOWN:
         return Fact(fact.label.cut(0, 0), fact.label, section, fact.fields or {"rating": fact.value})
-    return (
-        replace(fact, section=section) if fact.section is (Section.GEAR if section in THINGS else Section.OWN) else fact
-    )
+    is_general = fact.section is (Section.GEAR if section in THINGS else Section.OWN)
+    return replace(fact, section=section) if is_general else fact

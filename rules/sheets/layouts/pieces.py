@@ -11,6 +11,7 @@ from rules.sheets.layouts.markup import BRACKETS, MARKS
 from rules.sheets.sections import FIGURES, LONGEST_LABEL, THINGS, Section, section_of
 from rules.sheets.source import NOTHING, Text
 
+_OF_A_FIGURE = "([0123456789+-–—/ ])"
 _BREAK = re.compile(r"[;•·]|,(?![0-9]{1,3}\b(?! ?[A-Za-z]))|\.(?= +[A-Z])|(?:\t|  | / )(?=[^\W\d_])")
 _LABEL_ENDS = re.compile(r":|(?<![0-9 )])=|(?<=[A-Za-z]) =|(?<=[a-z][0-9])=|(?:\t| [-–—] )(?=\t*[^\W\d_])")
 _LABEL = re.compile(r"[^\W\d_](?:[^0-9\t ,;•·.]|\.(?! [A-Z])| (?! ))*+(?:[0-9]{1,4})? *$")
@@ -37,9 +38,7 @@ class Piece(NamedTuple):
 
 def masked(text: str) -> str:
     """Of the same length. Brackets hold zeros in place of a bare figure, and underscores in place of anything else."""
-    return BRACKETS.sub(
-        lambda it: f"({('_' if it[0].strip('([0123456789+-–—/ ])') else '0') * (len(it[0]) - 2)})", text
-    )
+    return BRACKETS.sub(lambda it: f"({('_' if it[0].strip(_OF_A_FIGURE) else '0') * (len(it[0]) - 2)})", text)
 
 
 def pieces_of(line: Text) -> Iterator[Piece]:

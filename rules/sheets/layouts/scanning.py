@@ -20,7 +20,7 @@ PROSE = re.compile(
 )
 _HAS = re.compile(r"(?:s?he |they |and |i )?(?:ha(?:s|ve) (?=an? )|(?:carr|wear|wield)\w* |(?:is )?armed with )", re.I)
 # Words after a figure that go on about it.
-_GOES_ON = re.compile(r"[0-9 ]*(?:aug|nat|base|with\b|w/|boost|cyber(?:ed)?\b|wired\b(?! r)|spent|points|pts|from|up )")
+_GOES_ON = re.compile(r"[0-9 ]*(?:aug|nat|base|with\b|w/|boost|cyber(?:ed)?\b|wired$|spent|points|pts|from|up |roll)")
 _OF_THE_BODY = re.compile(r"troll|giant|vision|natural|racial|dermal|arms\b", re.IGNORECASE)
 _NEED_NO_COLON = ("name", "handle", "race", "metatype", "weapon", "style", "grade")
 _AND = re.compile(r" (?:and|&|over|\+(?! ?[0-9])|(?:with|w/)(?= ?(?:a )?helmet)) ?\b")
@@ -56,6 +56,10 @@ def labelled(label: Text, value: Text, section: Section = Section.OWN) -> list[F
     return one_figure_each(Fact(label, value, opened or section)) if opened in (None, Section.PROFILE) else []
 
 
+def _begins_a_row(text: Text) -> bool:
+    return ATTRIBUTE_ROW.match(masked(text.cell.text[text.start : text.start + 99])) is not None
+
+
 class _Scanner:
     def __init__(self, section: Section, label: Text) -> None:
         self.facts: list[Fact] = []
@@ -70,47 +74,37 @@ class _Scanner:
         if self._open and not label and parted_by in ",." and not (key in KNOWN and piece.words != body):
             self._open.value = self._open.value.through(body)
             return
-        self._open = None
         if self._section not in FIGURES and self._is_back_at_the_fighter(piece, key, opened):
             self._section = Section.OWN
-        section = self._section
-        if (
-            section in THINGS
-            and label
-            and (key == "name" or (is_detail(label) and opened is not Section.OTHERS) or self._is_a_things(opened))
-        ):
-            self._open = Fact(NOTHING, body if key == "name" else whole, section)
-            self._section = opened if opened is Section.UNKNOWN and not is_detail(body) and body else section
-        elif section not in FIGURES and section not in THINGS:
+        self._open, section = None, self._section
+        is_a_detail = opened is Section.ARMOR and self._outer is Section.IMPLANTS  # a cyberarm's
+        is_a_detail |= is_detail(label) and opened is not Section.OTHERS
+        is_a_text = not opened and key in TEXTS and (key not in NUMBERS or CODE.search(body))
+        is_a_thing = is_detail(body) if opened is Section.UNKNOWN else names_a_thing(label) and not body.isdigit()
+        if section not in FIGURES and section not in THINGS:
             self._section = min(section, opened or section)
-        elif opened is Section.PROFILE or (
-            label and not opened and key in TEXTS and (key not in NUMBERS or CODE.search(body))
-        ):
+        elif not label:
+            self._entry(piece)
+        elif section in THINGS and (opened in (None, Section.UNKNOWN) or is_a_detail):
+            self._open = Fact(NOTHING, body if key == "name" else whole, section)
+            self._section = Section.UNKNOWN if opened is Section.UNKNOWN and body and not is_a_thing else section
+        elif opened is Section.PROFILE or is_a_text:
             self._open = Fact(label, body, opened or Section.OWN)
-        elif label and (
-            is_detail(body) if opened is Section.UNKNOWN else not opened and names_a_thing(label) and not body.isdigit()
-        ):
-            self._section, self._open = Section.GEAR, Fact(NOTHING, whole, Section.GEAR)  # `Chain: Reach 2`
+        elif is_a_thing and opened not in THINGS:  # `Chain: Reach 2`
+            self._section, self._open = Section.GEAR, Fact(NOTHING, whole, Section.GEAR)
         elif opened:
-            is_a_title = (
-                opened not in THINGS
-                and not section_of(label)
-                and ATTRIBUTE_ROW.match(masked(whole.cell.text[body.start :]))
-            )
+            is_a_title = not section_of(label) and _begins_a_row(body)
             self._section, self._label = section if is_a_title else opened, label
-            self._entry(Piece(NOTHING, body, body, "\t"))
+            first = Piece(NOTHING, body, body, "\t")  # `Melee:` may lead a skill too
+            (self.read if opened is Section.WEAPONS else self._entry)(first)
         else:
             self._entry(piece)
         self.facts += [self._open] if self._open else []
 
-    def _is_a_things(self, opened: Section | None) -> bool:
-        """Of a label within a list of things, such as a cyberarm's `Armor:`."""
-        return opened in (None, Section.UNKNOWN) or (opened is Section.ARMOR and self._outer is Section.IMPLANTS)
-
     def _is_back_at_the_fighter(self, piece: Piece, key: str, opened: Section | None) -> bool:
         section, is_apart, is_inline = self._section, piece.parted_by not in ",", self._section is not self._outer
         is_a_heading = opened in FIGURES or opened in THINGS
-        is_a_row = is_inline and ATTRIBUTE_ROW.match(masked(piece.whole.cell.text[piece.whole.start :][:99]))
+        is_a_row = is_inline and _begins_a_row(piece.whole)
         if section in (Section.OTHERS, Section.FOREIGN):
             return section is Section.FOREIGN and is_a_heading and opened is not Section.ARMOR
         if section is Section.UNKNOWN:
@@ -145,12 +139,8 @@ class _Scanner:
         text, last = piece.whole, self.facts[-1] if self.facts else Fact(NOTHING, NOTHING, Section.PROFILE)
         first, name = text.cut(0, text.find(" ")), last.texts[0]
         may_be_a_name = piece.parted_by == "," and not last.label and not _OF_THE_BODY.search(name)
-        if (
-            last.section in FIGURES
-            and last.key not in KNOWN
-            and is_detail(text)
-            and (may_be_a_name or names_a_thing(name))
-        ):
+        is_loose = last.section in FIGURES and last.key not in KNOWN
+        if is_loose and is_detail(text) and (may_be_a_name or names_a_thing(name)):
             self._section, self._label = Section.GEAR, NOTHING  # `Combat axe, Reach 2, 6S`
             self.facts[-1:] = (Fact(NOTHING, each, Section.GEAR) for each in (name, text))
         elif " " in text and first.lower() in _NEED_NO_COLON and key_of(piece.words) not in KNOWN:

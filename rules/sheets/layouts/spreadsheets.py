@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -51,6 +52,7 @@ def _written(cell: object) -> str:
     """A date as a spreadsheet shows what it has made of 5/3. `'7` and `="7"` only keep a cell as text."""
     text = f"{cell:%d-%b}" if hasattr(cell, "month") else f"{cell:.10g}" if isinstance(cell, float) else str(cell)
     text = text[2:-1] if text.startswith('="') else text.removeprefix("'") if text[1:2].isdigit() else text
+    text = f"{float(text.replace(',', '.')):g}" if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+0[01]", text) else text
     return "; ".join(text.strip().replace("\t", " ").replace("|", ";").splitlines())
 
 
@@ -60,12 +62,10 @@ def workbook_lines(source: Source, data: bytes) -> list[tuple[int, str]]:
 
     try:
         book = CalamineWorkbook.from_filelike(_within_limits(data))
-        sheets = [
-            (it, rows) for it in book.sheets_metadata if (rows := book.get_sheet_by_name(it.name).to_python(False))
-        ]
+        sheets = [(each, book.get_sheet_by_name(each.name).to_python(False)) for each in book.sheets_metadata]
     except (CalamineError, *_DAMAGED):
         raise Refusal("That file is a document, a zip file or a damaged workbook. Paste its text instead.") from None
-    lines = []
+    lines, sheets = [], [(sheet, rows) for sheet, rows in sheets if rows]
     for sheet, rows in sheets:
         if sheet.visible == SheetVisibleEnum.Visible:
             lines += [(1, f"# {sheet.name}")] * (len(sheets) > 1) + list(enumerate(map(_line, rows), 1))
@@ -80,9 +80,7 @@ def _within_limits(data: bytes) -> io.BytesIO:
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(checked, "w") as copy:
         parts = {it.filename: it for it in packed.infolist() if it.filename.endswith((".xml", ".rels", "mimetype"))}
         if sum(each.file_size for each in parts.values()) > MOST_UNPACKED:
-            raise Refusal(
-                f"A workbook can unpack to at most {MOST_UNPACKED >> 20} MB. Save the sheet alone, or as CSV."
-            )
+            raise Refusal(f"A workbook can unpack to at most {MOST_UNPACKED >> 20} MB. Save the sheet alone.")
         for name, part in parts.items():
             copy.writestr(name, content := packed.open(part).read(46 if name == "mimetype" else part.file_size))
             parser = expat.ParserCreate()
@@ -119,9 +117,7 @@ class _Extent:
             if letters:
                 self.row = int(given["r"][len(letters) :])
                 self.column = sum((ord(each) & 31) * 26**place for place, each in enumerate(letters[::-1][:9]))
-        self.text(
-            given.get("string-value", " "), abs(int(given.get("c", 1))) if name == "s" else "string-value" in given
-        )
+        self.text(" ", abs(int(given.get("c", 1))) if name == "s" else len(given.get("string-value", "")))
         if name in ("v", "is", "f") or (name.endswith("-cell") and any("value" in key for key in given)):
             self.width, self.height = max(self.width, self.column), max(self.height, self.row)
         self.check(int(given.get("uniqueCount", 0)))

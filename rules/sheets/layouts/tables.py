@@ -6,39 +6,39 @@ from dataclasses import replace
 from itertools import takewhile
 
 from rules.errors import Refusal
-from rules.sheets.facts import Fact, require_few
+from rules.sheets.facts import Fact
 from rules.sheets.labels import COLUMNS, ENOUGH, KNOWN, NAMES, NEEDED, NUMBERS, RATED, has_digit, key_of, without_prefix
 from rules.sheets.layouts.lines import FIGURE, Line
 from rules.sheets.layouts.scanning import labelled, scan
 from rules.sheets.sections import FIGURES, THINGS, Section, section_of, words_of
-from rules.sheets.source import NOTHING, Text, unplaced
+from rules.sheets.source import NOTHING, Source, Text, unplaced
 
 _ALIGNED = re.compile(r"\S+(?: \S+)*")
 _WORD = re.compile(rf"{FIGURE.pattern}|[^\s,;]+")
 _GEAR_COLUMNS = {"reach", "damage", "dam", "dmg", "ballistic", "impact", "bi", "conceal", "concealability", "av", "qty"}
+_ALL_COLUMNS = COLUMNS | _GEAR_COLUMNS
 _SUMS = {"total", "totals", "sum", "average", "mean"}
 _MOST = 200  # columns, and rows of fighters' columns or of blocks
 
 
-def find_facts(lines: list[Line]) -> None:
+def find_facts(source: Source, lines: list[Line]) -> None:
     """A line that is in no table is scanned as text."""
-    index = 0
-    while index < len(lines):
-        line, below = lines[index], map(lines.__getitem__, range(index + 1, len(lines)))
-        cells, table = _cells(line.text.cut(0, len(line.text.rstrip()), " ")), []
-        if len(cells) <= _MOST and not any(FIGURE.match(cell) or ": " in cell for cell in cells):
-            if _heads_figures(line.text):
-                table = list(_across(line.text, cells, below))
-            elif "\t" in line.text and (_turn(lines, index, cells) or _cut_blocks(lines, index, cells)):
-                continue
-            elif not has_digit(line.text):
-                table = list(_down(line.text, cells, below))
-        elif "\t" in line.text and _cut_blocks(lines, index, cells):
+    at = changes = 0
+    while at < len(lines):
+        text, below = lines[at].text, map(lines.__getitem__, range(at + 1, len(lines)))
+        cells = _cells(text.cut(0, len(text.rstrip()), " "))[:_MOST]
+        is_a_header = not any(FIGURE.match(cell) or ": " in cell for cell in cells)
+        table = list(_across(text, cells, below)) if is_a_header and _heads_figures(text) else []
+        is_turned = not table and is_a_header and "\t" in text and _turn(source, lines, at, cells)
+        if is_turned or (not table and "\t" in text and _cut_blocks(lines, at, cells)):
+            if (changes := changes + 1) > _MOST:
+                raise Refusal(f"A file can have at most {_MOST} blocks side by side.")
             continue
-        for each, facts in zip(lines[index : index + len(table) + 1], [[], *table], strict=True):
-            each.facts, each.in_a_table = facts if table else scan(line.text), bool(table)
-            each.is_a_fighter = len(facts) > 2 and any(fact.key in NAMES for fact in facts)
-        index += len(table) + 1
+        table = table or (list(_down(text, cells, below)) if is_a_header and not has_digit(text) else [])
+        for line, facts in zip(lines[at : at + len(table) + 1], [[], *table], strict=True):
+            line.facts, line.in_a_table = facts if table else scan(text), bool(table)
+            line.is_a_fighter = len(facts) > 2 and any(fact.key in NAMES for fact in facts)
+        at += len(table) + 1
 
 
 def _cells(text: Text, pattern: re.Pattern[str] | None = None) -> list[Text]:
@@ -50,7 +50,7 @@ def _cells(text: Text, pattern: re.Pattern[str] | None = None) -> list[Text]:
 def _heads_figures(text: Text) -> bool:
     if "\t" not in text and (has_digit(text) or ":" in text):
         return False
-    keys = [key_of(cell) for cell in without_prefix(_cells(text))]
+    keys = [key_of(cell) for cell in without_prefix(_cells(text)[:_MOST])]
     words = map(key_of, text.replace(",", " ").split()[:_MOST] if "\t" not in text else ())
     return sum(key in NUMBERS and key not in _GEAR_COLUMNS for key in keys) > 1 or len(NEEDED.keys() & words) >= ENOUGH
 
@@ -65,36 +65,29 @@ def _under(labels: list[Text], text: Text, has_tabs: bool) -> list[Text] | None:
         if key_of(labels[0]) in RATED and not (section_of(name) and all(map(FIGURE.match, figures[words:]))):
             return None
         figures[:words] = [name] * (key_of(labels[0]) not in RATED)
-    if len(figures) == len(labels) - 1 and (
-        magic := [at for at, it in enumerate(labels) if key_of(it) in ("m", "magic")]
-    ):
-        figures.insert(magic[0], NOTHING)
+    magic = [at for at, label in enumerate(labels) if key_of(label) in ("m", "magic")]
+    for at in magic[: len(labels) - len(figures)]:  # which a mundane leaves blank
+        figures.insert(at, NOTHING)
     return figures if len(figures) == len(labels) else None
 
 
 def _across(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[list[Fact]]:
     """A row of labels, over one fighter's figures or over a fighter to each row."""
-    words = _cells(header, _WORD)
-    if "\t" not in header and (
-        len(labels) == 1 or all(key_of(word) in KNOWN or key_of(word) in RATED for word in words)
-    ):
+    words = _cells(header, _WORD)[:_MOST]
+    if "\t" not in header and (len(labels) == 1 or (KNOWN | RATED).issuperset(map(key_of, words))):
         labels = words  # any wide spaces only line up the columns
     labels = [unplaced("Armor") if each == "A" else each for each in without_prefix(labels)]
     keys = [key_of(label) for label in labels]
-    leading, needed = len(list(takewhile(lambda key: key not in RATED, keys))), len(NEEDED.keys() & keys)
-    is_roster = needed > 1 and (leading or any(key in NAMES for key in keys))
+    is_roster = len(NEEDED.keys() & keys) > 1 and (keys[0] not in RATED or any(key in NAMES for key in keys))
     for count, line in enumerate(takewhile(lambda line: not line.level and not _heads_figures(line.text), below)):
-        cells, first = _under(labels, line.text, "\t" in header), _cells(line.text.cut(), _WORD)[0]
-        section = section_of(first) if section_of(first) in FIGURES and keys[0] not in NAMES else None
-        is_no_fighter = key_of(first) in _SUMS or (cells and section_of(cells[0]) is Section.FOREIGN and not count)
-        if is_roster and not section and (is_no_fighter or line.text.count("\t") > line.text.strip().count("\t") == 0):
+        cells, first = _under(labels, line.text, "\t" in header), [*_cells(line.text.cut(0, 99), _WORD), NOTHING]
+        section = section_of(first[0], marked=True) if keys[0] not in NAMES else None
+        is_alone = "\t" in line.text and "\t" not in line.text.strip()
+        is_a_sum = key_of(first[0]) in _SUMS and section is None
+        is_of_figures = ":" not in line.text and len(FIGURE.findall(line.text)) > 2
+        if is_roster and (is_alone or is_a_sum or (cells and not count and section_of(cells[0]) is Section.FOREIGN)):
             yield []
-        elif (
-            cells is None
-            and (is_roster or (not count and FIGURE.match(first)))
-            and ":" not in line.text
-            and len(FIGURE.findall(line.text)) > 2
-        ):
+        elif cells is None and is_of_figures and (is_roster or (not count and FIGURE.match(first[0]))):
             doubt = f"The values do not match the {len(labels)} labels of line {header.line}, one for one."
             yield [Fact(label, line.text, doubt=doubt) for label in labels if key_of(label) in RATED]
         elif not cells or not any(FIGURE.match(cell) for key, cell in zip(keys, cells, strict=False) if key in RATED):
@@ -102,22 +95,26 @@ def _across(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator
         elif any(cells[len(labels) :]):
             why = "Put quotation marks around a cell that holds the separator."
             raise Refusal(f"Line {line.text.line} has more cells than the header on line {header.line}. {why}")
-        elif count and not is_roster and not section:
-            if needed >= ENOUGH and FIGURE.match(first):
-                raise Refusal(f"Line {header.line}: a table of several fighters needs a column headed Name.")
-            return
+        elif section in FIGURES or is_roster or not count:
+            yield _paired(labels, cells, section if section in FIGURES else None, is_roster)
+        elif len(NEEDED.keys() & keys) >= ENOUGH and FIGURE.match(first[0]):
+            raise Refusal(f"Line {header.line}: a table of several fighters needs a column headed Name.")
         else:
-            require_few(count // 2)
-            pairs = [(label, cell.under(label)) for label, cell in zip(labels, cells, strict=False)]
-            facts = [fact for label, cell in pairs if cell for fact in labelled(label, cell, section or Section.OWN)]
-            if is_roster and not section and not any(key in NAMES for key in keys):  # the one column of unknown words
-                names = [(bool(section_of(label)), it) for label, it in pairs[:leading] if key_of(label) not in KNOWN]
-                names = [each for each in names if each[1][:1].isalpha()] or [(False, NOTHING)]
-                facts.append(Fact(unplaced("Name"), min(names, key=lambda each: each[0])[1]))
-            yield facts
+            return
 
 
-def _turn(lines: list[Line], index: int, header: list[Text]) -> bool:
+def _paired(labels: list[Text], cells: list[Text], section: Section | None, is_roster: bool) -> list[Fact]:
+    """Without a column of names, they are in the one before the figures that has words under an unknown heading."""
+    pairs = [(label, cell.under(label)) for label, cell in zip(labels, cells, strict=False)]
+    facts = [fact for label, cell in pairs if cell for fact in labelled(label, cell, section or Section.OWN)]
+    if is_roster and not section and not any(fact.key in NAMES for fact in facts):
+        leading = takewhile(lambda pair: key_of(pair[0]) not in KNOWN, pairs)
+        names = sorted((it for it in leading if it[1][:1].isalpha()), key=lambda it: bool(section_of(it[0])))
+        facts.append(Fact(unplaced("Name"), names[0][1] if names else NOTHING))
+    return facts
+
+
+def _turn(source: Source, lines: list[Line], index: int, header: list[Text]) -> bool:
     """A table with a fighter to each column is given one to each row."""
     columns = [at for at, name in enumerate(header) if at and name]
     is_a_corner = not header[0] or key_of(header[0]) in NAMES or section_of(header[0]) is Section.OWN
@@ -128,8 +125,6 @@ def _turn(lines: list[Line], index: int, header: list[Text]) -> bool:
     rows = [cells + [NOTHING] * len(header) for cells in rows]
     if sum(all(FIGURE.match(cells[at]) for at in columns) for cells in rows if key_of(cells[0]) in NEEDED) < 2:
         return False
-    source = header[columns[0]].cell.source
-    assert source  # noqa: S101
     source.moved += (cells[at] for cells in rows for at in (0, *columns))
     rows[0][0] = unplaced("Name")
     turned = ("\t".join(cells[at] for cells in rows) for at in (0, *columns))
@@ -161,7 +156,7 @@ def _begins_a_block(cells: list[Text], at: int) -> bool:
     section, filled = section_of(cell, marked=True), list(filter(None, cells))
     if not before and cell is not filled[0]:
         return bool(section or key_of(cell) in NAMES or (not after and section_of(filled[0]) in FIGURES))
-    if before in COLUMNS and after in COLUMNS | _GEAR_COLUMNS:
+    if before in COLUMNS and after in _ALL_COLUMNS:
         return section in THINGS or words_of(cell)[-1:] in (["skill"], ["skills"]) or after in map(key_of, cells[:at])
     return all(section_of(it) in {*FIGURES, *THINGS, Section.OTHERS} and key_of(it) not in COLUMNS for it in filled)
 
@@ -170,7 +165,8 @@ def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[l
     """A row for each attribute, skill or thing, under the names of the columns."""
     if len(labels) == 1 and len(header) < 60 and section_of(header.partition(" ")[0]):  # single spaces part them
         labels = [word for word in _cells(header, _WORD) if key_of(word) != "racial"]
-    keys, sections = list(map(_column, labels)), [section_of(label, marked=True) for label in labels]
+    labels = [NOTHING, *labels] if _column(labels[0]).endswith(("max", "maximum")) else labels  # its corner was blank
+    keys, sections = list(map(_column, labels)), [section_of(it.strip("()"), marked=True) for it in labels]
     if Section.FOREIGN in sections and COLUMNS.isdisjoint(keys[1:]) and sections[1:].count(None) == 1:
         keys[sections.index(None, 1)] = "value"  # the one column beside the maxima
     section = next(filter(None, sections[:2]), Section.OWN) if keys[0] in ("", "name") else sections[0]
@@ -182,9 +178,7 @@ def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[l
         if not filled or line.level or line.begins_a_block or (line.after_blank and count):
             return
         name = cells[min(filled, key=lambda at: keys[at] not in ("skill", "name", "item"))]
-        if any(_column(cells[at]) in COLUMNS | _GEAR_COLUMNS for at in filled[1:]) or (
-            section_of(name) and not filled[1:]
-        ):
+        if any(_column(cells[at]) in _ALL_COLUMNS for at in filled[1:]) or (section_of(name) and not filled[1:]):
             return
         fields = {keys[at]: cells[at].under(labels[at]) for at in filled if cells[at] is not name}
         if is_gear:
@@ -198,4 +192,5 @@ def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[l
 def _column(label: str) -> str:
     """`Current Rating` is the column `current`, and `Max Rating` is none that holds the figure."""
     words = words_of(label[:60])
+    words = words[1:] if words[1:] and words[0] in ("attribute", "skill") else words
     return words[0] if words and COLUMNS.issuperset(words) else "".join(words)

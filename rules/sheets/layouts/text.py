@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from rules.errors import Refusal
 from rules.sheets.facts import LONGEST_LINE, LONGEST_VALUE, Record, needed_among, require_few
 from rules.sheets.labels import ENOUGH, KNOWN, NAMES, NUMBERS, has_digit
 from rules.sheets.layouts.lines import Line, lines_of
@@ -28,11 +29,17 @@ _CHATTY = re.compile(
 _PARTS = re.compile(
     r"(?:^|(?<=: )|(?<= [-–—] )|(?<=\t)).+?(?=: |:$| [-–—] |\t|['’]s (?i:(?:character )?sheet|stats)|$)"
 )
+_PARTICLES = ("the", "of", "von", "van", "der", "de", "la")
+_ENTRY = re.compile(r"[^\s,;:(][^\t,;:(]*")
+MOST_ENTRIES = 30_000
 _TITLE_WITHIN = 40  # lines of where a fighter's figures begin
 
 
 def read_text(source: Source, raws: Iterable[tuple[int, str]]) -> list[Record]:
-    find_facts(lines := lines_of(source, raws))
+    lines = lines_of(source, raws)
+    if sum(len(_ENTRY.findall(line.text[:LONGEST_LINE])) for line in lines) > MOST_ENTRIES:
+        raise Refusal(f"A file can have at most {MOST_ENTRIES:,} cells and entries of lists.")
+    find_facts(source, lines)
     outline = Outline(lines)
     for at in range(len(lines)):
         outline.place(at)
@@ -73,14 +80,8 @@ def _likeliest_title(lines: list[Line], among: range, like: tuple[int, int] | No
     def likelihood(at: int) -> tuple[int, ...]:
         line, is_on_the_row = lines[at], at == among[-1] and bool(among[0])
         is_alike = (line.level == like[0], among[-1] - at == like[1]) if like else ()
-        return (
-            *is_alike,
-            line.level > 0,
-            is_on_the_row,
-            line.is_marked or line.after_blank,
-            -line.depth,
-            line.section in FIGURES,
-        )
+        looks = (line.level > 0, bool(among[0]) or not line.text.split()[-1].islower(), is_on_the_row)
+        return *is_alike, *looks, line.is_marked or line.after_blank, -line.depth, line.section in FIGURES
 
     # Above a second set of attributes, Data is a name and Augmented is not.
     possible = (at for at in among if not lines[at].is_heading or section_of(lines[at].text) is Section.OWN)
@@ -100,11 +101,11 @@ def _title_in(line: Line) -> Text:
     if not (kept := [part for part in parts if not _is_about_the_page(part)]):
         return NOTHING
     name, words = kept[0].through(kept[-1]), masked(kept[0]).split(",")[0].split()
-    is_a_sentence = sum(map(str.islower, words)) > 3 or (len(words) > 6 and name.rstrip('"”').endswith("."))
-    has_a_label = not line.level and (
-        (":" in title[:-1] and "sheet" not in title.lower()) or (title.endswith(":") and len(words) > 3)
+    is_a_sentence = sum(word.islower() and word not in _PARTICLES for word in words) > 2 or (
+        len(words) > 6 and name.rstrip('"”').endswith(".")
     )
-    return NOTHING if has_a_label or is_a_sentence or _CHATTY.search(masked(kept[0])) else name
+    has_a_label = ":" in title[:-1] and "sheet" not in title.lower() if title[-1] != ":" else len(words) > 3
+    return NOTHING if (has_a_label and not line.level) or is_a_sentence or _CHATTY.search(masked(kept[0])) else name
 
 
 def _is_about_the_page(text: str) -> bool:
@@ -114,10 +115,8 @@ def _is_about_the_page(text: str) -> bool:
 
 
 def _first_figure(lines: list[Line]) -> int:
-    return next(
-        (at for at, line in enumerate(lines[:_TITLE_WITHIN]) if needed_among(line.facts)),
-        min(len(lines), _TITLE_WITHIN) - 1,
-    )
+    above = lines[:_TITLE_WITHIN]
+    return next((at for at, line in enumerate(above) if needed_among(line.facts)), len(above) - 1)
 
 
 def _record(lines: list[Line], second: list[Line]) -> Record:
@@ -126,18 +125,12 @@ def _record(lines: list[Line], second: list[Line]) -> Record:
     record = Record(next((line for line in lines if line.is_a_fighter), lines[at or 0]).text.line)
     if at is not None and not any(line.is_a_fighter for line in lines):
         record.title = _title_in(lines[at])
-        lines[at].facts = [
-            fact for fact in lines[at].facts if fact.value.start > record.title.start + len(record.title)
-        ]
+        lines[at].facts = [it for it in lines[at].facts if it.value.start > record.title.start + len(record.title)]
     record.facts = [fact for line in lines for fact in line.facts]
     if any(mark in line.text for line in lines for mark in MARKS):
         record.footnotes = footnotes_in([line.raw for line in lines if len(line.raw) <= LONGEST_LINE])
-    for above, line in pairwise(lines):
-        is_apart = line.section in ALIEN or (
-            line.section is Section.BASE and any(it.begins_a_set and it.section is Section.OWN for it in lines[:NEARBY])
-        )
-        if line.begins_a_set and not above.begins_a_set and is_apart and has_digit(line.text):
-            record.remarks.append(
-                f"Did not take the attributes on line {line.text.line}. A Name: line makes a fighter."
-            )
+    sets = [line for above, line in pairwise(lines) if line.begins_a_set and not above.begins_a_set]
+    for line in sets:
+        if has_digit(line.text) and (line.section in ALIEN or (line.section is Section.BASE and line is not sets[0])):
+            record.remarks.append(f"Did not take the attributes on line {line.text.line}. Name: makes a fighter.")
     return record

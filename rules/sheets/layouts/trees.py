@@ -13,6 +13,7 @@ from rules.sheets.source import NOTHING, Source, Text, unplaced
 
 DEEPEST = 20
 MOST_VALUES = 50_000  # with those that YAML's aliases stand for
+_NESTING = {"MappingStartEvent": 1, "SequenceStartEvent": 1, "MappingEndEvent": -1, "SequenceEndEvent": -1}
 _TOO_DEEP = f"That sheet is nested more than {DEEPEST} deep."
 _JSON_BEGINS = re.compile(r'^[ \t]*(?:\[\s*)?\{\s*["\'}]|\A\s*(?:\{(?!\|)|\[\s*[{\]])', re.MULTILINE)
 _STRING_OR_NEWLINE = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*+:)?|\n')
@@ -69,36 +70,18 @@ def _node(source: Source, value: Any, line: int, path: tuple[str, ...], lines: I
         raise Refusal(_TOO_DEEP)
     if len(source.cells) > MOST_VALUES or source.size > 40 * MOST_VALUES:
         raise Refusal(f"That sheet has more than {MOST_VALUES:,} values, with any that its aliases stand for.")
-    key, value = unplaced(path[-1] if path else "", line), value if lines else value.value
-    if isinstance(value, list | tuple):
-        if lines:
-            members = (
-                (each[0] or " ", next(lines), each[1]) if isinstance(value, tuple) else ("", line, each)
-                for each in value
-            )
-        else:
-            pairs = (each if isinstance(each, tuple) else (None, each) for each in value)
-            members = (
-                (str(name.value)[:99] or " " if name else "", (name or each).start_mark.line + 1, each)
-                for name, each in pairs
-            )
-        return Node(
-            key,
-            source.add(line, ""),
-            _merged([_node(source, each, at, (*path, name), lines) for name, at, each in members]),
-        )
-    text = "" if value in (None, "null", "~") else value.strip() if isinstance(value, str) else json.dumps(value)
-    return Node(key, source.add(line, text, ".".join(name[:40] for name in path[-3:] if name)))
-
-
-def _merged(pairs: list[Node]) -> tuple[Node, ...]:
-    """YAML's `<<` brings in the keys that an object lacks."""
-    sources = (each for pair in pairs if pair.key == "<<" for each in ([pair] if pair.is_object else pair.children))
-    stated = {pair.key for pair in pairs}
-    return (
-        *(it for it in pairs if it.key != "<<"),
-        *(it for each in sources for it in each.children if it.key not in stated),
-    )
+    value, children = value if lines else value.value, list[Node]()
+    for member in value if isinstance(value, list | tuple) else ():
+        name, each = member if isinstance(value if lines else member, tuple) else (None, member)
+        at = (line if name is None else next(lines)) if lines else (name or each).start_mark.line + 1
+        key = "" if name is None else (name if lines else str(name.value)[:99]) or " "
+        children.append(_node(source, each, at, (*path, key), lines))
+    for merged in [child for child in children if child.key == "<<"]:  # it brings in the keys that an object lacks
+        stated, members = {child.key for child in children}, [merged] if merged.is_object else merged.children
+        children += (child for each in members for child in each.children if child.key not in stated)
+    text = value.strip() if isinstance(value, str) else json.dumps(value) if isinstance(value, bool | float) else ""
+    cell = source.add(line, "" if text in ("null", "~") else text, ".".join(name[:40] for name in path[-3:] if name))
+    return Node(unplaced(path[-1] if path else "", line), cell, tuple(it for it in children if it.key != "<<"))
 
 
 def json_trees(source: Source, text: str) -> list[Node]:
@@ -124,15 +107,12 @@ def json_trees(source: Source, text: str) -> list[Node]:
 
 def yaml_trees(source: Source, text: str) -> list[Node]:
     """One for each document; none if the text is no YAML. Nothing is constructed, so no tag has any effect."""
-    if _YAML.search(text):
+    if _YAML.search(text := text.replace("\u00a0", " ").expandtabs(2)):
         import yaml  # only now, to save memory
 
         loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
         with suppress(yaml.YAMLError, UnicodeError):
-            steps = (
-                isinstance(it, yaml.CollectionStartEvent) - isinstance(it, yaml.CollectionEndEvent)
-                for it in yaml.parse(text, loader)
-            )
+            steps = (_NESTING.get(type(event).__name__, 0) for event in yaml.parse(text, loader))
             if any(depth > DEEPEST for depth in accumulate(steps)):  # before anything recurses
                 raise Refusal(_TOO_DEEP)
             return [_node(source, each, 1, (), None) for each in yaml.compose_all(text, loader)]

@@ -21,8 +21,7 @@ def read_reach(reading: Reading, metatypes: list[Text], descriptions: list[Text]
     if "troll" in races and reach is None and len(races) > 1:
         reading.leave_out(list(dict.fromkeys(races.values())), "It names several races. For a troll, add Reach 1.")
     elif "troll" in races and reach is None and "reach" not in reading.gaps:
-        reading.take("reach", 1, [races["troll"]])
-        reading.remarks.append("Reach 1: troll.")
+        reading.take("reach", 1, [races["troll"]], "Reach 1: troll.")
     elif "troll" not in races and reach and isinstance(weapon, Text):
         label, *_, value = reading.sources["reach"]
         distance = value.cell.at + value.start - weapon.cell.at - weapon.start - len(weapon)
@@ -39,8 +38,7 @@ def read_implants(reading: Reading, things: list[Thing]) -> None:
         bonus = next(lacing, thing.get("power")[:1].strip("0") * ("lac" in words))
         code = f"(STR){hands[1]}" if hands else f"(STR+{bonus})M stun" if bonus.isdecimal() else ""
         if code and not thing.is_absent and reading.values.get("unarmed-damage", code) == code:
-            reading.take("unarmed-damage", code, thing.texts("power"))
-            reading.remarks.append(f"Unarmed damage {code}: {thing.text}.")
+            reading.take("unarmed-damage", code, thing.texts("power"), f"Unarmed damage {code}: {thing.text}.")
         elif code or "killing hands" in words:
             reading.leave_out(thing.texts(), "A sheet has one Unarmed damage, written like (STR)S.", thing.text)
         elif _FASTER.search(words) and reading.values.get("initiative-dice", 1) == 1:

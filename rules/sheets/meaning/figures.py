@@ -15,7 +15,7 @@ ELSEWHERE = re.compile(
 )
 _EXPLAINS = re.compile(
     r"(?i)\b(?:base|nat|unaug|unmod|max|inc|without|w/o|of|limit|point|pts|bp|cost|karma|spent|left|was|raise|next|goal"
-    r"|want|plan|page|p\.|cap\b|xp|run|sprint|total$|head|load|throw|mov|roll)|/ ?2|÷|halved"
+    r"|want|plan|page|p\.|cap\b|xp|run|sprint|total$|head|load|throw|mov|roll|asset|pool|age\b)|\+.*/|/ ?2|÷|halved"
 )
 _BOOST = r"(?:aug\w*|mod\w*|boosted|wired|cyber(?:ed|ware)?|effective|enhanced|adjusted|final|now)"
 _BOOSTED = re.compile(
@@ -23,10 +23,10 @@ _BOOSTED = re.compile(
     rf"|(?:\b{_BOOST}\W*|total\W*|with.*(?::|=| to) ?)([0-9]{{1,3}})$"
 )
 _NUMBER = rf"([+-]?[0-9]{{1,9}})(?:[.,]0{{1,2}}(?![0-9])|([.,]50?(?![0-9])| ?½))?([{MARKS}]?)"
-_LEAD = re.compile(rf"(?:[^=]*[+/][^=]*= ?(?=[0-9]+$))?(?:\((?=[0-9]+\)))?{_NUMBER}(?:\)|[eE]\+00| ?[x×] ?[0-9]\b)?")
+_LEAD = re.compile(rf"(?:[^=]*[+/][^=]*= ?(?=[0-9]+$))?(?:\((?=[0-9]+\)))?{_NUMBER}(?:\)| ?[x×] ?[0-9]\b)?")
 _BARE = re.compile(_NUMBER)
 _AFTER = re.compile(rf" *(?:({BRACKETS.pattern})([{MARKS}]?)|(?:/|\t+) ?([0-9]{{1,9}})\b|(?:-+>|=>|→|>) ?([^(\[]+))")
-_WORDS = re.compile(r"[,\t ]+(?:[-–—=] )?\(?(?!(?:or|to) ?[0-9])(?:[0-9]+ )?[^\W\d_].*| ?=.*|")
+_WORDS = re.compile(r"[,\t ]+(?:[-–—=]+ )?\(?(?!(?:or|to) ?[0-9])(?:[0-9]+ )?[^\W\d_].*| ?=.*|")
 _NUMBERS = re.compile(r"[0-9]{1,9}")
 _DICE = re.compile(r"(?<![0-9])([0-9]?) ?d6(?![0-9])", re.IGNORECASE)
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
@@ -65,9 +65,8 @@ def read_figure(text: Text, footnotes: Mapping[str, str], *, is_skill: bool = Fa
             figure.slashed.append(int(after[3]))
             figure.sources.append(whole)
         else:
-            comments.append(
-                (whole, whole.cut(1, len(after[1]) - 1) if after[1] else text.cut(*after.span(4)), after[2])
-            )
+            inner = whole.cut(1, len(after[1]) - 1) if after[1] else text.cut(*after.span(4))
+            comments.append((whole, inner, after[2]))
     if not _WORDS.fullmatch(text, end):
         if text[end] in " -–+" and text[-1].isdigit():
             raise Unclear(f"{THE_FIELD} is {quote(text)}. Give one number.")
@@ -125,8 +124,6 @@ def read_initiative(text: str, footnotes: Mapping[str, str]) -> tuple[int | None
         text = f"{text[: second.start()]} | "
     if ELSEWHERE.search(kept := _AFTER.sub(here, text)):  # `4 (8) + 1D6 (3D6) when rigging`
         kept = BRACKETS.sub(" | ", kept)
-    dice, figures = (
-        _DICE.findall(kept),
-        _NUMBERS.findall(re.sub(r"[^\W\d_]{2,} ?\+?[0-9]+|\.[0-9]+", "", _DICE.sub("", kept))),
-    )
+    dice, rest = _DICE.findall(kept), _DICE.sub("", kept)
+    figures = _NUMBERS.findall(re.sub(r"[^\W\d_]{2,} ?\+?[0-9]+|\.[0-9]+", "", rest))
     return (int(figures[-1]) if figures else None, int(dice[-1] or 1), "|" in kept) if dice else None

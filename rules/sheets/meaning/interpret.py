@@ -23,7 +23,7 @@ from rules.sheets.reading import Reading
 from rules.sheets.sections import FIGURES, THINGS, Section
 from rules.sheets.source import NOTHING, unplaced
 
-_KINDS = ("archetype", "type", "role", "concept", "class")  # labels whose text may give a metatype or a grade
+_KINDS = ("archetype", "type", "role", "concept", "class", "quality")  # their text may give a metatype or a grade
 _GEAR = {"weapon": Section.WEAPONS, "ranged": Section.WEAPONS, "armor": Section.ARMOR}
 
 
@@ -71,7 +71,7 @@ def read_record(record: Record, game: Game) -> Reading:
     ratings = {key: value_of(fact) for key in ("ballistic", "impact") for fact in stated[key]}
     if any(text.strip("0") for text in ratings.values()):
         others.append(Fact(NOTHING, unplaced("Armor", record.line), Section.ARMOR, ratings))
-    things = list(things_of(list(_not_as_written(reading, others))))
+    things = things_of(_not_as_written(reading, others))
     read_weapon(reading, things)
     read_armor(reading, things, record)
     if game.id == "shadowrun":
@@ -108,10 +108,10 @@ def _read_name(reading: Reading, record: Record, stated: dict[str, list[Fact]]) 
 def _read_text(reading: Reading, field: Field, fact: Fact) -> None:
     text = fact.exact or fact.value[:LONGEST_VALUE].rstrip(".").removesuffix(" NPC")
     try:
-        if is_blank(text) or field.key not in reading.values:
-            reading.cite(field.key, fact.texts) if is_blank(text) else reading.take(
-                field.key, field.checked(text), fact.texts
-            )
+        if is_blank(text):
+            reading.cite(field.key, fact.texts)
+        elif field.key not in reading.values:
+            reading.take(field.key, field.checked(text), fact.texts)
     except Refusal as refusal:
         if fact.label and not (field.key == reading.game.sheets.stock_key and has_digit(text)):  # a rank, such as E-6
             reading.leave_out(fact.texts, str(refusal))

@@ -2,23 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.sheets.facts import LONGEST_VALUE, Fact
 from rules.sheets.gear_words import names_a_thing
-from rules.sheets.labels import (
-    BASE_COLUMNS,
-    FINAL_COLUMNS,
-    GAP,
-    PLAIN_COLUMNS,
-    RATED,
-    SKILLS,
-    has_digit,
-    is_blank,
-    key_of,
-    label_of,
-)
+from rules.sheets.labels import BASE, FINAL, GAP, PLAIN, RATED, SKILLS, has_digit, is_blank, key_of, label_of
 from rules.sheets.layouts.scanning import PROSE, scan
 from rules.sheets.meaning.figures import ELSEWHERE, THE_FIELD, Figure, Unclear, as_a_date, read_figure, read_initiative
 from rules.sheets.reading import Reading
@@ -33,12 +23,12 @@ _MOST_TRIED = 20  # facts for one field
 
 def _column(fact: Fact, keys: tuple[str, ...]) -> Text:
     texts = (fact.fields[key] for key in keys if key in fact.fields)
-    return next((text for text in texts if not is_blank(text) and key_of(text) not in RATED), NOTHING)
+    return next((it for it in texts if has_digit(it) or not (is_blank(it) or key_of(it) in RATED)), NOTHING)
 
 
 def value_of(fact: Fact) -> Text:
     """Of a fact with columns, the one in play."""
-    text = fact.value or _column(fact, (*FINAL_COLUMNS, *PLAIN_COLUMNS, *BASE_COLUMNS, "dice", "asset"))
+    text = fact.value or _column(fact, (*FINAL, *PLAIN, *BASE, "dice", "asset"))
     return text.cut(0, LONGEST_VALUE) if len(text) > LONGEST_VALUE else text
 
 
@@ -66,8 +56,8 @@ class NumberReader:
             reading.ask(field.key, rivals[0][1].line, why)
         elif found:
             agreeing = ((fact.label, *it.sources) for _, it, fact in found if it.in_play == best.in_play)
-            reading.take(field.key, best.in_play, (text for texts in agreeing for text in texts))
-            reading.remarks += [f"Took {field.label} {best.in_play}, {best.choice}."] * bool(best.choice)
+            remark = best.choice and f"Took {field.label} {best.in_play}, {best.choice}."
+            reading.take(field.key, best.in_play, chain(*agreeing), remark)
         elif field.required:
             reading.gaps[field.key] = ""
         if field.key in reading.gaps:
@@ -79,7 +69,7 @@ class NumberReader:
     def _candidate(self, field: Field, fact: Fact) -> tuple[int, Figure] | None:
         (key, aside, section), text = label_of(fact.label), value_of(fact)
         aside, is_skill = "" if key_of(aside) in RATED else aside, key in SKILLS and not field.asset_of
-        section = section_of(aside, marked=True) or section or fact.section
+        section = (None if has_digit(aside) else section_of(aside, marked=True)) or section or fact.section
         if section in ALIEN or ELSEWHERE.search(aside) or PROSE.search(aside):
             return None
         rank = _NARROWED if aside and not section_of(aside) else _RANKS.get(section, _USUAL)
@@ -102,12 +92,13 @@ class NumberReader:
             return None
         if key == "reach" and any(map(names_a_thing, figure.branches)):
             raise Refusal("That is a weapon's reach, and not the fighter's.")
+        for word in ("conc", "spec") if is_skill else ():  # in columns of their own
+            name, rating, *_ = (*(it for at, it in fact.fields.items() if at.startswith(word)), NOTHING, NOTHING)
+            self.branches += [Fact(name, rating)] if rating else scan(name)
         self.branches += (each for words in figure.branches if is_skill for each in scan(words))
         if names:  # `Unarmed (Karate) 4 (6)`, or `Armed/Edged Weapons/Katana 3/5/7`
             ratings = (part.cut(strip=" /()[]\t") for part in reversed(figure.sources))
-            self.branches += (
-                Fact(*pair) for pair in zip(reversed(names), ratings, strict=False) if not has_digit(pair[0])
-            )
+            self.branches += (Fact(*it) for it in zip(names[::-1], ratings, strict=False) if not has_digit(it[0]))
             rank = _USUAL if len(figure.sources) > len(names) or has_digit(aside) else rank
             figure = Figure(figure.first, figure.first, figure.sources[:1])
         self._level(field, fact, section, figure) if field.asset_of else _settle(field, fact, figure)
@@ -116,12 +107,10 @@ class NumberReader:
 
     def _level(self, field: Field, fact: Fact, section: Section, figure: Figure) -> None:
         """A Twilight skill, which may come with its asset, or as that alone."""
-        attribute, label = (
-            self.reading.values.get(field.asset_of or field.key),
-            self.reading.fields[field.asset_of or field.key].label,
-        )
+        linked = self.reading.fields[field.asset_of or field.key]
+        attribute, label = self.reading.values.get(linked.key), linked.label
         level, asset = figure.first, (figure.slashed or [figure.in_play])[-1]
-        if (plain := _column(fact, (*PLAIN_COLUMNS, *BASE_COLUMNS))).isdecimal():
+        if (plain := _column(fact, (*PLAIN, *BASE))).isdecimal():
             level, figure.sources = int(plain[:9]), [plain]
         figure.in_play = min(level, asset)
         if level == asset and (section is Section.ASSETS or value_of(fact) is fact.fields.get("asset")):
@@ -138,16 +127,14 @@ class NumberReader:
         """Of `9 + 3D6`, which also gives the Reaction."""
         reading, text, count = self.reading, value_of(fact), fact.fields.get("dice", NOTHING)
         sources = [text] if count is text else [text, count]
-        if not (
-            found := read_initiative(" ".join(sources).strip()[:LONGEST_VALUE] + "d6" * count.isdigit(), self.footnotes)
-        ):
+        written = " ".join(sources).strip()[:LONGEST_VALUE] + "d6" * count.isdigit()
+        if not (found := read_initiative(written, self.footnotes)):
             return None
         (figure, dice, passed_some), base = found, reading.fields[field.dice_after or field.key]
         stated = reading.values.get(base.key)
         if figure and rank >= _USUAL and stated != figure:
-            if passed_some or (
-                stated is None and f"{figure}" in reading.gaps.get(base.key, f":{figure}").partition(":")[2]
-            ):
+            settles = f"or {figure}." in reading.gaps.get(base.key, f"or {figure}.")  # as of `Reaction 5/9`
+            if passed_some or (stated is None and settles):
                 reading.gaps.pop(base.key, None)
                 reading.take(base.key, base.checked(figure), [fact.label, text])
             elif stated is not None and str(figure) not in " ".join(reading.sources[base.key]).split():
@@ -158,19 +145,17 @@ class NumberReader:
 def _settle(field: Field, fact: Fact, figure: Figure) -> None:
     """Adds the columns of bonuses to a base, and asks about a second figure that is not plainly the one in play."""
     bonuses = (text for key in _BONUSES if (text := fact.fields.get(key, NOTHING)).lstrip("+-").strip("0").isdecimal())
-    for text in bonuses if not _column(fact, FINAL_COLUMNS) and not field.dice_after else ():
-        if not _column(fact, BASE_COLUMNS):
+    for text in bonuses if not _column(fact, FINAL) and not field.dice_after else ():
+        if not _column(fact, BASE):
             raise Unclear(f"{field.label} could be {figure.in_play}, or that with {quote(text.shown)}.")
-        if not _column(fact, PLAIN_COLUMNS):
+        if not _column(fact, PLAIN):
             figure.in_play, figure.choice = figure.in_play + int(text.lstrip("+")[:9]), "as its base and bonuses"
             figure.sources.append(text)
     if field.paired and figure.slashed:
         figure.in_play = figure.slashed[0] if fact.label.lower().endswith("/pool") else figure.in_play
         figure.choice = "" if "/" in fact.label or field.key == "threat" else f"the first of {quote(fact.value)}"
         return
-    is_odd = (
-        not figure.first <= figure.in_play <= (2 * figure.first + 4 if field.required else 10**9) and not figure.choice
-    )
-    if is_odd or set(figure.slashed) - {figure.first}:
+    is_odd = figure.in_play < figure.first or (field.required and figure.in_play > 2 * figure.first + 4)
+    if (is_odd and not figure.choice.startswith("as ")) or set(figure.slashed) - {figure.first}:
         numbers = dict.fromkeys((figure.first, *figure.slashed, figure.in_play))
         raise Unclear(f"{field.label} could be {' or '.join(map(str, numbers))}. Give one number.")

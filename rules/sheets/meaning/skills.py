@@ -52,11 +52,7 @@ def read_branches(reading: Reading, facts: list[Fact]) -> None:
         stock = found.name if (found := stock_in(wielded, spellings)) else wielded
         for name, rating, sources in _rated(fact for fact in facts if fact.label and key not in reading.gaps):
             own = named.name if (named := stock_in(name, spellings)) and named.is_all else name.lower()
-            widths = [
-                (at, covers)
-                for at, (starts, covers) in enumerate(branches.items())
-                if squashed(name).startswith(starts)
-            ]
+            widths = [(at, branches[it]) for at, it in enumerate(branches) if squashed(name).startswith(it)]
             width, covers = (len(branches), (stock,)) if own == stock.lower() else next(iter(widths), (0, ()))
             if rating and stock in covers:
                 covering.append((width, rating, name, sources))
@@ -64,10 +60,10 @@ def read_branches(reading: Reading, facts: list[Fact]) -> None:
                 reading.leave_out(sources, f"It is {label} only with such a weapon.")
         if covering:
             (_, rating, name, sources), general = max(covering), reading.values.get(key)
-            reading.take(key, rating, sources)
             reading.explained += (text for *_, texts in covering for text in texts)
             instead = f", and not the general {general}" if general not in (None, rating) else ""
-            reading.remarks.append(f"Took {label} {rating} from {name}, which covers the {wielded}{instead}.")
+            remark = f"Took {label} {rating} from {name}, which covers the {wielded}{instead}."
+            reading.take(key, rating, sources, remark)
 
 
 def read_style(reading: Reading, stated: list[Fact], others: list[Fact]) -> None:
@@ -77,14 +73,8 @@ def read_style(reading: Reading, stated: list[Fact], others: list[Fact]) -> None
     for fact in stated:
         reading.cite(field.key, fact.texts if is_blank(fact.value) else [fact.label])
         aside = fact.label.cut(at := fact.label.find(words := label_of(fact.label).aside), at + len(words))
-        whole = Fact(aside or fact.value.cut(0, 0), fact.value, exact=fact.exact)
-        listed += (
-            [whole]
-            if aside or fact.exact
-            else [Fact(fact.value, aside, fields=fact.fields)]
-            if fact.fields
-            else scan(fact.value)
-        )
+        whole = Fact(aside, fact.value) if aside else Fact(fact.value, aside, fields=fact.fields, exact=fact.exact)
+        listed += [whole] if aside or fact.exact or fact.fields else scan(fact.value)
     for fact in (*listed, *(it for it in others if it.label or stock_in(it.value, field.spellings))):
         for name, rating, sources in _rated([fact]):
             stock = stock_in(" ".join(word for word in words_of(name) if word not in _SAYS_STYLE), field.spellings)
@@ -120,9 +110,6 @@ def read_improvements(reading: Reading, things: list[Thing]) -> None:
         is_counted = any(text[0] in "([" for text in reading.sources[field.key])  # as in `Unarmed 4 (6)`
         for key in (field.key, "style-rating")[: 1 + (field.key == "unarmed")]:
             if isinstance(rating := reading.values.get(key), int):
-                reading.take(
-                    key, total := min(20, rating + min(int("".join(dice)), rating) * (not is_counted)), sources
-                )
-                reading.remarks.append(
-                    f"Took {reading.fields[key].label} {total}, with the dice of {quote(thing.words)} in it."
-                )
+                total = min(20, rating + min(int("".join(dice)), rating) * (not is_counted))
+                remark = f"Took {reading.fields[key].label} {total}, with the dice of {quote(thing.words)} in it."
+                reading.take(key, total, sources, remark)

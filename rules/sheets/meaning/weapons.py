@@ -7,7 +7,7 @@ from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.sheets.gear_words import CODE, name_in, stock_in
 from rules.sheets.labels import key_of, labels_of
-from rules.sheets.meaning.things import Thing, fitted
+from rules.sheets.meaning.things import Thing, as_stock, fitted
 from rules.sheets.reading import Reading
 from rules.sheets.sections import FIGURES, Section
 
@@ -44,8 +44,7 @@ def read_weapon(reading: Reading, things: list[Thing]) -> None:
     for thing, written, remark in sorted(found, key=lambda each: _preference(each[0])):
         reading.explained += thing.texts()
         if field.key not in reading.values:
-            reading.take(field.key, written, thing.texts("reach", "damage", "damagetype", "equipped"))
-            reading.remarks += [remark] if remark else []
+            reading.take(field.key, written, thing.texts("reach", "damage", "damagetype", "equipped"), remark)
         elif written != reading.values[field.key]:
             reading.leave_out(thing.texts(), "A fighter wields one weapon at a time.", thing.name)
 
@@ -70,7 +69,7 @@ def _weapon(reading: Reading, field: Field, thing: Thing, is_ranged: bool) -> tu
     is_plain = stock_in(thing.name, field.spellings) == (stock, True, True)
     is_plain &= code[0].lower().strip() in figures.lower() if code else "d6" not in thing.words.lower()
     called = f"{thing.name} {code[0]}" if code else thing.words
-    return stock, "" if is_plain or is_ranged else f"Took {quote(called)} as the stock {stock}: {figures}."
+    return stock, "" if is_plain or is_ranged or not stock else as_stock(field, called, stock)
 
 
 def _stock(field: Field, thing: Thing) -> str:

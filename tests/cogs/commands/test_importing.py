@@ -96,7 +96,7 @@ async def test_a_pdf_is_refused_for_being_one(table, tmp_path):
 
 async def test_a_file_that_is_not_unicode(table, tmp_path):
     (path := tmp_path / "squad.csv").write_bytes("Name;STR;AGL;CON;Init\nŁukasz;8;7;6;5".encode("cp1250"))
-    assert "read it as Windows-1252" in await table.do(f"{PASTE} file:{path}")
+    assert "read the file as Windows-1252" in await table.do(f"{PASTE} file:{path}")
 
 
 async def test_a_sheet_that_would_replace_one_can_be_edited_first(table):

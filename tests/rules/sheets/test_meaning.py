@@ -132,7 +132,7 @@ def test_what_is_not_needed_and_not_understood_is_left_out_and_named(text, named
         ("Combat Pool 7.5", "Took Combat Pool 7, rounded down."),
         ("Reach: 1\nWeapon: katana", "Took Reach 1 as the fighter's own, which adds to the weapon's."),
         ("Cyberware: Wired Reflexes 2", "One initiative die, though the sheet has “Wired Reflexes 2”."),
-        ("Wolf Form\nB8 Q8 S8 I4 W4", "Did not take the attributes on line 4. A Name: line makes a fighter."),
+        ("Wolf Form\nB8 Q8 S8 I4 W4", "Did not take the attributes on line 4. Name: makes a fighter."),
         ("Edged Weapons 7, sword", "Took Armed 7 from Edged Weapons, which covers the sword."),
         ("Race: ork or troll", "It names several races. For a troll, add Reach 1."),
         ("Style rating: 4", "A style rating needs a style."),
