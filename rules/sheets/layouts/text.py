@@ -30,15 +30,15 @@ _PARTS = re.compile(
     r"(?:^|(?<=: )|(?<= [-–—] )|(?<=\t)).+?(?=: |:$| [-–—] |\t|['’]s (?i:(?:character )?sheet|stats)|$)"
 )
 _PARTICLES = ("the", "of", "von", "van", "der", "de", "la")
-_ENTRY = re.compile(r"[^\s,;:(][^\t,;:(]*")
-MOST_ENTRIES = 30_000
+_ENTRY = re.compile(r"[^\s,;:(][^\t,;:(0-9]*[0-9]*")
+MOST_ENTRIES = 40_000
 _TITLE_WITHIN = 40  # lines of where a fighter's figures begin
 
 
 def read_text(source: Source, raws: Iterable[tuple[int, str]]) -> list[Record]:
     lines = lines_of(source, raws)
     if sum(len(_ENTRY.findall(line.text[:LONGEST_LINE])) for line in lines) > MOST_ENTRIES:
-        raise Refusal(f"A file can have at most {MOST_ENTRIES:,} cells and entries of lists.")
+        raise Refusal(f"A file can have at most {MOST_ENTRIES:,} cells, figures and entries of lists.")
     find_facts(source, lines)
     outline = Outline(lines)
     for at in range(len(lines)):
@@ -101,9 +101,8 @@ def _title_in(line: Line) -> Text:
     if not (kept := [part for part in parts if not _is_about_the_page(part)]):
         return NOTHING
     name, words = kept[0].through(kept[-1]), masked(kept[0]).split(",")[0].split()
-    is_a_sentence = sum(word.islower() and word not in _PARTICLES for word in words) > 2 or (
-        len(words) > 6 and name.rstrip('"”').endswith(".")
-    )
+    small = [word for word in words if word.islower() and word not in _PARTICLES]
+    is_a_sentence = len(small) > 2 or (len(words) > 6 and name.rstrip('"”').endswith("."))
     has_a_label = ":" in title[:-1] and "sheet" not in title.lower() if title[-1] != ":" else len(words) > 3
     return NOTHING if (has_a_label and not line.level) or is_a_sentence or _CHATTY.search(masked(kept[0])) else name
 

@@ -76,7 +76,7 @@ def _stock(field: Field, thing: Thing) -> str:
     """Among the figures, `Knife 3` is a skill and `Night club` is a place."""
     has_figures = bool(thing.damage) or thing.reach is not None
     is_loose = thing.section in FIGURES and not has_figures
-    if is_loose and thing.words.partition(thing.name)[2].lstrip(" ,(:\t-")[:1].isdigit():
+    if is_loose and thing.words[thing.words.find(thing.name) + len(thing.name) :].lstrip(" ,(:\t-")[:1].isdigit():
         return ""
     for name in map(name_in, map(str.strip, _PARTS.split(thing.text)[: 1 if is_loose else 8])):
         stock = stock_in(name.lower().removesuffix(" focus").removesuffix(" weapon"), field.spellings)

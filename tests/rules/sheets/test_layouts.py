@@ -153,3 +153,19 @@ def test_no_long_value_is_normalized(key, figures, monkeypatch):
     accents = "a" + unicodedata.lookup("COMBINING ACUTE ACCENT") * 50_000
     [reading] = readings_of(json.dumps({"name": "Zoë", **figures} | {key: accents}, ensure_ascii=False))
     assert reading.character().name and 0 < max(lengths) <= LONGEST_LINE
+
+
+@pytest.mark.parametrize(
+    ("unit", "saying"),
+    [("a," * 900 + "\n", "40,000 cells"), ("Gear\t\tSkills\n" * 9, "200 blocks"), ("<b>" * 300, "10,000 HTML tags")],
+    ids=range(3),
+)
+def test_the_limits_of_a_text(unit, saying):
+    with pytest.raises(Refusal, match=saying):
+        readings_of(unit * 50)
+
+
+def test_a_foundry_attribute_that_is_no_number_is_asked_for():
+    actor = json.loads((WILD / "sr-foundry-character.json").read_text(encoding="utf-8"))
+    actor["system"]["body"]["base"] = "n/a"
+    assert list(readings_of(json.dumps(actor))[0].gaps) == ["body"]
