@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from rules.sheets.facts import LONGEST_LINE, Fact
 from rules.sheets.labels import COLUMNS, NAMES, RATED, has_digit, key_of
@@ -18,6 +19,7 @@ _BOLD_LABEL = re.compile(r"\*\*([A-Za-z ]{3,30})\*\*(?= +[\w(])")
 _LABEL = re.compile(r"[^:=0-9(\[,]{1,40}(?:\([^()]{0,40}\))?[:=]")
 # Over a letter for each line: a Figure, a Label, Name, a Heading, or other Words.
 _STACK = re.compile(r"(N[LW]{0,30}L)((?:WF+)+)|(L[LW]{0,30}|(?<=H)[LW]{1,30}|W)H?(F+)")
+_DOUBLE_SPACED_FROM = 6  # lines; with a blank one after each, only two of those part paragraphs
 _WRAPPED_FROM = 45  # characters; a shorter line ended because its writer ended it
 
 
@@ -51,14 +53,18 @@ def plain_line(raw: str) -> str:
 
 
 def lines_of(source: Source, raws: Iterable[tuple[int, str]]) -> list[Line]:
-    lines: list[Line] = []
-    for line in _unstacked(list(_plain_lines(source, raws))):
+    lines, plain = list[Line](), list(_plain_lines(source, raws))
+    if len(plain) > _DOUBLE_SPACED_FROM and all(line.after_blank for line in plain):
+        for above, line in pairwise(plain):
+            line.after_blank = line.text.line > above.text.line + 2
+    for line in _unstacked(plain):
         if lines and _is_wrapped(above := lines[-1], line):
             above.text, above.raw = unplaced(f"{above.text} {line.text}", above.text.line), f"{above.raw} {line.raw}"
         elif any(map(str.isalnum, line.text)):
             lines.append(line)
+    margin = min((line.depth for line in lines), default=0)
     for line in lines:
-        line.text = source.add(line.text.line, line.text)
+        line.text, line.depth = source.add(line.text.line, line.text), line.depth - margin
     return lines
 
 
@@ -69,7 +75,7 @@ def _plain_lines(source: Source, raws: Iterable[tuple[int, str]]) -> Iterator[Li
         for struck in STRUCK_OUT.findall(raw):
             source.add(number, struck, "Struck out")
         if lead and (any(map(str.isalnum, text)) or FIGURE.fullmatch(text)):
-            depth = 0 if "\t" in text else len(lead["indent"].expandtabs(4)) + bool(lead["bullet"])
+            depth = len(lead["indent"].replace("\t", "" if "\t" in text else "    ")) + bool(lead["bullet"])
             is_marked = not lead["bullet"] and (text.isupper() or (bare[0] in "*_[=-" and not bare[-1].isalnum()))
             level = 0 if "\t" in text else len(lead["hashes"] or "")
             yield (line := Line(unplaced(text, number), raw, depth, level, is_marked, after_blank))

@@ -12,7 +12,7 @@ from rules.sheets.sections import ALIEN, FIGURES, THINGS, Section, section_of
 from rules.sheets.source import NOTHING, Text, unplaced
 from rules.terms import LOCATIONS, TRACKS
 
-_NAME_KEYS = ("name", "skillname", "skill", "itemname", "item", "label", "attribute", "model", "weapon")
+_NAME_KEYS = ("name", "weapon", "itemname", "item", "model", "skillname", "skill", "label", "attribute")
 _BRANCHES = ("concentration", "specialization", "specialisation", "specialty", "style")
 
 

@@ -132,7 +132,8 @@ class Outline:
         is_idle = section is Section.NOTES or (section in ALIEN and not self._has_a_fighter)
         if line.begins_a_block or (line.begins_a_set and is_idle):
             return True
-        has_stopped = line is not first and (line.depth < first.depth or (line.after_blank and not first.depth))
+        is_flat = first.depth <= top.depth
+        has_stopped = line is not first and (line.after_blank if is_flat else line.depth < first.depth)
         if line.depth > top.depth:  # what is indented below it belongs to it, unless it has only broken into a list
             is_in_a_list = heading.has_a_value and line.depth == 1 and (before.depth == 1 or before.is_heading)
             return section in ALIEN and (is_in_a_list or has_stopped)

@@ -25,16 +25,18 @@ def find_facts(source: Source, lines: list[Line]) -> None:
     """A line that is in no table is scanned as text."""
     at = changes = 0
     while at < len(lines):
-        text, below = lines[at].text, map(lines.__getitem__, range(at + 1, len(lines)))
+        text, rest = lines[at].text, map(lines.__getitem__, range(at + 1, len(lines)))
+        below = takewhile(lambda line: not line.level and not _heads_figures(line.text), rest)
         cells = _cells(text.cut(0, len(text.rstrip()), " "))[:_MOST]
         is_a_header = not any(FIGURE.match(cell) or ": " in cell for cell in cells)
-        table = list(_across(text, cells, below)) if is_a_header and _heads_figures(text) else []
+        is_across = is_a_header and _heads_figures(text)
+        table = list(_across(text, cells, below)) if is_across else []
         is_turned = not table and is_a_header and "\t" in text and _turn(source, lines, at, cells)
         if is_turned or (not table and "\t" in text and _cut_blocks(lines, at, cells)):
             if (changes := changes + 1) > _MOST:
                 raise Refusal(f"A file can have at most {_MOST} blocks side by side.")
             continue
-        table = table or (list(_down(text, cells, below)) if is_a_header and not has_digit(text) else [])
+        table = list(_down(text, cells, below)) if is_a_header and not is_across and not has_digit(text) else table
         for line, facts in zip(lines[at : at + len(table) + 1], [[], *table], strict=True):
             line.facts, line.in_a_table = facts if table else scan(text), bool(table)
             line.is_a_fighter = len(facts) > 2 and any(fact.key in NAMES for fact in facts)
@@ -79,7 +81,7 @@ def _across(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator
     labels = [unplaced("Armor") if each == "A" else each for each in without_prefix(labels)]
     keys = [key_of(label) for label in labels]
     is_roster = len(NEEDED.keys() & keys) > 1 and (keys[0] not in RATED or any(key in NAMES for key in keys))
-    for count, line in enumerate(takewhile(lambda line: not line.level and not _heads_figures(line.text), below)):
+    for count, line in enumerate(below):
         cells, first = _under(labels, line.text, "\t" in header), [*_cells(line.text.cut(0, 99), _WORD), NOTHING]
         section = section_of(first[0], marked=True) if keys[0] not in NAMES else None
         is_alone = "\t" in line.text and "\t" not in line.text.strip()
@@ -175,9 +177,9 @@ def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[l
     for count, line in enumerate(below if is_gear or COLUMNS.intersection(keys[1:]) else ()):
         cells = dict(enumerate(_under(labels, line.text, "\t" in header) or ()))
         filled = [at for at in cells if cells[at] and at < len(keys)]
-        if not filled or line.level or line.begins_a_block or (line.after_blank and count):
+        if not filled or line.begins_a_block or (line.after_blank and count):
             return
-        name = cells[min(filled, key=lambda at: keys[at] not in ("skill", "name", "item"))]
+        name = cells[min(filled, key=lambda at: keys[at] not in ("name", "item" if is_gear else "skill"))]
         if any(_column(cells[at]) in _ALL_COLUMNS for at in filled[1:]) or (section_of(name) and not filled[1:]):
             return
         fields = {keys[at]: cells[at].under(labels[at]) for at in filled if cells[at] is not name}

@@ -100,7 +100,7 @@ class NumberReader:
             ratings = (part.cut(strip=" /()[]\t") for part in reversed(figure.sources))
             self.branches += (Fact(*it) for it in zip(names[::-1], ratings, strict=False) if not has_digit(it[0]))
             rank = _USUAL if len(figure.sources) > len(names) or has_digit(aside) else rank
-            figure = Figure(figure.first, figure.first, figure.sources[:1])
+            figure = Figure(figure.first, figure.first, figure.sources[:1], f"given for {aside}" * (rank < _USUAL))
         self._level(field, fact, section, figure) if field.asset_of else _settle(field, fact, figure)
         is_none = not figure.in_play and not field.required and field.limits and field.limits[0]  # as programs write it
         return None if is_none or field.checked(figure.in_play) is None else (rank, figure)

@@ -13,7 +13,7 @@ from rules.sheets.meaning.figures import read_figure
 from rules.sheets.meaning.numbers import value_of
 from rules.sheets.meaning.things import Thing
 from rules.sheets.reading import Reading
-from rules.sheets.sections import words_of
+from rules.sheets.sections import Section, words_of
 from rules.sheets.source import Text
 from rules.terms import SheetKey
 
@@ -98,7 +98,8 @@ def read_style(reading: Reading, stated: list[Fact], others: list[Fact]) -> None
 def read_improvements(reading: Reading, things: list[Thing]) -> None:
     """An adept's Improved Ability adds dice to a skill, up to its rating, and so to the style that comes under it."""
     for thing, following in zip(things, [*things[1:], *things[-1:]], strict=True):
-        if not (thing.get("skill") or (thing.label + thing.text).lower().count("improved")) or thing.is_absent:
+        names_its_skill = thing.section is Section.IMPLANTS and thing.get("skill")
+        if not (names_its_skill or "improved" in (thing.label + thing.text).lower()) or thing.is_absent:
             continue
         words, sources = f"{thing.get('skill')} {thing.words}", thing.texts("skill", "level", "rating")
         if squashed(words) == "improvedability":  # its skill is on the next line
