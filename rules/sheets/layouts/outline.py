@@ -99,7 +99,8 @@ class Outline:
         for offset, line in enumerate(self._lines[at + 1 : at + NEARBY * (8 if level else 1)]):
             is_another = 0 < line.level <= level and (level > self._top or not section_of(line.text))
             has_content = line.key in SKILLS or (is_a_list and (needed_among(line.facts) or stock_in(line.text)))
-            if is_another or (not level and (line.level or (is_a_list and offset and line.after_blank))):
+            has_stopped = offset and (line.after_blank or line.depth < self._lines[at + 1].depth)
+            if is_another or (not level and (line.level or (is_a_list and has_stopped))):
                 return False
             if line.begins_a_set or (has_content and not level):
                 return line.begins_a_set

@@ -50,11 +50,12 @@ def _cells(text: Text, pattern: re.Pattern[str] | None = None) -> list[Text]:
 
 
 def _heads_figures(text: Text) -> bool:
-    if "\t" not in text and (has_digit(text) or ":" in text):
+    cells, has_tabs = _cells(text)[:_MOST], "\t" in text
+    if any(map(FIGURE.match, cells)) if has_tabs else has_digit(text) or ":" in text:
         return False
-    keys = [key_of(cell) for cell in without_prefix(_cells(text)[:_MOST])]
-    words = map(key_of, text.replace(",", " ").split()[:_MOST] if "\t" not in text else ())
-    return sum(key in NUMBERS and key not in _GEAR_COLUMNS for key in keys) > 1 or len(NEEDED.keys() & words) >= ENOUGH
+    keys = [key for cell in without_prefix(cells) if (key := key_of(cell)) in NUMBERS and key not in _GEAR_COLUMNS]
+    words = map(key_of, () if has_tabs else text.replace(",", " ").split()[:_MOST])
+    return len(keys) > 1 or len(NEEDED.keys() & words) >= ENOUGH
 
 
 def _under(labels: list[Text], text: Text, has_tabs: bool) -> list[Text] | None:
