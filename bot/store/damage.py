@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from msgspec import Struct, json, structs
 
 from bot.store import encounters, history
+from bot.store.characters import Unfinished
 from bot.store.errors import UNREADABLE, DamagedEncounter
 from bot.store.records import Posted
 from rules.characters import Character
@@ -76,7 +77,7 @@ def everywhere(db: Connection) -> Iterator[str]:
         if not _holds(partial(_is_sound_character, *row)):
             yield f"the character {name!r} of user {user}"
     for user, draft in db.execute("SELECT user, characters FROM drafts"):
-        if not _holds(partial(json.decode, draft, type=list[Character])):
+        if not _holds(partial(json.decode, draft, type=list[Character] | Unfinished)):
             yield f"an unfinished import of user {user}"
 
 

@@ -133,7 +133,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
 
     @app_commands.command(name="import", description="Read characters from a file or, without one, from pasted text")
     @options(
-        file="Text, markdown, CSV, JSON or YAML: up to 256 KB and 100 fighters",
+        file="Text, markdown, CSV, .xlsx, .ods, JSON or YAML: up to 256 KB and 100 fighters",
         name="The name for a lone sheet, over any name in it",
     )
     async def import_(

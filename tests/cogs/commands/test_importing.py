@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from bot.store import damage
 from tests.support.table import SHADOWRUN, TWILIGHT, as_read
 
 WILD = Path(__file__).parents[2] / "fixtures" / "sheets" / "wild"
@@ -187,3 +188,8 @@ async def test_details_go_with_the_character_or_with_erasure(table):
 async def test_a_workbook(table):
     said = await table.do(f"{PASTE} file:{WILD / 'tw-roster.xlsx'}")
     assert "Saved 2 characters" in said and "flak jacket; steel helmet" in said
+
+
+async def test_a_refused_import_is_no_damage_to_the_database(table):
+    await table.do(PASTE, "ann <sheet:Dear diary>")
+    assert await table.bot.database.read(lambda db: list(damage.everywhere(db))) == []
