@@ -95,7 +95,8 @@ def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> Non
     karma, take = system.at("karma"), Tally()
     figures["karma"] = take(karma.at("pool")) + take(system.at("pools", "karma", "current")), take
     if karma.at("total").text and not karma.at("pool").text:  # a tenth of all Karma, rounded up, and a first 1 or 2
-        earned = -(-take(karma.at("total")) // 10) + 1 + (race != "human")
+        take.append(karma.at("total").text)
+        earned = -(-Tally()(karma.at("total")) // 10) + 1 + (race != "human")
         figures["karma"] = earned + take(karma.at("pooladjust")) - take(karma.at("burned")), take
     if race:
         record.remarks.append("The figures include the bonuses of race, implants and powers, but no cyberlimb's own.")

@@ -157,7 +157,11 @@ def test_no_long_value_is_normalized(key, figures, monkeypatch):
 
 @pytest.mark.parametrize(
     ("unit", "saying"),
-    [("a," * 900 + "\n", "40,000 cells"), ("Gear\t\tSkills\n" * 9, "200 blocks"), ("<b>" * 300, "10,000 HTML tags")],
+    [
+        ("a," * 900 + "\n", "40,000 cells"),
+        ("Gear\t\tSkills\n\nrope\n\n" * 9, "200 blocks"),
+        ("<b>" * 300, "10,000 HTML tags"),
+    ],
     ids=range(3),
 )
 def test_the_limits_of_a_text(unit, saying):

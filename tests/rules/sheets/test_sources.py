@@ -73,7 +73,7 @@ def test_every_word_is_a_source_or_left_over_or_a_heading():
     for text in (text for _, text in SHAPES if not re.search(r"[{<]|\[b\]|^[a-z_]+: ?\n|^\d\. ", text, re.M)):
         readings, left_over, _ = import_text(text)
         sources = [each for reading in readings for texts in reading.sources.values() for each in texts]
-        lost = words([text]) - words(each.shown for each in (*sources, *left_over)) - {"0"}
+        lost = words([text.replace("**B**", "B")]) - words(each.shown for each in (*sources, *left_over)) - {"0"}
         assert all(section_of(f"{word} stats") for word in lost), (text[:20], lost)
 
 
