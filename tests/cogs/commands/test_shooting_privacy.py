@@ -159,3 +159,11 @@ async def test_how_long_a_secret_npcs_shock_lasts_is_for_the_gm(table):
     seen = await seen_by_van(table)
     assert "shock +2" in seen and "shock +2 for" not in seen and "turns of shock" not in seen
     assert "shock +2 for 5 turns" in await table.do("gm /status target:Van")
+
+
+async def test_a_groups_modifier_is_told_only_of_its_members_who_are_not_secret(table):
+    await play(table, *BRAWL, "gm /npc add sheet:guard secret:True", "gm /gm modifier target:* amount:1 reason:dusk")
+    last = (await table.export("van"))["entries"][-1]
+    assert last["command"] == "/gm modifier target:*"
+    assert last["text"] == "Lasting dusk +1: Van, Scum. The GM makes a secret ruling on: Stranger."
+    assert table.board().count("dusk") == 2
