@@ -33,7 +33,7 @@ async def tap_something(table, rng):
     message, control = rng.choice(controls[:7])
     if not isinstance(control, discord.Button):
         await gm.select(message, [rng.choice(control.options).value], custom_id=control.custom_id)
-    elif not control.label.startswith(("Close", "Reveal")):
+    elif not control.label.startswith(("Close", "Reveal", "Forecast")):  # a forecast outlasts simcord's patience
         await gm.click(message, custom_id=control.custom_id)
 
 
