@@ -27,6 +27,7 @@ _GUIDES = [
     "encounter",
     "brawl",
     "auto",
+    "forecast",
     "karma",
     "flee",
     "modifier",

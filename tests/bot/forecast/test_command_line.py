@@ -87,10 +87,10 @@ def test_sheet_files_as_members():
 @pytest.mark.parametrize(
     ("arguments", "saying"),
     [
-        (["twilight", "novice", "veteran, dragon"], "Side 2, 'dragon': There is no sheet"),
-        (["twilight", "novice", "bob.txt"], "'bob.txt': There is no such file"),
+        (["twilight", "novice", "veteran, dragon"], "Side 2, “dragon”: There is no sheet"),
+        (["twilight", "novice", "bob.txt"], "“bob.txt”: There is no such file"),
         (["twilight", "novice", "x" * 5000], "There is no sheet"),
-        (["twilight", "novice", "half.txt"], "'half.txt': Line 1 (Bob): The sheet needs"),
+        (["twilight", "novice", "half.txt"], "“half.txt”: Line 1 (Bob): The sheet needs"),
         (["twilight", "novice", "picture.png"], "is a picture"),
         (["twilight", "novice", "0 ann.txt"], "from 1 to 50"),
         (["shadowrun", "troll", "ann.txt"], "is for twilight, not shadowrun"),

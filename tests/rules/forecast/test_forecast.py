@@ -83,7 +83,7 @@ def test_the_same_state_gives_the_same_answer_whatever_its_ids_and_names():
 
 
 def test_a_careful_party_does_better_than_a_careless_one():
-    bout = Bout("twilight").play("ann /join sheet:veteran name:Ann", "gm /npc add sheet:2 elite")
+    bout = Bout("shadowrun").play("ann /join sheet:ganger name:Ann", "gm /npc add sheet:ganger")
     [outlook], was_stopped = answer(asked(bout, fights=30))
     assert not was_stopped and outlook.careless.fights == outlook.careful.fights == 30
     assert outlook.careful.wins["Players"] > outlook.careless.wins["Players"] + 5
