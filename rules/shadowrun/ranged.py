@@ -8,6 +8,7 @@ from msgspec import Struct
 from rules.errors import within
 from rules.frozen import replace
 from rules.gear import Catalog
+from rules.names import squash
 from rules.shadowrun.gear import Code, read_code
 from rules.typed_text import GearName
 
@@ -62,6 +63,10 @@ _MODELS = {
     "Remington 950": "sporting rifle, 9S",
     "Ranger Arms SM-3": "sniper rifle",
 }
+# As players call the models.
+_SHORT_NAMES = (
+    "streetline palmpistol 101t l36 security500 predator maxpower manhunter warhawk supershock uzi 227 as7 t250 m22 sm3"
+)
 _TRAITS = ("single", "burst", "smartlink", "laser")
 
 
@@ -148,5 +153,11 @@ RANGED: Catalog[Ranged] = Catalog(
         "submachinegun": "SMG",
         "throwingknives": "throwing knife",
         "shurikens": "shuriken",
+        "throwingstar": "shuriken",
+        "fichetti500": "Fichetti Security 500",
+        "ak97carbine": "SMG",
+        "sportrifle": "sporting rifle",
+        "huntingrifle": "sporting rifle",
+        **{short: name for short in _SHORT_NAMES.split() for name in _MODELS if short in squash(name)},
     },
 )

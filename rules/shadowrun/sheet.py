@@ -182,7 +182,7 @@ SHEETS: SheetRules[Sheet] = SheetRules(
         Field("firearms", "Firearms", _SKILL),
         Field("throwing", "Throwing", _SKILL, aliases=("throwing weapons", "thrown weapons")),
         RANGED.field("ranged weapon", "ranged weapons", several=True),
-        Field("professional", "Professional Rating", (1, 4), aliases=("prof rating",)),
+        Field("professional", "Professional Rating", (1, 4), aliases=("prof rating", "pr")),
         Field("pain-resistance", "Pain Resistance", (0, 10)),
     ),
     construct=_construct,

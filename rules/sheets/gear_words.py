@@ -11,7 +11,7 @@ CODE = re.compile(
     r"(?<![\w.-])(?:(?P<power>[0-9]{1,2})|\(?(?:(?i:str(?:ength)?)|S(?=\+)) ?(?P<bonus>[+-] ?[0-9]{1,2})?\)? ?)"
     r"(?!D[0-9])(?P<level>[LMSD])[0-9]?\b(?P<stun>,? ?\(?(?i:stun))?"
 )
-POWER = re.compile(r"killing hands|bone lac|improved (?:abilit|(?:un)?armed)", re.IGNORECASE)
+POWER = re.compile(r"killing hands|bone lac|damage comp|improved (?:abilit|(?:un)?armed)", re.IGNORECASE)
 ABSENT = (
     r"not (?:worn|equipped|carried|owned|bought|yet)|unequipped|stor(?:ed|age)|stowed|stashed|sold|pawned|lost|broken"
     r"|destroyed|stolen|confiscated|lent|traded|dropped|g[ai]ven? (?:away|to)|for sale|to (?:buy|sell)|on order|wants?"
@@ -20,16 +20,19 @@ ABSENT = (
 )
 # What says more about the thing before it, and is no thing itself.
 _DETAIL = re.compile(
-    r"(?:reach|damage|dmg|dam|rating|ballistic|impact|conceal\w*|type|mode|ammo|weight|cost|price|avail\w*|av|status)\b"
-    r"|[(\[]|[BI][:= ]*[0-9]|\+?[0-9]{1,2} ?(?:reach\b|ballistic|impact|/ ?\+?[0-9]{1,2}\b)"
+    r"(?:reach|damage(?!.?comp)|dmg|dam|rating|ballistic|impact|conceal\w*|type|mode|ammo|weight|cost|price|avail\w*|av"
+    r"|status|range|rng|rof|pen|recoil|rc|smart.?link|smartgun)\b|laser(?: sight|$)|gas.?vent|(?:in|ex)ternal smart"
+    r"|(?:SA|BF|SS)/|[(\[]|[BI][:= ]*[0-9]|\+?[0-9]{1,2} ?(?:reach\b|ballistic|impact|/ ?\+?[0-9]{1,2}\b)"
     rf"|(?:worn|equipped|stun|SA|BF|FA|SS|{ABSENT})(?:$| (?:to|in|at|last|for|on|by|after|during)\b)",
     re.IGNORECASE,
 )
 _COUNT = re.compile(r"(?:\(?[0-9]{1,3}\)? ?x?|x[0-9]|an?|the|his|her|my|one|two|(?:a )?pair of) +", re.IGNORECASE)
 _NAME_ENDS = re.compile(r" ?[(\[{]|[,;:=\t]| [-–—] |[–—]| {2}| x ?[0-9]| \+?[0-9]| (?:reach|str)\b", re.IGNORECASE)
+GUN_NAME_ENDS = re.compile(rf"[(\[{{,;:=\t–—]| (?:[-+ ] |x ?\d|w/|with |\d+ \w* ?(?i:clip|mag|round))|{CODE.pattern}")
 _LONGEST_STOCK_NAME = 4  # words
 _FIELDS = [field for game in GAMES.values() for field in game.sheets.fields]
-_GEAR = {key: name for field in _FIELDS if not field.rated_by for key, name in field.spellings.items()}
+_GEAR = {key: name for field in _FIELDS if field.key in ("weapon", "armor") for key, name in field.spellings.items()}
+_GUNS = {key: name for field in _FIELDS if field.key == "ranged" for key, name in field.spellings.items()}
 # Most of a sheet is no gear, and one search for how the stock names begin shows that.
 _STEMS = re.compile("|".join(sorted({name[:3] for field in _FIELDS for name in field.spellings})), re.IGNORECASE)
 PIECES = ("helmet", "vest", "jacket")  # as the heading of a column, whose cells say Steel or Kevlar
@@ -41,14 +44,23 @@ class Stock(NamedTuple):
     is_all: bool
 
 
-def is_detail(text: str) -> bool:
-    return bool(_DETAIL.match(text) or CODE.match(text))
+def is_detail(text: str, of: str = "") -> bool:
+    """A gun's class is one too, as in `Ares Predator, Heavy Pistol, 9M`."""
+    figures = (field.stock.get(gun, "").lower() for gun in guns_in(of)[:1] for field in _FIELDS if field.stock)
+    return bool(_DETAIL.match(text) or CODE.match(text) or any(it.startswith(f"{text.lower()},") for it in figures))
 
 
-def name_in(entry: str) -> str:
+def name_in(entry: str, ends: re.Pattern[str] = _NAME_ENDS) -> str:
     """Without a count before it, or figures after it."""
     count = _COUNT.match(entry)
-    return _NAME_ENDS.split(entry[count.end() if count else 0 :], maxsplit=1)[0].strip(' ."')
+    return ends.split(entry[count.end() if count else 0 :], maxsplit=1)[0].strip(' ."')
+
+
+def guns_in(text: str, spellings: Mapping[str, str] = _GUNS) -> list[str]:
+    """The stock guns that it names, in their order. Their names have numbers too."""
+    parts = re.findall("[a-z]+|[0-9]+", text[:400].lower())[:60]
+    runs = ("".join(parts[at : at + length]) for at in range(len(parts)) for length in (4, 3, 2, 1))
+    return [found for run in runs if (found := spellings.get(run) or spellings.get(run.removesuffix("s")))]
 
 
 def stock_in(name: str, spellings: Mapping[str, str] = _GEAR) -> Stock | None:

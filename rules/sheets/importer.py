@@ -32,7 +32,7 @@ _AROUND_CODE = re.compile(r"\s*(?:```\w*|//.*)\s*")
 _FIGHTING = [it for game in GAMES.values() for each in game.sheets.fields for it in (*each.stock, *each.near)]
 _BEARS_ON_A_FIGHT = re.compile(
     rf"(?i)(?<![a-z])(?!karma|melee\W*$|bottle)(?:{'|'.join(_FIGHTING).replace(' ', '[ _]?')}|unarmed|martial.art"
-    r"|armed(?=.combat|\W*\d)|knives|acrobatics|orthoskin|kevlar|armou?r(?:ed)?)s?(?![a-z])"
+    r"|armed(?=.combat|\W*\d)|knives|small.arms|pain.resist\w+|acrobatics|orthoskin|kevlar|armou?r(?:ed)?)s?(?![a-z])"
 )
 
 

@@ -80,8 +80,8 @@ def _label_of(text: str) -> Label:
     if (whole := squashed(text)) in KNOWN:
         return Label(whole)
     for skill, _, branch in (text.partition("/"), text.partition(":")):  # Unarmed Combat/Karate
-        if squashed(skill) in SKILLS and squashed(branch) not in KNOWN and not branch.islower():
-            return Label(squashed(skill), branch.strip())
+        if branch and key_of(skill) in SKILLS and squashed(branch) not in KNOWN and not branch.islower():
+            return Label(key_of(skill), branch.strip())
     words, section = words_of(ASIDE.sub(" ", text)), None
     for end in (-1, 0, 0):
         if len(words) > 1 and "".join(words) not in KNOWN:

@@ -12,6 +12,14 @@ from rules.typed_text import GearName
 
 _USUAL_RECOIL = 3
 _METERS_A_STR = 4
+# Well-known guns, which count as their class.
+_MODELS = {
+    "pistol": "m9 m92 beretta92 makarov tokarev glock hp35 p7",
+    "heavy pistol": "m1911 1911 colt45 45pistol deserteagle",
+    "submachine gun": "uzi mp5 mac10",
+    "assault rifle": "m16 m4 m177 car15 ak47 ak74 aks74 akm akmr steyraug famas l85 galil",
+    "battle rifle": "fnfal fal g3 m14 l1a1",
+}
 _BULLET = re.compile(r"([0-9]{0,9})(d[0-9]{1,9})([+-][0-9]{1,9})?")
 _FIGURE = re.compile(r"(range|pen|recoil)(?:etration)?:?([0-9]{1,9}|nil)m?")
 
@@ -83,5 +91,6 @@ RANGED: Catalog[Ranged] = Catalog(
     },
     own=_own,
     example="AKM (range 50, 3d6, pen 2, recoil 4)",
-    aliases={"smg": "submachine gun", "throwingknives": "throwing knife"},
+    aliases={"smg": "submachine gun", "throwingknives": "throwing knife"}
+    | {model: kind for kind, models in _MODELS.items() for model in models.split()},
 )

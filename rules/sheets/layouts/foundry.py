@@ -23,6 +23,7 @@ _SECTIONS = {"weapon": Section.WEAPONS, "armor": Section.ARMOR} | dict.fromkeys(
 # Foundry's fields, by the names that they have in any other table.
 _FIELDS = {"damagecode": "damage", "weapontype": "type", "improvedskill": "skill", "unarmedpowerbonus": "power"}
 _FIELDS |= {key: key for key in ("reach", "damagetype", "ballistic", "impact", "heavyarmor", "level", "equipped")}
+_FIELDS |= {key: key for key in ("rating", "recoilcomp", "smartguncompatible")}
 
 
 def is_actor(actor: Node) -> bool:
@@ -92,6 +93,7 @@ def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> Non
     if bonus := (take := Tally())(system.at("dicepools", "combat", "bonus")):
         figures["pool"] = (quickness + intelligence + willpower) // 2 + bonus, take
     figures["threat"] = (take := Tally())(system.at("threatrating")), take
+    figures["professional"] = min(4, (take := Tally())(system.at("professionalrating"))), take  # Foundry's goes to 6
     karma, take = system.at("karma"), Tally()
     figures["karma"] = take(karma.at("pool")) + take(system.at("pools", "karma", "current")), take
     if karma.at("total").text and not karma.at("pool").text:  # a tenth of all Karma, rounded up, and a first 1 or 2
@@ -118,6 +120,7 @@ def _added(take: Tally, actor: Node, items: list[Node], key: str) -> int:
 
 def _facts(item: Node) -> Iterator[Fact]:
     name, kind, system = item.at("name").text, _kind(item), item.at("system")
+    kind = "cyberware" if _is_named(item, "smartgog") else kind  # they do for a smartlink
     if kind == "skill" and system.at("category").text not in ("knowledge", "language"):
         yield Fact(name, system.at("rating").text or system.at("baserating").text)
         for branch in (system.at("concentration"), system.at("specialization")):

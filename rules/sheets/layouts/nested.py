@@ -95,7 +95,8 @@ def _things(node: Node, section: Section) -> Iterator[Fact]:
     if node.text and (opened or not node.key):
         yield from scan(node.text, section, label)
     elif _name_of(node) or any(is_detail(key) or key in ("b", "level") for key in node.fields):
-        yield Fact(label, _name_of(node) or node.key, section, node.at("stats").fields | node.fields)
+        mods = {f"mod{at}": it for at, it in enumerate(node.at("accessories").texts[:9] + node.at("mods").texts[:9])}
+        yield Fact(label, _name_of(node) or node.key, section, node.at("stats").fields | node.fields | mods)
     elif opened or not node.key:
         yield from (fact for child in node.children for fact in _things(child, section))
     elif node.text or not node.children:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from rules.sheets.facts import LONGEST_LINE, Fact
-from rules.sheets.gear_words import CODE, is_detail, names_a_thing
+from rules.sheets.gear_words import CODE, guns_in, is_detail, names_a_thing
 from rules.sheets.labels import FIGHTERS_ONLY, KNOWN, NAMES, NUMBERS, RATED, SHARED, TEXTS, key_of
 from rules.sheets.layouts.lines import FIGURE, QUOTED
 from rules.sheets.layouts.pieces import ATTRIBUTE_ROW, Piece, masked, numbers_in, one_figure_each, pieces_of
@@ -22,15 +22,15 @@ _HAS = re.compile(r"(?:s?he |they |and |i )?(?:ha(?:s|ve) (?=an? )|(?:carr|wear|
 # Words after a figure that go on about it.
 _GOES_ON = re.compile(r"[0-9 ]*(?:aug|nat|base|with\b|w/|boost|cyber(?:ed)?\b|wired$|spent|points|pts|from|up |roll)")
 _OF_THE_BODY = re.compile(r"troll|giant|vision|natural|racial|dermal|arms\b", re.IGNORECASE)
-_NEED_NO_COLON = ("name", "handle", "race", "metatype", "weapon", "style", "grade")
+_GUNS, _NEED_NO_COLON = ("rifle", "pistol"), ("name", "handle", "race", "metatype", "weapon", "style", "grade")
 _AND = re.compile(r" (?:and|&|over|\+(?! ?[0-9])|(?:with|w/)(?= ?(?:a )?helmet)) ?\b")
 
 
 def opened_by(label: str, value: str) -> Section | None:
     """The section that a label opens. `Heavy Weapons: 3` opens none, and nor does `Style: Karate`."""
     key, section = key_of(label), section_of(label, marked=True)
-    if section is Section.ARMOR or (section in THINGS and key in TEXTS):
-        return section
+    if section is Section.ARMOR or (section in THINGS and key in TEXTS) or (key in _GUNS and guns_in(value)):
+        return section or Section.WEAPONS
     if not label or key in KNOWN or key in RATED or FIGURE.fullmatch(value):
         return section if section is Section.IMPLANTS and value[:1].isalpha() else None
     return None if names_a_thing(label) and section not in THINGS else section or Section.UNKNOWN
@@ -81,6 +81,7 @@ class _Scanner:
         is_a_detail |= is_detail(label) and opened is not Section.OTHERS
         is_a_text = not opened and key in TEXTS and (key not in NUMBERS or CODE.search(body))
         is_a_thing = is_detail(body) if opened is Section.UNKNOWN else names_a_thing(label) and not body.isdigit()
+        is_a_thing |= bool(CODE.match(body) and guns_in(label))
         if section not in FIGURES and section not in THINGS:
             self._section = min(section, opened or section)
         elif not label:

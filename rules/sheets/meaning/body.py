@@ -3,6 +3,7 @@
 import re
 
 from rules.errors import quote
+from rules.sheets.meaning.skills import DICE
 from rules.sheets.meaning.things import Thing
 from rules.sheets.reading import Reading
 from rules.sheets.source import Text
@@ -10,6 +11,7 @@ from rules.sheets.source import Text
 _RACE = re.compile(r"(?i)\b(troll|human|elf|dwarf|or[ck])\b(?![ -](?:hunt|kill|slay|size|mod|hat|ban))")
 _HANDS = re.compile(r"(?i:killing hands)\W*(?:\(?(?i:str)\)? ?|[0-9]{1,2})?([LMSD])(?:\b|ight|oderate|erious|eadly)")
 _LACING = {"plastic": "1", "alumin": "2", "titanium": "3"}
+_NUMB = re.compile(r"(?i)pain.?resist|damage.?compensat")
 _FASTER = re.compile(r"(?i)(?:wired|boosted|increased|improved) reflex|synaptic acc|move.by.wire")
 
 
@@ -34,6 +36,7 @@ def read_reach(reading: Reading, metatypes: list[Text], descriptions: list[Text]
 def read_implants(reading: Reading, things: list[Thing]) -> None:
     for thing in things:
         words, hands = thing.words.lower(), _HANDS.search(thing.words)
+        level = DICE.search(thing.get("level", "rating") or words)
         lacing = (bonus for metal, bonus in _LACING.items() if metal in words and "bone lac" in words)
         bonus = next(lacing, thing.get("power")[:1].strip("0") * ("lac" in words))
         code = f"(STR){hands[1]}" if hands else f"(STR+{bonus})M stun" if bonus.isdecimal() else ""
@@ -41,5 +44,8 @@ def read_implants(reading: Reading, things: list[Thing]) -> None:
             reading.take("unarmed-damage", code, thing.texts("power"), f"Unarmed damage {code}: {thing.text}.")
         elif code or "killing hands" in words:
             reading.leave_out(thing.texts(), "A sheet has one Unarmed damage, written like (STR)S.", thing.text)
+        elif _NUMB.search(words) and level and not thing.is_absent and "pain-resistance" not in reading.values:
+            remark = f"Took {quote(thing.words)} as Pain Resistance." * ("pain" not in words)
+            reading.take("pain-resistance", int(level[1] or level[2]), thing.texts("level", "rating"), remark)
         elif _FASTER.search(words) and reading.values.get("initiative-dice", 1) == 1:
             reading.remarks.append(f"One initiative die, though the sheet has {quote(thing.text)}.")

@@ -9,13 +9,14 @@ from rules.game import Game
 from rules.games import GAMES
 from rules.names import tidy
 from rules.sheets.facts import LONGEST_VALUE, Fact, Record
-from rules.sheets.gear_words import names_a_thing, stock_in
+from rules.sheets.gear_words import guns_in, names_a_thing, stock_in
 from rules.sheets.labels import DAMAGE, DEAD, GAP, LABELS, NAMES, has_digit, is_blank, key_of, label_of
 from rules.sheets.layouts.scanning import scan
 from rules.sheets.meaning.armor import read_armor
 from rules.sheets.meaning.body import read_implants, read_reach
+from rules.sheets.meaning.guns import read_guns
 from rules.sheets.meaning.numbers import NumberReader, value_of
-from rules.sheets.meaning.skills import read_branches, read_improvements, read_style
+from rules.sheets.meaning.skills import cascade_for_the_gun, read_branches, read_improvements, read_style
 from rules.sheets.meaning.things import fitted, things_of
 from rules.sheets.meaning.weapons import read_weapon
 from rules.sheets.meaning.wounds import read_wounds
@@ -58,6 +59,11 @@ def read_record(record: Record, game: Game) -> Reading:
     reading.cite("game", (text for fact in stated["game"] for text in fact.texts))
     read_wounds(reading, stated[DAMAGE.key], stated[DEAD.key])
     kinds = [fact.value for fact in others if fact.section is Section.PROFILE and key_of(fact.label) in _KINDS]
+    ratings = {key: value_of(fact) for key in ("ballistic", "impact") for fact in stated[key]}
+    if any(text.strip("0") for text in ratings.values()):
+        others.append(Fact(NOTHING, unplaced("Armor", record.line), Section.ARMOR, ratings))
+    guns = read_guns(reading, things := things_of(_not_as_written(reading, others)))
+    stated["small-arms"] = cascade_for_the_gun(reading, stated["small-arms"])
     numbers = NumberReader(reading, record.footnotes)
     for field in game.sheets.fields:
         if (worked_out := record.worked_out.get(field.key, (0, [])))[0] > 0:
@@ -68,11 +74,7 @@ def read_record(record: Record, game: Game) -> Reading:
             kind = [Fact(NOTHING, text) for text in kinds if field.key == game.sheets.stock_key]
             for fact in stated[field.key] + kind:
                 _read_text(reading, field, fact)
-    ratings = {key: value_of(fact) for key in ("ballistic", "impact") for fact in stated[key]}
-    if any(text.strip("0") for text in ratings.values()):
-        others.append(Fact(NOTHING, unplaced("Armor", record.line), Section.ARMOR, ratings))
-    things = things_of(_not_as_written(reading, others))
-    read_weapon(reading, things)
+    read_weapon(reading, things, guns)
     read_armor(reading, things, record)
     if game.id == "shadowrun":
         skills = [fact for fact in (*others, *numbers.branches) if fact.section in FIGURES and not fact.doubt]
@@ -123,9 +125,9 @@ def _not_as_written(reading: Reading, facts: list[Fact]) -> Iterator[Fact]:
         field = LABELS[reading.game.id].get(key_of(fact.label)) if fact.section in THINGS else None
         if field and fact.value == GAP:
             reading.ask(field.key, fact.line, f"{field.label} has to be filled in.")
-        elif fact.doubt and not fact.label and names_a_thing(fact.value):
+        elif fact.doubt and not fact.label and ((is_a_gun := guns_in(fact.value)) or names_a_thing(fact.value)):
             is_a_weapon = stock_in(fact.value, reading.fields["weapon"].spellings)
-            reading.ask("weapon" if is_a_weapon else "armor", fact.line, fact.doubt)
+            reading.ask("ranged" if is_a_gun else "weapon" if is_a_weapon else "armor", fact.line, fact.doubt)
         elif field and fact.exact:
             try:
                 reading.take(field.key, field.checked(fact.exact), fact.texts)

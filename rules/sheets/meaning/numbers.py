@@ -1,5 +1,6 @@
 """The number for each field, from the facts that bear its label. Where two readings are possible, the user is asked."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -13,9 +14,13 @@ from rules.sheets.layouts.scanning import PROSE, scan
 from rules.sheets.meaning.figures import ELSEWHERE, THE_FIELD, Figure, Unclear, as_a_date, read_figure, read_initiative
 from rules.sheets.reading import Reading
 from rules.sheets.sections import ALIEN, Section, section_of
-from rules.sheets.source import NOTHING, Text
+from rules.sheets.source import NOTHING, Text, unplaced
 
 _BONUSES = ("mod", "mods", "modifier", "bonus", "racial", "race", "racialmod", "cyber", "cyberware", "bioware", "magic")
+# With the level and the attribute filled in, it finds `13 (level 5)`, `13 (8 + 5)`, `13 (asset)` and `13 (with STR)`.
+_ASSET = r"(?i)(?:level|lvl|skill|{1} ?\+)\W*{0}\b|\b{0} ?\+\D*{1}\b|^\d+\D*(?:asset|total|(?:with|w/|inc\w*|skill"
+_ASSET += r"|level)\W+(?:str|ag)|(?:str|ag)\w* ?(?:\+|inc))\D*(?:{1}\D*)?$"
+_PAIR, _PR = re.compile(r"(?i)[0-9]+\W*(?:/|pr[a-z ]*)\W*([0-9]+)"), re.compile("(?i)pr|^t")  # Karma 4/3 is no pair
 _NARROWED, _USUAL = 0, 2  # the rank of a label with a word in brackets, and of a plain one
 _RANKS = {Section.BASE: 1, Section.AUGMENTED: 3}
 _MOST_TRIED = 20  # facts for one field
@@ -58,6 +63,8 @@ class NumberReader:
             agreeing = ((fact.label, *it.sources) for _, it, fact in found if it.in_play == best.in_play)
             remark = best.choice and f"Took {field.label} {best.in_play}, {best.choice}."
             reading.take(field.key, best.in_play, chain(*agreeing), remark)
+            if (pair := field.paired and _PAIR.match(text := value_of(first))) and _PR.search(first.label + text):
+                self.branches.append(Fact(unplaced("Professional Rating"), text.cut(*pair.span(1))))
         elif field.required:
             reading.gaps[field.key] = ""
         if field.key in reading.gaps:
@@ -113,7 +120,8 @@ class NumberReader:
         if (plain := _column(fact, (*PLAIN, *BASE))).isdecimal():
             level, figure.sources = int(plain[:9]), [plain]
         figure.in_play = min(level, asset)
-        if level == asset and (section is Section.ASSETS or value_of(fact) is fact.fields.get("asset")):
+        says_so = isinstance(attribute, int) and re.search(_ASSET.format(level - attribute, attribute), value_of(fact))
+        if level == asset and (says_so or section is Section.ASSETS or value_of(fact) is fact.fields.get("asset")):
             if not isinstance(attribute, int) or level < attribute:
                 raise Unclear(f"Is {field.label} {level} the level, or the asset with {label} in it? Give the level.")
             figure.in_play, figure.choice = level - attribute, f"as the asset {level} less {label} {attribute}"

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from rules.errors import Refusal, quote
 from rules.sheets.facts import LONGEST_VALUE, Fact
-from rules.sheets.gear_words import stock_in
-from rules.sheets.labels import LABELS, SKILLS, is_blank, label_of, squashed
+from rules.sheets.gear_words import guns_in, stock_in
+from rules.sheets.labels import LABELS, SKILLS, has_digit, is_blank, label_of, squashed
 from rules.sheets.layouts.scanning import scan
 from rules.sheets.meaning.figures import read_figure
 from rules.sheets.meaning.numbers import value_of
@@ -28,9 +28,14 @@ _BRANCHES: dict[tuple[SheetKey, SheetKey], dict[tuple[str, ...], tuple[str, ...]
         ("sword",): ("sword", "katana"),
         ("knife", "knives"): ("knife", "survival knife"),
         ("axe",): ("combat axe",),
-    }
+    },
+    ("firearms", "ranged"): {
+        ("pistol", "handgun"): ("hold-out pistol", "light pistol", "heavy pistol"),
+        ("rifle",): ("assault rifle", "sporting rifle", "sniper rifle"),
+        ("smg", "submachine"): ("SMG",),
+    },
 }
-_DICE = re.compile(r"(?i)\+ ?([0-9])|(?<![.0-9])([0-9])\b(?!\.[0-9]| ?(?:pp|p(?:oin)?ts?))")
+DICE = re.compile(r"(?i)\+ ?([0-9])|(?<![.0-9])([0-9])\b(?!\.[0-9]| ?(?:pp|p(?:oin)?ts?))")
 _SAYS_STYLE = ("martial", "art", "arts", "style", "concentration", "specialization")
 
 
@@ -50,10 +55,13 @@ def read_branches(reading: Reading, facts: list[Fact]) -> None:
         label, spellings = reading.fields[key].label, reading.fields[gear].spellings
         wielded, covering = str(reading.values.get(gear, "")).partition(" (")[0], []
         stock = found.name if (found := stock_in(wielded, spellings)) else wielded
-        for name, rating, sources in _rated(fact for fact in facts if fact.label and key not in reading.gaps):
+        wielded, stock = _first_gun(reading) if gear == "ranged" else (wielded, stock)
+        skills = (it for it in facts if it.label and it.texts[0] not in reading.sources.get(gear, ()))  # Enfield AS-7
+        for name, rating, sources in _rated(() if key in reading.gaps else skills):
             own = named.name if (named := stock_in(name, spellings)) and named.is_all else name.lower()
             widths = [(at, branches[it]) for at, it in enumerate(branches) if squashed(name).startswith(it)]
-            width, covers = (len(branches), (stock,)) if own == stock.lower() else next(iter(widths), (0, ()))
+            is_its_own = own == stock.lower() or {*guns_in(name, spellings)[:1]} & {stock, *guns_in(wielded, spellings)}
+            width, covers = (len(branches), (stock,)) if is_its_own else next(iter(widths), (0, ()))
             if rating and stock in covers:
                 covering.append((width, rating, name, sources))
             elif rating and covers:
@@ -66,10 +74,26 @@ def read_branches(reading: Reading, facts: list[Fact]) -> None:
             reading.take(key, rating, sources, remark)
 
 
+def _first_gun(reading: Reading) -> tuple[str, str]:
+    """Its name, and its first figure: the class in Shadowrun, the range in Twilight."""
+    listed = (each.partition(" (") for each in str(reading.values.get("ranged", "")).split("; ") if each)
+    guns = ((name, own or reading.fields["ranged"].stock[name]) for name, _, own in listed)
+    return next(((name, it.partition(",")[0]) for name, it in guns if not re.search("throw|shuriken", it)), ("", ""))
+
+
+def cascade_for_the_gun(reading: Reading, facts: list[Fact]) -> list[Fact]:
+    """Of Small Arms (Pistol) and Small Arms (Rifle), the one for the first gun. A pistol's range is below 20 m."""
+    gun, first = _first_gun(reading)
+    cascade = "pistol" if re.fullmatch("range 1?[0-9]", first) else "rifle"
+    fitting = [it for it in facts if gun and cascade in it.label.lower() and has_digit(value_of(it))]
+    for fact in (it for it in facts if fitting and it not in fitting):
+        reading.leave_out(fact.texts, f"A sheet has one Small Arms, and I took that for the first gun, the {gun}.")
+    return fitting or facts
+
+
 def read_style(reading: Reading, stated: list[Fact], others: list[Fact]) -> None:
     """The best of those that the sheet names."""
-    field, rated_by, found = reading.fields["style"], reading.fields["style-rating"], []
-    listed = []
+    field, rated_by, found, listed = reading.fields["style"], reading.fields["style-rating"], [], []
     for fact in stated:
         reading.cite(field.key, fact.texts if is_blank(fact.value) else [fact.label])
         aside = fact.label.cut(at := fact.label.find(words := label_of(fact.label).aside), at + len(words))
@@ -105,7 +129,7 @@ def read_improvements(reading: Reading, things: list[Thing]) -> None:
         if squashed(words) == "improvedability":  # its skill is on the next line
             words, sources = following.words, [*sources, following.text]
         field = next((LABELS[reading.game.id].get(word) for word in words_of(words) if word in SKILLS), None)
-        dice = max(_DICE.findall(thing.get("level", "rating", "dice") or words), default=None)
+        dice = max(DICE.findall(thing.get("level", "rating", "dice") or words), default=None)
         if not field or not dice or not reading.values.get(field.key):
             continue
         is_counted = any(text[0] in "([" for text in reading.sources[field.key])  # as in `Unarmed 4 (6)`

@@ -7,9 +7,9 @@ from rules.characters import Field
 from rules.errors import quote
 from rules.names import NAME_LENGTH, tidy
 from rules.sheets.facts import LONGEST_VALUE, Fact
-from rules.sheets.gear_words import ABSENT, CODE, PIECES, POWER, is_detail, name_in, stock_in
+from rules.sheets.gear_words import ABSENT, CODE, PIECES, POWER, guns_in, is_detail, name_in, stock_in
 from rules.sheets.labels import KNOWN, is_blank, key_of
-from rules.sheets.sections import FIGURES, THINGS
+from rules.sheets.sections import FIGURES, THINGS, Section
 from rules.sheets.source import NOTHING, Text
 
 _REACH = re.compile(r"(?i)reach[:= \t]*\+?([0-9])\b|\b([0-9]) ?(?:reach|R)\b")
@@ -26,7 +26,7 @@ _PRICE = re.compile(r"(?i)[¥$]|nuyen|[0-9]Y\b|\bcosts?\b")
 _PARTING = re.compile(r"(?i) [-–—|/] |[–—,;:(\[]| (?:aka|a\.k\.a\.) ")
 _MOST_DETAILS = 12
 _MAY_BE_GEAR = re.compile(rf"{CODE.pattern}|/|(?i:{POWER.pattern}|^(?:{'|'.join(PIECES)})$)")
-_NO = ("false", "no", "n", "0")
+NO = ("false", "no", "n", "0")
 _REMARKS = ("notes", "note", "status", "state", "location", "where", "stats", "comment", "comments", "details", "")
 
 
@@ -35,7 +35,7 @@ class Thing:
 
     def __init__(self, fact: Fact, details: list[Text]) -> None:
         self.label, self.text, self.section, self.fields = fact.label, fact.value, fact.section, fact.fields
-        self._details, self.name = details, name_in(fact.value)
+        self._details, self.name, self.is_implant = details, name_in(fact.value), fact.section is Section.IMPLANTS
         self.is_stated = key_of(self.label) in KNOWN or key_of(self.label) in ("melee", "wielded", "wielding")
         remarks = (self.fields[key][:99] for key in _REMARKS if self.fields.get(key))
         self.words = words = ", ".join((self.text, *details, *remarks))  # all that is said of it in free text
@@ -43,11 +43,11 @@ class Thing:
         self.reach = int(reach[1] or reach[2]) if reach else None
         code = self.get("damage", "dam", "dmg", "damagecode")
         self.damage = CODE.search(f"{code} {self.get('damagetype')}" if code else words)
-        is_denied = self.get("owned", "carried", "qty", "quantity", "count").lower() in _NO
-        is_gone = self.get("sold", "stored", "spare").lower() not in ("", *_NO)
+        is_denied = self.get("owned", "carried", "qty", "quantity", "count").lower() in NO
+        is_gone = self.get("sold", "stored", "spare").lower() not in ("", *NO)
         self.is_absent = is_denied or is_gone or _ABSENT.search(words) is not None
         in_use = self.get("equipped", "worn", "wielded").lower()
-        self.is_in_use = in_use not in _NO if in_use else bool(_IN_USE.search(words)) or None  # None: it does not say
+        self.is_in_use = in_use not in NO if in_use else bool(_IN_USE.search(words)) or None  # None: it does not say
 
     def texts(self, *keys: str) -> list[Text]:
         """With these fields, or else with all."""
@@ -76,11 +76,11 @@ def things_of(facts: Iterable[Fact]) -> list[Thing]:
         last, details = found[-1] if found else (fact, [])
         is_alike = last is not fact and last.section is fact.section and (not fact.label or fact.label is last.label)
         is_loose = fact.section in FIGURES and not fact.doubt
-        if fact.section in THINGS and is_alike and not fact.fields and is_detail(text):
+        if fact.section in THINGS and is_alike and not fact.fields and is_detail(text, last.value):
             details += [text] * (len(details) < _MOST_DETAILS)
         elif fact.section in THINGS:
             found.append((Fact(fact.label, text, fact.section, fact.fields), []))
-        elif is_loose and (stock_in(text) or _MAY_BE_GEAR.search(text)) and not _PRICE.search(text):
+        elif is_loose and (stock_in(text) or _MAY_BE_GEAR.search(text) or guns_in(text)) and not _PRICE.search(text):
             notes = {"notes": fact.value} if fact.label and fact.texts[1:] else {}
             found.append((Fact(NOTHING, text, fact.section, notes), []))
     return [Thing(*each) for each in found]
@@ -88,6 +88,11 @@ def things_of(facts: Iterable[Fact]) -> list[Thing]:
 
 def as_stock(field: Field, written: str, stock: str) -> str:
     return f"Took {quote(written)} as the stock {stock}: {field.stock[stock]}."
+
+
+def code_of(code: re.Match[str], usual: str) -> str:
+    power = code["power"] or f"(STR{code['bonus'] or ''})"
+    return f"{power}{code['level']}" + " stun" * bool(code["stun"] or " stun" in usual)
 
 
 def fitted(name: str) -> str:

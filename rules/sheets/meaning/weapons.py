@@ -6,41 +6,31 @@ from contextlib import suppress
 from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.sheets.gear_words import CODE, name_in, stock_in
-from rules.sheets.labels import key_of, labels_of
-from rules.sheets.meaning.things import Thing, as_stock, fitted
+from rules.sheets.meaning.things import Thing, as_stock, code_of, fitted
 from rules.sheets.reading import Reading
 from rules.sheets.sections import FIGURES, Section
 
-_RANGED = re.compile(
-    r"(?i:pistol|rifle(?! butt)|gun\b|carbine|revolver|firearm|\bsmg|\blmg|launcher|grenade|taser|bow\b|shuriken|"
-    r"throw|\brounds\b|\bclips?\b|\bmag(?:azine)?s?\b|\bammo\W+[1-9]|projectile)|\b(?:SA|BF|FA|SS)\b"
-)
 _PARTS = re.compile(r"(?i)[(\[\])]| (?:with|in|on|for)(?= )| w/| ?\+ ?(?![0-9])")
 _OWN_FORM = re.compile(r"(?i)\((?:reach|short ?,|long ?,)")
 _BARE_HANDS = ("unarmed", "fist", "punch", "kick", "killing hands")
 _EVERYDAY_WORDS = ("club", "staff", "bottle", "sap")
 
 
-def read_weapon(reading: Reading, things: list[Thing]) -> None:
+def read_weapon(reading: Reading, things: list[Thing], guns: set[Thing]) -> None:
     field, found = reading.fields["weapon"], list[tuple[Thing, str, str]]()
     for thing in things:
         if thing.section is Section.ARMOR or (thing.text.lower().startswith(_BARE_HANDS) and not thing.is_stated):
             continue
-        if thing.is_stated and key_of(thing.label) in labels_of(ranged := reading.fields["ranged"]):
-            with suppress(Refusal):
-                listed = f"{reading.values.get(ranged.key, '')}; {thing.words}"
-                reading.take(ranged.key, ranged.checked(listed), thing.texts())
-                continue
-        is_ranged = bool(_RANGED.search(f"{thing.words} {thing.get('type', 'category')} {thing.get('mode')}"))
-        written, remark = _weapon(reading, field, thing, is_ranged)
+        written, remark = _weapon(reading, field, thing, thing in guns)
         if written and not thing.is_absent:
             found.append((thing, written, remark))
         elif written:
             reading.leave_out(thing.texts(), "Not carried, it seems.", thing.words)
-        elif thing.section is not Section.IMPLANTS and (thing.damage or thing.section not in FIGURES):
-            why = "Not for melee." if is_ranged else f"No stock melee weapon. Write your own like this: {field.example}"
-            if is_ranged or thing.section is Section.WEAPONS or thing.damage or thing.reach:
-                reading.leave_out(thing.texts(), why, thing.text if thing.is_stated and not is_ranged else thing.name)
+        elif not (thing in guns or thing.is_implant) and (thing.damage or thing.section not in FIGURES):
+            why = f"No stock weapon. Write your own like this: {field.example}"
+            why += f", or a gun like this: Ranged: {reading.fields['ranged'].example}" * (thing.reach is None)
+            if thing.section is Section.WEAPONS or thing.damage or thing.reach:
+                reading.leave_out(thing.texts(), why, thing.text if thing.is_stated else thing.name)
     for thing, written, remark in sorted(found, key=lambda each: _preference(each[0])):
         reading.explained += thing.texts()
         if field.key not in reading.values:
@@ -106,7 +96,5 @@ def _as_own(thing: Thing, usual: str) -> str:
     code, reach = thing.damage or CODE.search(usual), thing.reach
     if code is None or (reach is None and code["power"] and not usual):
         return ""
-    power = code["power"] or f"(STR{code['bonus'] or ''})"
-    damage = f"{power}{code['level']}" + " stun" * bool(code["stun"] or " stun" in usual)
-    first, *others = usual.split(", ") if usual else ["reach 0"]
+    damage, (first, *others) = code_of(code, usual), usual.split(", ") if usual else ["reach 0"]
     return f"{fitted(thing.name)} ({', '.join((first if reach is None else f'reach {reach}', damage, *others[1:]))})"

@@ -19,12 +19,14 @@ async def submit(table, **values):
     return table.said
 
 
-async def test_the_preview_leads_with_what_may_be_wrong_and_folds_the_rest(table):
-    await table.do(f"{PASTE} file:{WILD / 'sr-archetype-footnote.txt'}")
+async def test_the_preview_leads_with_what_may_be_wrong_and_folds_the_rest(table, tmp_path):
+    sheet = tmp_path / "clerk.txt"
+    sheet.write_bytes((WILD / "sr-archetype-footnote.txt").read_bytes().replace(b"Colt America L36", b"crossbow"))
+    await table.do(f"{PASTE} file:{sheet}")
     fields = table.result.response.embeds[0].fields
     assert [each.name for each in fields] == ["Check", "Left out", "Night Clerk (Shadowrun)", "Note", "Not used"]
     assert table.field("Check").startswith("No armor found.\nTook Reaction 5, not the 9 marked *.")
-    assert table.field("Left out") == "Colt America L36: Not for melee."
+    assert table.field("Left out") == "crossbow: Haymaker has no rules for it."
     assert "other entries, such as Charisma: 4" in table.field("Not used")
 
 

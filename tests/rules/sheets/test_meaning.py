@@ -43,10 +43,9 @@ def read(text):
         (("Weapon: Katana (reach 1, 7M)",), {"weapon": "Katana (reach 1, 7M)"}),
         (("Gear: Dikoted katana (STR+4)S",), {"weapon": "Dikoted katana (reach 1, (STR+4)S)"}),
         (("Karate 5, Judo 3", "Judo 3, Karate 5", "Style: Judo 3, Karate 5", "Unarmed Combat (Karate 5)"), KARATE),
-        (("TR/PR 4/3", "TR 4, PR 3", "Threat: 4 (Professional 3)"), {"threat": 4}),
+        (("TR/PR 4/3", "TR 4, PR 3", "Threat: 4 (Professional 3)"), {"threat": 4, "professional": 3}),
         (
             (
-                "Karma Pool/Professional Rating: 3/2",
                 "Pools: Magic 6, Karma 3",
                 "Good Karma/Karma Pool 9/3",
                 "Karma/Pool: 12/3",
@@ -66,7 +65,7 @@ def read(text):
         (("Cyberarm (Strength 9, Quickness 8)", "Cyberarm: Strength 9", "Programs: Bod 6, Armor 4"), {}),
         (("Vehicle: Bulldog\nBody 4\nArmor: 2/2", "Ford Americar\nBody 2", "Initiative (Matrix): 9+3D6"), {}),
         (("Reaction: 9*\n*Only in the Matrix", "Cyberware: Wired Reflexes 2, Initiative +2D6", "Reaction +2"), {}),
-        (("Gear: Fake SIN 4/3, club card, throwing knives (3)", "Knife 3, Clubs 4", "Enemy: a troll"), {}),
+        (("Gear: Fake SIN 4/3, club card", "Knife 3, Clubs 4", "Enemy: a troll"), {}),
         (("- Boathook, Reach 2", "Knowledge Skills: Karate 3", "Name: Van\n\nName: A contact\nUnarmed 2"), {}),
     ],
     ids=lambda each: each[0] if isinstance(each, tuple) else "",
@@ -85,7 +84,7 @@ def test_a_wiki_table():
 @pytest.mark.parametrize(
     ("line", "values"),
     [
-        ("Weapon: AK 74 with bayonet, 4 mags", {"weapon": "bayonet"}),
+        ("Weapon: shotgun with bayonet, 4 mags", {"weapon": "bayonet", "ranged": "shotgun"}),
         ("Gear: Kevlar vest and helmet", {"armor": "Kevlar vest; Kevlar helmet"}),
         ("Unarmed: 4.5", {"unarmed": 4}),
         ("Unarmed 13/5", {"unarmed": 5}),
@@ -108,7 +107,7 @@ def test_twilight(line, values):
             for value in ("21", "-1", "1O", "1d6", "4?", "four", "1,000")
         ),
         (TWILIGHT + "Weapon: lightsaber", "lightsaber"),
-        (SHADOWRUN + "Weapon: Ares Predator", "Ares Predator"),
+        (SHADOWRUN + "Weapon: Ares Viper", "Ares Viper"),
         (SHADOWRUN + "Gear: Ulysses coat", "Ulysses coat"),
         (SHADOWRUN + "Gear: Lined Coat (4/2) — in the van", "Lined Coat"),
         (SHADOWRUN + "Style: Krav Maga", "Krav Maga"),

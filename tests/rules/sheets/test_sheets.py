@@ -108,7 +108,7 @@ def test_twilight_shapes(text):
         ("Reach: +1, Combat Pool 9", {"pool": 9, "reach": 1}),
         ("Armor: 5/3", {"armor": "Armor (5/3)"}),
         ("Armor: lined coat, helmet; Reach 1", {"reach": 1, "armor": "lined coat; helmet"}),
-        ("Weapons: Ares Predator, Katana, knife", {"weapon": "katana"}),
+        ("Weapons: Ares Predator, Katana, knife", {"weapon": "katana", "ranged": "Ares Predator"}),
         ("Weapon: Chain (reach 2, (STR+1)M stun)", {"weapon": "Chain (reach 2, (STR+1)M stun)"}),
         ("Cyberware: Wired Reflexes 2, Strength 3", {}),
     ],
