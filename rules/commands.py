@@ -289,7 +289,7 @@ class Answer(FighterCommand, frozen=True, kw_only=True):
 
 class Defend(Answer, frozen=True):
     slash, stage = "defend", "defense"
-    defense: DefenseOrder  # `auto` only when it has timed out
+    defense: DefenseOrder  # `auto` or `smart` only when it has timed out
     maneuver: ManeuverName | None = None
     part: Part | None = None
     pool: int | None = None

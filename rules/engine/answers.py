@@ -19,8 +19,7 @@ def answer(fight: GameFight, command: c.Answer) -> None:
     if not isinstance(command, c.Defend):
         exchanges.resume(fight, exchange, command, how)
     elif command.timed_out:
-        is_npc = fight[exchange.target].owner is None
-        exchanges.defend(fight, exchange, defenses.by_orders(fight, exchange, "auto" if is_npc else "smart"), how)
+        exchanges.defend(fight, exchange, defenses.by_orders(fight, exchange, command.defense), how)
     else:
         exchanges.defend(
             fight, exchange, defenses.as_typed(fight, exchange, command), how, say=exchanges.narration(command.say)
@@ -33,7 +32,8 @@ def answerer(fight: GameFight, command: c.Answer) -> Fighter:
 
 def when_time_is_up(fight: GameFight, exchange: Exchange) -> c.Answer:
     question = fight.game.exchanges.questions.get(exchange.stage)
-    return replace(question.declined if question else c.Defend("auto"), exchange=exchange.id, timed_out=True)
+    defense = c.Defend("auto" if fight[exchange.target].owner is None else "smart")
+    return replace(question.declined if question else defense, exchange=exchange.id, timed_out=True)
 
 
 def exchange_to_answer(fight: GameFight, command: c.Answer) -> Exchange:

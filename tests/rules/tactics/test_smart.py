@@ -8,7 +8,8 @@ from bot.encounters.working_out import MOST_STEPS_ON_THE_WRITER
 from rules import commands as c
 from rules.characters import Character
 from rules.dice import RecordedDice
-from rules.engine import who
+from rules.engine import answers, who
+from rules.frozen import replace
 from rules.engine.apply import apply
 from rules.events import Answered, Reasoned
 from rules.game import LongRun
@@ -150,7 +151,8 @@ def test_auto_is_smart_for_a_player_unless_told(orders, is_smart):
 
 def test_a_defense_that_times_out_is_smart_for_a_player():
     bout = shadowrun().play("van /strike target:Scum")
-    late = c.Defend("auto", exchange=bout.state.exchanges[0].id, timed_out=True, by=c.Caller(gm=True))
+    late = replace(answers.when_time_is_up(bout.fight, bout.state.exchanges[0]), by=c.Caller(gm=True))
+    assert late.defense == "smart"
     _, events = apply(bout.state, late, RecordedDice(lambda _: 2), TACTICS)
     assert [each.to for each in events if isinstance(each, Reasoned)] == ["defend"]
     assert any(isinstance(each, Answered) for each in events)
