@@ -16,7 +16,7 @@ async def test_c19_a_timeout_resolves_as_auto_after_a_restart(table):
     await table.wait(20, {20: [9], 6: [4]})
     assert "out of time" in table.said and table.pinged == ["bob"] and not table.with_button("Block")
     last = (await table.export())["entries"][-1]
-    assert (last["user"], last["command"]) == (None, "/defend defense:auto as:Bob")
+    assert (last["user"], last["command"]) == (None, "/defend defense:smart as:Bob")
 
 
 async def test_c19_a_deadline_that_passed_while_the_bot_was_down_fires_at_once(table):

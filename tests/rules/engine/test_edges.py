@@ -159,7 +159,8 @@ def test_c27_a_side_mate_who_cannot_act_has_no_claim_on_a_quarry():
 
 
 def test_c28_with_free_turns_an_exchange_of_others_holds_up_no_orders():
-    bout = twilight(FREE, "gm /npc add sheet:novice at:9", "cat /move to:9", cat=CAT).play(STRIKE)
+    slow = {"initiative": 1, "agl": 1}
+    bout = twilight(FREE, "gm /npc add sheet:novice at:9", "cat /move to:9", bob=slow, cat=CAT | slow).play(STRIKE)
     bout.play("gm /orders action:strike as:Novice | d20 10")
     assert [bout.fight[each.other].name for each in bout.all(e.Declared)] == ["Cat"]
 
