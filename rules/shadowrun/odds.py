@@ -1,8 +1,8 @@
 """The exact odds of an exchange and of an escape, as sums over the stages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from rules.shadowrun.resolution import needs_counter
 from rules.shadowrun.stages import success_weights
 
 _Nets = tuple[tuple[int, int], ...]  # each net of a winner, with its weight
+_Harm = Callable[[_Nets, int], Toll]  # what a maneuver costs the loser, given those and all ways
 
 
 def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: Iterable[Defense]) -> list[Odds]:
@@ -24,6 +25,8 @@ def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: I
     if exchange.gun:
         return [_shot(fight, plan, exchange.gun, defense) for defense in defenses]
     attack = maneuver_of(exchange.move, exchange.weapon)
+    landing = _harm(fight, attacker, target, attack, exchange)
+    backfiring: dict[str, _Harm] = {}
     for defense in defenses:
         answer, countered = exchanges.maneuver_used(target, defense), defense.name == "counter"
         test = exchanges.attacker_test(fight, exchange, answer)
@@ -35,8 +38,11 @@ def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: I
             needs_counter=needs_counter(fight, attack, countered=countered),
             countered=countered,
         )
-        toll = _toll(fight, attacker, target, attack, lands, out_of, exchange)
-        back = _toll(fight, target, attacker, answer, backfires, out_of) if answer and backfires else NO_TOLL
+        toll, back = landing(lands, out_of), NO_TOLL
+        if answer and backfires:
+            if answer.name not in backfiring:
+                backfiring[answer.name] = _harm(fight, target, attacker, answer)
+            back = backfiring[answer.name](backfires, out_of)
         rows.append(Odds(defense, test, _chance(lands, out_of), _chance(backfires, out_of), toll, back))
     return rows
 
@@ -72,40 +78,37 @@ def _contest(
     return tuple(nets["lands"]), tuple(nets["backfires"]), sum(own) * sum(other)
 
 
-def _toll(
+def _harm(
     fight: ShadowrunFight,
     winner: ShadowrunFighter,
     loser: ShadowrunFighter,
     maneuver: Maneuver,
-    nets: _Nets,
-    out_of: int,
     attack: ShadowrunExchange | None = None,
-) -> Toll:
-    fights, floored = fight.still_fights(loser), maneuver.floors and not loser.prone
+) -> _Harm:
+    floored = maneuver.floors and not loser.prone
     full, aimed, pulled = (attack.full, attack.aimed is not None, attack.pulled) if attack else (False,) * 3
     code = wounds.code_of(winner, maneuver, full=full, pulled=pulled)
     if code is None:
-        wins = sum(weight for _, weight in nets)
-        held, quickness = fight.amount_held(loser), loser.sheet.quickness
-        down = sum(weight for net, weight in nets if stages.is_immobilized(held + net, quickness))
-        gained = sum(weight * min(100, 100 * net // max(1, quickness - held)) for net, weight in nets)
-        return Toll(
-            0,
-            down * (maneuver.holds and fights),
-            wins * floored,
-            wins * maneuver.holds,
-            gained * (maneuver.holds and fights),
-            out_of,
-        )
+        room = loser.sheet.quickness - fight.amount_held(loser)
+        return partial(_unhurt, room, floored, maneuver.holds, maneuver.holds and fight.still_fights(loser))
+    test = wounds.resistance_test(loser, code, wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact))
+    stay_up = None if floored else wounds.knockdown_test(fight, loser, winner, None)
+    return partial(_hurt, _victim(fight, loser, test, stay_up, floored), code.level, code.stun, aimed)
+
+
+def _unhurt(room: int, floored: bool, holds: bool, counts: bool, nets: _Nets, out_of: int) -> Toll:
+    """`room` is the Quickness that holds have left them."""
+    wins = sum([weight for _, weight in nets])
+    down = sum([weight for net, weight in nets if stages.is_immobilized(net, room)])
+    gained = sum([weight * min(100, 100 * net // max(1, room)) for net, weight in nets])
+    return Toll(0, down * counts, wins * floored, wins * holds, gained * counts, out_of)
+
+
+def _hurt(victim: "_Victim", level: int, is_stun: bool, aimed: bool, nets: _Nets, out_of: int) -> Toll:
     by_level = [0] * len(stages.BOXES)
     for net, weight in nets:
-        by_level[stages.staged_up(code.level, net, aimed)] += weight
-    test = wounds.resistance_test(loser, code, wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact))
-    victim = _victim(
-        fight, loser, test, None if floored else wounds.knockdown_test(fight, loser, winner, None), floored
-    )
-    tolls = [(weight, _resisted(victim, level, code.stun)) for level, weight in enumerate(by_level) if weight]
-    return weighed(tolls, out_of)
+        by_level[stages.staged_up(level, net, aimed)] += weight
+    return weighed([(weight, _resisted(victim, at, is_stun)) for at, weight in enumerate(by_level) if weight], out_of)
 
 
 def _shot(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], gun: Ranged, defense: Defense) -> Odds:
@@ -133,7 +136,7 @@ def _not_dodged(dice: int, tn: int, against: int) -> list[int]:
     return [weight for dodged, weight in enumerate(weights) if not stages.is_clean_miss(dodged, against)]
 
 
-class _Victim(Struct, frozen=True):
+class _Victim(Struct, frozen=True, cache_hash=True):
     """All that decides what a level of damage does to one fighter."""
 
     dice: int

@@ -70,6 +70,7 @@ def wound_modifier(stun: int, physical: int) -> int:
     return min(3, bisect_right(BOXES, stun)) + min(3, bisect_right(BOXES, physical))
 
 
+@lru_cache(maxsize=512)
 def progress(before: tuple[int, int], after: tuple[int, int]) -> int:
     """A judgment, in percent, of how much of the fight that was left in a fighter these boxes take out."""
     room = max(0, FULL_TRACK - max(after)) / max(1, FULL_TRACK - max(before))

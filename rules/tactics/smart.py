@@ -60,6 +60,11 @@ def _work_of_a_scene(fight: GameFight, fighter: Fighter) -> int:
     return 4 * (1 + len(fighter.sheet.ranged) + fight.game.smart.pool(fighter) // 10)
 
 
+def is_quick_for(fight: GameFight, fighter: Fighter) -> bool:
+    """Whether their defense is chosen in a few milliseconds, even from cold."""
+    return not fighter.sheet.ranged and not fight.game.smart.pool(fighter)
+
+
 def _nobody_has_attacked(fight: GameFight) -> bool:
     """In the whole of the last turn, or since."""
     return fight.turn > 1 and all((each.last_attack_turn or 0) < fight.turn - 1 for each in fight.fighters.values())

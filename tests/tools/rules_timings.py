@@ -3,12 +3,14 @@
 It prints the milliseconds of CPU time of one of `TIMINGS`. Each run is a new process, so every cache is cold.
 """
 
+import gc
 import importlib
 import itertools
 import random
+import statistics
 import sys
 import time
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 sys.path.insert(0, "")
@@ -84,7 +86,7 @@ def played_out(game, smart):
 
 
 def cold_decision(game):
-    """Among eight fighters, of whom no two enemies are alike."""
+    """Among eight fighters, of whom no two enemies are alike. All that is remembered is forgotten each time."""
     from rules.tactics.smart import choose
 
     few, many = BRAWLS[game][0], ", ".join([*GAMES[game].sheets.stock, BRAWLS[game][1][2:]][:5])
@@ -92,8 +94,14 @@ def cold_decision(game):
     state = played(
         EncounterState(game=game), RecordedDice(seeded_die()), *npcs, c.Start(by=GM), c.GiveTurn("Few 1", by=GM)
     )
-    fight = fight_of(state)
-    return timed(lambda: choose(fight, state.fighters[0]))
+    caches = [each for each in gc.get_objects() if isinstance(each, type(cache(int))) and each.cache_info().maxsize]
+
+    def once():
+        for each in caches:
+            each.cache_clear()
+        return timed(lambda: choose(fight_of(state), state.fighters[0]))
+
+    return statistics.median(once() for _ in range(9))
 
 
 TIMINGS = {

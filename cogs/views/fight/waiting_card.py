@@ -17,12 +17,15 @@ from rules.plans import TAKE_IT, Defense
 from rules.queries.overview import Waiting
 from rules.queries.secrecy import PUBLIC
 from rules.shadowrun.model import RerollOffered, Tested
+from rules.tactics.smart import is_quick_for
 
 _Question = tuple[list[str], list[Control]]
 
 
 async def waiting_card_off_the_loop(encounter: Encounter, exchange: Exchange) -> Post:
     """Not in a lane of `BackgroundWork`, where the whole table would wait behind somebody's picture."""
+    if is_quick_for(encounter.fight, encounter.fight[exchange.target]):
+        return waiting_card(encounter, exchange)
     return await asyncio.to_thread(waiting_card, encounter, exchange)
 
 

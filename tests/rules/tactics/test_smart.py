@@ -9,9 +9,9 @@ from rules import commands as c
 from rules.characters import Character
 from rules.dice import RecordedDice
 from rules.engine import answers, who
-from rules.frozen import replace
 from rules.engine.apply import apply
 from rules.events import Answered, Reasoned
+from rules.frozen import replace
 from rules.game import LongRun
 from rules.games import fight_of
 from rules.tactics import smart, weighing
