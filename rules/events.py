@@ -27,7 +27,7 @@ _PUBLIC = "public"
 Public = Annotated[T, _PUBLIC]
 
 
-class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True, gc=False):
     """Private by default: players learn nothing of one that is about a secret NPC, unless it is `Noticed`."""
 
     fighter: int = 0

@@ -173,7 +173,8 @@ class Fight(Generic[F, X]):
     # Actions
 
     def action(self, action_id: int) -> Action:
-        return self.actions[self._place_of(action_id)]
+        first = self.actions[0]
+        return first if first.id == action_id else self.actions[self._place_of(action_id)]
 
     def update_action(self, action_id: int, **changes: Unpack[ActionChanges]) -> None:
         place = self._place_of(action_id)

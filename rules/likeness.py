@@ -9,7 +9,7 @@ from rules.model import F, Modifier, Orders
 from rules.terms import Place
 
 
-class Likeness(Struct, Generic[F], frozen=True, cache_hash=True):
+class Likeness(Struct, Generic[F], frozen=True, cache_hash=True, gc=False):
     """Equal for fighters in the same situation, so that smart play weighs it once. Each game adds its own."""
 
     sheet: Sheet

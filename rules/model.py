@@ -36,7 +36,7 @@ HALF, WHOLE = 1, 2
 PLAYERS, OPPONENTS = "Players", "Opponents"  # the sides that fighters start on
 
 
-class Value(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Value(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -11,7 +11,7 @@ from rules.model import Action, Hold, X
 from rules.terms import DefenseName, ManeuverName, Part
 
 
-class Pool(Struct, frozen=True):
+class Pool(Struct, frozen=True, gc=False):
     dice: int = 0  # that go into the test
     most: int = 0  # that could
 
@@ -52,7 +52,7 @@ class MovePlan(Plan, frozen=True, kw_only=True):
     meters: int
 
 
-class Defense(Struct, frozen=True):
+class Defense(Struct, frozen=True, gc=False):
     """One legal answer to an attack, with nothing left open."""
 
     name: DefenseName
@@ -67,7 +67,7 @@ class Defense(Struct, frozen=True):
 TAKE_IT = Defense("none")
 
 
-class Toll(Struct, frozen=True):
+class Toll(Struct, frozen=True, gc=False):
     """What an exchange costs one fighter. Each figure is a weight, and exact once it is divided by `out_of`."""
 
     damage: int = 0  # on average
@@ -102,7 +102,7 @@ def weighed(tolls: Iterable[tuple[int, Toll]], out_of: int) -> Toll:
     return Toll(damage, down, prone, held, progress, common * out_of)
 
 
-class Odds(Struct, frozen=True):
+class Odds(Struct, frozen=True, gc=False):
     """Of an attack against one defense."""
 
     defense: Defense | None  # None for an escape, which the holder does not answer

@@ -20,9 +20,9 @@ def require_known(game: Game, command: c.Command) -> None:
 
 
 def require_known_options(game: Game, command: c.Command) -> None:
-    verb = command.verb
-    allowed = game.options.get(verb, ())
-    given = {name: value for name, value in command.options() if value is not False}
+    if not (given := {name: value for name, value in command.options() if value is not False}):
+        return
+    allowed = game.options.get(verb := command.verb, ())
     if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:
         takes = f" Here it takes {listing(allowed, 'and')}." if allowed else ""
         raise Refusal(f"In {game.title}, /{verb} has no {listing(foreign)} option: leave that out.{takes}")

@@ -29,4 +29,7 @@ def winner(fight: GameFight) -> str | None:
 def is_decided(fight: GameFight) -> bool:
     """Whether those who are still fighting have no enemy among them (C33)."""
     left = fight.still_fighting()
-    return not any(fight.are_enemies(left[0], each) for each in reversed(left))
+    for each in reversed(left):  # noqa: SIM110 (`any` is slower, and this is asked at every step)
+        if fight.are_enemies(left[0], each):
+            return False
+    return True

@@ -145,7 +145,7 @@ def advance(fight: GameFight, *, may_end: bool) -> None:
     """After any command: clear away what is spent or lost, and bring the next action up."""
     if fight.phase != "fighting":
         return
-    awaiting = {exchange.action for exchange in fight.exchanges}
+    awaiting = {exchange.action for exchange in fight.exchanges} if fight.exchanges else ()
     fight.actions = [action for action in fight.actions if action.left or action.id in awaiting]
     if may_end and not is_live(fight):
         _end_turn(fight)

@@ -62,9 +62,9 @@ def pending_actions(fight: GameFight) -> list[Action]:
 
 def default_actor(fight: GameFight, caller: Caller, preferred: Iterable[int]) -> Fighter:
     """The caller's fighter among `preferred`, else their only one."""
-    own = [fighter for fighter in fight.fighters.values() if belongs_to(fighter, caller)]
-    ids = set(preferred)
-    candidates = [fighter for fighter in own if fighter.id in ids] or own
+    ids, everybody = set(preferred), fight.fighters.values()
+    candidates = [fighter for fighter in everybody if fighter.id in ids and belongs_to(fighter, caller)]
+    candidates = candidates or [fighter for fighter in everybody if belongs_to(fighter, caller)]
     if len(candidates) == 1:
         return candidates[0]
     if candidates:

@@ -22,6 +22,7 @@ from rules.shadowrun.model import (
 )
 from rules.shadowrun.moves import MOVES, Maneuver, maneuver_of
 from rules.shadowrun.opposed import reach, test_against
+from rules.shadowrun.sheet import Sheet
 from rules.shadowrun.trials import roll_test
 from rules.terms import ManeuverName
 
@@ -29,9 +30,9 @@ from rules.terms import ManeuverName
 def plan(
     fight: ShadowrunFight, attacker: ShadowrunFighter, action: Action, target: ShadowrunFighter, command: Attack
 ) -> AttackPlan[ShadowrunExchange]:
-    if MOVES[command.move].ranged:
+    if (move := MOVES[command.move]).ranged:
         return shots.plan(fight, attacker, action, target, command)
-    weapon = None if MOVES[command.move].maneuver else attacker.sheet.weapon
+    weapon = None if move.maneuver else attacker.sheet.weapon
     maneuver, full = maneuver_of(command.move, weapon), command.option == "full"
     if obstacle := maneuvers.obstacle(fight, attacker, maneuver):
         raise Refusal(obstacle)
@@ -158,11 +159,16 @@ def defense(fight: ShadowrunFight, exchange: ShadowrunExchange, command: Defend)
     if command.part and not maneuver.holds:
         raise Refusal("part is only for a hold. Leave it out, or use maneuver:hold.")
     pool = maneuvers.pool_for(defender, maneuvers.rating(defender.sheet, maneuver)[1], command.pool, uncapped=parry)
-    own_dice = Test(maneuvers.dice_terms(defender.sheet, maneuver, 0), ()).dice
-    rolls = f"{maneuver.name}, {own_dice}{f'+{pool.dice}' if pool.dice else ''} dice"
+    rolls = _in_words(defender.sheet, maneuver, pool.dice)
     return Defense(
         "parry" if parry else "counter", rolls, maneuver.name, command.part, pool, command.modifier or 0, maneuver.cost
     )
+
+
+@lru_cache(maxsize=1024)
+def _in_words(sheet: Sheet, maneuver: Maneuver, pool: int) -> str:
+    own_dice = Test(maneuvers.dice_terms(sheet, maneuver, 0), ()).dice
+    return f"{maneuver.name}, {own_dice}{f'+{pool}' if pool else ''} dice"
 
 
 def _legal_maneuvers(fight: ShadowrunFight, exchange: ShadowrunExchange, parry: bool) -> Iterator[Maneuver]:

@@ -34,7 +34,7 @@ class ShadowrunLikeness(Likeness[ShadowrunFighter], frozen=True):
         return replace(self, pool_spent=self.pool_spent + pool, off_balance=self.off_balance or full)
 
     def rested(self) -> "ShadowrunLikeness":
-        return replace(self, pool_spent=0)
+        return replace(self, pool_spent=0) if self.pool_spent else self
 
 
 def likeness(fight: ShadowrunFight, fighter: ShadowrunFighter, _opponent: ShadowrunFighter) -> ShadowrunLikeness:

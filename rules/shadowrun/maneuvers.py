@@ -23,7 +23,7 @@ def limbs_are_held(fighter: ShadowrunFighter, limbs: Part | None) -> str:
 
 def obstacle(fight: ShadowrunFight, fighter: ShadowrunFighter, maneuver: Maneuver) -> str | None:
     """Why a fighter cannot make a maneuver, if that is so."""
-    if are_held(fight, fighter, maneuver.limbs):
+    if fight.holds and are_held(fight, fighter, maneuver.limbs):
         return limbs_are_held(fighter, maneuver.limbs)
     if maneuver.from_standing and fighter.prone:
         return f"{fighter.name} is prone, and cannot {maneuver.name}."

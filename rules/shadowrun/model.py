@@ -37,7 +37,7 @@ def named(*terms: tuple[str, int]) -> Terms:
     return (terms[0], *filter(_AMOUNT, terms[1:]))
 
 
-class Test(Struct, frozen=True):
+class Test(Struct, frozen=True, gc=False):
     """A test before it is rolled: where its dice come from, and what makes up its target number."""
 
     dice_terms: Terms
@@ -56,7 +56,7 @@ class Test(Struct, frozen=True):
         return f"{self.dice} {'die' if self.dice == 1 else 'dice'} at TN {self.tn}"
 
 
-class Fall(Struct, frozen=True):
+class Fall(Struct, frozen=True, gc=False):
     """How a test's dice fell. Each die is its faces, of which there are several if it showed sixes."""
 
     successes: int
@@ -70,7 +70,7 @@ class Fall(Struct, frozen=True):
         return sum(sum(faces) >= tn for faces in self.dice[first:])
 
 
-class TestWorking(Struct, frozen=True, omit_defaults=True):
+class TestWorking(Struct, frozen=True, omit_defaults=True, gc=False):
     test: Test
     fall: Fall | None = None  # None while the attack waits
 
@@ -237,7 +237,7 @@ ToldSoFar = (
 )
 
 
-class RolledTest(Struct, frozen=True, omit_defaults=True):
+class RolledTest(Struct, frozen=True, omit_defaults=True, gc=False):
     """A test as it stands, which Karma may yet improve."""
 
     fighter: int

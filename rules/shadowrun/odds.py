@@ -15,8 +15,16 @@ from rules.shadowrun.ranged import Ranged
 from rules.shadowrun.resolution import needs_counter
 from rules.shadowrun.stages import success_weights
 
-_Nets = tuple[tuple[int, int], ...]  # each net of a winner, with its weight
-_Harm = Callable[[_Nets, int], Toll]  # what a maneuver costs the loser, given those and all ways
+
+class _Wins(Struct, frozen=True, eq=False, gc=False):
+    """How one side can win a contest. It is remembered, so its identity serves as a quick key."""
+
+    nets: tuple[tuple[int, int], ...]  # each with its weight
+    out_of: int
+    chance: Fraction
+
+
+_Harm = Callable[[_Wins], Toll]  # what a maneuver costs the loser
 
 
 def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: Iterable[Defense]) -> list[Odds]:
@@ -31,19 +39,19 @@ def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: I
         answer, countered = exchanges.maneuver_used(target, defense), defense.name == "counter"
         test = exchanges.attacker_test(fight, exchange, answer)
         against = answer and exchanges.defender_test(fight, exchange, defense, answer)
-        lands, backfires, out_of = _contest(
+        lands, backfires = _contest(
             (test.dice, test.tn),
             (against.dice, against.tn) if against else (0, 2),
             needs_net=attack.needs_net,
             needs_counter=needs_counter(fight, attack, countered=countered),
             countered=countered,
         )
-        toll, back = landing(lands, out_of), NO_TOLL
-        if answer and backfires:
+        toll, back = landing(lands), NO_TOLL
+        if answer and backfires.nets:
             if answer.name not in backfiring:
                 backfiring[answer.name] = _harm(fight, target, attacker, answer)
-            back = backfiring[answer.name](backfires, out_of)
-        rows.append(Odds(defense, test, _chance(lands, out_of), _chance(backfires, out_of), toll, back))
+            back = backfiring[answer.name](backfires)
+        rows.append(Odds(defense, test, lands.chance, backfires.chance, toll, back))
     return rows
 
 
@@ -54,19 +62,18 @@ def remarks(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[str]:
 
 def chance_of_a_net(first: Test, second: Test) -> Fraction:
     tests = (first.dice, first.tn), (second.dice, second.tn)
-    wins, _, out_of = _contest(*tests, needs_net=True, needs_counter=False, countered=False)
-    return _chance(wins, out_of)
+    return _contest(*tests, needs_net=True, needs_counter=False, countered=False)[0].chance
 
 
-def _chance(nets: _Nets, out_of: int) -> Fraction:
-    return Fraction(sum([weight for _, weight in nets]), out_of)
+def _wins(nets: list[tuple[int, int]], out_of: int) -> _Wins:
+    return _Wins(tuple(nets), out_of, Fraction(sum([weight for _, weight in nets]), out_of))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _contest(
     first: tuple[int, int], second: tuple[int, int], *, needs_net: bool, needs_counter: bool, countered: bool
-) -> tuple[_Nets, _Nets, int]:
-    """Each side is its dice and TN. Returns the nets at which it lands, those at which it backfires, and all ways."""
+) -> tuple[_Wins, _Wins]:
+    """Each side is its dice and TN. Returns how it lands, and how it backfires."""
     own, other = success_weights(*first), success_weights(*second)
     # Only the difference counts, except that two sides with no success have no net at all.
     by_difference = _sums(own, other[::-1])
@@ -75,7 +82,8 @@ def _contest(
     for net, weight in enumerate(by_difference, 1 - len(other)):
         outcome = stages.outcome_of(net, needs_net=needs_net, needs_counter=needs_counter, countered=countered)
         nets[outcome].append((abs(net), weight))
-    return tuple(nets["lands"]), tuple(nets["backfires"]), sum(own) * sum(other)
+    out_of = sum(own) * sum(other)
+    return _wins(nets["lands"], out_of), _wins(nets["backfires"], out_of)
 
 
 def _harm(
@@ -96,19 +104,22 @@ def _harm(
     return partial(_hurt, _victim(fight, loser, test, stay_up, floored), code.level, code.stun, aimed)
 
 
-def _unhurt(room: int, floored: bool, holds: bool, counts: bool, nets: _Nets, out_of: int) -> Toll:
+def _unhurt(room: int, floored: bool, holds: bool, counts: bool, winning: _Wins) -> Toll:
     """`room` is the Quickness that holds have left them."""
+    nets, out_of = winning.nets, winning.out_of
     wins = sum([weight for _, weight in nets])
     down = sum([weight for net, weight in nets if stages.is_immobilized(net, room)])
     gained = sum([weight * min(100, 100 * net // max(1, room)) for net, weight in nets])
     return Toll(0, down * counts, wins * floored, wins * holds, gained * counts, out_of)
 
 
-def _hurt(victim: "_Victim", level: int, is_stun: bool, aimed: bool, nets: _Nets, out_of: int) -> Toll:
+@lru_cache(maxsize=4096)
+def _hurt(victim: "_Victim", level: int, is_stun: bool, aimed: bool, winning: _Wins) -> Toll:
     by_level = [0] * len(stages.BOXES)
-    for net, weight in nets:
+    for net, weight in winning.nets:
         by_level[stages.staged_up(level, net, aimed)] += weight
-    return weighed([(weight, _resisted(victim, at, is_stun)) for at, weight in enumerate(by_level) if weight], out_of)
+    tolls = [(weight, _resisted(victim, at, is_stun)) for at, weight in enumerate(by_level) if weight]
+    return weighed(tolls, winning.out_of)
 
 
 def _shot(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], gun: Ranged, defense: Defense) -> Odds:
@@ -136,7 +147,7 @@ def _not_dodged(dice: int, tn: int, against: int) -> list[int]:
     return [weight for dodged, weight in enumerate(weights) if not stages.is_clean_miss(dodged, against)]
 
 
-class _Victim(Struct, frozen=True, cache_hash=True):
+class _Victim(Struct, frozen=True, cache_hash=True, gc=False):
     """All that decides what a level of damage does to one fighter."""
 
     dice: int

@@ -6,7 +6,7 @@ from rules.dice import RecordedDice
 from rules.shadowrun.model import Fall, Purpose, RolledTest, ShadowrunFight, ShadowrunFighter, Test, Tested, TestWorking
 
 
-class Successes(Struct, frozen=True):
+class Successes(Struct, frozen=True, gc=False):
     dice: int
     tn: int
 

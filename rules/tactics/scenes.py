@@ -19,7 +19,7 @@ _FAR = 20  # beyond any blow's reach
 _FRESH = Action(id=1, fighter=ATTACKER)
 
 
-class Scene(Struct, frozen=True, cache_hash=True):
+class Scene(Struct, frozen=True, cache_hash=True, gc=False):
     game: GameId
     settings: tuple[tuple[str, str], ...]
     attacker: Likeness[Fighter]
@@ -101,8 +101,11 @@ class Onlooker:
         self._settings = tuple(fight.settings.items())
         self._counts_friends = "friends" in fight.game.options["strike"]
         self._on: dict[int, list[Fighter]] = {}
+        self._attacked = [each.last_attack.target for each in fight.fighters.values() if each.last_attack]
 
     def those_on(self, fighter: Fighter) -> list[Fighter]:
+        if fighter.id not in self._attacked:
+            return []
         if (found := self._on.get(fighter.id)) is None:
             found = self._on[fighter.id] = self._fight.those_on(fighter)
         return found

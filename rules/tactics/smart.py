@@ -44,9 +44,8 @@ def choose(fight: GameFight, fighter: Fighter) -> tuple[Choice, Plan]:
     """For a fighter who may act. What was weighed against a stand-in for a secret NPC may prove not to be legal."""
     action = turns.usable_action(fight, fighter)
     choices = sorted(_choices(fight, turns.as_it_begins(fight, action), action), key=lambda each: -each.worth)
-    must_attack = fighter.owner is None and _nobody_has_attacked(fight)
     for choice in choices:
-        if (choice.worth > 0 or must_attack) and (plan := if_legal(fight, fighter, choice.command)):
+        if (choice.worth > 0 or _must_attack(fight, fighter)) and (plan := if_legal(fight, fighter, choice.command)):
             return choice, plan
     blows = (each.reason for each in choices if each.reason.to == "attack")
     reason = replace(next(blows, Reasoned("hold back", fighter=fighter.id)), to="hold back")
@@ -65,9 +64,10 @@ def is_quick_for(fight: GameFight, fighter: Fighter) -> bool:
     return not fighter.sheet.ranged and not fight.game.smart.pool(fighter)
 
 
-def _nobody_has_attacked(fight: GameFight) -> bool:
-    """In the whole of the last turn, or since."""
-    return fight.turn > 1 and all((each.last_attack_turn or 0) < fight.turn - 1 for each in fight.fighters.values())
+def _must_attack(fight: GameFight, fighter: Fighter) -> bool:
+    """An NPC must, if nobody has in the whole of the last turn, or since."""
+    last = max(each.last_attack_turn or 0 for each in fight.fighters.values())
+    return fighter.owner is None and last < fight.turn - 1
 
 
 def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Choice]:
@@ -89,21 +89,21 @@ def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Cho
         if not fight.exchanges or not fight.exchange_of(enemy):
             targets.setdefault(onlooker.scene(fighter, enemy, action, is_outnumbered), enemy)
     fight.note_work(_work_of_a_scene(fight, fighter) * (len(targets) + 2))
-    near = {scene: blows[0].worth for scene in targets if (blows := weighing.simple_blows(scene))}
-    threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
+    near = {scene: simple[0].worth for scene in targets if (simple := weighing.simple_blows(scene))}
     head_start = 0.0  # what looking ahead adds to a blow, as it would to one that is made after moving
     if near:
         held = {hold.on for hold in fight.holds_by(fighter)}
         scene = max(near, key=lambda each: near[each] * (_PRESSING_HOME if targets[each].id in held else 1))
-        for worth, blow in _with_the_pool(scene, pool, threat):
-            head_start = max(head_start, worth - max(0, near[scene]))
-            yield _attack(fighter, targets[scene], blow, worth)
+        threat = _threat(fight, fighter, enemies, onlooker) if (pool := fight.game.smart.pool(fighter)) else None
+        blows = _with_the_pool(scene, pool, threat)
+        head_start = max(0, blows[0][0] - max(0, near[scene]))
+        yield from (_attack(fighter, targets[scene], blow, worth) for worth, blow in blows)
     for scene, enemy in targets.items():
         if scene.distance > 1 and isinstance(move := if_legal(fight, fighter, c.Move(toward=enemy.id)), MovePlan):
             arrives = not move.cost and move.meters == abs(enemy.at - fighter.at) - 1
-            blows = weighing.simple_blows(replace(scene, distance=1, moved=bool(fighter.sheet.ranged)))
+            close_by = weighing.simple_blows(replace(scene, distance=1, moved=bool(fighter.sheet.ranged)))
             # Being kept off in the first turn of contact is no reason to stay away.
-            worth = head_start + (blows[0].worth if blows else 0.01) * (_AFTER_MOVING if arrives else _LATER)
+            worth = head_start + (close_by[0].worth if close_by else 0.01) * (_AFTER_MOVING if arrives else _LATER)
             yield Choice(worth, c.Move(toward=enemy.id), Reasoned("close in", fighter=fighter.id, other=enemy.id))
 
 
@@ -168,7 +168,7 @@ def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) 
         ways = ((blow.worth + blow.stake * afterwards[pool - dice], blow) for dice, blow in enumerate(affordable))
         worth, blow = max(ways, key=lambda way: way[0])
         found.append((worth - holding_back, blow))
-    return found
+    return sorted(found, key=lambda each: -each[0])
 
 
 def defend(fight: GameFight, exchange: Exchange) -> Defense:

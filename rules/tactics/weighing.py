@@ -28,7 +28,7 @@ _DELAY = 0.25  # of a lost action's worth: its blow is only put off
 _WHILE_HELD = 0.2  # of a hold's worth, to one who will have to let go and see to the next enemy
 
 
-class Blow(Struct, frozen=True):
+class Blow(Struct, frozen=True, gc=False):
     """An attack, against the defense that is expected."""
 
     command: c.Attack
@@ -42,7 +42,7 @@ class Blow(Struct, frozen=True):
     drops: float
 
 
-class Guard(Struct, frozen=True):
+class Guard(Struct, frozen=True, gc=False):
     """A defense against one attack, with each number of pool dice that it can take."""
 
     defense: Defense
@@ -70,13 +70,15 @@ class _Scales:
         worth = self._loss(odds.target) - self._loss(odds.attacker)
         return worth + float(odds.action_lost) * self._their_action if self._their_action else worth
 
-    def weigh(self, command: c.Attack) -> Blow | None:
+    def weigh(self, command: c.Attack, against: Defense | None = None) -> Blow | None:
         """None for one that is not legal, or that has too many outcomes to count."""
         fight = self.fight
         try:
             plan = exchanges.plan_attack(fight, fight[ATTACKER], command)
             orders = fight[TARGET].orders.defense
-            if orders == "smart":
+            if against:
+                expected = [against]
+            elif orders == "smart":
                 expected = [*defenses.legal(fight, plan.exchange), TAKE_IT]
             else:
                 expected = [defenses.by_orders(fight, plan.exchange, "auto" if orders == "ask" else orders)]
@@ -139,7 +141,8 @@ def best_blows(scene: Scene) -> list[Blow]:
     scales, moves = _Scales(scene), GAMES[scene.game].moves
     best: dict[int, Blow] = {}
     for blow in simple_blows(scene):
-        for option, values in _variations(scales.fight, moves[blow.command.move]).items():
+        variations = _variations(scales.fight, moves[blow.command.move]) if blow.worth >= 0 else {}
+        for option, values in variations.items():
             blow = scales.best(blow, option, values)
         best[blow.cost] = max(best.get(blow.cost, blow), blow, key=_worth_of)
     blows = sorted(best.values(), key=_worth_of, reverse=True)
@@ -153,10 +156,10 @@ def best_blows(scene: Scene) -> list[Blow]:
 
 @lru_cache(maxsize=REMEMBERED)
 def by_pool(scene: Scene, blow: Blow) -> list[Blow]:
-    """With each number of pool dice that it can take."""
+    """With each number of pool dice that it can take, against the same defense."""
     scales = _Scales(scene)
     return [
-        blow if dice == blow.pool.dice else scales.weigh(replace(blow.command, pool=dice)) or blow
+        blow if dice == blow.pool.dice else scales.weigh(replace(blow.command, pool=dice), blow.defense) or blow
         for dice in range(blow.pool.most + 1)
     ]
 

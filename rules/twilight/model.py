@@ -31,7 +31,7 @@ HarmSource = Literal["UCD", "CON", "absorbed", "dice", "grip"]  # grip is the UC
 BlockCost = Literal["action", "debt", "nothing"]
 
 
-class Task(Struct, frozen=True, omit_defaults=True):
+class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     """A check before it is rolled. `level` is the difficulty after every shift."""
 
     trait: Trait

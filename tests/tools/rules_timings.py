@@ -25,7 +25,7 @@ from rules.queries import odds
 from rules.queries.secrecy import PUBLIC
 
 GM = c.Caller(gm=True)
-FIGHTS, FORECAST_FIGHTS = 60, 1000
+FIGHTS, FORECAST_FIGHTS = 150, 1000
 BRAWLS = {"shadowrun": ("3 martial artist", "5 guard"), "twilight": ("3 veteran", "5 novice")}
 ODDS = getattr(odds, "odds_of", None) or odds.forecast
 IS_THE_RELEASE = not Path("rules/tactics").is_dir()
