@@ -12,7 +12,7 @@ from cogs.interaction.call import Call
 from cogs.interaction.delivery import commit_and_show, perform
 from cogs.interaction.routes import chosen, route
 from cogs.views import post
-from cogs.views.fight import card, opening
+from cogs.views.fight import card, opening, seeds
 from cogs.views.fight.waiting_card import own_wait
 from cogs.views.post import Post, button, option
 from cogs.views.text import safe
@@ -116,11 +116,13 @@ async def _present(result: presenting.Committed, invited: int | None, *, borrowe
         text = f"{safe(encounter.state.fighters[0].name)} challenges you. Tap **Join**, and then they tap **Start**."
         await show.opening(replace(opening.opening(encounter, text), pings=[invited]))
         return
-    small_print = f"-# A practice fight, until /encounter close.\n{opening.hash_in_small_print(encounter)}"
+    practice = "-# A practice fight, until /encounter close."
     await show.board_first()
     if waiting := own_wait(entry, encounter):
         # The card of a wait is drawn again, and the hash has to stay.
-        await show.small_print(Post(small_print))
+        await show.small_print(Post(f"{practice}\n{seeds.hash_in_small_print(encounter)}"))
         await presenting.present_wait(result, waiting)
     else:
-        await show.with_hash(replace(card.entry_card(entry), text=small_print))
+        first = card.entry_card(entry)
+        embed = first.embed and seeds.with_hash(first.embed, encounter)
+        await show.with_hash(replace(first, text=practice, embed=embed))

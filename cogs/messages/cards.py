@@ -10,7 +10,7 @@ from bot.store.records import Encounter, Entry
 from cogs.messages.failures import Cause, Undelivered
 from cogs.messages.ledger import Ledger
 from cogs.views.fight import card
-from cogs.views.fight.opening import hash_in_small_print
+from cogs.views.fight.seeds import hash_in_small_print
 from cogs.views.fight.waiting_card import waiting_card_off_the_loop
 from cogs.views.post import Post
 from rules.model import Exchange

@@ -138,9 +138,17 @@ def first_that_fits(layouts: Iterable[Callable[[], discord.Embed]]) -> discord.E
         if fits(result := layout()):
             return result
     result.description = clip(result.description or "", DESCRIPTION)
-    while not fits(result):
-        result.remove_field(len(result.fields) - 1)
-    return result
+    return with_foot(result, {})
+
+
+def with_foot(card: discord.Embed, foot: Mapping[str, Sequence[str]]) -> discord.Embed:
+    """With these as its last fields. It is those above them that give way, if it would not fit."""
+    above = len(card.fields)
+    for each in embed("", "", foot).fields:
+        card.add_field(name=each.name, value=each.value, inline=False)
+    while above and not fits(card):
+        card.remove_field(above := above - 1)
+    return card
 
 
 def custom_id(route: Route, *arguments: object) -> str:

@@ -9,7 +9,7 @@ import discord
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.fight.board import wounds
-from cogs.views.fight.seeds import proof_of_dice, reveal_button
+from cogs.views.fight.seeds import proof_of_dice, reveal_button, with_proof
 from cogs.views.post import Post, button
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.campaign.wounds import kept_at_closing
@@ -76,8 +76,7 @@ def _closing(encounter: Encounter, view: Overview, detail: int) -> discord.Embed
     if view.turn and (winner := sides.winner(encounter.fight)):
         length += f" The last side standing: **{safe(winner)}**."
     practice = " It was practice, so no character has changed." * (WOUNDS.among(view.settings) == "practice")
-    dice = proof_of_dice(encounter)
-    return post.embed(f"{clip(safe(encounter.name), 100)} is over", f"{length}{practice}\n{dice}", fields)
+    return post.embed(f"{clip(safe(encounter.name), 100)} is over", f"{length}{practice}", fields)
 
 
 def closing_question(encounter: Encounter, characters: Sequence[Character], user: int) -> Post:
@@ -115,7 +114,7 @@ def closing_question(encounter: Encounter, characters: Sequence[Character], user
 def closing(encounter: Encounter) -> Post:
     view = encounter.secrecy(None).overview(encounter.fight)
     embed = post.first_that_fits(partial(_closing, encounter, view, detail) for detail in (1, 0))
-    return Post(embed=embed, controls=reveal_button(encounter))
+    return Post(embed=with_proof(embed, encounter), controls=reveal_button(encounter))
 
 
 def reveal_question(encounter: Encounter) -> Post:

@@ -7,12 +7,13 @@ import discord
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.fight.board import arms, modifiers
+from cogs.views.fight.seeds import with_hash
 from cogs.views.post import Control, Post, button
 from cogs.views.text import damage_by_place, safe
+from cogs.views.words.state import state_in_words
 from rules.model import Fighter
 from rules.queries.overview import FighterView
 from rules.queries.secrecy import PUBLIC
-from rules.record.fairness import commitment
 
 
 def add_npcs_button(encounter: int) -> Control:
@@ -32,10 +33,6 @@ def gathering_buttons(encounter: Encounter) -> list[Control]:
         forecast,
         button("Start", "start", encounter.id, style="success"),
     ]
-
-
-def hash_in_small_print(encounter: Encounter) -> str:
-    return f"-# Hash of the dice's seed: `{commitment(encounter.seed)}`"
 
 
 def opening(encounter: Encounter, news: str = "") -> Post:
@@ -63,9 +60,8 @@ def opening(encounter: Encounter, news: str = "") -> Post:
             {"House rules": rules} | sides,
         )
 
-    text = f"{news}\n{hash_in_small_print(encounter)}".strip()
     layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
-    return Post(text, post.first_that_fits(layouts), gathering_buttons(encounter))
+    return Post(news, with_hash(post.first_that_fits(layouts), encounter), gathering_buttons(encounter))
 
 
 def facts_on_opening(encounter: Encounter) -> int:
@@ -81,8 +77,7 @@ def _tens(fighters: list[FighterView]) -> list[list[FighterView]]:
 
 
 def _entrant(fighter: FighterView) -> str:
-    facts = [safe(fighter.name), *arms(fighter), fighter.wound * bool(fighter.damage), *fighter.conditions]
-    facts += modifiers(fighter)
+    facts = [safe(fighter.name), *arms(fighter), *state_in_words(fighter), *modifiers(fighter)]
     return " · ".join(filter(None, [*facts, f"at {fighter.at} m" * bool(fighter.at), safe(fighter.note)]))
 
 

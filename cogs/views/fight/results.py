@@ -2,8 +2,7 @@
 
 from bot.store.records import Encounter, Entry
 from cogs.views.fight import card, closing
-from cogs.views.fight.opening import hash_in_small_print
-from cogs.views.fight.seeds import restored_notice
+from cogs.views.fight.seeds import hash_in_small_print, restored_notice
 from cogs.views.fight.waiting_card import own_wait
 from cogs.views.post import Post
 from rules import commands as c

@@ -1,13 +1,15 @@
 """An encounter's seeds in words: the one that it opened with, and one more for each restore from a backup."""
 
+import discord
+
 from bot.store.records import Encounter, Entry
-from cogs.views.post import Control, Post, button
+from cogs.views.post import Control, Post, button, with_foot
 from cogs.views.words.narration import STORY, Phrase, Phrases, Wording, describe
 from cogs.views.words.story import in_order, prose
-from rules.errors import listing
-from rules.record.fairness import Reseeded
+from rules.record.fairness import Reseeded, commitment
 
-_MOST_SEEDS = 20  # in a message. An export has them all
+_HASH = "Hash of the dice's seed"
+_MOST_SEEDS = 20
 
 
 @describe.register
@@ -20,14 +22,32 @@ def restored_notice(entry: Entry) -> Post:
     return Post(prose(in_order(entry.events, Wording(entry.names)))).numbered(entry.n)
 
 
-def proof_of_dice(encounter: Encounter) -> str:
-    """In small print, once it has closed. With the seed, anybody could work out a secret NPC's dice."""
+def hash_in_small_print(encounter: Encounter) -> str:
+    return f"-# {_HASH}: `{commitment(encounter.seed)}`"
+
+
+def with_hash(card: discord.Embed, encounter: Encounter) -> discord.Embed:
+    """In its last field, since a phone cannot copy a footer."""
+    return with_foot(card, {_HASH: [f"`{commitment(encounter.seed)}`"]})
+
+
+def _proof(encounter: Encounter) -> list[str]:
+    """Once it has closed. With the seed, anybody could work out a secret NPC's dice."""
     if encounter.keeps_secrets:
-        return "-# Its secrets and the dice's seed are kept until a GM reveals them, here or with /encounter reveal."
-    seeds = [f"`{seed.value.hex()}`" for seed in encounter.seeds]
-    digest = f"digest is `{encounter.digest}`, and their " if encounter.digest else ""
-    told = f"seeds are {listing(seeds, 'and', most=_MOST_SEEDS)}" if len(seeds) > 1 else f"seed is {seeds[0]}"
-    return f"-# The dice's {digest}{told}: see /help topic:dice."
+        return ["The seed is kept with the secrets, until a GM taps **Reveal**."]
+    seeds = [f"Seed `{seed.value.hex()}`" for seed in encounter.seeds]
+    more = [f"An export has {len(seeds) - _MOST_SEEDS} more."] * (len(seeds) > _MOST_SEEDS)
+    digest = f"Digest `{encounter.digest}` · " if encounter.digest else ""
+    return [*seeds[:_MOST_SEEDS], *more, f"{digest}/help topic:dice"]
+
+
+def with_proof(card: discord.Embed, encounter: Encounter) -> discord.Embed:
+    return with_foot(card, {"Proof of the dice": _proof(encounter)})
+
+
+def proof_of_dice(encounter: Encounter) -> str:
+    """For the end of a plain message."""
+    return "\n".join(f"-# {line}" for line in _proof(encounter))
 
 
 def reveal_button(encounter: Encounter) -> list[Control]:

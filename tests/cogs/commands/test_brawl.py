@@ -165,8 +165,13 @@ async def test_c30_a_quick_fight_is_one_message_and_changes_no_character(table):
         "Location",
         "Damage",
         "Played by the bot",
+        "Hash of the dice's seed",
     ]
-    assert (await table.export())["dice"]["hash"] in card.content and board.pinned and "Ann" in turn_card.content
+    assert (
+        (await table.export())["dice"]["hash"] in card.embeds[0].fields[-1].value
+        and board.pinned
+        and "Ann" in turn_card.content
+    )
     await table.do("ann /undo")
     assert "Undone" in table.public()[1].content and (await table.export())["dice"]["hash"] in table.public()[1].content
     assert ((await table.export())["up"], (await table.fighter("Veteran"))["damage"]) == ("Ann", {})

@@ -148,12 +148,12 @@ async def real_export(tmp_path):
     table = Table(tmp_path / "real.db", scripted_dice=False)
     async with table.running():
         await table.do(*TWILIGHT[2:3])
-        posted = re.search(r"-# Hash of the dice's seed: `(\w+)`", table.said)[1]
+        posted = table.field("Hash of the dice's seed").strip("`")
         await table.do("ann /join", "bob /join", "gm /gm hit target:ann damage:2d2", "ann /roll dice:2d6", "gm /undo")
         await table.do("gm /gm hit target:bob damage:2d2", "gm /encounter close", "gm [Close encounter]")
         export = await table.export("ann")
         assert export["dice"]["hash"] == posted and export["dice"]["seed"] in table.said
-        assert f"digest is `{export['dice']['digest']}`" in table.said
+        assert f"Digest `{export['dice']['digest']}`" in table.field("Proof of the dice")
     return export
 
 

@@ -165,7 +165,7 @@ async def is_hidden(table, encounter="#1"):
 
 async def test_c24_secrets_and_the_seed_outlast_the_encounter_until_a_gm_reveals_them(table):
     summary = await table.do(*VILLAIN, *CLOSING)
-    assert "Mask" in table.field("Opponents") and "digest is" not in summary and await is_hidden(table)
+    assert "Mask" in table.field("Opponents") and "Digest" not in summary and await is_hidden(table)
     assert "Reyes" in await table.do("gm /history show")
     table.add_manager("mod")
     for member in ("ann", "mod"):

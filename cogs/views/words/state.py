@@ -1,0 +1,29 @@
+"""A fighter's state in words, without what goes without saying."""
+
+from collections.abc import Iterable
+
+from rules.queries.overview import FighterView
+from rules.terms import Condition
+
+_WORDS: dict[Condition, str] = {"unconscious": "out cold", "out": "out of the fight"}
+_NEEDLESS: dict[Condition, tuple[Condition, ...]] = {
+    "dying": ("unconscious",),
+    "unconscious": ("prone", "surprised", "off-balance"),
+    "out": ("prone", "surprised", "off-balance"),
+}
+
+
+def conditions_in_words(conditions: Iterable[Condition]) -> list[str]:
+    """Prone and unconscious is "out cold"."""
+    held = list(conditions)
+    needless = {other for each in held for other in _NEEDLESS.get(each, ())}
+    return [_WORDS.get(each, each) for each in held if each not in needless]
+
+
+def state_in_words(fighter: FighterView) -> list[str]:
+    """Their conditions, and then the level of their wounds unless those tell it. Empty if they are fit and unhurt."""
+    told = conditions_in_words(fighter.conditions)
+    if not fighter.damage or told == ["dead"]:
+        return told
+    is_down = "unconscious" in fighter.conditions
+    return told + [each for each in fighter.wound.split(", ") if not (is_down and each.startswith("deadly"))]
