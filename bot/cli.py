@@ -130,7 +130,7 @@ def _condition(contents: maintenance.Contents) -> str:
         return f"is damaged in {listing(contents.damaged, 'and', most=10)}"
     return (
         f"is sound (open encounters: {contents.open_encounters:,}, history entries: {contents.entries:,}, "
-        f"characters: {contents.characters:,})"
+        f"characters: {contents.characters:,}, squads: {contents.squads:,})"
     )
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from rules.characters import Character
 from rules.errors import Refusal
+from rules.templates import Squad
 from rules.terms import (
     ActionOrder,
     AttackOption,
@@ -124,13 +125,14 @@ class Set(GmCommand, frozen=True):
 
 class Join(Command, frozen=True, kw_only=True):
     slash = "join"
-    unspoken = ("display_name", "characters", "new_sheet")
+    unspoken = ("display_name", "characters", "squads", "new_sheet")
     sheet: str | None = None
     name: str | None = None
     at: int | None = None
     fresh: bool = False
     display_name: str = "Player"
     characters: tuple[Character, ...] = ()
+    squads: tuple[Squad, ...] = ()  # only to say why one is refused
     side: str | None = None
     new_sheet: bool = False  # for a fighter who is in already
 
@@ -140,8 +142,10 @@ class Leave(FighterCommand, frozen=True):
 
 
 class AddNpc(GmCommand, frozen=True, kw_only=True):
+    """An option that is None leaves a squad's members as they were saved."""
+
     slash = "npc add"
-    unspoken = ("characters",)
+    unspoken = ("characters", "squads", "keeps_tactics")
     sheet: str
     name: str | None = None
     count: int | None = None
@@ -149,13 +153,15 @@ class AddNpc(GmCommand, frozen=True, kw_only=True):
     armor: str | None = None
     at: int | None = None
     surprised: bool = False
-    secret: bool = False
+    secret: bool | None = None
     characters: tuple[Character, ...] = ()
+    squads: tuple[Squad, ...] | None = None  # the bot fills in the caller's, unless this says which
     side: str | None = None
-    auto: bool = False
+    auto: bool | None = None
     ranged: str | None = None
-    smart: bool = False
+    smart: bool | None = None
     flee: FleeOrder | None = None
+    keeps_tactics: bool = False  # `auto` came ticked in a form, so those who already fight by themselves keep their way
 
 
 class Remove(GmCommand, frozen=True):

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import NODEFAULT, Struct, field, structs
 
-from rules.model import Orders
 from rules.names import Keyword
+from rules.orders import Orders
 from rules.terms import (
     Condition,
     DefenseName,

@@ -21,8 +21,9 @@ from rules.events import (
     public_fields,
 )
 from rules.frozen import replace
-from rules.model import Action, EncounterState, F, Hold, Modifier, Orders, X
+from rules.model import Action, EncounterState, F, Hold, Modifier, X
 from rules.names import fold
+from rules.orders import Orders
 from rules.settings import TURNS, Setting, V
 from rules.terms import SETTABLE_CONDITIONS, Condition, ConditionList, ConditionSet, GameId, HoldKind, Part, Place
 

@@ -5,7 +5,8 @@ from typing import Generic
 from msgspec import Struct
 
 from rules.characters import Sheet
-from rules.model import F, Modifier, Orders
+from rules.model import F, Modifier
+from rules.orders import Orders
 from rules.terms import Place
 
 

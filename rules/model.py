@@ -10,16 +10,14 @@ from rules.commands import Attack
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.names import Keyword
+from rules.orders import Orders
 from rules.terms import (
-    ActionOrder,
     Condition,
-    DefenseOrder,
     FleeOrder,
     GameId,
     HoldKind,
     KarmaOrder,
     Location,
-    ManeuverName,
     MoveName,
     Part,
     Phase,
@@ -38,15 +36,6 @@ PLAYERS, OPPONENTS = "Players", "Opponents"  # the sides that fighters start on
 
 class Value(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     pass
-
-
-class Orders(Value, frozen=True, kw_only=True):
-    defense: DefenseOrder = "ask"
-    action: ActionOrder = "ask"
-    maneuver: ManeuverName | None = None
-    pool: int | None = None
-    karma: KarmaOrder | None = None  # by default a player is asked, and an NPC is not
-    flee: FleeOrder | None = None  # by default never, unless the game's sheet says otherwise
 
 
 class Modifier(Value, frozen=True, kw_only=True):

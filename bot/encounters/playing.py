@@ -6,7 +6,7 @@ from bot.encounters.permissions import require_may_undo
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import waits
 from bot.encounters.working_out import Play
-from bot.store import characters, encounters, history
+from bot.store import characters, encounters, history, squads
 from bot.store.records import MadeFor, Outcome
 from rules import commands as c
 from rules import events as e
@@ -21,6 +21,8 @@ def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None 
     command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.slot.n)
     if isinstance(command, c.Join | c.AddNpc):
         command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
+        if isinstance(command, c.Join) or command.squads is None:
+            command = frozen.replace(command, squads=squads.owned(transaction.db, transaction.owner))
     elif isinstance(command, c.Start):
         command = frozen.replace(command, characters=characters.behind(transaction.db, before.state.fighters))
     seed = before.seeds[-1].value

@@ -1,4 +1,4 @@
-"""The sides of `haymaker forecast`: lists of stock sheets and sheet files (C26)."""
+"""The sides of `haymaker forecast`: lists of stock sheets, sheet files and squads' files (C26, C36)."""
 
 import os
 import re
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from rules import commands as c
+from rules.campaign.squad_files import read_squads
 from rules.characters import Character, Wounds
 from rules.engine import roster, sides, taking_up
 from rules.engine.sheet_choice import count_and_name
@@ -14,7 +15,7 @@ from rules.frozen import replace
 from rules.game import Game, GameFight
 from rules.games import fight_of
 from rules.model import State
-from rules.names import NAME_LENGTH
+from rules.names import NAME_LENGTH, fold
 from rules.sheets.importer import MOST_BYTES, import_file, require_readable
 from rules.terms import GameId
 
@@ -55,20 +56,31 @@ def _add(fight: GameFight, command: c.AddNpc, remark: Remark) -> None:
         roster.add_npcs(fight, command)
         return
     count, path = found
-    for character in _characters_in(path, fight.game, remark):
+    for squad in (squads := read_squads(data := _read(path))):
+        if squad.game != fight.game.id:
+            raise Refusal(f"{squad.name} is for {squad.game}, not {fight.game.id}.")
+        if len({fold(each.side) for each in squad.members}) > 1:
+            remark(f"{path}, {squad.name}: it has several sides, and all of them fight for {command.side}.")
+        roster.add_npcs(fight, replace(command, sheet=squad.name, count=count, squads=(squad,)))
+    for character in () if squads else _characters_in(path, data, fight.game, remark):
         before, own = set(fight.fighters), (replace(character, id=1),)
         roster.add_npcs(fight, replace(command, sheet=character.name, count=count, characters=own))
         for newcomer in [each for each in fight.fighters.values() if each.id not in before]:
             taking_up.bear(fight, newcomer, Wounds(character.damage))
 
 
-def _characters_in(path: Path, game: Game, remark: Remark) -> Iterator[Character]:
+def _read(path: Path) -> bytes:
     try:
         require_readable(path.stat().st_size, path.name)
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise Refusal(f"Cannot read it: {error.strerror}.") from None
+    require_readable(len(data), data=data)
+    return data
+
+
+def _characters_in(path: Path, data: bytes, game: Game, remark: Remark) -> Iterator[Character]:
     imported = import_file(data)
     if len(imported.readings) == 1 and not imported.readings[0].name:
         imported = import_file(data, path.stem[:NAME_LENGTH])

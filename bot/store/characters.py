@@ -89,6 +89,7 @@ def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replac
             f"You can keep {MOST_CHARACTERS} characters in a server, and that would make {total}. "
             "Make room with /character delete."
         )
+    _require_no_squad(db, owner, characters)
     if replaces and not replace:
         return Draft(_keep_draft(db, owner, codec.encode(characters)), replaces)
     for each in characters:
@@ -99,6 +100,12 @@ def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replac
             (*owner, each.game, fold(each.name), each.name, sheet, damage, each.dead),
         )
     return None
+
+
+def _require_no_squad(db: Connection, owner: Owner, characters: Sequence[Character]) -> None:
+    squads = dict(db.execute("SELECT key, name FROM squads WHERE user = ? AND guild = ?", owner))
+    for name in filter(None, (squads.get(fold(each.name)) for each in characters)):
+        raise Refusal(f"You have a squad called {name}. Give the character another name.")
 
 
 def _keep_draft(db: Connection, owner: Owner, data: bytes) -> int:
@@ -138,6 +145,7 @@ def rewrite(db: Connection, owner: Owner, character: int, edited: Character) -> 
         raise Refusal(f"That sheet is for another game than {before.name}. Add it with /character import.")
     if any((each.game, fold(each.name)) == (edited.game, fold(edited.name)) for each in others.values()):
         raise Refusal(f"You already have a character called {edited.name}. Pick another name.")
+    _require_no_squad(db, owner, [edited])
     values = (fold(edited.name), edited.name, codec.encode(edited.values), character)
     db.execute("UPDATE characters SET key = ?, name = ?, sheet = ? WHERE id = ?", values)
 

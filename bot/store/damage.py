@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from msgspec import Struct, json, structs
 
-from bot.store import encounters, history
+from bot.store import encounters, history, squads
 from bot.store.characters import Unfinished
 from bot.store.errors import UNREADABLE, DamagedEncounter
 from bot.store.records import Posted
@@ -76,6 +76,9 @@ def everywhere(db: Connection) -> Iterator[str]:
     for user, name, *row in db.execute("SELECT user, name, game, sheet, damage FROM characters"):
         if not _holds(partial(_is_sound_character, *row)):
             yield f"the character {name!r} of user {user}"
+    for user, name, *row in db.execute("SELECT user, name, game, members FROM squads"):
+        if not _holds(partial(_is_sound_squad, *row)):
+            yield f"the squad {name!r} of user {user}"
     for user, draft in db.execute("SELECT user, characters FROM drafts"):
         if not _holds(partial(json.decode, draft, type=list[Character] | Unfinished)):
             yield f"an unfinished import of user {user}"
@@ -108,6 +111,13 @@ def _is_sound_encounter(db: Connection, encounter_id: int) -> bool:
 def _is_sound_state(game: GameId, data: bytes) -> bool:
     state = codec.decode_state(game, data)
     return makes_sense(state) and not _has_strange_keys(json.decode(data), state)
+
+
+def _is_sound_squad(game: GameId, data: bytes) -> bool:
+    members = squads.MEMBERS.decode(data)
+    return all(GAMES[game].sheets.build(each.values) for each in members) and not _has_strange_keys(
+        json.decode(data), members
+    )
 
 
 def _is_sound_character(game: GameId, sheet: bytes, wounds: bytes) -> bool:

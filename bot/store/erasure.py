@@ -7,7 +7,7 @@ from bot.store import traces
 
 KEPT_FOR_DAYS = 30
 _KEPT_FOR_SECONDS = KEPT_FOR_DAYS * 86_400
-OWNED_BY_USERS = ("characters", "drafts", "import_reports", "house_rules")
+OWNED_BY_USERS = ("characters", "squads", "drafts", "import_reports", "house_rules")
 
 
 def erase_channel(db: Connection, channel: int) -> None:
@@ -46,7 +46,7 @@ def mark_guilds(db: Connection, present: Collection[int], now: float) -> None:
     db.execute(
         """INSERT OR IGNORE INTO gone_guilds (id, since) SELECT guild, ? FROM (
                SELECT guild FROM channels UNION SELECT guild FROM characters UNION SELECT guild FROM house_rules
-               UNION SELECT guild FROM drafts)
+               UNION SELECT guild FROM drafts UNION SELECT guild FROM squads)
            WHERE guild NOT IN (SELECT value FROM json_each(?))""",
         (now, ids),
     )
@@ -58,7 +58,7 @@ def present_channels(db: Connection) -> list[tuple[int, int]]:
 
 
 def expired_channels(db: Connection, now: float) -> list[int]:
-    """Also drops the characters and house rules of expired servers, whose channels it marks as expired."""
+    """Also drops the characters, squads and house rules of expired servers, whose channels it marks as expired."""
     limit = {"limit": now - _KEPT_FOR_SECONDS}
     expired = "SELECT id FROM gone_guilds WHERE since <= :limit"
     for name in OWNED_BY_USERS:

@@ -22,6 +22,7 @@ class Contents(NamedTuple):
     open_encounters: int
     entries: int
     characters: int
+    squads: int
     damaged: list[str]  # each row that cannot be read, in words
     is_outdated: bool  # in the format of an earlier release
 
@@ -155,8 +156,8 @@ def _contents(db: sqlite3.Connection) -> Contents:
             db.backup(scratch)
             schema.migrate(scratch, version)
             return _contents(scratch)._replace(is_outdated=True)
-    encounters, entries, characters = db.execute(
+    encounters, entries, characters, squads = db.execute(
         "SELECT (SELECT count(*) FROM encounters WHERE is_open), (SELECT count(*) FROM entries),"
-        " (SELECT count(*) FROM characters)"
+        " (SELECT count(*) FROM characters), (SELECT count(*) FROM squads)"
     ).fetchone()
-    return Contents(encounters, entries, characters, list(damage.everywhere(db)), is_outdated=False)
+    return Contents(encounters, entries, characters, squads, list(damage.everywhere(db)), is_outdated=False)

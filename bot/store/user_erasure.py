@@ -35,6 +35,7 @@ _SLICE = 500  # of entries, which takes about as long as a command does
 
 class Stored(NamedTuple):
     characters: int
+    squads: int
     entries: int
     channels: int
 
@@ -43,6 +44,7 @@ def stored_about(db: Connection, user: int) -> Stored:
     return Stored(
         *db.execute(
             """SELECT (SELECT count(*) FROM characters WHERE user = :user),
+                      (SELECT count(*) FROM squads WHERE user = :user),
                       (SELECT count(*) FROM entries
                        WHERE participant IN (SELECT id FROM participants WHERE user = :user)),
                       (SELECT count(*) FROM participants WHERE user = :user)""",

@@ -1,4 +1,4 @@
-"""`/character`: a user's saved sheets. All answers are private, but for healing."""
+"""`/character`: a user's saved sheets and squads. All answers are private, but for healing."""
 
 from typing import Literal, cast
 
@@ -7,11 +7,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.encounters import outside
-from bot.store import characters
+from bot.store import characters, squads
 from bot.store.import_reports import Report
 from cogs.commands.importing import begin_import
 from cogs.commands.saving import save_characters, saved
 from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
+from cogs.commands.squads import open_squad_editor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import publish
@@ -21,6 +22,7 @@ from cogs.views.post import Post
 from cogs.views.reports.exports import file_name
 from cogs.views.sheets.character_changes import deleting_question, hurt_in_a_fight
 from cogs.views.sheets.sheet import character_list, healing_card, one_character
+from cogs.views.sheets.squad import deleting_squad_question, one_squad, squad_file
 from cogs.views.text import safe
 from rules import commands as c
 from rules import names
@@ -30,6 +32,7 @@ from rules.errors import Refusal, listing
 from rules.games import GAMES
 from rules.sheets.editing import kept_in_step
 from rules.sheets.writer import write_sheet
+from rules.templates import Saved, Squad
 from rules.terms import (
     GameId,
     Location,
@@ -37,7 +40,7 @@ from rules.terms import (
     Track,
 )
 
-_OWN = ("One of your characters", suggestions.own_character)
+_OWN = ("One of your characters or squads", suggestions.own_character_or_squad)
 _NAME = "The character's name (up to 32 characters)"
 
 
@@ -131,23 +134,27 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
     ) -> None:
         await handle(interaction, _create, "shadowrun")
 
-    @app_commands.command(name="import", description="Read characters from a file or, without one, from pasted text")
+    @app_commands.command(
+        name="import", description="Read characters or squads from a file or, without one, from pasted text"
+    )
     @options(
         file="Text, markdown, CSV, .xlsx, .ods, JSON or YAML: up to 256 KB and 100 fighters",
-        name="The name for a lone sheet, over any name in it",
+        name="The name for a lone sheet or squad, over any name in it",
     )
     async def import_(
         self, interaction: discord.Interaction, file: discord.Attachment | None = None, name: str | None = None
     ) -> None:
         await handle(interaction, begin_import, file, name)
 
-    @app_commands.command(description="Edit a character's sheet as text")
+    @app_commands.command(description="Edit a character's sheet, or a squad, as text")
     @options(sheet=_OWN)
     async def edit(self, interaction: discord.Interaction, sheet: str) -> None:
         await handle(interaction, _edit_by_name, sheet)
 
-    @app_commands.command(description="Show one of your characters")
-    @options(sheet=("One of your characters (not needed if you have only one)", suggestions.own_character))
+    @app_commands.command(description="Show one of your characters or squads")
+    @options(
+        sheet=("A character or a squad (not needed if you have one character)", suggestions.own_character_or_squad)
+    )
     async def show(self, interaction: discord.Interaction, sheet: str | None = None) -> None:
         await handle(interaction, _show, sheet)
 
@@ -167,16 +174,16 @@ class Characters(commands.GroupCog, group_name="character", group_description="Y
     ) -> None:
         await handle(interaction, _heal_by_name, c.HealCharacter(sheet, amount, location, track))
 
-    @app_commands.command(description="Get a character as a text file that can be imported again")
+    @app_commands.command(description="Get a character or a squad as a text file that can be imported again")
     @options(sheet=_OWN)
     async def export(self, interaction: discord.Interaction, sheet: str) -> None:
         await handle(interaction, _export, sheet)
 
-    @app_commands.command(name="list", description="List your characters in this server")
+    @app_commands.command(name="list", description="List your characters and squads in this server")
     async def list_(self, interaction: discord.Interaction) -> None:
         await handle(interaction, _list)
 
-    @app_commands.command(description="Delete a character, after asking")
+    @app_commands.command(description="Delete a character or a squad, after asking")
     @options(sheet=_OWN)
     async def delete(self, interaction: discord.Interaction, sheet: str) -> None:
         await handle(interaction, _ask_to_delete, sheet)
@@ -189,19 +196,21 @@ async def _create(call: Call, game: GameId) -> None:
     await save_characters(call, [Character(game, name, GAMES[game].sheets.build(values).values())])
 
 
-async def _pick(call: Call, typed: str | None) -> Character:
-    owned = await call.bot.database.read(characters.owned, call.owner)
+async def _pick(call: Call, typed: str | None) -> Saved:
+    owned = await call.bot.database.read(squads.with_characters, call.owner)
     if not owned:
         raise Refusal("You have no characters in this server. Use /character create or /character import.")
-    if typed is None:
-        if len(owned) > 1:
-            raise Refusal(f"Say which character with sheet: {listing(map(suggestions.namer(owned), owned))}.")
-        return owned[0]
-    return names.pick(typed, owned, suggestions.namer(owned), "character of yours")
+    if typed is not None:
+        return names.pick(typed, owned, suggestions.namer(owned), "character of yours")
+    meant = [each for each in owned if not isinstance(each, Squad)] or owned
+    if len(meant) > 1:
+        raise Refusal(f"Say which character with sheet: {listing(map(suggestions.namer(owned), meant))}.")
+    return meant[0]
 
 
 async def _edit_by_name(call: Call, typed: str) -> None:
-    await _open_editor(call, await _pick(call, typed))
+    picked = await _pick(call, typed)
+    await (open_squad_editor(call, picked) if isinstance(picked, Squad) else _open_editor(call, picked))
 
 
 @route("edit")
@@ -228,11 +237,14 @@ async def _edit(call: Call, character: str) -> None:
 
 
 async def _show(call: Call, typed: str | None) -> None:
-    await call.reply_privately(one_character(await _pick(call, typed)))
+    picked = await _pick(call, typed)
+    await call.reply_privately(one_squad(picked) if isinstance(picked, Squad) else one_character(picked))
 
 
 async def _heal_by_name(call: Call, command: c.HealCharacter) -> None:
-    await _heal(call, await _pick(call, command.sheet), command)
+    if isinstance(picked := await _pick(call, command.sheet), Squad):
+        raise Refusal(f"{picked.name} is a squad, which keeps no wounds. In a fight, use /gm heal.")
+    await _heal(call, picked, command)
 
 
 @route("heal")
@@ -254,7 +266,9 @@ async def _heal(call: Call, character: Character, command: c.HealCharacter) -> N
 
 
 async def _export(call: Call, typed: str) -> None:
-    character = await _pick(call, typed)
+    if isinstance(character := await _pick(call, typed), Squad):
+        await call.reply_privately(squad_file(character))
+        return
     file = (file_name(character.name, "txt"), write_sheet(character).encode())
     await call.reply_privately(Post(f"{safe(character.name)}, for /character import.", file=file))
 
@@ -262,12 +276,14 @@ async def _export(call: Call, typed: str) -> None:
 @route("characters")
 async def _list(call: Call, page: str = "0") -> None:
     await call.update_private_reply(
-        character_list(await call.bot.database.read(characters.owned, call.owner), int(page))
+        character_list(await call.bot.database.read(squads.with_characters, call.owner), int(page))
     )
 
 
 async def _ask_to_delete(call: Call, typed: str) -> None:
-    character = await _pick(call, typed)
+    if isinstance(character := await _pick(call, typed), Squad):
+        await call.reply_privately(deleting_squad_question(character))
+        return
     appearances = await call.bot.database.read(characters.appearances, call.owner, [character.id])
     await call.reply_privately(deleting_question(character, appearances))
 

@@ -7,13 +7,15 @@ from discord.ext import commands
 from bot.store.records import MadeFor
 from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
+from cogs.commands.squads import save_squads
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.delivery import perform, play
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
 from rules import commands as c
-from rules.engine import who
+from rules.campaign.squads import squad_of
+from rules.engine import groups, who
 from rules.engine.apply import require_gm
 from rules.engine.sheet_choice import as_character
 from rules.errors import Refusal
@@ -34,9 +36,13 @@ _GROUP = ("A fighter, or a group: * for all, Guard* for a side or for such names
 class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and remove fighters"):
     @app_commands.command(description="GM: add one or more NPCs")
     @options(
-        sheet=("A stock sheet or one of your characters; or a list, such as 3 ganger, troll", suggestions.sheet_list),
+        sheet=(
+            "A stock sheet, or a character or squad of yours; or a list, such as 3 ganger, troll",
+            suggestions.sheet_list,
+        ),
         name="What to call them (several are numbered)",
         smart="They fight and defend by themselves, weighing every move by its odds",
+        at="A position on the line, in meters (-1000 to 1000; usually 0). It is added to a squad's own",
         count="How many (an encounter holds 50 fighters)",
         surprised="No action and no defense until this turn ends",
         secret="Players see neither the sheet nor the dice. Without a name, a stock NPC is Stranger",
@@ -52,10 +58,10 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
         ranged: str | None = None,
         at: int | None = None,
         surprised: bool = False,
-        secret: bool = False,
+        secret: bool | None = None,
         side: str | None = None,
-        auto: bool = False,
-        smart: bool = False,
+        auto: bool | None = None,
+        smart: bool | None = None,
         flee: FleeOrder | None = None,
     ) -> None:
         await play(
@@ -82,8 +88,10 @@ class Npc(commands.GroupCog, group_name="npc", group_description="GM: add and re
     async def remove(self, interaction: discord.Interaction, target: str) -> None:
         await play(interaction, c.Remove(target))
 
-    @app_commands.command(description="GM: keep an NPC's sheet and gear as one of your characters, to add again later")
-    @options(target=_ANY_FIGHTER, name="What to save it as (usually its name here)")
+    @app_commands.command(
+        description="GM: keep an NPC as one of your characters, or a group as a squad, to add again later"
+    )
+    @options(target=_GROUP, name="What to save it as. A squad needs one; an NPC usually keeps its name")
     async def save(self, interaction: discord.Interaction, target: str, name: str | None = None) -> None:
         await handle(interaction, _save_npc, target, name)
 
@@ -206,6 +214,10 @@ class Gm(commands.GroupCog, group_name="gm", group_description="GM: correct the 
 async def _save_npc(call: Call, target: str, name: str | None) -> None:
     encounter = await call.encounter()
     require_gm(encounter.caller(call.user), "npc save")
+    if group := groups.named(encounter.fight, target):
+        players = [each.name for each in group if each.owner is not None]
+        await save_squads(call, [squad_of(encounter.fight.game, group, name)], passed_over=players)
+        return
     npc = who.find(encounter.fight, target)
     if npc.owner is not None:
         raise Refusal(f"{npc.name} is a player's fighter. Its player can share the sheet with /character export.")

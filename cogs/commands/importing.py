@@ -11,10 +11,12 @@ from bot.store.characters import Unfinished
 from bot.store.import_reports import Report
 from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import paste_form, text_form
+from cogs.commands.squads import save_squads
 from cogs.interaction.call import Call
 from cogs.interaction.routes import answers, route
 from cogs.views.routes import ROUTES
 from cogs.views.sheets.import_notes import details_post, refusal_post, report_of
+from rules.campaign.squad_files import read_squads
 from rules.characters import Character
 from rules.errors import Refusal
 from rules.names import clean_name
@@ -72,6 +74,9 @@ async def _import(call: Call, sheets: bytes | str, given: Unfinished, earlier: R
         return imported.readings, whole, report_of(imported, earlier)
 
     try:
+        if squads := await call.bot.work.offload(call.user, lambda: read_squads(sheets, given.name)):
+            await save_squads(call, squads)
+            return True
         readings, whole, report = await call.bot.work.offload(call.user, read)
     except Refusal as refusal:
         text = await call.bot.work.offload(call.user, lambda: _for_a_form(sheets))

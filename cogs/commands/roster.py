@@ -130,7 +130,9 @@ async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
     require_gm(encounter.caller(call.user), c.AddNpc.slash)
     game = encounter.fight.game
     first, *others = game.sheets.stock
-    examples = clip(f"Such as: 3 {first}, {others[-1]}. Also {', '.join(others[:-1])}, or your characters", post.OPTION)
+    examples = clip(
+        f"Such as: 3 {first}, {others[-1]}. Also {', '.join(others[:-1])}, or your characters and squads", post.OPTION
+    )
     stock = {**game.sheets.by_key["weapon"].stock, **game.sheets.by_key["ranged"].stock}
     weapons = [option(name, name, figures) for name, figures in {"none": "", **stock}.items()][: post.MOST_OPTIONS]
     marks = [
@@ -174,11 +176,12 @@ async def _add_npcs(call: Call, encounter_id: str) -> None:
         weapon=wielded[0] if wielded else None,
         ranged="; ".join(guns) or None,
         at=_FAR if "far" in marks else None,
-        smart="smart" in marks,
+        smart="smart" in marks or None,
         flee=_nerve(game) if "flee" in marks else None,
         surprised="surprised" in marks,
-        secret="secret" in marks,
+        secret="secret" in marks or None,
         side=given.get("side"),
         auto="auto" in marks,
+        keeps_tactics=True,
     )
     await perform(call, command, MadeFor(int(encounter_id)))

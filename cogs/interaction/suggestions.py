@@ -12,12 +12,13 @@ import discord
 from discord.app_commands import Choice
 
 from bot.client import Haymaker
-from bot.store import characters, encounters, history
+from bot.store import characters, encounters, history, squads
 from bot.store.errors import StoreError
 from bot.store.records import Encounter
 from cogs.views.fight.board import state_of
 from cogs.views.post import MOST_OPTIONS, OPTION
 from cogs.views.reports.exports import OUTSIDE
+from cogs.views.sheets.sheet import squad_summary
 from cogs.views.text import clip, counted, signed
 from rules import commands as c
 from rules.characters import Character
@@ -28,6 +29,7 @@ from rules.game import Game
 from rules.games import GAMES
 from rules.names import HINT_SEPARATOR, fold, keyword
 from rules.queries.offers import targets_for
+from rules.templates import Saved, Squad
 from rules.terms import SheetKey, among
 
 Suggested = Iterable[tuple[str | int, str]]  # each value, with a hint that is shown beside it
@@ -56,9 +58,15 @@ class Typing:
         command = self.interaction.command
         return GAMES[among(command.name if command else None, GAMES) or (await self.encounter()).state.game]
 
+    @property
+    def owner(self) -> characters.Owner:
+        return characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
+
     async def characters(self) -> tuple[Character, ...]:
-        owner = characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
-        return await self.bot.database.read(characters.owned, owner)
+        return await self.bot.database.read(characters.owned, self.owner)
+
+    async def saved(self, *, with_squads: bool) -> tuple[Saved, ...]:
+        return await self.bot.database.read(squads.with_characters if with_squads else characters.owned, self.owner)
 
 
 def suggests(source: Callable[[Typing], Awaitable[Suggested]], *, filtered: bool = True) -> Suggest:
@@ -150,19 +158,27 @@ async def side(typing: Typing) -> Suggested:
     ).items()
 
 
-async def _sheets(typing: Typing) -> Suggested:
+async def _sheets(typing: Typing, *, with_squads: bool = False) -> Suggested:
     game = await typing.game()
-    offered = sheets_on_offer(game, await typing.characters())
-    return [(each.name, "yours" if each.id else f"stock: {stock_hint(game, each)}") for each in offered]
+    return [
+        (each.name, _hint(game, each)) for each in sheets_on_offer(game, await typing.saved(with_squads=with_squads))
+    ]
+
+
+def _hint(game: Game, sheet: Saved) -> str:
+    if isinstance(sheet, Squad):
+        return f"your squad of {len(sheet.members)}"
+    return "yours" if sheet.id else f"stock: {stock_hint(game, sheet)}"
 
 
 async def _sheet_lists(typing: Typing) -> Suggested:
     count = re.match(r" *([0-9]{1,2}) ", f"{typing.typed.rpartition(',')[2]} ")
-    sheets = list(await _sheets(typing))
+    sheets = list(await _sheets(typing, with_squads=True))
     return _after_comma(typing.typed, sheets + [(f"{count[1]} {name}", hint) for name, hint in sheets if count])
 
 
 sheet = suggests(_sheets)
+sheet_or_squad = suggests(lambda typing: _sheets(typing, with_squads=True))
 sheet_list = suggests(_sheet_lists, filtered=False)
 
 
@@ -175,16 +191,21 @@ def stock_hint(game: Game, character: Character) -> str:
     )
 
 
-def namer(owned: Iterable[Character]) -> Callable[[Character], str]:
+def namer(owned: Iterable[Saved]) -> Callable[[Saved], str]:
     """Names a character with its game, if the user has one of that name in each."""
     counts = Counter(fold(each.name) for each in owned)
     return lambda each: f"{each.name} ({each.game})" if counts[fold(each.name)] > 1 else each.name
 
 
-@suggests
-async def own_character(typing: Typing) -> Suggested:
-    name_of = namer(owned := await typing.characters())
-    return [(name_of(each), GAMES[each.game].title) for each in owned]
+async def _own(typing: Typing, *, with_squads: bool = False) -> Suggested:
+    name_of = namer(owned := await typing.saved(with_squads=with_squads))
+    return [
+        (name_of(each), squad_summary(each) if isinstance(each, Squad) else GAMES[each.game].title) for each in owned
+    ]
+
+
+own_character = suggests(_own)
+own_character_or_squad = suggests(lambda typing: _own(typing, with_squads=True))
 
 
 def gear(key: SheetKey, *, several: bool = False) -> Suggest:

@@ -1,1 +1,1 @@
-"""What happens to saved characters between fights."""
+"""Between fights: what happens to saved characters, and squads."""

@@ -4,7 +4,7 @@ from itertools import product
 
 from rules import commands as c
 from rules.errors import NoDefense, Refusal, listing
-from rules.game import GameFight
+from rules.game import Game, GameFight
 from rules.model import Exchange
 from rules.plans import TAKE_IT, Defense
 from rules.terms import DEFENSE_NAMES, PARTS, DefenseName, DefenseOrder
@@ -32,7 +32,7 @@ def as_typed(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense
         if command.maneuver or command.part or command.pool:
             raise Refusal("Taking the blow uses no maneuver and no pool. Leave those out, or pick another defense.")
         return TAKE_IT
-    require_known(fight, command.defense, ("none",))
+    require_known(fight.game, command.defense, ("none",))
     try:
         return plan_defense(fight, exchange, command)
     except Refusal as refusal:
@@ -41,9 +41,9 @@ def as_typed(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense
         raise Refusal(f"{refusal}{hint}") from None
 
 
-def require_known(fight: GameFight, defense: str, others: tuple[str, ...]) -> None:
-    if defense not in (known := (*others, *fight.game.vocabulary.defenses)):
-        raise Refusal(f"{fight.game.title} has no {defense} defense. Use {listing(known)}.")
+def require_known(game: Game, defense: str, others: tuple[str, ...]) -> None:
+    if defense not in (known := (*others, *game.vocabulary.defenses)):
+        raise Refusal(f"{game.title} has no {defense} defense. Use {listing(known)}.")
 
 
 def survey(fight: GameFight, exchange: Exchange) -> tuple[list[Defense], dict[DefenseName, str]]:

@@ -19,8 +19,11 @@ EVERYBODY = "*"
 def group_of(fight: GameFight, command: c.Command) -> list[Fighter] | None:
     """In order of joining. None if the command is for one fighter."""
     typed = getattr(command, command.group_option) if command.group_option and command.by.gm else None
-    if not isinstance(typed, str):
-        return None
+    return named(fight, typed) if isinstance(typed, str) else None
+
+
+def named(fight: GameFight, typed: str) -> list[Fighter] | None:
+    """None if that is no group, but one fighter's name."""
     whole_names = {names.fold(fighter.name) for fighter in fight.fighters.values()}
     text = typed.partition(names.HINT_SEPARATOR)[0].strip()
     if not ("," in text or text.endswith(EVERYBODY)) or whole_names & {names.fold(typed), names.fold(text)}:

@@ -4,11 +4,12 @@ from msgspec import structs
 
 from rules import commands as c
 from rules.engine import defenses, who
+from rules.engine.checking import require_known_options
 from rules.errors import Refusal, listing, within
 from rules.events import OrdersGiven
 from rules.frozen import replace
-from rules.game import GameFight
-from rules.model import Orders
+from rules.game import Game, GameFight
+from rules.orders import Orders
 from rules.terms import FleeOrder
 
 MOST_ORDERED_POOL = 99
@@ -16,12 +17,7 @@ MOST_ORDERED_POOL = 99
 
 def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
     fighter = who.actor(fight, command)
-    if command.defense is not None:
-        defenses.require_known(fight, command.defense, ("ask", "auto", "smart", "none"))
-    within("pool", command.pool or 0, 0, MOST_ORDERED_POOL)
-    if command.action not in (None, *(known := ("ask", "auto", "smart", "defend", *fight.game.moves))):
-        raise Refusal(f"In {fight.game.title}, action can be {listing(known)}.")
-    require_known_flee(fight, command.flee)
+    require_possible(fight.game, command)
     before = replace(fighter, orders=default_orders(fighter.owner)) if command.reset else fighter
     given = ((name, getattr(command, name), usual) for name, usual in structs.asdict(before.orders_in_force).items())
     orders = structs.replace(before.orders, **{name: new for name, new, usual in given if new not in (None, usual)})
@@ -31,9 +27,19 @@ def give_orders(fight: GameFight, command: c.GiveOrders) -> None:
     fight.emit(OrdersGiven(orders, fighter=fighter.id))
 
 
-def require_known_flee(fight: GameFight, order: FleeOrder | None) -> None:
-    if order not in (None, *(known := ("never", *fight.game.plain.flee_levels))):
-        raise Refusal(f"In {fight.game.title}, flee can be {listing(known)}.")
+def require_possible(game: Game, command: c.GiveOrders) -> None:
+    require_known_options(game, command)
+    if command.defense is not None:
+        defenses.require_known(game, command.defense, ("ask", "auto", "smart", "none"))
+    within("pool", command.pool or 0, 0, MOST_ORDERED_POOL)
+    if command.action not in (None, *(known := ("ask", "auto", "smart", "defend", *game.moves))):
+        raise Refusal(f"In {game.title}, action can be {listing(known)}.")
+    require_known_flee(game, command.flee)
+
+
+def require_known_flee(game: Game, order: FleeOrder | None) -> None:
+    if order not in (None, *(known := ("never", *game.plain.flee_levels))):
+        raise Refusal(f"In {game.title}, flee can be {listing(known)}.")
 
 
 def default_orders(owner: int | None) -> Orders:

@@ -30,7 +30,7 @@ def commands_for(state: State, join: c.Join, attack: c.Attack) -> list[c.Command
             raise Refusal("You cannot attack yourself. Name another member, or an NPC such as veteran or ganger.")
         return [join]
     supposed = fight_of(state, RecordedDice(lambda sides: 1))
-    add = replace(_opponent(supposed.game, str(attack.target), join.characters), by=join.by)
+    add = replace(_opponent(supposed.game, str(attack.target), join.characters), by=join.by, squads=())
     for command in (join, add):
         carry_out(supposed, command)
     caller, opponent = supposed.fighters.values()

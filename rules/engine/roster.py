@@ -5,8 +5,8 @@ from collections import Counter
 from rules import commands as c
 from rules import names
 from rules.campaign import wounds
-from rules.characters import Character, Wounds, stated
-from rules.engine import corrections, exchanges, naming, sides, taking_up, turns, who
+from rules.characters import Character, Wounds
+from rules.engine import corrections, exchanges, naming, npcs, sides, taking_up, turns, who
 from rules.engine.actions import position
 from rules.engine.orders import default_orders, require_known_flee
 from rules.engine.sheet_choice import sheet_to_join_with, sheets_wanted
@@ -15,8 +15,7 @@ from rules.events import Joined, Left
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, Departure, Fighter
-
-STRANGER = "Stranger"  # the usual name of a secret NPC, whose sheet's name would give its figures away
+from rules.templates import Squad, Template
 
 
 def join(fight: GameFight, command: c.Join) -> None:
@@ -119,49 +118,48 @@ def _usable(display_name: str) -> str:
 
 
 def add_npcs(fight: GameFight, command: c.AddNpc) -> None:
-    require_known_flee(fight, command.flee)
+    require_known_flee(fight.game, command.flee)
     wanted = sheets_wanted(fight.game, command)
-    _require_room(fight, sum(count for _, count in wanted))
-    gear, side = (
-        stated({"weapon": command.weapon, "armor": command.armor, "ranged": command.ranged}),
-        _side_given(fight, command),
-    )
-    orders = replace(default_orders(None), action="auto" if command.auto else "ask")
-    orders = replace(orders, action="smart", defense="smart") if command.smart else orders
-    npcs: list[Fighter] = []
-    for character, count in wanted:
-        stock = None if character.id else character.name
-        stock_name = STRANGER if command.secret else character.name.title()
-        npc = fight.game.types.fighter(
-            id=0,
-            name=names.clean_name(command.name or (stock_name if stock else character.name)),
-            sheet=fight.game.sheets.build({**character.values, **gear}),
-            stock=stock,
-            at=position(command.at or 0),
-            surprised=command.surprised,
-            secret=command.secret,
-            side=side or OPPONENTS,
-            orders=replace(orders, flee=command.flee),
-        )
-        npcs += [npc] * count
-    to_come = Counter(npc.name for npc in npcs)
-    for npc in npcs:
-        name = naming.free_names(fight, npc.name, to_come[npc.name])[0]
-        to_come[npc.name] -= 1
-        fighter = _enter(fight, replace(npc, name=name))
-        fight.emit(Joined(npc=True, fighter=fighter.id, side=side))
+    _require_room(fight, sum(npcs.size_of(sheet) * count for sheet, count in wanted))
+    coming: list[tuple[Fighter, bool]] = []  # each with whether it has a name of its own
+    for sheet, count in wanted:
+        named = isinstance(sheet, Squad) and not command.name
+        coming += [(_npc(fight, each), named) for each in npcs.templates_of(sheet, command)] * count
+    to_come = Counter(npc.name for npc, named in coming if not named)
+    for npc, named in coming:
+        name = naming.own_name(fight, npc.name) if named else naming.free_names(fight, npc.name, to_come[npc.name])[0]
+        to_come[npc.name] -= not named
+        side = sides.side_named(fight, npc.side)
+        fighter = _enter(fight, replace(npc, name=name, side=side, surprised=command.surprised))
+        fight.emit(Joined(npc=True, fighter=fighter.id, side=side if command.side or side != OPPONENTS else ""))
         if command.surprised:
             fight.announce(fighter, "surprised")
 
 
-def _side_given(fight: GameFight, command: c.Join | c.AddNpc) -> str:
+def _npc(fight: GameFight, template: Template) -> Fighter:
+    return fight.game.types.fighter(
+        id=0,
+        name=template.name,
+        sheet=fight.game.sheets.build(template.values),
+        stock=template.stock,
+        at=template.at,
+        secret=template.secret,
+        side=template.side,
+        orders=template.orders,
+        note=template.note,
+    )
+
+
+def _side_given(fight: GameFight, command: c.Join) -> str:
     return "" if command.side is None else sides.side_named(fight, command.side)
 
 
 def _require_room(fight: GameFight, count: int) -> None:
     if len(fight.fighters) + count > MOST_FIGHTERS:
         raise Refusal(
-            f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
+            f"That is {count:,} more. "
+            * (count > 1)
+            + f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
             "A GM can make room with /npc remove."
         )
 
@@ -221,5 +219,5 @@ def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
         )
     )
     # NPCs are remembered only for the summary, and the state must not grow without end.
-    if len(npcs := [gone for gone in fight.departed if gone.owner is None]) > MOST_FIGHTERS:
-        fight.departed.remove(npcs[0])
+    if len(former := [gone for gone in fight.departed if gone.owner is None]) > MOST_FIGHTERS:
+        fight.departed.remove(former[0])

@@ -1,7 +1,9 @@
-"""Which sheets a command means: a character, a stock sheet, or a list of them (C23, C26)."""
+"""Which sheets a command means: a character, a squad, a stock sheet, or a list of them (C23, C26, C36)."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
+from typing import TypeVar
 
 from rules import commands as c
 from rules import names
@@ -9,6 +11,9 @@ from rules.characters import Character
 from rules.errors import Refusal, listing, within
 from rules.game import Game
 from rules.model import MOST_FIGHTERS, Fighter
+from rules.templates import Saved, Squad
+
+S = TypeVar("S", bound=Saved)
 
 _COUNTED = re.compile(
     r"(?P<before>[0-9]{1,9}) ?(?:[x×] )?(?P<first>.+)|(?P<second>.+?) ?[x×] ?(?P<after>[0-9]{1,9})", re.IGNORECASE
@@ -18,24 +23,33 @@ _COUNTED = re.compile(
 def sheet_to_join_with(game: Game, command: c.Join) -> tuple[Character, bool]:
     """The sheet, and whether it is only lent to a player who has none."""
     if command.sheet is not None:
-        return pick_sheet(game, command.sheet, command.characters), False
+        return pick_sheet(game, command.sheet, command.characters, command.squads), False
     own = [character for character in command.characters if character.game == game.id]
     if len(own) > 1:
         raise Refusal(f"Say which character with /join sheet: {listing(each.name for each in own)}.")
     return (own[0], False) if own else (pick_sheet(game, game.sheets.newcomer, ()), True)
 
 
-def sheets_on_offer(game: Game, characters: tuple[Character, ...]) -> list[Character]:
-    """A user's characters for this game, then the stock sheets whose names those do not hide."""
-    own = [character for character in characters if character.game == game.id]
-    hidden = {names.fold(character.name) for character in own}
-    return own + [Character(game.id, name, values) for name, values in game.sheets.stock.items() if name not in hidden]
+def sheets_on_offer(game: Game, saved: Sequence[S]) -> list[S | Character]:
+    """A user's own for this game, then the stock sheets whose names those do not hide."""
+    own = [each for each in saved if each.game == game.id]
+    hidden = {names.fold(each.name) for each in own}
+    stock = (Character(game.id, name, values) for name, values in game.sheets.stock.items() if name not in hidden)
+    return [*own, *stock]
 
 
-def pick_sheet(game: Game, typed: str, characters: tuple[Character, ...]) -> Character:
-    offered = sheets_on_offer(game, characters)
-    if not names.matches(typed, offered, _name) and (others := names.matches(typed, characters, _name)):
-        raise Refusal(f"{others[0].name} is for another game. Make one with /character create {game.id}.")
+def pick_sheet(game: Game, typed: str, saved: Sequence[S], unfit: Sequence[Squad] = ()) -> S | Character:
+    offered = sheets_on_offer(game, saved)
+    if not names.matches(typed, offered, _name):
+        for other in names.matches(typed, saved, _name):
+            way = (
+                "Save one here with /npc save"
+                if isinstance(other, Squad)
+                else f"Make one with /character create {game.id}"
+            )
+            raise Refusal(f"{other.name} is for another game. {way}.")
+        for squad in names.matches(typed, unfit, _name):
+            raise Refusal(f"{squad.name} is a squad of NPCs, which a GM brings in with /npc add.")
     return names.pick(typed, offered, _name, "sheet")
 
 
@@ -47,8 +61,8 @@ def as_character(game: Game, fighter: Fighter) -> Character:
     return Character(game.id, fighter.name, values)
 
 
-def _name(character: Character) -> str:
-    return character.name
+def _name(sheet: Saved) -> str:
+    return sheet.name
 
 
 def count_and_name(typed: str) -> tuple[int, str] | None:
@@ -63,9 +77,10 @@ def _is_whole(whole: set[str], typed: str) -> bool:
     return names.fold(typed) in whole or bool(counted and names.fold(counted[1]) in whole)
 
 
-def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
+def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Saved, int]]:
     """One sheet, or a list such as `3 ganger, troll`. A name that only looks like a list comes first."""
-    known = [*sheets_on_offer(game, command.characters), *command.characters]
+    own: tuple[Saved, ...] = (*command.characters, *(command.squads or ()))
+    known = [*sheets_on_offer(game, own), *(each for each in own if each.game != game.id)]
     usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
     parts = [command.sheet]
     if not names.matches(command.sheet, known, _name):
@@ -82,5 +97,5 @@ def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Character, int]]:
             count, typed = within("A number of NPCs", counted[0], 1, MOST_FIGHTERS), counted[1]
         if not names.matches(typed, known, _name) and names.matches(typed.rstrip("sS"), known, _name):
             typed = typed.rstrip("sS")
-        wanted.append((pick_sheet(game, typed, command.characters), count))
+        wanted.append((pick_sheet(game, typed, own), count))
     return wanted

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from rules import commands as c
 from rules.characters import Character
 from rules.engine import roster, sides, taking_up
+from rules.engine.npcs import adding, size_of
 from rules.engine.sheet_choice import sheets_wanted
 from rules.errors import Refusal, quote, within
 from rules.frozen import replace
@@ -12,20 +12,21 @@ from rules.game import GameFight
 from rules.games import fight_of
 from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, State
 from rules.queries.secrecy import Secrecy
+from rules.templates import Saved
 
 USUAL_FIGHTS, MOST_FIGHTS = 200, 5000
 
 
 class Against(NamedTuple):
-    """A sheet of which more and more come."""
+    """A sheet or a squad, of which more and more come."""
 
-    sheet: Character
+    sheet: Saved
     party: str  # the side that they come against
     most: int  # that there is room for
 
     def added_to(self, state: State, count: int) -> State:
         fight, own = fight_of(state), (self.sheet,) if self.sheet.id else ()
-        roster.add_npcs(fight, c.AddNpc(sheet=self.sheet.name, count=count, characters=own))
+        roster.add_npcs(fight, adding(self.sheet.name, own, count))
         return fight.freeze()
 
 
@@ -42,10 +43,10 @@ def question_about(
     add: str | None = None,
     against: str | None = None,
     fights: int = USUAL_FIGHTS,
-    own: tuple[Character, ...] = (),
+    own: tuple[Saved, ...] = (),
     behind: tuple[Character, ...] = (),
 ) -> Question:
-    """`own` are the caller's characters, and `behind` the fighters', whose wounds a start would take up (C22)."""
+    """`own` are the caller's sheets, and `behind` the fighters', whose wounds a start would take up (C22)."""
     if secrecy.hides(*state.fighters):
         raise Refusal("A forecast would give away a secret NPC's figures, so only a GM can have one of this fight.")
     within("fights", fights, 1, MOST_FIGHTS)
@@ -55,7 +56,7 @@ def question_about(
     if fight.phase == "gathering":
         taking_up.take_up_all(fight, behind)
     if add is not None:
-        roster.add_npcs(fight, c.AddNpc(sheet=add, characters=own))
+        roster.add_npcs(fight, adding(add, own))
     if against is not None:
         return Question(fight.freeze(), fights, _against(fight, against, own))
     if sides.is_decided(fight):
@@ -73,8 +74,8 @@ def _forget_secret_durations(fight: GameFight) -> None:
         fight.update(fighter, modifiers=tuple(known))
 
 
-def _against(fight: GameFight, typed: str, own: tuple[Character, ...]) -> Against:
-    (sheet, count), *more = sheets_wanted(fight.game, c.AddNpc(sheet=typed, characters=own))
+def _against(fight: GameFight, typed: str, own: tuple[Saved, ...]) -> Against:
+    (sheet, count), *more = sheets_wanted(fight.game, adding(typed, own))
     if more or count > 1:
         raise Refusal(f"against: takes one sheet, and tries 1, 2, 3… of it. Put a list like {quote(typed)} in add:.")
     standing = fight.still_fighting()
@@ -82,7 +83,9 @@ def _against(fight: GameFight, typed: str, own: tuple[Character, ...]) -> Agains
     parties += [PLAYERS for each in standing if each.side == PLAYERS]
     if not parties:
         raise Refusal("against: needs a party that can fight, and there is none. Players join with /join.")
-    room = MOST_FIGHTERS - len(fight.fighters)
+    room = (MOST_FIGHTERS - len(fight.fighters)) // size_of(sheet)
     against = Against(sheet, PLAYERS if PLAYERS in parties else parties[0], room)
-    against.added_to(fight.freeze(), max(1, room))  # refuses if there is no room, or no name for the last of them
+    # This refuses if there is no room, or no name for the last of them.
+    if sides.is_decided(fight_of(against.added_to(fight.freeze(), max(1, room)))):
+        raise Refusal(f"All of {sheet.name} are on the party's own side. For allies, use add:.")
     return against

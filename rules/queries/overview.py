@@ -9,7 +9,8 @@ from rules.engine import defenses, exchanges, sides, who
 from rules.events import Event
 from rules.frozen import replace
 from rules.game import Game, GameFight, Health
-from rules.model import Action, Exchange, Fighter, Modifier, Orders
+from rules.model import Action, Exchange, Fighter, Modifier
+from rules.orders import Orders
 from rules.plans import Defense
 from rules.terms import (
     ConditionList,

@@ -10,7 +10,8 @@ from rules.events import Event
 from rules.frozen import replace
 from rules.game import GameFight
 from rules.games import GAMES
-from rules.model import Fighter, Orders, State
+from rules.model import Fighter, State
+from rules.orders import Orders
 from rules.tactics.usual import TACTICS
 
 MOST_TURNS = 40

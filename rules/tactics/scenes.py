@@ -10,7 +10,8 @@ from rules.frozen import replace
 from rules.game import GameFight
 from rules.games import GAMES, fight_of
 from rules.likeness import Likeness
-from rules.model import OPPONENTS, PLAYERS, WHOLE, Action, Exchange, Fighter, Hold, Orders, State
+from rules.model import OPPONENTS, PLAYERS, WHOLE, Action, Exchange, Fighter, Hold, State
+from rules.orders import Orders
 from rules.terms import GameId
 
 ATTACKER, TARGET, BYSTANDER = 1, 2, 3

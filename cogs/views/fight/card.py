@@ -151,7 +151,9 @@ def npcs_enter(entry: Entry) -> Post:
     own, _ = _parts(entry)
     joined = [event for event in own if isinstance(event, e.Joined)]
     names = listing((safe(entry.names[event.fighter]) for event in joined), "and", most=8)
-    side = f", on the side {safe(joined[0].side)}" if joined[0].side else ""
+    side = (
+        f", on the side {safe(joined[0].side)}" if joined[0].side and len({each.side for each in joined}) == 1 else ""
+    )
     surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in own)
     return _with_run(f"{names} enter{'s' * (len(joined) == 1)} the encounter{side}{surprised}.", entry)
 

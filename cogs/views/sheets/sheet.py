@@ -1,5 +1,6 @@
 """Saved characters."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ from rules.campaign.wounds import is_dead
 from rules.characters import Character, Sheet
 from rules.game import Game
 from rules.games import GAMES
+from rules.templates import Saved, Squad
 
 
 def sheet_lines(game: Game, sheet: Sheet) -> list[str]:
@@ -103,16 +105,23 @@ def healing_card(entry: Entry, *, in_a_fight: bool) -> Post:
     return replace(shown, text=f"{safe(name_of(entry.by))}'s character {shown.text}{note * in_a_fight}")
 
 
-def character_list(characters: Sequence[Character], page: int, page_size: int = 40) -> Post:
-    if not characters:
+def squad_summary(squad: Squad) -> str:
+    return f"squad of {len(squad.members)} · {GAMES[squad.game].title}"
+
+
+def _in_a_list(saved: Saved) -> str:
+    if isinstance(saved, Squad):
+        return squad_summary(saved)
+    return GAMES[saved.game].title + (" · dead" if is_dead(saved) else " · hurt" * bool(saved.damage))
+
+
+def character_list(owned: Sequence[Saved], page: int, page_size: int = 40) -> Post:
+    if not owned:
         return Post("You have no characters in this server. Use /character create or /character import.")
-    last = (len(characters) - 1) // page_size
+    last = (len(owned) - 1) // page_size
     page = min(page, last)
-    lines = [
-        f"**{safe(each.name)}** · {GAMES[each.game].title}"
-        + (" · dead" if is_dead(each) else " · hurt" * bool(each.damage))
-        for each in characters[page * page_size : (page + 1) * page_size]
-    ]
-    embed = post.embed(f"You have {counted(len(characters), 'character')}", as_many_as_fit(lines, post.DESCRIPTION))
+    lines = [f"**{safe(each.name)}** · {_in_a_list(each)}" for each in owned[page * page_size : (page + 1) * page_size]]
+    kinds = Counter("squad" if isinstance(each, Squad) else "character" for each in owned)
+    title = f"You have {' and '.join(counted(count, kind) for kind, count in kinds.items())}"
     more = post.button(f"Next page ({page + 1} of {last + 1})", "characters", (page + 1) % (last + 1))
-    return Post(embed=embed, controls=[more] if last else [])
+    return Post(embed=post.embed(title, as_many_as_fit(lines, post.DESCRIPTION)), controls=[more] if last else [])
