@@ -67,7 +67,6 @@ class FighterChanges(TypedDict, total=False):
     unconscious: bool
     dead: bool
     orders: Orders
-    landed: int
     last_attack: Attack
     last_attack_turn: int
     side: str
@@ -203,9 +202,6 @@ class Fight(Generic[F, X]):
     def give_verdict(self, exchange: X, *, landed: bool, backfired: bool = False, countered: bool = False) -> None:
         """An attack backfires if it hurts or floors the attacker, and is countered if the target brought that about."""
         self.emit(Verdict(landed, backfired or countered, fighter=exchange.attacker, other=exchange.target))
-        if landed or countered:
-            winner = self[exchange.attacker if landed else exchange.target]
-            self.update(winner, landed=winner.landed + 1)
 
     # Sides
 

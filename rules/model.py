@@ -75,7 +75,6 @@ class Fighter(Value, frozen=True, kw_only=True):
     unconscious: bool = False
     dead: bool = False
     orders: Orders = Orders()
-    landed: int = 0
     last_attack: Attack | None = None
     last_attack_turn: int | None = None
     side: SideName = PLAYERS
@@ -123,7 +122,6 @@ class Departure(Value, frozen=True, kw_only=True):
     came_with: CameWith = CameWith()
     damage: Mapping[Place, int]
     dead: bool
-    landed: int = 0
     turn: int | None  # when they walked out; None if a GM removed them
     side: SideName = PLAYERS
     karma_spent: int = 0

@@ -48,7 +48,7 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     async def gm(self, interaction: discord.Interaction, user: discord.User, remove: bool = False) -> None:
         await handle(interaction, _name_gm, user, remove)
 
-    @app_commands.command(description="GM or Manage Server: end the encounter for good, and post its summary")
+    @app_commands.command(description="GM or Manage Server: end the encounter for good, and post its recap")
     async def close(self, interaction: discord.Interaction) -> None:
         await handle(interaction, ask_to_close)
 

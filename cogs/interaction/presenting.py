@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from bot.encounters.aftermath import aftermath_of
 from bot.store.records import Outcome
 from cogs.interaction.call import Call
 from cogs.messages.placing import Placing
 from cogs.views.fight import card, opening
+from cogs.views.fight.closing import closing
 from cogs.views.fight.results import result_of
 from cogs.views.fight.waiting_card import own_wait, waiting_card_off_the_loop
 from cogs.views.post import Post
@@ -30,6 +32,8 @@ async def present(result: Committed) -> None:
         await present_wait(result, waiting)
     elif isinstance(command, c.Open):
         await show.opening(opening.opening(encounter))
+    elif isinstance(command, c.Close):
+        await show.result(closing(encounter, *await aftermath_of(call.bot.database, encounter)).numbered(entry.n))
     elif isinstance(command, c.GiveOrders):
         await call.reply_privately(card.orders_given(entry, encounter.secrecy(call.user)))
         await _present_run(result)

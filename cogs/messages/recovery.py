@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import discord
 
 from bot.encounters import reading
+from bot.encounters.aftermath import aftermath_of
 from bot.store.database import Database
 from bot.store.records import Encounter, Entry
 from cogs.messages.cards import Cards
 from cogs.messages.ledger import Ledger
 from cogs.views import post
 from cogs.views.fight import card
+from cogs.views.fight.closing import closing
 from cogs.views.fight.results import missed
 from cogs.views.fight.waiting_card import own_wait
+from rules.commands import Close
 from rules.events import Undone
 from rules.record.fairness import RESTORED_LINE
 
@@ -24,6 +27,7 @@ async def recover(ledger: Ledger, cards: Cards, entries: Sequence[Entry], databa
     encounter = ledger.encounter
     undos = [(entry, event.entry) for entry in entries for event in entry.events if isinstance(event, Undone)]
     undone = [(entry, await database.read(reading.taken_back, encounter, n)) for entry, n in undos]
+    recap = None if encounter.is_open else closing(encounter, *await aftermath_of(database, encounter))
     seen = await ledger.channel.latest_messages()
     if not ledger.is_settled_at(encounter):
         return False
@@ -40,7 +44,8 @@ async def recover(ledger: Ledger, cards: Cards, entries: Sequence[Entry], databa
     ledger.unsaved_cards |= numbered
     for entry in entries:
         has_card = not had_cards.isdisjoint(card.exchanges_settled(entry)) or entry.n in dict(numbered)
-        result = missed(entry, encounter, has_card=has_card)
+        is_closing = entry.line.verb == Close.slash
+        result = recap.numbered(entry.n) if recap and is_closing else missed(entry, encounter, has_card=has_card)
         if result and not any(_shows(message, entry, result) for message in seen):
             cards.owed[entry.n] = result
     for message in surplus:

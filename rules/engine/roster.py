@@ -83,7 +83,6 @@ def _newcomer(
         came_with=returning.came_with,
         damage=returning.damage,
         dead=returning.dead,
-        landed=returning.landed,
         karma_spent=returning.karma_spent,
     )
 
@@ -211,13 +210,12 @@ def _depart(fight: GameFight, fighter: Fighter, turn: int | None) -> None:
             came_with=fighter.came_with,
             damage=fighter.damage,
             dead=fighter.dead,
-            landed=fighter.landed,
             turn=turn,
             side=fighter.side,
             karma_spent=fighter.karma_spent,
             beaten=beaten,
         )
     )
-    # NPCs are remembered only for the summary, and the state must not grow without end.
+    # NPCs are remembered only for the question at closing, and the state must not grow without end.
     if len(former := [gone for gone in fight.departed if gone.owner is None]) > MOST_FIGHTERS:
         fight.departed.remove(former[0])

@@ -26,6 +26,12 @@ def winner(fight: GameFight) -> str | None:
     return left.pop() if len(left) == 1 and fight.has_sides else None
 
 
+def victor(fight: GameFight) -> str | None:
+    """The side that has won or, where it was everybody against everybody, the fighter."""
+    left = fight.still_fighting()
+    return winner(fight) or (left[0].name if len(left) == 1 else None)
+
+
 def is_decided(fight: GameFight) -> bool:
     """Whether those who are still fighting have no enemy among them (C33)."""
     left = fight.still_fighting()

@@ -53,7 +53,6 @@ class FighterView:
     holds: list[HoldView]  # those on this fighter
     wound: str
     damage: Mapping[Place, int]
-    landed: int
     figures: Figures | None
     side: str = ""
     note: str = ""
@@ -109,7 +108,6 @@ def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
         holds=[HoldView(hold.by, hold.kind, hold.parts, hold.amount) for hold in fight.holds_on(fighter)],
         wound=health.level,
         damage=fighter.damage,
-        landed=fighter.landed,
         figures=Figures(fighter.sheet, weapon.name if weapon else None, health, orders, lowered, fighter.modifiers),
         side=fighter.side,
         note=fighter.note,

@@ -1,7 +1,7 @@
 """Which view shows a committed command."""
 
 from bot.store.records import Encounter, Entry
-from cogs.views.fight import card, closing
+from cogs.views.fight import card
 from cogs.views.fight.seeds import hash_in_small_print, restored_notice
 from cogs.views.fight.waiting_card import own_wait
 from cogs.views.post import Post
@@ -11,8 +11,6 @@ from rules.record.fairness import RESTORED_LINE
 
 def result_of(entry: Entry, encounter: Encounter) -> Post:
     match entry.line.verb:
-        case c.Close.slash:
-            return closing.closing(encounter).numbered(entry.n)
         case c.AddNpc.slash:
             return card.npcs_enter(entry)
         case c.Join.slash:

@@ -56,8 +56,7 @@ def _why_orders_are_not_playing(fight: GameFight) -> str:
 
 
 def _who_has_won(fight: GameFight) -> str:
-    left = fight.still_fighting()
-    winner = sides.winner(fight) or (left[0].name if left else None)
+    winner = sides.victor(fight)
     return f"The fight is decided: {f'**{safe(winner)}**' if winner else 'nobody has'} won.\n"
 
 

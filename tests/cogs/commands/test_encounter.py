@@ -13,11 +13,7 @@ async def test_c1_c2_from_nothing_to_the_summary(table):
     await table.do("ann /kick target:rat aimed:head | d20 2 9", "gm /gm condition target:Rat condition:dead")
     await table.refused("ann /encounter close", "Only a GM")
     said = await table.do("gm /encounter close", "gm [Close encounter]")
-    assert "It lasted 2 turns" in said
-    assert (table.field("Players: 1 of 1 standing"), table.field("Opponents: 0 of 1 standing")) == (
-        "ann: unhurt, landed 1 blow",
-        "Rat: dead, slight wound (in all 8/40), landed 0 blows",
-    )
+    assert "The barn is over" in said and "Players won in 1 turn. Still standing: ann.\nDown: Rat (dead)." in said
     assert not table.channel().pinned_messages() and not table.with_button("Act")
     assert not any(message.components for message in table.public())
 
@@ -160,6 +156,8 @@ async def test_clearing_the_beaten_away_changes_neither_who_won_nor_who_fell(tab
     await table.do("gm /npc remove target:Novice*")
     assert "The fight is decided: Players won" in as_read(table.with_button("Pass")[-1].content)
     assert "Players 2 and Opponents 0" in await table.do("gm /encounter close")
-    assert "The last side standing: Players." in await table.do("gm [Close encounter]")
-    assert table.field("Opponents: 0 of 2") == "Novice 1: dead, landed 0 blows\nNovice 2: out, landed 0 blows"
-    assert table.field("Left") == "Novice 3: unhurt, landed 0 blows"
+    said = await table.do("gm [Close encounter]")
+    assert (
+        "Players won in 1 turn" in said
+        and "Down: Novice 1 (dead).\nOut of the fight: Novice 2. Left: Novice 3." in said
+    )

@@ -10,6 +10,7 @@ from cogs.views.text import clip, safe
 from cogs.views.words.narration import describe
 from rules import events
 from rules.games import GAMES, fight_of
+from rules.queries.highlights import Highlights
 from rules.record.transcript import transcribe
 from tests.support.random_play import accepted_steps
 from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, labels
@@ -208,7 +209,7 @@ async def test_fifty_hurt_fighters_with_the_worst_names_fit_every_view(table, se
     await table.do("gm /encounter start", "gm /gm turn", "gm /board", any_dice=True)
     assert table.board().count("*" * 29) >= 48
     await table.do("gm /history show", "gm [Act]", "gm {More fighters}", "gm /encounter close", "gm [Close encounter]")
-    assert table.said.count("landed 0 blows") == 50
+    assert "and 44 more" in table.said
 
 
 def test_every_event_can_be_told():
@@ -219,16 +220,17 @@ def test_every_event_can_be_told():
 @pytest.mark.property
 @pytest.mark.parametrize("game", GAMES)
 def test_whatever_happens_can_be_drawn(game):
-    names = {}
+    names, highlights = {}, Highlights()
     for before, command, state, happened, rolls in accepted_steps(game, 1, 1500):
         names |= {fighter.id: fighter.name for fighter in state.fighters}
         entry = Entry(1, 1, 0, None, transcribe(fight_of(before), command, happened), tuple(rolls), happened, names)
         stored = Encounter(1, 1, 1, "Fight", b"seed", Tracking(gms=(1,)), state)
+        highlights.note(happened, names)
         posts = [
             card.entry_card(entry),
             card.summary(entry),
             board.board(stored),
-            closing.closing(stored),
+            closing.closing(stored, highlights, ()),
             turn_card(stored),
         ]
         posts += [card.settled_card(entry, each) for each in {event.exchange for event in happened if event.recap}]

@@ -2,6 +2,7 @@ import pytest
 
 from rules.engine import defenses
 from rules.errors import Refusal
+from rules.events import Verdict
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, ballistic, impact
 from rules.shadowrun.model import Staged
 from rules.shadowrun.model import Tested as Rolled
@@ -192,7 +193,7 @@ def test_s11_full_attack():
 )
 def test_s12_only_a_counter_attack_hurts(defense, tn, more, damage):
     bout = shadowrun().play("van /strike target:Scum", f"scum /defend defense:{defense} | d6 {ones(5)} 5 5 1 {more}")
-    assert (made(bout)[1], bout["Van"].damage, bout["Scum"].landed) == ((3, tn), damage, len(damage))
+    assert (made(bout)[1], bout["Van"].damage, bout.all(Verdict)[0].backfired) == ((3, tn), damage, bool(damage))
 
 
 def test_s13_two_simple_maneuvers_or_one_complex_against_each_action():
@@ -260,7 +261,7 @@ def test_s16_ties(attack, more, lands):
     bout = shadowrun(NO_KNOCKDOWN).play(
         f"van /{attack} target:Scum", f"scum /defend defense:counter | d6 4 {ones(4)} 4 1 1 {more}"
     )
-    assert (bout["Van"].landed, bout["Scum"].landed) == (lands, 0)
+    assert [(each.landed, each.backfired) for each in bout.all(Verdict)] == [(lands, False)]
 
 
 @pytest.mark.parametrize(

@@ -237,7 +237,7 @@ def test_t17_a_throw(landing, damage):
     bout = twilight(ann={"con": 7, "armor": "flak jacket"}).play("ann /grapple target:Bob | d20 2")
     bout.play(f"bob /throw target:Ann | d20 5 5 {landing}, d10 4")
     assert (bout["Ann"].damage, bout.conditions("Ann"), bout.holds("Bob")) == ({"chest": damage}, ["prone"], [])
-    assert (bout["Bob"].damage, bout["Bob"].landed) == ({}, 1)
+    assert bout["Bob"].damage == {}
 
 
 @pytest.mark.parametrize(
