@@ -28,6 +28,18 @@ class WoundAges(Struct, frozen=True, omit_defaults=True):
     died_in: int = 0
 
 
+class HealingStep(Struct, frozen=True, omit_defaults=True):
+    """What a wound does next at rest (C37)."""
+
+    minutes: int
+    leaves: int
+    spent: int = 0
+
+    @property
+    def to_go(self) -> int:
+        return self.minutes - self.spent
+
+
 class Character(Struct, frozen=True, omit_defaults=True):
     game: GameId
     name: str
@@ -37,6 +49,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     dead: bool = False
     ages: WoundAges = WoundAges()
     karma_order: KarmaOrder | None = None  # which it keeps from fight to fight (S32)
+    unfinished: Mapping[Place, HealingStep] = {}  # as the last rest left them
 
 
 class Item(Protocol):

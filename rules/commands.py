@@ -208,6 +208,16 @@ class HealCharacter(Command, frozen=True):
     track: Track | None = None
 
 
+class HealParty(HealCharacter, frozen=True):
+    slash = "party heal"
+
+
+class RestParty(Command, frozen=True):
+    slash = "party rest"
+    time: str
+    sheet: str | None = None
+
+
 class SetCondition(GmCommand, frozen=True):
     slash = "gm condition"
     group_option = "target"

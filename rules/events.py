@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import NODEFAULT, Struct, field, structs
 
+from rules.characters import HealingStep
 from rules.names import Keyword
 from rules.orders import Orders
 from rules.terms import (
@@ -295,6 +296,22 @@ class Healed(Noticed, frozen=True):
     how: Public[Literal["gm", "fresh", "rest"]] = "gm"
     revived: bool = False
     character: Typed = field(default="", name="words")
+    owner: int = 0  # as in `Rested`, if a GM healed the party
+
+
+NoRest = Literal["unhurt", "dying", "dead"]
+
+
+class Rested(Event, frozen=True):
+    """One of a party. Its name is erased with `owner`, a participant of the channel, and not with the entry's GM."""
+
+    minutes: int
+    before: Mapping[Place, int] = {}
+    after: Mapping[Place, int] = {}
+    unfinished: Mapping[Place, HealingStep] = {}
+    passed_over: NoRest | None = None
+    character: Typed = field(default="", name="words")
+    owner: int = 0
 
 
 class StruckFromOutside(Noticed, frozen=True):

@@ -6,8 +6,9 @@ from functools import cached_property
 from math import inf
 from typing import Generic, NamedTuple
 
-from rules.characters import S, Sheet, SheetRules
+from rules.characters import HealingStep, S, Sheet, SheetRules
 from rules.commands import Act, Answer, Attack, Check, Defend, Escape, Hit
+from rules.dice import Dice
 from rules.events import Event
 from rules.fight import ConditionRules, Fight
 from rules.likeness import Likeness
@@ -135,6 +136,13 @@ class WoundRules(Generic[F, X]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class RestRules(Generic[F]):
+    queues: tuple[tuple[Place, ...], ...]  # they heal side by side, and the places of each in turn
+    # Given the step that an earlier rest began there, if any. It comes with its working.
+    step: Callable[[F, Place, HealingStep | None, Dice], tuple[HealingStep, list[Event]]]
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlainPlay(Generic[F, X]):
     """A game's part of C27 and of `auto` orders."""
 
@@ -172,6 +180,7 @@ class GameOf(Generic[F, X, S]):
     actions: ActionRules[F, X]
     conditions: ConditionRules[F, X]
     wounds: WoundRules[F, X]
+    rest: RestRules[F]
     plain: PlainPlay[F, X]
     smart: SmartPlay[F, X]
 

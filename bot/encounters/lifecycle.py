@@ -8,7 +8,7 @@ from bot.encounters.permissions import require_gm_or_manager
 from bot.encounters.playing import play
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import handed_over
-from bot.store import characters, encounters, history
+from bot.store import characters, encounters, history, parties
 from bot.store.records import MadeFor, Outcome, Tracking
 from rules import commands as c
 from rules import events as e
@@ -78,5 +78,6 @@ def close(transaction: Transaction, made_for: MadeFor, *, reveal: bool = False) 
     if reveal:
         revealing.require_may_reveal(before, transaction.origin)
         after, events = revealing.revealed(after), [*events, e.Revealed()]
-    characters.write_back_wounds(transaction.db, kept_at_closing(before.state))
+    characters.write_back_wounds(transaction.db, kept := kept_at_closing(before.state))
+    parties.form(transaction.db, before.tracking.gms, kept)
     return transaction.commit(command, before, after, Line(command.verb), events)

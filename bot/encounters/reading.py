@@ -11,10 +11,11 @@ from typing import NamedTuple
 from bot.store import encounters, history
 from bot.store.records import Encounter, Entry, Posted, Tracking
 from rules import frozen
-from rules.commands import HealCharacter
+from rules.commands import HealCharacter, HealParty, RestParty
 from rules.queries.secrecy import Secrecy
 
 _MOST_RECENT = 200
+_NO_PART_OF_A_FIGHT = ("roll", HealCharacter.slash, HealParty.slash, RestParty.slash)
 
 
 def _trackings(db: Connection) -> Callable[[int | None], Tracking]:
@@ -78,12 +79,12 @@ def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry
 
 
 def unshown(db: Connection, posted: Mapping[int, Posted]) -> dict[int, list[Entry]]:
-    """By encounter, its commands that may never have reached the channel. A roll or a rest is no part of the fight."""
+    """By encounter, its commands that may never have reached the channel."""
     found = {}
     for encounter, channel in encounters.channels_with_messages(db):
         if (shown := posted[encounter].shown) is not None:
             since = islice(history.walk(db, history.Filter(channel, encounter), shown, forward=True), _MOST_RECENT)
-            if entries := [each for each in since if each.line.verb not in ("roll", HealCharacter.slash)]:
+            if entries := [each for each in since if each.line.verb not in _NO_PART_OF_A_FIGHT]:
                 found[encounter] = entries
     return found
 

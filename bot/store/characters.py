@@ -1,4 +1,4 @@
-"""Users' characters and house rules. Every query names the owner, so nobody reaches another's."""
+"""Users' characters and house rules. Queries name the owner, so only a party reaches another's."""
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,13 +11,13 @@ from bot.store import encounters
 from bot.store.errors import UNREADABLE
 from bot.store.records import Encounter
 from rules.campaign.wounds import after_encounter
-from rules.characters import Character, WoundAges
+from rules.characters import Character, HealingStep, WoundAges
 from rules.errors import Refusal
 from rules.games import GAMES
 from rules.model import Departure, Fighter, State
 from rules.names import fold
 from rules.record import codec
-from rules.terms import KARMA_ORDERS, GameId, among
+from rules.terms import KARMA_ORDERS, GameId, Place, among
 
 MOST_CHARACTERS = 200
 _GONE = "That character no longer exists. /character list shows yours."
@@ -54,24 +54,32 @@ class Unfinished(Struct, frozen=True, omit_defaults=True):
 
 
 _DRAFTS: json.Decoder[list[Character] | Unfinished] = json.Decoder(list[Character] | Unfinished)
+STEPS = json.Decoder(dict[Place, HealingStep])
 
 
 def owned(db: Connection, owner: Owner) -> tuple[Character, ...]:
     return _characters(db, "user = ? AND guild = ? ORDER BY key, game", owner)
 
 
-def _characters(db: Connection, test: str, values: tuple[int | None, ...]) -> tuple[Character, ...]:
+def _characters(db: Connection, test: str, values: tuple[int | str | None, ...]) -> tuple[Character, ...]:
     rows = db.execute(
-        f"SELECT game, name, sheet, id, damage, dead, wound_ages, karma_order FROM characters WHERE {test}", values
+        f"SELECT game, name, sheet, id, damage, dead, wound_ages, karma_order, unfinished FROM characters WHERE {test}",
+        values,
     )
     found = []
-    for game, name, sheet, id_, damage, dead, ages, karma_order in rows:
+    for game, name, sheet, id_, damage, dead, ages, karma_order, unfinished in rows:
         try:
             wounds = (json.decode(damage), bool(dead), json.decode(ages, type=WoundAges))
-            found.append(Character(game, name, json.decode(sheet), id_, *wounds, among(karma_order, KARMA_ORDERS)))
+            kept = (among(karma_order, KARMA_ORDERS), STEPS.decode(unfinished))
+            found.append(Character(game, name, json.decode(sheet), id_, *wounds, *kept))
         except UNREADABLE:
             log.error("Character %d is damaged, and is left out: run `haymaker check`", id_)
     return tuple(found)
+
+
+def with_ids(db: Connection, ids: Iterable[int | None]) -> tuple[Character, ...]:
+    """Whoever owns them: this is for `parties` alone."""
+    return _characters(db, "id IN (SELECT value FROM json_each(?))", (str(list(ids)),))
 
 
 def by_id(db: Connection, owner: Owner, character: int | None) -> Character:
@@ -182,8 +190,10 @@ def write_back_wounds(db: Connection, fighters: Iterable[Fighter | Departure]) -
 
 
 def save_wounds(db: Connection, character: Character) -> None:
-    values = (codec.encode(character.damage), character.dead, codec.encode(character.ages), character.id)
-    db.execute("UPDATE characters SET damage = ?, dead = ?, wound_ages = ? WHERE id = ?", values)
+    db.execute(
+        "UPDATE characters SET damage = ?, wound_ages = ?, unfinished = ?, dead = ? WHERE id = ?",
+        (*map(codec.encode, (character.damage, character.ages, character.unfinished)), character.dead, character.id),
+    )
 
 
 def keep_karma_orders(db: Connection, before: State, after: State) -> None:

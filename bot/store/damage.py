@@ -7,10 +7,10 @@ from sqlite3 import Connection
 from msgspec import Struct, json, structs
 
 from bot.store import encounters, history, squads
-from bot.store.characters import Unfinished
+from bot.store.characters import STEPS, Unfinished
 from bot.store.errors import UNREADABLE, DamagedEncounter
 from bot.store.records import Posted
-from rules.characters import Character
+from rules.characters import Character, WoundAges
 from rules.games import GAMES, fight_of
 from rules.model import State
 from rules.queries import overview
@@ -73,12 +73,19 @@ def everywhere(db: Connection) -> Iterator[str]:
         for n, events in db.execute("SELECT n, events FROM entries WHERE channel = ? ORDER BY n", (channel,)):
             if n in damaged or _has_strange_keys(json.decode(events), codec.decode_events(events)):
                 yield f"entry #{n} of channel {channel}"
-    for user, name, *row in db.execute("SELECT user, name, game, sheet, damage FROM characters"):
+    for user, name, *row in db.execute(
+        "SELECT user, name, game, sheet, damage, wound_ages, unfinished FROM characters"
+    ):
         if not _holds(partial(_is_sound_character, *row)):
             yield f"the character {name!r} of user {user}"
     for user, name, *row in db.execute("SELECT user, name, game, members FROM squads"):
         if not _holds(partial(_is_sound_squad, *row)):
             yield f"the squad {name!r} of user {user}"
+    for (user,) in db.execute(
+        """SELECT DISTINCT p.user FROM parties p
+           WHERE NOT EXISTS (SELECT 1 FROM characters c WHERE c.id = p.character AND c.guild = p.guild)"""
+    ):
+        yield f"the party of user {user}"
     for user, draft in db.execute("SELECT user, characters FROM drafts"):
         if not _holds(partial(json.decode, draft, type=list[Character] | Unfinished)):
             yield f"an unfinished import of user {user}"
@@ -120,6 +127,9 @@ def _is_sound_squad(game: GameId, data: bytes) -> bool:
     )
 
 
-def _is_sound_character(game: GameId, sheet: bytes, wounds: bytes) -> bool:
-    json.decode(wounds, type=dict[Place, int])
+def _is_sound_character(game: GameId, sheet: bytes, wounds: bytes, ages: bytes, steps: bytes) -> bool:
+    damage = json.decode(wounds, type=dict[Place, int])
+    json.decode(ages, type=WoundAges)
+    if not all(step.to_go > 0 and 0 <= step.leaves <= damage[place] for place, step in STEPS.decode(steps).items()):
+        return False
     return bool(GAMES[game].sheets.build(json.decode(sheet, type=dict[str, int | str])))

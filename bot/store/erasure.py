@@ -7,7 +7,7 @@ from bot.store import traces
 
 KEPT_FOR_DAYS = 30
 _KEPT_FOR_SECONDS = KEPT_FOR_DAYS * 86_400
-OWNED_BY_USERS = ("characters", "squads", "drafts", "import_reports", "house_rules")
+OWNED_BY_USERS = ("characters", "squads", "parties", "drafts", "import_reports", "house_rules")
 
 
 def erase_channel(db: Connection, channel: int) -> None:

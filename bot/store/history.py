@@ -69,7 +69,7 @@ def reserve(db: Connection, origin: Origin) -> Slot:
     return Slot((last or 0) + 1, participant)
 
 
-def enrol(db: Connection, channel: int, user: int, name: str) -> int:
+def enrol(db: Connection, channel: int, user: int, name: str | None) -> int:
     rows = db.execute(
         "INSERT INTO participants (channel, user, name) VALUES (?, ?, ?)"
         " ON CONFLICT (user, channel) DO UPDATE SET name = name RETURNING id",

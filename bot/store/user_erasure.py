@@ -24,6 +24,7 @@ from rules.record.erasure import (
     mention_of,
     sides_named,
     typed_words,
+    without_characters_of,
     without_mentions,
     without_repeats,
 )
@@ -99,6 +100,8 @@ def _erase_from_channel(db: Connection, user: int, channel: int) -> Encounter | 
     marked: defaultdict[int, Marks] = defaultdict(Marks)
     _erase_names(db, values, marked)
     _erase_own_entries(db, values, marked)
+    if row:
+        _erase_party_members(db, values)
     for encounter_id, marks in marked.items():
         _erase_repeats(db, channel, encounter_id, marks)
     _erase_mentions(db, values, marked)
@@ -156,6 +159,19 @@ def _erase_own_entries(db: Connection, values: Mapping[str, int], marked: defaul
                 marked[encounter].sides.add(side)
         _rewrite(db, values["channel"], n, erased_line(line), map(erased_event, events))
     db.execute("UPDATE entries SET user_name = NULL WHERE participant = :participant", values)
+
+
+def _erase_party_members(db: Connection, values: Mapping[str, int]) -> None:
+    """Their characters' names, from the entries in which a GM healed or rested them."""
+    rows = db.execute(
+        """SELECT n, line, events FROM entries WHERE channel = :channel AND ruling
+           AND CAST(line AS TEXT) LIKE '["party %' """,
+        values,
+    ).fetchall()
+    for n, line, stored_events in rows:
+        events = codec.decode_events(stored_events)
+        if (erased := without_characters_of(values["participant"], events)) != events:
+            _rewrite(db, values["channel"], n, erased_line(history.LINE.decode(line)), erased)
 
 
 def _first_namers(db: Connection, channel: int, encounter: int) -> dict[str, int]:

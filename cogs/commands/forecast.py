@@ -4,22 +4,31 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.store import characters, squads
+from bot.store import characters, encounters, parties, squads
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.options import options
 from cogs.interaction.routes import route
 from cogs.views.reports.forecast import forecast_post
+from rules.errors import Refusal
+from rules.forecast.party import gathered, party_to_forecast
 from rules.forecast.question import MOST_FIGHTS, USUAL_FIGHTS, question_about
+from rules.games import GAMES
+from rules.model import State
+from rules.queries.secrecy import PUBLIC
+from rules.terms import GameId
 
 
 class Forecasts(commands.Cog):
-    @app_commands.command(description="Play this fight many times, in private, to see who would win")
+    @app_commands.command(
+        description="Play this fight, or one of your party, many times in private, to see who would win"
+    )
     @options(
         add=("More NPCs, for the forecast alone: a squad, or a list such as 3 ganger, troll", suggestions.sheet_list),
         against=("One sheet or squad, of which to try 1, 2, 3… and find an even fight", suggestions.sheet_or_squad),
         fights=f"How many to play each way (1 to {MOST_FIGHTS:,}; usually {USUAL_FIGHTS})",
+        rules="With no encounter, for a party that has both games: which of them",
     )
     async def forecast(
         self,
@@ -27,22 +36,45 @@ class Forecasts(commands.Cog):
         add: str | None = None,
         against: str | None = None,
         fights: int = USUAL_FIGHTS,
+        rules: GameId | None = None,
     ) -> None:
-        await handle(interaction, _forecast, None, add, against, fights)
+        await handle(interaction, _forecast, None, add, against, fights, rules)
 
 
 @route("forecast")
 async def _tapped(call: Call, encounter_id: str) -> None:
-    await _forecast(call, MadeFor(int(encounter_id)), None, None, USUAL_FIGHTS)
+    await _forecast(call, MadeFor(int(encounter_id)), None, None, USUAL_FIGHTS, None)
 
 
-async def _forecast(call: Call, made_for: MadeFor | None, add: str | None, against: str | None, fights: int) -> None:
-    encounter, read, offload = await call.encounter(made_for), call.bot.database.read, call.bot.work.offload_quick
-    state, secrecy = encounter.state, encounter.secrecy(call.user)
+async def _forecast(
+    call: Call, made_for: MadeFor | None, add: str | None, against: str | None, fights: int, game: GameId | None
+) -> None:
+    read, offload = call.bot.database.read, call.bot.work.offload_quick
+    if made_for is not None or await read(encounters.open_id_in, call.channel) is not None:
+        encounter = await call.encounter(made_for)
+        title, state, secrecy = encounter.name, encounter.state, encounter.secrecy(call.user)
+        if game not in (None, state.game):
+            raise Refusal(
+                f"This channel's encounter is {encounter.fight.game.title}. Leave rules: out, or use another channel."
+            )
+    else:
+        title, state, secrecy = "the party", await _gathered_party(call, game), PUBLIC
+        if add is None and against is None:
+            example = GAMES[state.game].sheets.newcomer
+            raise Refusal(f"Say whom the party would meet: /forecast add:3 {example}, or /forecast against:{example}.")
     own, behind = await read(squads.with_characters, call.owner), await read(characters.behind, state.fighters)
     question = await offload(
         call.user,
         lambda: question_about(state, secrecy, add=add, against=against, fights=fights, own=own, behind=behind),
     )
     forecast = await call.bot.forecaster.answer(call.user, question)
-    await call.reply_privately(await offload(call.user, lambda: forecast_post(encounter.name, question, forecast)))
+    await call.reply_privately(await offload(call.user, lambda: forecast_post(title, question, forecast)))
+
+
+async def _gathered_party(call: Call, game: GameId | None) -> State:
+    if not (seen := await call.bot.database.read(parties.seen_by, call.owner)):
+        raise Refusal(f"{encounters.NO_ENCOUNTER} Without one, a forecast is of your party, and you have none yet.")
+    party = party_to_forecast(seen, game)
+    gm, game = call.owner._replace(user=party.gm), party.members[0].character.game
+    house_rules = await call.bot.database.read(characters.house_rules, gm, game)
+    return await call.bot.work.offload_quick(call.user, lambda: gathered(party, house_rules))

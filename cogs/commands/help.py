@@ -33,6 +33,7 @@ _GUIDES = [
     "modifier",
     "character",
     "healing",
+    "party",
     "gm",
     "post",
     "dice",

@@ -18,9 +18,9 @@ from cogs.views.text import counted, safe
 from rules.errors import listing
 
 _STORED = (
-    "Haymaker stores your characters, squads and house rules, and each channel's fights with their history: who gave "
-    "which command (Discord id and display name), when, with what text, and the dice. It cannot read your messages. "
-    "The data is in one file on its host's machine, and goes nowhere else.\n\n"
+    "Haymaker stores your characters, squads, party and house rules, and each channel's fights with their history: who "
+    "gave which command (Discord id and display name), when, with what text, and the dice. It cannot read your "
+    "messages. The data is in one file on its host's machine, and goes nowhere else.\n\n"
     f"It is kept until it is erased here, or until {erasure.KEPT_FOR_DAYS} days after its channel is deleted "
     "or the bot leaves the server."
 )
@@ -60,9 +60,9 @@ def _confirmation(question: str, route_name: Route) -> Post:
 @route("ask erase me")
 async def _ask_to_erase_user(call: Call) -> None:
     question = (
-        "Erase your characters, squads and house rules in every server, and from every history your id, mentions "
-        "of it, your name and what you typed? The dice stay. What others typed stays too, such as their notes and "
-        "labels, even if it has your name in it.\n\n"
+        "Erase your characters, squads, party and house rules in every server, and from every history your id, "
+        "mentions of it, your name and what you typed? The dice stay. What others typed stays too, such as their "
+        "notes and labels, even if it has your name in it.\n\n"
         "In open encounters, your fighters become nameless NPCs and you stop being a GM. Where you have left anything, "
         "the whole table loses /undo for all that came before."
     )

@@ -112,11 +112,14 @@ async def _present(result: presenting.Committed, invited: int | None, *, borrowe
         await call.update_private_reply(Post(f"You use {card.stock_sheet_hint(game.sheets.newcomer, game.id)}"))
     else:
         await call.acknowledge()
+    caller = encounter.state.fighters[0]
+    fresh = f" {safe(caller.name)} is out cold, but starts it unhurt." * bool(caller.came_with.healed)
     if invited is not None:
-        text = f"{safe(encounter.state.fighters[0].name)} challenges you. Tap **Join**, and then they tap **Start**."
+        text = f"{safe(caller.name)} challenges you. Tap **Join**, and then they tap **Start**."
+        text += f"\n-# A practice fight.{fresh}" * bool(fresh)
         await show.opening(replace(opening.opening(encounter, text), pings=[invited]))
         return
-    practice = "-# A practice fight, until /encounter close."
+    practice = f"-# A practice fight, until /encounter close.{fresh}"
     await show.board_first()
     if waiting := own_wait(entry, encounter):
         # The card of a wait is drawn again, and the hash has to stay.

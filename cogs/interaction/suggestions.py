@@ -12,7 +12,7 @@ import discord
 from discord.app_commands import Choice
 
 from bot.client import Haymaker
-from bot.store import characters, encounters, history, squads
+from bot.store import characters, encounters, history, parties, squads
 from bot.store.errors import StoreError
 from bot.store.records import Encounter
 from cogs.views.fight.board import state_of
@@ -21,10 +21,12 @@ from cogs.views.reports.exports import OUTSIDE
 from cogs.views.sheets.sheet import squad_summary
 from cogs.views.text import clip, counted, signed
 from rules import commands as c
+from rules.campaign.party import Party
 from rules.characters import Character
 from rules.engine import groups, sides, who
 from rules.engine.sheet_choice import sheets_on_offer
 from rules.errors import Refusal
+from rules.forecast.party import party_to_forecast
 from rules.game import Game
 from rules.games import GAMES
 from rules.names import HINT_SEPARATOR, fold, keyword
@@ -54,9 +56,16 @@ class Typing:
         return await self.bot.encounters.required_in(self.channel)
 
     async def game(self) -> Game:
-        """That of `/character create <game>`, or else of the channel."""
-        command = self.interaction.command
-        return GAMES[among(command.name if command else None, GAMES) or (await self.encounter()).state.game]
+        """That of `/character create <game>`, or else of the channel, or for a forecast that of the party."""
+        command = self.interaction.command.name if self.interaction.command else None
+        if command == "forecast" and not await self.bot.database.read(encounters.open_id_in, self.channel):
+            party = party_to_forecast(await self.parties(), among(self.option("rules"), GAMES))
+            return GAMES[party.members[0].character.game]
+        return GAMES[among(command, GAMES) or (await self.encounter()).state.game]
+
+    async def parties(self) -> list[Party]:
+        viewer = characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
+        return await self.bot.database.read(parties.seen_by, viewer)
 
     @property
     def owner(self) -> characters.Owner:

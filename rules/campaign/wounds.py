@@ -34,15 +34,28 @@ def _minus(damage: Damage, less: Damage) -> Damage:
     return dict(Counter(damage) - Counter(less))
 
 
-def implied_for(character: Character) -> Implied:
+def as_fighter(character: Character) -> Fighter:
+    """A player's, so that a grade on the sheet does not give it an NPC's single track (T32)."""
     game = GAMES[character.game]
     sheet = game.sheets.build(character.values)
-    return game.conditions.implied(game.types.fighter(id=0, name=character.name, sheet=sheet, damage=character.damage))
+    return game.types.fighter(id=0, name=character.name, sheet=sheet, owner=0, damage=character.damage)
+
+
+def implied_for(character: Character) -> Implied:
+    return GAMES[character.game].conditions.implied(as_fighter(character))
 
 
 def is_dead(character: Character) -> bool:
     """Wounds from several encounters can add up to a death that none of them saw."""
     return character.dead or (bool(character.damage) and implied_for(character).dead)
+
+
+def _with_damage(character: Character, damage: Damage) -> Character:
+    """A wound that changes loses the step of healing that it had begun (C37)."""
+    kept = {
+        place: step for place, step in character.unfinished.items() if damage.get(place) == character.damage.get(place)
+    }
+    return replace(character, damage=damage, unfinished=kept)
 
 
 def _healed(character: Character, cure: Wounds, as_of: int) -> Character:
@@ -56,11 +69,14 @@ def _healed(character: Character, cure: Wounds, as_of: int) -> Character:
             added[number], to_heal = _minus(damage, to_heal), _minus(to_heal, damage)
     healed = Counter(cure.damage) & (Counter(character.damage) - out_of_reach)
     return replace(
-        character,
-        damage=_minus(character.damage, healed),
+        _with_damage(character, _minus(character.damage, healed)),
         dead=character.dead and not (cure.dead and ages.died_in <= as_of),
         ages=replace(ages, added={number: damage for number, damage in added.items() if damage}),
     )
+
+
+def healed_to(character: Character, left: Damage) -> Character:
+    return _healed(character, Wounds(_minus(character.damage, left)), character.ages.encounters)
 
 
 def with_healing_noted(fighter: Fighter | Departure) -> CameWith:
@@ -116,7 +132,7 @@ def after_encounter(character: Character, fighter: Fighter | Departure) -> Chara
     )
     added = {**older.ages.added, number: _minus(damage, older.damage)}
     ages = WoundAges(number, added, number if dealt.dead else older.ages.died_in)
-    return replace(older, damage=damage, dead=older.dead or dealt.dead, ages=ages)
+    return replace(_with_damage(older, damage), dead=older.dead or dealt.dead, ages=ages)
 
 
 def kept_at_closing(state: State) -> list[Fighter | Departure]:

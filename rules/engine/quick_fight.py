@@ -2,12 +2,13 @@
 
 from rules import commands as c
 from rules import names
+from rules.campaign.wounds import implied_for
 from rules.characters import Character
 from rules.dice import RecordedDice
 from rules.engine import who
 from rules.engine.apply import carry_out
 from rules.engine.planning import objection
-from rules.engine.sheet_choice import sheets_on_offer
+from rules.engine.sheet_choice import sheet_to_join_with, sheets_on_offer
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.game import Game
@@ -25,6 +26,8 @@ def invited(attack: c.Attack) -> int | None:
 
 def commands_for(state: State, join: c.Join, attack: c.Attack) -> list[c.Command]:
     """For an encounter that has just opened. They are tried out here, so that a refusal comes before any real die."""
+    character, _ = sheet_to_join_with(GAMES[state.game], join)
+    join = replace(join, fresh=character.dead or implied_for(character).unconscious)  # it is only practice
     if (member := invited(attack)) is not None:
         if member == join.by.user:
             raise Refusal("You cannot attack yourself. Name another member, or an NPC such as veteran or ganger.")

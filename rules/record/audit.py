@@ -142,7 +142,7 @@ def _seed(text: str) -> bytes:
 def _check_entry(entry: _Entry, seeds: Sequence[Seed], drawn: int) -> int:
     where = f"Entry {entry.n} ({entry.command[:80]!r})"
     for roll in entry.rolls:
-        if roll.n is None and entry.command.split()[:1] == ["/roll"]:
+        if roll.n is None and f"{entry.command} ".startswith(("/roll ", "/party rest ")):
             continue
         drawn += 1
         if roll.n != drawn:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from msgspec import inspect
 
 from rules.commands import FIGHTER_OPTIONS, Attack
-from rules.events import Acted, Declared, Event, Joined, Said, SheetEdited, SideChanged, Wielded
+from rules.events import Acted, Declared, Event, Healed, Joined, Rested, Said, SheetEdited, SideChanged, Wielded
 from rules.frozen import replace
 from rules.games import GAMES
 from rules.gear import telling_ending
@@ -141,7 +141,21 @@ def _without_a_blank_gun(fighter: Fighter) -> Fighter:
     return replace(fighter, last_attack=replace(attack, with_=None)) if attack and attack.with_ == "" else fighter
 
 
+def owner_of(event: Event) -> int:
+    """The participant whose character it names, where a GM heals or rests the party. Otherwise 0."""
+    return event.owner if isinstance(event, Healed | Rested) else 0
+
+
+def without_characters_of(participant: int, events: Iterable[Event]) -> tuple[Event, ...]:
+    return tuple(_without_text(each) if owner_of(each) == participant else each for each in events)
+
+
 def erased_event(event: Event) -> Event:
+    """For the erasure of the entry's user, who did not name the party's characters."""
+    return event if owner_of(event) else _without_text(event)
+
+
+def _without_text(event: Event) -> Event:
     return event.keeping(_fields_without_free_text(type(event)))
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rules import commands as c
 from rules.engine import actions, answers, groups, roster, turns, who
 from rules.errors import Refusal
-from rules.events import Event, Healed, Joined
+from rules.events import Event, Healed, Joined, Rested
 from rules.game import GameFight
 from rules.model import Fighter
 from rules.names import HINT_SEPARATOR, tidy
@@ -35,7 +35,7 @@ class Line(Struct, frozen=True, array_like=True):
 def is_ruling(line: Line, events: Sequence[Event]) -> bool:
     """Whether a command changed the fight by hand, and not by its rules."""
     bent = any(option(name).ruling and value != "0" for name, value in line.options)
-    return bent or line.verb in _RULINGS or any(isinstance(event, Healed) for event in events)
+    return bent or line.verb in _RULINGS or any(isinstance(event, Healed | Rested) for event in events)
 
 
 def line_of(verb: str, *, secret: bool = False, **options: str | int | None) -> Line:

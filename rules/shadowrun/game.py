@@ -18,6 +18,7 @@ from rules.shadowrun import checks, exchange, holds, karma, odds, resolution, tu
 from rules.shadowrun.likeness import bare, likeness
 from rules.shadowrun.model import EVENTS, ShadowrunExchange, ShadowrunFighter
 from rules.shadowrun.moves import MOVES
+from rules.shadowrun.rest import REST
 from rules.shadowrun.settings import SETTINGS
 from rules.shadowrun.sheet import SHEETS
 from rules.terms import MANEUVER_NAMES
@@ -81,6 +82,7 @@ SHADOWRUN = GameOf(
         healing_wakes=wounds.healing_wakes,
         health=wounds.health,
     ),
+    rest=REST,
     plain=PlainPlay(
         must_escape=lambda fight, fighter: bool(fight.holds_on(fighter)),
         attacks=turn.plain_attacks,

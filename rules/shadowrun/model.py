@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rules.characters import HealingStep
 from rules.events import Answered, ConditionChanged, Event, HoldChanged, ModifierCounted, Noticed, Public, Verdict
 from rules.fight import Fight
 from rules.model import Exchange, Fighter
@@ -20,6 +21,7 @@ from rules.terms import (
     Location,
     ManeuverName,
     Part,
+    Place,
     Track,
 )
 
@@ -202,7 +204,18 @@ class PoolSpent(Event, frozen=True):
     working: int | None
 
 
+class HealingTested(Event, frozen=True):
+    """At rest, with this many `boxes` on a track (S40)."""
+
+    track: Place
+    boxes: int
+    test: Test
+    fall: Fall
+    step: HealingStep
+
+
 EVENTS = (
+    HealingTested,
     Tested,
     Compared,
     InVain,

@@ -17,6 +17,7 @@ from rules.twilight import attacks, checks, defenses, holds, odds, resolution, t
 from rules.twilight.likeness import bare, likeness
 from rules.twilight.model import EVENTS, TwilightExchange, TwilightFighter
 from rules.twilight.moves import MOVES
+from rules.twilight.rest import REST
 from rules.twilight.settings import SETTINGS
 from rules.twilight.sheet import SHEETS
 from rules.twilight.stages import SERIOUS, SLIGHT
@@ -65,6 +66,7 @@ TWILIGHT = GameOf(
         healing_wakes=wounds.healing_wakes,
         health=wounds.health,
     ),
+    rest=REST,
     plain=PlainPlay(
         must_escape=lambda fight, fighter: bool(holds.controllers(fight, fighter)),
         attacks=lambda _: ("kick",),

@@ -6,6 +6,7 @@ from rules.twilight.wounds import LEVELS
 
 _WIDTH, _HEIGHT = 600, 520
 _LEFT, _RIGHT = 170, 430
+_SKETCH = 0.43  # of the full size
 # Each part's outline and corner radius, and where its label goes. The fighter's right is on our left.
 _PARTS: dict[str, tuple[Box, int, int, int]] = {
     "head": ((265, 20, 335, 96), 35, _LEFT, 50),
@@ -39,3 +40,11 @@ def draw_body(health: Health) -> bytes:
     canvas.shield(500, 489, "n")
     canvas.text(523, 490, "armor", 19)
     return canvas.png()
+
+
+def sketch_body(canvas: Canvas, x: int, y: int, health: Health) -> None:
+    for gauge in health.gauges:
+        box, radius, _, _ = _PARTS[gauge.name]
+        left, top, right, bottom, radius = (round(each * _SKETCH) for each in (*box, radius))
+        across = x - round(_WIDTH / 2 * _SKETCH)
+        canvas.shape((across + left, y + top - 8, across + right, y + bottom - 8), radius, LEVELS.index(gauge.level))

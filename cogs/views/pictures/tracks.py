@@ -1,7 +1,7 @@
 """Shadowrun's two condition monitors."""
 
 from cogs.views.pictures.canvas import FAINT, INK, Canvas
-from rules.game import Health
+from rules.game import Gauge, Health
 from rules.shadowrun.gear import LEVELS
 from rules.shadowrun.stages import BOXES
 
@@ -18,7 +18,7 @@ def draw_tracks(health: Health) -> bytes:
         canvas.text(_WIDTH - _MARGIN, top - 24, gauge.level + (f", {over} over" if over > 0 else ""), 22, "rm", FAINT)
         for box in range(1, gauge.capacity + 1):
             left = _MARGIN + (box - 1) * _BOX
-            severity = sum(box >= threshold for threshold in BOXES) if box <= gauge.damage else 0
+            severity = _severity(box, gauge)
             canvas.shape((left, top, left + _BOX - 5, top + _BOX - 5), 6, severity)
             if severity:
                 canvas.line(left + 8, top + 8, left + _BOX - 13, top + _BOX - 13, color=INK, width=5)
@@ -28,3 +28,16 @@ def draw_tracks(health: Health) -> bytes:
     canvas.shield(_MARGIN + 16, _HEIGHT - 32, health.gauges[0].armor)
     canvas.text(_MARGIN + 42, _HEIGHT - 32, "Impact armor", 21)
     return canvas.png()
+
+
+def sketch_tracks(canvas: Canvas, x: int, y: int, health: Health) -> None:
+    for row, gauge in enumerate(health.gauges):
+        top = y + 28 + row * 96
+        canvas.text(x, top - 15, f"{gauge.name.capitalize()} {gauge.damage}", 21, "mm")
+        for box in range(gauge.capacity):
+            left, upper = x - 78 + box % 5 * 32, top + box // 5 * 32
+            canvas.shape((left, upper, left + 28, upper + 28), 4, _severity(box + 1, gauge))
+
+
+def _severity(box: int, gauge: Gauge) -> int:
+    return sum(box >= threshold for threshold in BOXES) if box <= gauge.damage else 0

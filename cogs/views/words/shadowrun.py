@@ -14,6 +14,7 @@ from cogs.views.words.narration import (
     describe,
     in_brief,
 )
+from rules.campaign.time_span import as_typed
 from rules.events import Asked
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code
@@ -251,3 +252,13 @@ def _(event: m.InitiativeRolled, wording: Wording) -> Phrases:
 def _(event: m.PoolSpent, wording: Wording) -> Phrases:
     if event.working:
         yield Phrase(RESULT, f"{wording.name(event.fighter)} spends {counted(event.working, 'pool die', 'pool dice')}")
+
+
+@describe.register
+def _(event: m.HealingTested, wording: Wording) -> Phrases:
+    if wording.brief:
+        return
+    test, step = event.test, event.step
+    result = f"{'nothing heals' if step.leaves == event.boxes else f'to {step.leaves}'} in {as_typed(step.minutes)}"
+    rolled = f"{_terms(test.dice_terms)} at TN {test.tn}: {_fall(event.fall, wording, whole=False)}"
+    yield Phrase(ROLL, f"{event.track.capitalize()} {event.boxes}, {rolled}; {result}", working=True)
