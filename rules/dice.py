@@ -85,7 +85,7 @@ class NoDice:
         pass
 
 
-class OneDie(Struct, frozen=True):
+class OneDie(Struct, frozen=True, gc=False):
     sides: int
 
     def roll(self, recorded: RecordedDice) -> int:

@@ -22,7 +22,7 @@ from rules.events import (
 )
 from rules.frozen import replace
 from rules.model import Action, EncounterState, F, Hold, Modifier, X
-from rules.names import fold
+from rules.names import Keyword, fold
 from rules.orders import Orders
 from rules.settings import TURNS, Setting, V
 from rules.terms import SETTABLE_CONDITIONS, Condition, ConditionList, ConditionSet, GameId, HoldKind, Part, Place
@@ -109,7 +109,7 @@ class Fight(Generic[F, X]):
         self.events: list[Event] = []
         self.phase = state.phase
         self.turn = state.turn
-        self.settings = state.settings
+        self.play_by(state.settings)
         self.fighters = {fighter.id: fighter for fighter in state.fighters}
         self.departed = list(state.departed)
         self.former_names = state.former_names
@@ -147,9 +147,8 @@ class Fight(Generic[F, X]):
     def setting(self, setting: Setting[V]) -> V:
         return setting.among(self.settings)
 
-    @property
-    def free_turns(self) -> bool:
-        return self.settings.get(TURNS.name) == "free"
+    def play_by(self, settings: Mapping[Keyword, Keyword]) -> None:
+        self.settings, self.free_turns = settings, settings.get(TURNS.name) == "free"
 
     def stamp(self, event: E) -> E:
         """Mark an event with its exchange, and as secret if it is about a secret NPC."""

@@ -23,9 +23,11 @@ def play_action(fight: GameFight, action: Action, command: c.Auto) -> None:
     fighter = fight[action.fighter]
     usually_smart = fighter.orders.action == "smart" or (fighter.owner is not None and not has_orders(fighter))
     fight.emit(PlayedAutomatically("idle" if command.idle else "asked", fighter=fighter.id))
-    while action.id in [each.id for each in who.ready(fight)] and not busy_quarry(fight, fight[fighter.id]):
+    while True:
         take_step(fight, action, smart=usually_smart if command.smart is None else command.smart)
         turns.advance(fight, may_end=True)
+        if action.id not in [each.id for each in who.ready(fight)] or busy_quarry(fight, fight[fighter.id]):
+            return
 
 
 def follow_orders(fight: GameFight, began_in: int) -> None:

@@ -32,7 +32,7 @@ def change_setting(fight: GameFight, command: c.Set) -> None:
     if value != fight.setting(settings[name]):
         if name == TURNS.name:
             turns.require_no_exchange(fight)
-        fight.settings = {**fight.settings, name: value}
+        fight.play_by({**fight.settings, name: value})
     elif not command.save:
         raise Refusal(f"{name} is already {value}. To make that your default, add save:True.")
     fight.emit(SettingChanged(name, value, command.save))

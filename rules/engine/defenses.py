@@ -1,5 +1,6 @@
 """The defenses that a target has, and the one that their orders give (C17, C18)."""
 
+from functools import cache
 from itertools import product
 
 from rules import commands as c
@@ -77,9 +78,13 @@ def every_way(fight: GameFight, exchange: Exchange, pool: int | None = None) -> 
 def by_orders(fight: GameFight, exchange: Exchange, orders: DefenseOrder) -> Defense:
     if orders == "smart":
         return fight.tactics.smart_defense(fight, exchange)
-    known, shunned = fight.game.moves[exchange.move].defenses, fight.game.plain.shuns
-    names = [name for name in known if name == orders] + [name for name in known if name not in shunned]
-    for name in () if orders == "none" else names:
-        if defense := if_legal(fight, exchange, _AS_USUAL[name]):
+    for command in _in_order(fight.game.moves[exchange.move].defenses, fight.game.plain.shuns, orders):
+        if defense := if_legal(fight, exchange, command):
             return defense
     return TAKE_IT
+
+
+@cache
+def _in_order(known: tuple[DefenseName, ...], shunned: tuple[DefenseName, ...], orders: DefenseOrder) -> list[c.Defend]:
+    names = [name for name in known if name == orders] + [name for name in known if name not in shunned]
+    return [] if orders == "none" else [_AS_USUAL[name] for name in dict.fromkeys(names)]

@@ -35,7 +35,7 @@ TRAITS: dict[str, Trait] = {
 _MAY_BE_CATASTROPHIC: tuple[Purpose, ...] = ("attack", "leap", "escape", "check")
 
 
-class D20(Struct, frozen=True):
+class D20(Struct, frozen=True, gc=False):
     target: int
 
     def roll(self, recorded: RecordedDice) -> tuple[int, bool, bool]:
@@ -57,9 +57,8 @@ def task(
         skill = _skill(fighter, trait)
         asset, untrained = max(1, strength(fighter) + (skill or 0) + weapon_modifier), skill is None
     modifier, lasting = (0, 0) if modifier is None else (modifier, fighter.modifier)
-    return Task(
-        trait, asset, _shifted(level + untrained, modifier + lasting), untrained, modifier, weapon_modifier, lasting
-    )
+    level = _shifted(level + untrained, modifier + lasting)
+    return Task(trait, asset, level, untrained, modifier, weapon_modifier, lasting)
 
 
 def _skill(fighter: TwilightFighter, trait: Trait) -> int | None:
@@ -71,7 +70,8 @@ def _skill(fighter: TwilightFighter, trait: Trait) -> int | None:
 
 
 def _shifted(level: int, modifier: int) -> int:
-    return min(IMPOSSIBLE, max(EASY, level + modifier))
+    level += modifier
+    return EASY if level < EASY else IMPOSSIBLE if level > IMPOSSIBLE else level
 
 
 def make_check(fight: TwilightFight, fighter: TwilightFighter | None, purpose: Purpose, task: Task) -> Checked:

@@ -59,7 +59,7 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
         return f"{DIFFICULTIES[self.level]}, {self.needs} or less"
 
 
-class CheckWorking(Struct, frozen=True, omit_defaults=True):
+class CheckWorking(Struct, frozen=True, omit_defaults=True, gc=False):
     task: Task
     roll: int
     second_roll: int | None = None
@@ -86,7 +86,7 @@ class Located(Noticed, frozen=True):
     free_aim: Public[bool] = False  # the attacker could have picked it, at no cost
 
 
-class HarmWorking(Struct, frozen=True, omit_defaults=True):
+class HarmWorking(Struct, frozen=True, omit_defaults=True, gc=False):
     source: HarmSource
     base: int
     total: int
@@ -114,7 +114,7 @@ class Collided(Event, frozen=True):
     working: CollisionWorking | None
 
 
-class WoundWorking(Struct, frozen=True, omit_defaults=True):
+class WoundWorking(Struct, frozen=True, omit_defaults=True, gc=False):
     total: int
     capacity: int
     absorbed: int = 0

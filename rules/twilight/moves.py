@@ -41,7 +41,7 @@ class Clash(Struct, frozen=True):
     collision: CollisionWorking | None = None
 
 
-class Blow(Struct, frozen=True):
+class Blow(Struct, frozen=True, gc=False):
     victim: TwilightFighter
     harm: HarmWorking | Amount | int  # a bare number has had its working shown; at 0 no location is rolled
     source: TwilightFighter  # whose figures it comes from
@@ -53,7 +53,7 @@ class Blow(Struct, frozen=True):
     recoils_on: Location | None = None  # the attacker's limb
 
 
-class Effect(Struct, frozen=True):
+class Effect(Struct, frozen=True, gc=False):
     landed: bool
     backfired: bool = False
     blows: tuple[Blow, ...] = ()

@@ -1,5 +1,6 @@
 """The stages of a blow, each a function of a few integers. Play rolls through them, and the odds sum over them."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -58,7 +59,7 @@ def graded_level(total: int) -> int:
     return total and SLIGHT + (total >= GRADED_SERIOUS) + (total >= GRADED_DYING)
 
 
-class Spot(Struct, frozen=True):
+class Spot(Struct, frozen=True, gc=False):
     """All that decides what damage does to one location of one fighter."""
 
     is_head: bool
@@ -70,7 +71,7 @@ class Spot(Struct, frozen=True):
     until_knockdown: int | None  # the damage that they can still take in this turn and stay up
 
 
-class Wound(Struct, frozen=True):
+class Wound(Struct, frozen=True, gc=False):
     absorbed: int
     doubled: bool
     amount: int
@@ -81,6 +82,7 @@ class Wound(Struct, frozen=True):
     stuns_from: int | None  # the lowest face of a d6 that stuns, if one is rolled
 
 
+@lru_cache(maxsize=2048)
 def wound(spot: Spot, damage: int) -> Wound:
     """T14, T29, T31, T32 and T37."""
     absorbed, doubled = min(damage, spot.armor * 2), spot.is_head and spot.graded

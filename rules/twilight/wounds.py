@@ -51,7 +51,8 @@ def worst(fighter: TwilightFighter) -> int:
         return UNHURT
     if fighter.graded:
         return stages.graded_level(sum(fighter.damage.values()))
-    return max([level_at(fighter, location) for location in fighter.damage])
+    capacity = fighter.sheet.capacity
+    return max([stages.wound_level(damage, capacity(location)) for location, damage in fighter.damage.items()])
 
 
 def strength(fighter: TwilightFighter) -> int:
