@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -88,10 +89,14 @@ def read_squads(file: bytes | str, name: str | None = None) -> list[Squad]:
 
 
 def _lines(rows: list[str]) -> Iterator[_Line]:
-    for number, (before, row) in enumerate(zip(["", *rows], rows, strict=False), 1):
+    after_gap = False
+    for number, row in enumerate(rows, 1):
         is_remark = row.lstrip().startswith(("#", "```")) and not _HEADING.match(row)
-        if row.strip(" \t\u00a0\ufeff-=_") and not is_remark and (found := _LINE.match(row)):
-            yield _Line(number, found[1].strip(), (found[2] or "").strip(), not before.strip())
+        if not row.strip(" \t\u00a0\ufeff-=_"):
+            after_gap = True
+        elif not is_remark and (found := _LINE.match(row)):
+            yield _Line(number, found[1].strip(), (found[2] or "").strip(), after_gap)
+            after_gap = False
 
 
 def _cut(lines: Iterable[_Line], key: str) -> list[list[_Line]]:
@@ -123,8 +128,8 @@ def _squad(lines: list[_Line], name: str | None) -> Squad:
     with _at(head[0]) as typed:
         game = _one_of("The game", typed, {word: each for each in GAMES.values() for word in (each.id, each.title)})
     members: list[Template] = []
-    for block in blocks:
-        if block is not blocks[-1] and not lines[lines.index(block[-1]) + 1].after_gap:
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if following and not following[0].after_gap:
             _require_no_line_ahead_of_its_name(block)
         members += _members(game, block)
         if len(members) > MOST_FIGHTERS:

@@ -119,3 +119,22 @@ def test_a_bad_sheet_or_option_gets_one_line_that_names_it(capsys, arguments, sa
         main(["forecast", *arguments])
     out, err = capsys.readouterr()
     assert stop.value.code and not out and err.count("\n") == 1 and saying in err and len(err) < 400
+
+
+def test_a_squads_file_is_a_member_of_a_side(forecast, capsys):
+    members = "Name: Boss\nSheet: elite\nPosition: 4\nSide: Raiders\nName: Grunt\nSheet: novice\nOrders: flee slight"
+    Path("bunker.txt").write_text(f"Haymaker squad: Bunker\nGame: Twilight\n{members}")
+    remarks = []
+    state, _ = line_up("twilight", ["ann.txt", "2 bunker.txt, novice"], 10, remarks.append)
+    assert [(each.name, each.side, each.at, each.orders.flee) for each in state.fighters[1:]] == [
+        ("Boss", "Side 2", 14, None),
+        ("Grunt", "Side 2", 10, "slight"),
+        ("Boss 2", "Side 2", 14, None),
+        ("Grunt 2", "Side 2", 10, "slight"),
+        ("Novice", "Side 2", 10, None),
+    ]
+    assert "bunker.txt, Bunker: it has several sides, and all of them fight for Side 2." in remarks
+    assert len(forecast("twilight", "bunker.txt", "veteran")["sides"][0]["fighters"]) == 2
+    with pytest.raises(SystemExit) as stopped:
+        forecast("shadowrun", "bunker.txt", "troll")
+    assert "Bunker is for twilight, not shadowrun" in f"{stopped.value}{capsys.readouterr().err}"
