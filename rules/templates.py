@@ -7,7 +7,7 @@ from rules.orders import Orders
 from rules.terms import GameId
 
 
-class Template(Struct, frozen=True, omit_defaults=True):
+class Template(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What every NPC is made from, be it a stock sheet, a character or a member of a squad."""
 
     name: str

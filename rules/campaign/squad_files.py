@@ -27,7 +27,6 @@ T = TypeVar("T")
 
 HEADING = "Haymaker squad"  # a character's sheet may well have a line `Squad:`
 _HEADING = re.compile(r"^[^\w\n]{0,20}haymaker\s{0,9}squad\W{0,9}:", re.IGNORECASE | re.MULTILINE)
-_LINE = re.compile(r"[\s\ufeff]*+(?:[-*•]\s++)?([^:]*+)(?::(.*))?")
 _OWN_LABELS = ("Name", "Sheet", "Count", "Side", "Position", "Secret", "Orders", "Note")
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -36,6 +35,7 @@ class _Line(NamedTuple):
     number: int
     label: str
     value: str
+    has_colon: bool
     after_gap: bool
 
     @property
@@ -94,8 +94,9 @@ def _lines(rows: list[str]) -> Iterator[_Line]:
         is_remark = row.lstrip().startswith(("#", "```")) and not _HEADING.match(row)
         if not row.strip(" \t\u00a0\ufeff-=_"):
             after_gap = True
-        elif not is_remark and (found := _LINE.match(row)):
-            yield _Line(number, found[1].strip(), (found[2] or "").strip(), after_gap)
+        elif not is_remark:
+            label, colon, value = row.partition(":")
+            yield _Line(number, label.lstrip("\ufeff \t-*•").strip(), value.strip(), bool(colon), after_gap)
             after_gap = False
 
 
@@ -150,7 +151,7 @@ def _members(game: Game, block: list[_Line]) -> list[Template]:
     for line in block:
         with _at(line) as typed:
             field = fields.get(line.key)
-            if not field and not names.keyword(line.key, _OWN_LABELS):
+            if not line.has_colon or not (field or names.keyword(line.key, _OWN_LABELS)):
                 labels = listing([*_OWN_LABELS, *(each.label for each in game.sheets.fields)], most=50)
                 raise Refusal(f"I cannot use {quote(line.label)}. A line is a label, a colon and a value: {labels}.")
             if (key := field.key if field else line.key) in seen:

@@ -25,8 +25,8 @@ class Against(NamedTuple):
     most: int  # that there is room for
 
     def added_to(self, state: State, count: int) -> State:
-        fight, own = fight_of(state), (self.sheet,) if self.sheet.id else ()
-        roster.add_npcs(fight, adding(self.sheet.name, own, count))
+        fight = fight_of(state)
+        roster.add_npcs(fight, adding(self.sheet.name, [self.sheet], count))
         return fight.freeze()
 
 

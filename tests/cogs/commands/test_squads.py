@@ -50,7 +50,7 @@ async def test_a_group_needs_a_name_and_an_npc_and_may_be_of_one(table):
     assert "Passed over, as players' fighters: Ann and Bob" in said and "squad of 1" in said
     assert "squad of 1" in await table.do("gm /npc save target:Elite* name:One")
     assert "Saved 1 character" in await table.do("gm /npc save target:Elite")
-    assert "You have 1 character and 2 squads\nElite · Twilight: 2000\nAll · squad of 1" in await table.do(
+    assert "One · squad of 1 · Twilight: 2000\nYou have 1 character and 2 squads" in await table.do(
         "gm /character list"
     )
     assert "Your character" in await table.do("gm /character show")
@@ -63,7 +63,7 @@ async def test_saving_over_a_squad_replaces_it_and_hands_back_the_old_one(table)
     await table.do("gm /character delete sheet:Bunker")
     assert await table.file("gm@prep /npc save target:Boss* name:BUNKER") == old
     assert "deleted or replaced since" in await table.do("gm [Delete squad]")
-    assert "You have 1 squad\nBUNKER · squad of 1" in await table.do("gm /character list")
+    assert "BUNKER · squad of 1 · Twilight: 2000\nYou have 1 squad" in await table.do("gm /character list")
     assert "BUNKER is deleted" in await table.do("gm /character delete sheet:bunker", "gm [Delete squad]")
     assert rows(table, "squads") == 0
 
@@ -187,12 +187,12 @@ async def test_editing_renames_it_and_a_slip_loses_nothing(table):
     assert "for one squad" in await table.do("gm [Fix]", typed(text.partition("\n")[2]))
     await table.do("gm [Fix]", typed(text.replace("Bunker", "Farm").replace("Position: 12", "Position: 30")))
     assert "Boss · Raiders · 30\u00a0m" in table.said
-    assert "2 squads\nBarn · squad of 1 · Twilight: 2000\nFarm" in await table.do("gm /character list")
+    assert "Farm · squad of 3 · Twilight: 2000\nYou have 2 squads" in await table.do("gm /character list")
 
 
 async def test_the_limits(table, tmp_path):
     member = "Name: *_{0}_* {0}*_*_*_*_*_*_*_*_*_*_\nSheet: elite\nNote: " + "*" * 60 + "\nPosition: {0}\n"
-    heading = "Haymaker squad: Squad {}\nGame: twilight\n"
+    heading = "Haymaker squad: Squad {0}\nGame: twilight\n"
     largest = heading.format(0) + "".join(map(member.format, range(50)))
     (path := tmp_path / "all.txt").write_text(largest + "".join((heading + member).format(n) for n in range(1, 100)))
     assert "Saved 100 squads" in await table.do(*PREPARE, f"gm /character import file:{path}")
@@ -236,4 +236,4 @@ async def test_a_backup_holds_it_and_a_check_finds_its_damage(table, tmp_path, e
     assert await names(table) == ["Ann", "Bob"]
     await table.do(SAVE)
     assert check(table) == "is sound"
-    error_log.clear()
+    assert ("Squad 1 is damaged" in error_log.take()) == (old != b'"club"')

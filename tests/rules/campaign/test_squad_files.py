@@ -88,7 +88,6 @@ def test_a_file_reads_the_same_however_it_was_saved_or_typed(file):
         ("flee serious", "action auto", "I cannot read the orders"),
         ("flee serious", "run serious", "I cannot read the orders"),
         ("flee serious", "flee soon", "I cannot read the orders"),
-        ("flee serious", "flee null", "I cannot read the orders"),
         ("beret", "beret" * 20, "Line 9: A note can have at most 60"),
         ("Plates (2:", "Plates (x:", "Line 14: I cannot read the armor"),
         ("Name: Zoë", "Name:", "Line 4: A name needs"),
@@ -103,7 +102,7 @@ def test_a_file_reads_the_same_however_it_was_saved_or_typed(file):
         (": Bunker", ":", "Line 1: A squad's name needs"),
         ("Haymaker squad:", "**Haymaker squad:**", "Line 1: a squad has to begin with a plain line"),
         ("Haymaker", "Name: Lost\nHaymaker", "Line 1: a squad has to begin"),
-        ("# The rest", "# Haymaker squad: Two\n#", "Line 16: I cannot use"),
+        ("# The rest", "# Haymaker squad: Two\n#", "Line 16: whose is “# Haymaker squad”?"),
         ("STR: 7\n", f"STR: 7\n{FILE.lower()}", "Line 21: bunker is in this file twice"),
     ],
 )

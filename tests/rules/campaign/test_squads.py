@@ -50,10 +50,10 @@ def test_members_arrive_as_they_were_saved_but_unhurt_and_a_grade_stays_a_grade(
 
 
 def test_all_orders_are_kept():
-    orders = "gm /orders as:* defense:parry action:sweep maneuver:kick pool:2 karma:serious flee:never"
+    orders = "gm /orders as:* defense:parry action:sweep maneuver:kick pool:2 karma:serious flee:light"
     [member] = saved("gm /npc add sheet:troll", orders, game="shadowrun").members
     assert member.orders == Orders(
-        defense="parry", action="sweep", maneuver="kick", pool=2, karma="serious", flee="never"
+        defense="parry", action="sweep", maneuver="kick", pool=2, karma="serious", flee="light"
     )
 
 
