@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 HEADING = "Haymaker squad"  # a character's sheet may well have a line `Squad:`
 _HEADING = re.compile(r"^[^\w\n]{0,20}haymaker\s{0,9}squad\W{0,9}:", re.IGNORECASE | re.MULTILINE)
+_A_MEMBER = re.compile(r"^Position:.*\nSecret:.*\nOrders:", re.MULTILINE)  # as written: the heading has been lost
+_BULLET = re.compile(r"^[*•-]\s+")
 _OWN_LABELS = ("Name", "Sheet", "Count", "Side", "Position", "Secret", "Orders", "Note")
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -65,13 +67,13 @@ def _written(game: Game, member: Template) -> str:
 
 
 def read_squads(file: bytes | str, name: str | None = None) -> list[Squad]:
-    """None of them if the file has no squad's heading. `name` names a lone squad, over the name in it."""
+    """None of them if the file is no squad's. `name` names a lone squad, over the name in it."""
     try:
         text = file if isinstance(file, str) else decode(file)
     except Refusal:  # it may be a workbook
         return []
     rows = text.replace("\r\r\n", "\n").splitlines()
-    if not _HEADING.search("\n".join(rows)):
+    if not any(each.search("\n".join(rows)) for each in (_HEADING, _A_MEMBER)):
         return []
     title, *parts = _cut(_lines(rows), names.squash(HEADING))
     for line in title:
@@ -96,7 +98,7 @@ def _lines(rows: list[str]) -> Iterator[_Line]:
             after_gap = True
         elif not is_remark:
             label, colon, value = row.partition(":")
-            yield _Line(number, label.lstrip("\ufeff \t-*•").strip(), value.strip(), bool(colon), after_gap)
+            yield _Line(number, _BULLET.sub("", label.strip()), value.strip(), bool(colon), after_gap)
             after_gap = False
 
 

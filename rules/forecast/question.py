@@ -11,8 +11,9 @@ from rules.frozen import replace
 from rules.game import GameFight
 from rules.games import fight_of
 from rules.model import MOST_FIGHTERS, OPPONENTS, PLAYERS, State
+from rules.names import fold
 from rules.queries.secrecy import Secrecy
-from rules.templates import Saved
+from rules.templates import Saved, Squad
 
 USUAL_FIGHTS, MOST_FIGHTS = 200, 5000
 
@@ -85,7 +86,7 @@ def _against(fight: GameFight, typed: str, own: tuple[Saved, ...]) -> Against:
         raise Refusal("against: needs a party that can fight, and there is none. Players join with /join.")
     room = (MOST_FIGHTERS - len(fight.fighters)) // size_of(sheet)
     against = Against(sheet, PLAYERS if PLAYERS in parties else parties[0], room)
-    # This refuses if there is no room, or no name for the last of them.
-    if sides.is_decided(fight_of(against.added_to(fight.freeze(), max(1, room)))):
+    if isinstance(sheet, Squad) and {fold(each.side) for each in sheet.members} == {fold(against.party)}:
         raise Refusal(f"All of {sheet.name} are on the party's own side. For allies, use add:.")
+    against.added_to(fight.freeze(), max(1, room))  # refuses if there is no room, or no name for the last of them
     return against

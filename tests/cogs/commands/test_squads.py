@@ -184,7 +184,7 @@ async def test_editing_renames_it_and_a_slip_loses_nothing(table):
     await table.do(*BUNKER, "gm@prep /npc save target:Boss* name:Barn", "gm /character edit sheet:Bunker")
     text = form_text(table)
     assert "already have a squad called Barn" in await table.do(typed(text.replace("Bunker", "barn")))
-    assert "for one squad" in await table.do("gm [Fix]", typed(text.partition("\n")[2]))
+    assert "for one squad" in await table.do("gm [Fix]", typed("STR 8"))
     await table.do("gm [Fix]", typed(text.replace("Bunker", "Farm").replace("Position: 12", "Position: 30")))
     assert "Boss · Raiders · 30\u00a0m" in table.said
     assert "Farm · squad of 3 · Twilight: 2000\nYou have 2 squads" in await table.do("gm /character list")

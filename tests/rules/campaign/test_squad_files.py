@@ -101,6 +101,8 @@ def test_a_file_reads_the_same_however_it_was_saved_or_typed(file):
         ("Twilight", "Chess", "Line 2: The game can be"),
         (": Bunker", ":", "Line 1: A squad's name needs"),
         ("Haymaker squad:", "**Haymaker squad:**", "Line 1: a squad has to begin with a plain line"),
+        ("Haymaker squad", "Squad", "Line 1: a squad has to begin with a plain line"),
+        ("Name: Marauder", "**Name:** Marauder", "Line 17: I cannot use “**Name”"),
         ("Haymaker", "Name: Lost\nHaymaker", "Line 1: a squad has to begin"),
         ("# The rest", "# Haymaker squad: Two\n#", "Line 16: whose is “# Haymaker squad”?"),
         ("STR: 7\n", f"STR: 7\n{FILE.lower()}", "Line 21: bunker is in this file twice"),
