@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 from bot.store.errors import StoreError, explained
 
@@ -15,16 +15,22 @@ Attempt = tuple[object, Exception | None]
 LARGEST_BATCH = 50
 
 
+class Transact(Protocol):
+    def __call__(self, work: Callable[[sqlite3.Connection], T], /) -> Awaitable[T]: ...
+
+
 class Batches:
-    def __init__(
-        self, transact: Callable[[Callable[[sqlite3.Connection], list[Attempt]]], Awaitable[list[Attempt]]]
-    ) -> None:
+    def __init__(self, transact: Transact) -> None:
         self._transact = transact
         self._waiting: deque[tuple[Job, asyncio.Future[object]]] = deque()
         self._worker: asyncio.Task[None] | None = None
+        self._writing = asyncio.Lock()
 
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         """Jobs run in the order of their arrival, and their callers resume in that order, after the commit."""
+        if not self._waiting and not self._writing.locked():  # alone, it needs no worker and no savepoint
+            async with self._writing:
+                return await self._transact(job)
         future: asyncio.Future[object] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
         if self._worker is None or self._worker.done():
@@ -36,8 +42,9 @@ class Batches:
             await asyncio.wait([self._worker])
 
     async def _work(self) -> None:
-        while self._waiting:
-            await self._commit([self._waiting.popleft() for _ in range(min(LARGEST_BATCH, len(self._waiting)))])
+        async with self._writing:
+            while self._waiting:
+                await self._commit([self._waiting.popleft() for _ in range(min(LARGEST_BATCH, len(self._waiting)))])
 
     async def _commit(self, batch: list[tuple[Job, asyncio.Future[object]]]) -> None:
         try:

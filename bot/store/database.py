@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -41,7 +41,7 @@ class Database:
         self.path = path
         self._is_open = False
         self._opened = AsyncExitStack()
-        self._batches = Batches(lambda work: self._on_the_writer("BEGIN IMMEDIATE", work))
+        self._batches = Batches(self._commit)
 
     async def open(self) -> None:
         if self._is_open:
@@ -84,6 +84,9 @@ class Database:
             return _transact(db, begin, work)
 
         return await self._writer.run(if_in_place)
+
+    def _commit(self, work: Callable[[sqlite3.Connection], T]) -> Awaitable[T]:
+        return self._on_the_writer("BEGIN IMMEDIATE", work)
 
     async def write(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs

@@ -106,7 +106,7 @@ async def _start_as(call: Call, draft: str, game_id: str) -> None:
 
 async def _present(result: presenting.Committed, invited: int | None, *, borrowed: bool) -> None:
     """The board comes first, and advice stays where the offer was, so that a phone shows the attack's own card."""
-    call, show, outcome = result
+    call, show, outcome, _ = result
     encounter, entry, game = outcome.encounter, outcome.entry, outcome.encounter.fight.game
     if borrowed:
         await call.update_private_reply(Post(f"You use {card.stock_sheet_hint(game.sheets.newcomer, game.id)}"))

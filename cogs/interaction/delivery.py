@@ -1,5 +1,6 @@
 """From a command to its commit, and on to the channel."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 
 import discord
@@ -26,9 +27,21 @@ async def perform(call: Call, command: c.Command, made_for: MadeFor | None = Non
 
 
 async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], present: Presenter | None = None) -> None:
-    outcome = await call.commit(step)
+    loop, drawn = asyncio.get_running_loop(), None
+
+    def draw(outcome: Outcome) -> None:
+        nonlocal drawn
+        drawn = presenting.card_of_attack(outcome)
+
+    def step_then_draw(transaction: Transaction) -> Outcome:
+        """The loop draws while the writer waits for the disk. Nothing is sent unless the commit succeeds."""
+        if isinstance((outcome := step(transaction)).command, c.Attack) and not present:
+            loop.call_soon_threadsafe(draw, outcome)
+        return outcome
+
+    outcome = await call.commit(step_then_draw)
     await MessageKeeper.of(call.bot).show(
-        outcome, call, lambda placing: (present or presenting.present)(presenting.Committed(call, placing, outcome))
+        outcome, call, lambda show: (present or presenting.present)(presenting.Committed(call, show, outcome, drawn))
     )
 
 

@@ -9,7 +9,7 @@ from cogs.messages.placing import Placing
 from cogs.views.fight import card, opening
 from cogs.views.fight.closing import closing
 from cogs.views.fight.results import result_of
-from cogs.views.fight.waiting_card import own_wait, waiting_card_off_the_loop
+from cogs.views.fight.waiting_card import is_quick_to_draw, own_wait, waiting_card, waiting_card_off_the_loop
 from cogs.views.post import Post
 from rules import commands as c
 from rules import events as e
@@ -21,10 +21,21 @@ class Committed(NamedTuple):
     call: Call
     show: Placing
     outcome: Outcome
+    drawn: Post | None  # by `card_of_attack`
+
+
+def card_of_attack(outcome: Outcome) -> Post | None:
+    """The one that `present` will need, where that is sure and quick to draw."""
+    encounter, entry = outcome.encounter, outcome.entry
+    if card.exchanges_answered(entry):
+        return None
+    if waiting := own_wait(entry, encounter):
+        return waiting_card(encounter, waiting) if is_quick_to_draw(encounter, waiting) else None
+    return result_of(entry, encounter)
 
 
 async def present(result: Committed) -> None:
-    call, show, outcome = result
+    call, show, outcome, drawn = result
     encounter, entry, command = outcome.encounter, outcome.entry, outcome.command
     if isinstance(command, c.Attack | c.Defend | c.Karma) and (answered := card.exchanges_answered(entry)):
         await _present_answer(result, answered[0])
@@ -46,9 +57,9 @@ async def present(result: Committed) -> None:
     elif call.tapped and not show.ends_turn_card and _only_leaves_the_turn_card(outcome):
         await call.acknowledge()
     elif call.tapped and isinstance(command, c.FighterCommand):
-        await show.result_on_turn_card(result_of(entry, encounter))
+        await show.result_on_turn_card(drawn or result_of(entry, encounter))
     else:
-        await show.result(result_of(entry, encounter))
+        await show.result(drawn or result_of(entry, encounter))
     _offer_healing(result)
 
 
@@ -86,12 +97,13 @@ def _offer_healing(result: Committed) -> None:
 
 
 async def present_wait(result: Committed, waiting: Exchange) -> None:
-    await result.show.wait(waiting, card.side_effects(result.outcome.entry))
+    shown = result.drawn or await waiting_card_off_the_loop(result.outcome.encounter, waiting)
+    await result.show.wait(waiting, shown, card.side_effects(result.outcome.entry))
     await _present_run(result)
 
 
 async def _present_answer(result: Committed, exchange: int) -> None:
-    call, show, outcome = result
+    call, show, outcome, _ = result
     encounter, entry = outcome.encounter, outcome.entry
     known, asking = show.has_card(exchange), own_wait(entry, encounter)
     if not call.tapped:

@@ -7,7 +7,6 @@ from bot.store.records import Outcome
 from cogs.messages.answer import Answer
 from cogs.messages.encounter import EncounterMessages
 from cogs.messages.failures import Undelivered
-from cogs.views.fight.waiting_card import waiting_card_off_the_loop
 from cogs.views.post import Post
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC
@@ -88,8 +87,7 @@ class Placing:
     async def small_print(self, post: Post) -> None:
         await self._publish(post)
 
-    async def wait(self, exchange: Exchange, text: str) -> None:
-        post = await waiting_card_off_the_loop(self._outcome.encounter, exchange)
+    async def wait(self, exchange: Exchange, post: Post, text: str) -> None:
         if message := await self._publish(replace(post, text=text)):
             self._messages.cards.shown(exchange, message, self._outcome.encounter, post)
 

@@ -22,9 +22,14 @@ from rules.tactics.smart import is_quick_for
 _Question = tuple[list[str], list[Control]]
 
 
+def is_quick_to_draw(encounter: Encounter, exchange: Exchange) -> bool:
+    fight = encounter.fight
+    return is_quick_for(fight, fight[exchange.target])
+
+
 async def waiting_card_off_the_loop(encounter: Encounter, exchange: Exchange) -> Post:
     """Not in a lane of `BackgroundWork`, where the whole table would wait behind somebody's picture."""
-    if is_quick_for(encounter.fight, encounter.fight[exchange.target]):
+    if is_quick_to_draw(encounter, exchange):
         return waiting_card(encounter, exchange)
     return await asyncio.to_thread(waiting_card, encounter, exchange)
 

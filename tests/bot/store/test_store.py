@@ -65,15 +65,19 @@ async def test_writes_that_share_a_commit_fail_alone_and_finish_in_order(tmp_pat
     try:
         await db.write(lambda db: db.set_trace_callback(statements.append))
         statements.clear()
-        results = await asyncio.gather(*(db.write(put, key) for key in "abac"), return_exceptions=True)
+        results = await asyncio.gather(*(db.write(put, key) for key in "zabac"), return_exceptions=True)
         assert [each if isinstance(each, str) else type(each) for each in results] == [
+            "z",
             "a",
             Refusal,
             sqlite3.IntegrityError,
             "c",
         ]
-        assert await db.read(lambda db: db.execute("SELECT key FROM meta").fetchall()) == [("a",), ("c",)]
-        assert statements.count("COMMIT") == 1
+        assert await db.read(lambda db: db.execute("SELECT key FROM meta").fetchall()) == [("a",), ("c",), ("z",)]
+        assert statements.count("COMMIT") == 2  # the first went alone, and the rest came while it was written
+        with pytest.raises(Refusal):
+            await db.write(put, "b")
+        assert await db.read(lambda db: db.execute("SELECT 1 FROM meta WHERE key = 'b'").fetchall()) == []
     finally:
         await db.close()
 

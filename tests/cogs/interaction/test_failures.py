@@ -1,6 +1,8 @@
 """What simcord can show of things going wrong. tests/process has the rest."""
 
 from bot.limits.flood import FloodLimit, Rate
+from bot.store import database
+from bot.store.errors import StoreError
 from cogs.views.fight import card
 from rules.engine import turns
 from tests.support.table import DUEL, TWILIGHT
@@ -23,6 +25,22 @@ async def test_an_unexpected_error_after_the_commit(table, monkeypatch, error_lo
     monkeypatch.setattr(card, "side_effects", fail)
     assert "It did take effect" in await table.do("ann /kick target:Bob | d20 2")
     assert "took effect: True" in error_log.take() and len(table.with_button("Block")) == 1
+
+
+async def test_a_card_that_was_drawn_during_a_commit_that_fails_is_never_sent(table, monkeypatch, error_log):
+    def full_at_the_commit(connection, begin, work):
+        def then_fail(db):
+            work(db)
+            raise StoreError("the disk is full")
+
+        return transact(connection, begin, then_fail if "IMMEDIATE" in begin else work)
+
+    await table.do(*DUEL)
+    transact, before = database._transact, await table.export()
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "_transact", full_at_the_commit)
+        assert "the disk is full. Nothing was changed" in await table.do("ann /kick target:Bob | d20 2")
+    assert not table.posts and await table.export() == before and "disk is full" in error_log.take()
 
 
 async def test_board_brings_back_what_was_deleted(table):
