@@ -98,7 +98,7 @@ OPTIONS = {
     **dict.fromkeys(("toward", "to", "count", "surprised", "secret"), Option(public=True, kept=True)),
     **dict.fromkeys(("defense", "amount", "condition", "remove"), Option(public=True, kept=True)),
     **dict.fromkeys(("name", "what", "damage", "text"), Option(public=True)),
-    **dict.fromkeys(("reset", "fresh", "save", "time", "rules"), Option(kept=True)),
+    **dict.fromkeys(("reset", "fresh", "save", "time", "rules", "by-post"), Option(kept=True)),
     **dict.fromkeys(("sheet", "setting", "value", "dice", "user"), Option()),
 }
 GAME_OPTIONS = frozenset(name for name, each in OPTIONS.items() if each.games)

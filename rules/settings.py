@@ -76,4 +76,12 @@ WOUNDS: Setting[Literal["kept", "practice"]] = Setting(
     "whether this fight marks its characters",
     {"kept": "closing adds its wounds and healing to each character", "practice": "closing changes no character"},
 )
+_BY_POST = {TURNS.name: "free", TIMEOUT.name: "24h", REMIND.name: "12h", IDLE.name: "2d"}
 COMMON_SETTINGS: tuple[Setting[str], ...] = (TURNS, TIMEOUT, REMIND, IDLE, WOUNDS)
+
+
+def at_opening(saved: Mapping[str, str], by_post: bool | None) -> Mapping[str, str]:
+    """A GM's defaults give way to `by-post`. Where those are for play by post, `False` does without their pace."""
+    if by_post is False and TURNS.among(saved) == "free":
+        return {name: value for name, value in saved.items() if name not in _BY_POST}
+    return {**saved, **_BY_POST} if by_post else saved

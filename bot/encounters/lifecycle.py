@@ -20,25 +20,28 @@ from rules.model import State
 from rules.names import clean_name
 from rules.record.fairness import SEED_BYTES, commitment
 from rules.record.transcript import Line, line_of
+from rules.settings import at_opening
 from rules.terms import GameId
 
 LONGEST_TITLE = 80
 MOST_GMS = 20
 
 
-def open_encounter(transaction: Transaction, game: GameId, name: str | None, *, practice: bool = False) -> Outcome:
+def open_encounter(
+    transaction: Transaction, game: GameId, name: str | None, *, by_post: bool | None = None, practice: bool = False
+) -> Outcome:
     if existing := transaction.open_encounter():
         raise Refusal(
             f"This channel already has an open encounter, {existing.name}. "
             "Its GM can end it with /encounter close, or you can use a thread."
         )
     db, command = transaction.db, c.Open(game, name and clean_name(name, "An encounter's name", LONGEST_TITLE))
-    settings = characters.house_rules(db, transaction.owner, game)
+    settings = at_opening(characters.house_rules(db, transaction.owner, game), by_post)
     state = State(game=game, settings={**settings, "wounds": "practice"} if practice else settings)
     seed = secrets.token_bytes(SEED_BYTES)
     created = encounters.create(db, transaction.origin, transaction.slot.participant or 0, command.name, seed, state)
     opened = replace(created, tracking=Tracking(gms=(transaction.owner.user,), digest=commitment(seed)))
-    line = line_of(command.verb, rules=game, name=command.name)
+    line = line_of(command.verb, rules=game, name=command.name, by_post=None if by_post is None else str(by_post))
     return transaction.commit(command, created, opened, line, [e.Opened(game, name=opened.name)])
 
 

@@ -88,7 +88,8 @@ def _wait(encounter: Encounter, setting: Setting[str]) -> int:
 def timeouts(encounter: Encounter) -> Iterator[tuple[float, Exchange]]:
     """When each waiting exchange is resolved by the bot."""
     if wait := _wait(encounter, TIMEOUT):
-        yield from ((encounter.tracking.owed_since[each.id] + wait, each) for each in encounter.state.exchanges)
+        since = encounter.tracking.owed_since
+        yield from ((since[each.id] + wait, each) for each in encounter.state.exchanges if each.id in since)
 
 
 def idlers(encounter: Encounter) -> Iterator[tuple[float, int]]:

@@ -24,10 +24,18 @@ from rules.terms import GameId
 
 class EncounterCommands(commands.GroupCog, group_name="encounter", group_description="Run a fight in this channel"):
     @app_commands.command(description="Open an encounter in this channel, with you as its GM")
-    @options(rules="Which game to play", name="What to call it in the history")
-    async def open(self, interaction: discord.Interaction, rules: GameId, name: str | None = None) -> None:
+    @options(
+        rules="Which game to play",
+        name="What to call it in the history",
+        by_post="Play by post: free turns, a reminder after 12h, and the bot defends after 24h and acts after 2d",
+    )
+    async def open(
+        self, interaction: discord.Interaction, rules: GameId, name: str | None = None, by_post: bool | None = None
+    ) -> None:
         await handle(
-            interaction, commit_and_show, lambda transaction: lifecycle.open_encounter(transaction, rules, name)
+            interaction,
+            commit_and_show,
+            lambda transaction: lifecycle.open_encounter(transaction, rules, name, by_post=by_post),
         )
 
     @app_commands.command(description="GM: begin turn 1")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import ceil
 
 from rules.terms import Place
 
@@ -82,6 +83,11 @@ def damage_by_place(damage: Mapping[Place, int]) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def deadline(due: float) -> str:
+    """Discord counts it down, and gives it in each reader's own time. "In a day" alone could be half a day out."""
+    return f"<t:{ceil(due)}:R> (<t:{ceil(due)}:f>)"
 
 
 def mention(user: int) -> str:

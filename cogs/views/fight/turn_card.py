@@ -1,11 +1,13 @@
 """The turn card: who is up, and buttons to play without typing."""
 
 from collections.abc import Mapping
+from math import ceil
 
+from bot.encounters.waiting import idlers
 from bot.store.records import Encounter
 from cogs.views.fight.board import HALF_AN_ACTION, answers_owed, modifiers
 from cogs.views.post import Control, Post, button
-from cogs.views.text import clip, safe
+from cogs.views.text import clip, deadline, safe
 from rules import commands as c
 from rules.engine import automatic, exchanges, sides
 from rules.engine.planning import if_legal
@@ -27,6 +29,7 @@ def turn_card(encounter: Encounter) -> Post:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]
     else:
         text = _free(view) if view.free_turns or view.owing else _ordered(view)
+        text += _out_of_time(encounter, view)
     if view.ready:
         buttons.append(button("Act…", "act", *ids, style="primary"))
         if attacks := offers.repeatable_by(fight):
@@ -47,6 +50,16 @@ def turn_card(encounter: Encounter) -> Post:
 
 def passing_hint(game: Game) -> str:
     return f"Unlike Pass, Wait keeps {game.turns.waiting_keeps}."
+
+
+def _out_of_time(encounter: Encounter, view: Overview) -> str:
+    """Only the next deadline, since the card is drawn anew after it."""
+    if not (idle := [(ceil(due), fighter) for due, fighter in idlers(encounter)]):
+        return ""
+    first, _ = min(idle)
+    names = [safe(view.fighters[fighter].name) for due, fighter in idle if due == first]
+    whom = "them" if len(names) == len(view.ready) and not view.owing else listing(names, "and", most=3)
+    return f"\nThe bot plays for {whom} {deadline(first)}."
 
 
 def _why_orders_are_not_playing(fight: GameFight) -> str:

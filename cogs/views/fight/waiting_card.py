@@ -2,13 +2,14 @@
 
 import asyncio
 
+from bot.encounters.waiting import timeouts
 from bot.store.records import Encounter, Entry
 from cogs.views import post
 from cogs.views.fight import run
 from cogs.views.fight.advice import STAR, smart_defense, starred
 from cogs.views.fight.card import embed_of
 from cogs.views.post import Control, Post, button
-from cogs.views.text import counted, safe
+from cogs.views.text import counted, deadline, safe
 from cogs.views.words.narration import Wording
 from cogs.views.words.story import arranged, prose
 from rules import events as e
@@ -45,6 +46,8 @@ def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
             arranged(said, Wording(encounter.names)).story,
             _defenses(encounter, exchange, waiting),
         )
+    then = "The roll stands" if reroll else "The bot chooses"
+    lines[0] += "".join(f" {then} {deadline(due)}." for due, each in timeouts(encounter) if each.id == exchange.id)
     embed = embed_of(waiting.events, told)
     embed.description, embed.color = "\n".join(filter(None, [prose(story[1:]), *lines])), post.WAITING
     player = encounter.player_of(waiting.target.owner)
