@@ -38,9 +38,11 @@ class Setting(Generic[V]):
         if value := keyword(_SYNONYMS.get(text, text), self.values):
             return value
         if not self.timed:
-            raise Refusal(f"{self.name} can be {listing(self.values)}, not {quote(typed)}.")
+            raise Refusal(f"The setting {self.name} can be {listing(self.values)}, not {quote(typed)}.")
         if _SPAN.sub("", text) or not 0 < seconds(text) <= LONGEST_WAIT:
-            raise Refusal(f"{self.name} is off, or a time from 1s to 30d such as 90s, 10m or 12h; not {quote(typed)}.")
+            raise Refusal(
+                f"The setting {self.name} can be off, or from 1s to 30d as in 90s or 12h, but not {quote(typed)}."
+            )
         return "".join(f"{int(count)}{unit[0]}" for count, unit in _SPAN.findall(text))
 
 

@@ -38,5 +38,5 @@ def split_options(text: str, names: list[str]) -> dict[str, str]:
     marker = re.compile(rf"(?:^|\s)({'|'.join(map(re.escape, names)) or '(?!)'}):", re.IGNORECASE)
     stray, *parts = marker.split(text)
     if stray.strip():
-        raise ScriptError(f"the command has no option {stray.strip()!r}; it has {', '.join(names) or 'none'}")
+        raise ScriptError(f"the command does not take {stray.strip()!r}; it takes {', '.join(names) or 'nothing'}")
     return {name.lower(): value.strip() for name, value in zip(parts[::2], parts[1::2], strict=True)}

@@ -14,7 +14,7 @@ from rules.settings import COMMON_SETTINGS, IDLE, REMIND, TIMEOUT, Setting, seco
 def owed(fight: GameFight) -> dict[int, Fighter]:
     """Each exchange and action that the fight waits on, with the fighter who owes it."""
     defenses = {exchange.id: fight[exchange.waits_for] for exchange in fight.exchanges}
-    actions = [] if sides.is_decided(fight) else who.ready(fight)  # nobody owes one in a decided fight (C33)
+    actions = [] if sides.is_decided(fight) else automatic.awaited(fight)  # nobody owes one in a decided fight (C33)
     return defenses | {action.id: fight[action.fighter] for action in actions}
 
 

@@ -13,7 +13,7 @@ def require_short(interaction: discord.Interaction) -> None:
     longest = LONGEST_FORM_INPUT if interaction.type is discord.InteractionType.modal_submit else LONGEST_OPTION
     for name, text in _typed(interaction.data):
         if len(text) > longest:
-            raise Refusal(f"{name} can have at most {longest:,} characters; that has {len(text):,}.")
+            raise Refusal(f"The text in {name}: can have at most {longest:,} characters; that has {len(text):,}.")
 
 
 def _typed(node: object) -> Iterator[tuple[str, str]]:

@@ -143,7 +143,7 @@ def kept_at_closing(state: State) -> list[Fighter | Departure]:
 
 def healing(name: str, damage: Damage, command: c.Heal | c.HealCharacter) -> tuple[Damage, Damage]:
     """What is healed, and what is left. Healing a place that is unhurt would do nothing, not even revive."""
-    amount = None if command.amount is None else within("amount", command.amount, 1, MOST_DAMAGE)
+    amount = None if command.amount is None else within("The amount", command.amount, 1, MOST_DAMAGE)
     only = command.location or command.track
     healed = {where: min(taken, amount or taken) for where, taken in damage.items() if only in (None, where)}
     if only and not healed:

@@ -168,7 +168,7 @@ def check(fight: GameFight, command: c.Check) -> None:
     if command.rating is None:
         trait, label = keyword(command.what, fight.game.vocabulary.traits) or _trait_by_alias(fight, command.what), ""
     else:
-        within("rating", command.rating, 1, HIGHEST_RATING)
+        within("The rating", command.rating, 1, HIGHEST_RATING)
         trait, label = "rating", clean_name(command.what, "A check's label", LONGEST_LABEL)
     fight.emit(Attempted(trait, fighter=fighter.id if fighter else 0, label=label))
     fight.game.actions.check(fight, fighter, replace(command, what=trait))

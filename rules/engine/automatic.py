@@ -66,6 +66,15 @@ def next_by_orders(fight: GameFight) -> Action | None:
     return None
 
 
+def awaited(fight: GameFight) -> list[Action]:
+    """The ready actions, less those whose orders only wait for their place or their quarry."""
+    ready = who.ready(fight)
+    if not fight.free_turns or orders_rest(fight):
+        return ready
+    paused = next_by_orders(fight)
+    return [action for action in ready if action is paused or not has_orders(fight[action.fighter])]
+
+
 def busy_quarry(fight: GameFight, fighter: Fighter) -> Fighter | None:
     quarry = quarry_of(fight, fighter) if fight.exchanges else None
     return quarry if quarry and fight.exchange_of(quarry) else None

@@ -1,7 +1,7 @@
 """Whether a command and its options belong to this game."""
 
 from rules import commands as c
-from rules.errors import Refusal, listing
+from rules.errors import Refusal, listing, quote
 from rules.game import Game
 from rules.games import GAMES, MOVES
 from rules.options import GAME_OPTIONS
@@ -24,11 +24,12 @@ def require_known_options(game: Game, command: c.Command) -> None:
         return
     allowed = game.options.get(verb := command.verb, ())
     if foreign := [name for name in given if name in GAME_OPTIONS and name not in allowed]:
-        takes = f" Here it takes {listing(allowed, 'and')}." if allowed else ""
-        raise Refusal(f"In {game.title}, /{verb} has no {listing(foreign)} option: leave that out.{takes}")
+        typed = listing(quote(f"{name}:{given[name]}") for name in foreign)
+        takes = f" It does take {listing((f'{name}:' for name in allowed), 'and')}." if allowed else ""
+        raise Refusal(f"In {game.title}, /{verb} does not take {typed}. Leave that out.{takes}")
     require_modifier(game, "modifier", int(given.get("modifier", 0)))
 
 
 def require_modifier(game: Game, option: str, amount: int) -> None:
     if amount not in (known := game.vocabulary.modifiers):
-        raise Refusal(f"In {game.title}, {option} goes from {min(known)} (easier) to +{max(known)} (harder).")
+        raise Refusal(f"In {game.title}, the {option} goes from {min(known)} (easier) to +{max(known)} (harder).")

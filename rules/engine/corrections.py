@@ -34,7 +34,7 @@ def change_setting(fight: GameFight, command: c.Set) -> None:
             turns.require_no_exchange(fight)
         fight.play_by({**fight.settings, name: value})
     elif not command.save:
-        raise Refusal(f"{name} is already {value}. To make that your default, add save:True.")
+        raise Refusal(f"The setting {name} is already {value}. To make that your default, add save:True.")
     fight.emit(SettingChanged(name, value, command.save))
 
 
@@ -48,7 +48,7 @@ def _living(fight: GameFight, ref: c.Ref) -> Fighter:
 def damage(fight: GameFight, command: c.Damage) -> None:
     fighter = _living(fight, command.target)
     place_of_damage = fight.game.wounds.place_of_damage(command.location or command.track)
-    amount = within("amount", command.amount, 1, MOST_DAMAGE)
+    amount = within("The amount", command.amount, 1, MOST_DAMAGE)
     fight.emit(StruckFromOutside(fighter=fighter.id))
     fight.game.wounds.hurt(fight, fighter, place_of_damage, amount)
 

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import product
 
 from rules import commands as c
-from rules.errors import NoDefense, Refusal, listing
+from rules.errors import NoDefense, Refusal, listing, quote
 from rules.game import Game, GameFight
 from rules.model import Exchange
 from rules.plans import TAKE_IT, Defense
@@ -17,7 +17,7 @@ def plan_defense(fight: GameFight, exchange: Exchange, command: c.Defend) -> Def
     if reason := fight.incapacity(target := fight[exchange.target]):
         raise NoDefense(target.name, reason)
     if command.defense not in fight.game.moves[exchange.move].defenses:
-        raise Refusal(f"You cannot {command.defense} against that attack.")
+        raise Refusal(f"{quote(command.defense)} is no defense against that attack.")
     return fight.game.exchanges.defense(fight, exchange, command)
 
 
@@ -44,7 +44,7 @@ def as_typed(fight: GameFight, exchange: Exchange, command: c.Defend) -> Defense
 
 def require_known(game: Game, defense: str, others: tuple[str, ...]) -> None:
     if defense not in (known := (*others, *game.vocabulary.defenses)):
-        raise Refusal(f"{game.title} has no {defense} defense. Use {listing(known)}.")
+        raise Refusal(f"{game.title} has no defense called {quote(defense)}. Use {listing(known)}.")
 
 
 def survey(fight: GameFight, exchange: Exchange) -> tuple[list[Defense], dict[DefenseName, str]]:

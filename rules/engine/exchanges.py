@@ -32,7 +32,7 @@ def plan_attack(fight: GameFight, attacker: Fighter, command: c.Attack) -> Attac
 
 
 def narration(typed: str | None) -> str:
-    return clean_name(typed, "say", LONGEST_NARRATION) if typed and tidy(typed) else ""
+    return clean_name(typed, "A line of narration", LONGEST_NARRATION) if typed and tidy(typed) else ""
 
 
 def _attack(fight: GameFight, plan: AttackPlan[Exchange], command: c.Attack, say: str) -> None:

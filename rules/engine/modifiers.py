@@ -15,7 +15,7 @@ MOST_MODIFIERS, LONGEST_REASON, MOST_TURNS = 5, 30, 1000
 def give(fight: GameFight, command: c.SetModifier) -> None:
     fighter, typed = who.find(fight, command.target), (command.reason or "").strip()
     require_modifier(fight.game, "amount", command.amount)
-    turns = None if command.turns is None else within("turns", command.turns, 1, MOST_TURNS)
+    turns = None if command.turns is None else within("The number of turns", command.turns, 1, MOST_TURNS)
     modifier = Modifier(
         amount=command.amount, reason=typed and clean_name(typed, "A reason", LONGEST_REASON), turns=turns
     )

@@ -81,7 +81,7 @@ def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Saved, int]]:
     """One sheet, or a list such as `3 ganger, troll`. A name that only looks like a list comes first."""
     own: tuple[Saved, ...] = (*command.characters, *(command.squads or ()))
     known = [*sheets_on_offer(game, own), *(each for each in own if each.game != game.id)]
-    usual = within("count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
+    usual = within("The count", 1 if command.count is None else command.count, 1, MOST_FIGHTERS)
     parts = [command.sheet]
     if not names.matches(command.sheet, known, _name):
         whole = {names.fold(each.name) for each in known if "," in each.name}

@@ -50,7 +50,7 @@ def question_about(
     """`own` are the caller's sheets, and `behind` the fighters', whose wounds a start would take up (C22)."""
     if secrecy.hides(*state.fighters):
         raise Refusal("A forecast would give away a secret NPC's figures, so only a GM can have one of this fight.")
-    within("fights", fights, 1, MOST_FIGHTS)
+    within("The number of fights", fights, 1, MOST_FIGHTS)
     fight = fight_of(state)
     if not secrecy.lifted:
         _forget_secret_durations(fight)

@@ -24,7 +24,7 @@ HIGHEST_TN = 40
 
 
 def free_check(fight: ShadowrunFight, fighter: ShadowrunFighter | None, command: Check) -> None:
-    tn = ("base", within("tn", BASE_TN if command.tn is None else command.tn, LEAST_TN, HIGHEST_TN))
+    tn = ("base", within("The target number", BASE_TN if command.tn is None else command.tn, LEAST_TN, HIGHEST_TN))
     modifier = ("modifier", command.modifier or 0)
     if fighter is None:
         if command.pool:

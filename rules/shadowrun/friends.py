@@ -13,7 +13,7 @@ def count(
 ) -> tuple[int, tuple[FriendCounted, ...]]:
     """How many more friends the attacker has, and who was counted."""
     if typed is not None or fight.setting(FRIENDS) == "typed" or attacker.side == target.side:
-        return within("friends", typed or 0, -MOST_FRIENDS, MOST_FRIENDS), ()
+        return within("The lead in friends", typed or 0, -MOST_FRIENDS, MOST_FRIENDS), ()
     helping, hindering = _side_mates_on(fight, attacker, target), _side_mates_on(fight, target, attacker)
     if not helping and not hindering:
         return 0, ()

@@ -215,7 +215,7 @@ def outside_hit(fight: ShadowrunFight, victim: ShadowrunFighter, command: Hit) -
     worn = victim.sheet.armor if command.armor is None else ARMOR.read_list(command.armor)
     is_shot = command.successes is not None if command.ballistic is None else command.ballistic
     armor = ("Ballistic", -ballistic(worn)) if is_shot else against_blows(worn)
-    against = within("successes", command.successes or 0, 0, _MOST_SUCCESSES)
+    against = within("The number of successes", command.successes or 0, 0, _MOST_SUCCESSES)
     pool = maneuvers.require_pool(victim, command.pool or 0, victim.pool)
     fight.emit(StruckFromOutside(through_armor=True, fighter=victim.id))
     maneuvers.spend_pool(fight, victim, pool)

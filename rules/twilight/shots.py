@@ -25,7 +25,7 @@ def weapon(shooter: TwilightFighter, target: TwilightFighter, typed: str | None)
 
 
 def count(gun: Ranged, command: Attack) -> int:
-    shots = within("shots", 1 if command.shots is None else command.shots, 1, MOST_SHOTS)
+    shots = within("The number of shots", 1 if command.shots is None else command.shots, 1, MOST_SHOTS)
     if gun.thrown and shots > 1:
         raise Refusal(f"The {gun.name} is thrown once in an action. Leave out shots:.")
     return shots

@@ -16,9 +16,9 @@ async def test_over_long_text_is_turned_away_wherever_it_is_typed(host):
     await host.brawl()
     fake = host.fake
     for reply, saying in (
-        (await fake.slash(CHANNEL, ANN, "kick", target=PILE), "target can have at most 2,000 characters"),
+        (await fake.slash(CHANNEL, ANN, "kick", target=PILE), "target: can have at most 2,000 characters"),
         (await fake.slash(CHANNEL, GM, "gm heal", target=PILE), "that has 6,000"),
-        (await fake.submit(CHANNEL, ANN, "hm:import", sheet=PILE), "sheet can have at most 4,000 characters"),
+        (await fake.submit(CHANNEL, ANN, "hm:import", sheet=PILE), "sheet: can have at most 4,000 characters"),
     ):
         assert is_private(reply) and saying in reply.messages[0]["content"]
     for actor, suggested in (("Ann", True), (PILE, False)):

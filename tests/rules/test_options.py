@@ -79,3 +79,20 @@ def test_every_option_of_every_move_makes_a_difference(game, move, option):
     values = ["shotgun"] if option == "with" else ["full"] if option == "option" else samples(ATTACK_OPTIONS[option])
     option = "with_" if option == "with" else option
     assert any(played(seed) != played(seed, **{option: value}) for seed in range(20) for value in values)
+
+
+@pytest.mark.parametrize(
+    ("line", "refusal"),
+    [
+        (
+            "van /sweep target:Scum option:full",
+            "In Shadowrun, /sweep does not take “option:full”. Leave that out. It does take pool:, friends: and modifier:.",
+        ),
+        ("van /strike target:Scum friends:9", "The lead in friends must be from -4 to 4, not 9."),
+        (f"van /strike target:Scum say:{'x' * 201}", "A line of narration can have at most 200 characters"),
+        ("van /orders defense:avoid", "Shadowrun has no defense called “avoid”."),
+        ("gm /encounter set setting:wounds value:kept", "The setting wounds is already kept."),
+    ],
+)
+def test_a_refusal_does_not_use_an_options_name_as_a_word(line, refusal):
+    shadowrun().refuses(line, refusal)

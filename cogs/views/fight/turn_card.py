@@ -28,7 +28,7 @@ def turn_card(encounter: Encounter) -> Post:
     if not view.actions:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]
     else:
-        text = _free(view) if view.free_turns or view.owing else _ordered(view)
+        text = _free(view, fight) if view.free_turns or view.owing else _ordered(view)
         text += _out_of_time(encounter, view)
     if view.ready:
         buttons.append(button("Act…", "act", *ids, style="primary"))
@@ -58,7 +58,11 @@ def _out_of_time(encounter: Encounter, view: Overview) -> str:
         return ""
     first, _ = min(idle)
     names = [safe(view.fighters[fighter].name) for due, fighter in idle if due == first]
-    whom = "them" if len(names) == len(view.ready) and not view.owing else listing(names, "and", most=3)
+    whom = (
+        "them"
+        if len(names) == len(automatic.awaited(encounter.fight)) and not view.owing
+        else listing(names, "and", most=3)
+    )
     return f"\nThe bot plays for {whom} {deadline(first)}."
 
 
@@ -93,10 +97,10 @@ def _ordered(view: Overview) -> str:
     return f"**{safe(fighter.name)}** is up" + (f" ({', '.join(notes)})." if notes else ".")
 
 
-def _free(view: Overview) -> str:
+def _free(view: Overview, fight: GameFight) -> str:
     names = (
         safe(view.fighters[action.fighter].name) + f" ({HALF_AN_ACTION})" * (action.left < WHOLE)
-        for action in view.ready
+        for action in automatic.awaited(fight)
     )
     ready = listing(names, "and", most=10)
     owed = (f"Waiting for {each[0].lower()}{each[1:]}." for each in answers_owed(view))

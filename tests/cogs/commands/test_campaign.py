@@ -53,7 +53,7 @@ async def test_stun_from_two_encounters_spills_over(table):
     await table.do("gm /gm damage target:Van amount:6", "gm@side /gm damage target:Van amount:7")
     await table.do(*closing(), *closing("side"))
     assert await wounds(table, "van") == "stun 10, physical 3"
-    await table.refused("van /character heal location:head", "no location option")
+    await table.refused("van /character heal location:head", "does not take “location:head”")
     assert "(physical 3). Still hurt: stun 10" in await table.do("van /character heal track:physical")
 
 

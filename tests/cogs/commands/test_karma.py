@@ -107,7 +107,7 @@ async def test_a_check_with_no_encounter(table):
 async def test_twilight_has_no_karma_and_no_ballistic(table):
     await table.do(*DUEL)
     await table.refused("ann /karma", "belongs to Shadowrun")
-    await table.refused("gm /gm hit target:Bob damage:2d6 ballistic:True", "no ballistic option")
+    await table.refused("gm /gm hit target:Bob damage:2d6 ballistic:True", "does not take “ballistic:True”")
 
 
 async def test_cards_say_what_happened(table):

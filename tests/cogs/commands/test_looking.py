@@ -41,7 +41,7 @@ async def test_odds(table):
         and table.field("Block") == "Formidable, 6 or less\nLands 22.5% · backfires 0.0%\nExpected damage: 1.4"
     )
     await table.refused("ann /odds move:escape", "Nobody holds")
-    await table.refused("ann /odds move:kick target:Bob pool:1", "no pool option")
+    await table.refused("ann /odds move:kick target:Bob pool:1", "does not take “pool:1”")
     assert "50.0%" in await table.do("ann /grapple target:Bob | d20 2", "bob [Take it]", "bob /odds move:escape")
 
 

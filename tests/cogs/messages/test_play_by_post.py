@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from bot.encounters.service import now
 from tests.support.table import DUEL, SHADOWRUN, TWILIGHT, as_read
 
 HOUR = 3600
@@ -115,7 +114,7 @@ def hours_left(table, button):
     """By the card that has this button."""
     [card] = table.with_button(button)
     due = re.search(r"<t:(\d+):R> \(<t:\1:f>\)", card.embeds[0].description if card.embeds else card.content)
-    return due and round((int(due[1]) - now()) / HOUR)
+    return due and round((int(due[1]) - table.env.now().timestamp()) / HOUR)
 
 
 @pytest.mark.parametrize("turns", ["ordered", "free"])
@@ -173,3 +172,13 @@ async def test_c28_by_post_an_npc_at_3_waits_for_a_player_at_18(table):
     assert "Scum" not in table.with_button("Pass")[0].content
     await table.do("van /next")
     assert (await table.export())["waiting"] == ["Van"]
+
+
+async def test_c28_an_npc_that_waits_for_its_place_is_not_late(table):
+    await table.do(*TWILIGHT[:2], TWILIGHT[2] + " by-post:True", *TWILIGHT[3:], "gm /npc add sheet:novice auto:True")
+    await table.do(DUEL[-1])
+    await table.wait(13 * HOUR)
+    assert table.pinged == ["ann", "bob"]
+    await table.do("bob /dive target:Ann", "ann [Avoid] | d20 1")  # so Ann's two days begin again
+    await table.wait(40 * HOUR)
+    assert (await table.export())["entries"][-1]["command"] == "/defend defense:avoid"

@@ -138,7 +138,7 @@ def test_c27_stand_up_then_the_orders_move_then_the_weapon_then_a_kick():
     assert not bout.play("ann /auto smart:False")["Ann"].prone and bout.up == ["Bob"]
     assert attacks(bout.play("bob /next", "ann /auto smart:False | d20 15")) == [("Ann", "attack", "Bob")]
     assert attacks(bout.play("ann /orders action:grapple", "bob /next | d20 15")) == [("Ann", "grapple", "Bob")]
-    bout.refuses("ann /orders action:sweep", "action can be ask, auto, smart, defend, strike")
+    bout.refuses("ann /orders action:sweep", "action: can be ask, auto, smart, defend, strike")
 
 
 def test_c27_it_passes_when_nothing_else_is_legal():
@@ -249,7 +249,7 @@ def test_c30_the_target_is_a_sheet_only_by_its_whole_name(target, added):
 
 
 def test_c30_an_attack_that_cannot_be_made_starts_nothing():
-    with pytest.raises(Refusal, match=r"No fight was started\. In Twilight: 2000, /kick has no pool"):
+    with pytest.raises(Refusal, match=r"No fight was started\. In Twilight: 2000, /kick does not take “pool:1”"):
         quick_fight.commands_for(
             EncounterState(game="twilight"), c.Join(by=caller("gm")), c.Attack("kick", "elite", pool=1)
         )

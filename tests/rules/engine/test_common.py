@@ -112,7 +112,9 @@ def test_c7_what_would_do_nothing_is_refused(line):
 
 
 def test_c7_the_other_games_commands_and_options():
-    twilight().refuses("ann /hold target:Bob", "use /grapple").refuses("ann /kick target:Bob pool:0", "no pool option")
+    twilight().refuses("ann /hold target:Bob", "use /grapple").refuses(
+        "ann /kick target:Bob pool:0", "does not take “pool:0”"
+    )
     twilight().refuses("gm /gm damage target:Bob amount:1 track:stun", "no track").refuses(
         "ann /act what:x simple:True", "no simple"
     )
