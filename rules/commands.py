@@ -65,7 +65,7 @@ def _spoken(kind: type[Command]) -> list[tuple[str, str, bool | None]]:
     return [
         (
             field.name,
-            "as" if field.name == "actor" else field.name.rstrip("_"),
+            "as" if field.name == "actor" else field.name.rstrip("_").replace("_", "-"),
             False if field.default is False else None,
         )
         for field in fields
@@ -87,6 +87,7 @@ class Open(Command, frozen=True):
     slash = "encounter open"
     rules: GameId
     name: str | None = None
+    by_post: bool | None = None
 
 
 class NameGm(Command, frozen=True):

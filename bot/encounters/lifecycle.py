@@ -35,13 +35,13 @@ def open_encounter(
             f"This channel already has an open encounter, {existing.name}. "
             "Its GM can end it with /encounter close, or you can use a thread."
         )
-    db, command = transaction.db, c.Open(game, name and clean_name(name, "An encounter's name", LONGEST_TITLE))
+    db, command = transaction.db, c.Open(game, name and clean_name(name, "An encounter's name", LONGEST_TITLE), by_post)
     settings = at_opening(characters.house_rules(db, transaction.owner, game), by_post)
     state = State(game=game, settings={**settings, "wounds": "practice"} if practice else settings)
     seed = secrets.token_bytes(SEED_BYTES)
     created = encounters.create(db, transaction.origin, transaction.slot.participant or 0, command.name, seed, state)
     opened = replace(created, tracking=Tracking(gms=(transaction.owner.user,), digest=commitment(seed)))
-    line = line_of(command.verb, rules=game, name=command.name, by_post=None if by_post is None else str(by_post))
+    line = Line(command.verb, tuple((option, str(value)) for option, value in command.options()))
     return transaction.commit(command, created, opened, line, [e.Opened(game, name=opened.name)])
 
 

@@ -2,12 +2,16 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from importlib import resources
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.client import Haymaker
+from bot.store import encounters
+from bot.store.errors import StoreError
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call, handle
 from cogs.interaction.options import options
@@ -16,10 +20,12 @@ from cogs.views import post
 from cogs.views.post import Post, option
 from rules import names
 from rules.games import GAMES, MOVES
+from rules.terms import GameId
 
 FIRST_PAGE = "start"
 TOPICS: dict[str, dict[str, str]] = tomllib.loads((resources.files("cogs.commands") / "help.toml").read_text("utf-8"))
 _MOVES = [*MOVES, "escape", "defend"]
+_RULES = ["initiative", "wounds", "armor", "aiming", "reach", "knockdown", "off-balance", "surprise"]
 _GUIDES = [
     FIRST_PAGE,
     "quick",
@@ -42,11 +48,30 @@ _GUIDES = [
 ]
 
 
-def _mentioning(typed: str) -> list[str]:
-    """The pages that use a word, those that use it most first."""
-    word = re.compile(rf"\b{re.escape(names.fold(typed))}")
-    uses = {name: len(word.findall(" ".join(page.values()).casefold())) for name, page in TOPICS.items()}
-    return sorted((name for name in TOPICS if uses[name]), key=lambda name: -uses[name])
+async def _game_in(bot: Haymaker, channel: int) -> GameId | None:
+    with suppress(StoreError):
+        if encounter := await bot.database.read(encounters.readable_in, channel):
+            return encounter.state.game
+    return None
+
+
+def _page(name: str, game: GameId | None) -> dict[str, str]:
+    """Without the other game's part, where it has one for each."""
+    page = TOPICS[name]
+    others = [each.title() for each in GAMES if each != game] if game and game.title() in page else []
+    return {key: text for key, text in page.items() if key not in others}
+
+
+def _is_another_games(name: str, game: GameId | None) -> bool:
+    others = (each for each in GAMES if game not in (None, each))
+    return any(name == each or TOPICS[name]["text"].startswith(f"{each.title()} only") for each in others)
+
+
+def _mentioning(typed: str, game: GameId | None) -> list[str]:
+    """The pages that use a word: this game's first, and then those that use it most."""
+    word = re.compile(r"\b" + "[ -]?".join(map(re.escape, re.split("[ -]", names.fold(typed)))))
+    uses = {name: len(word.findall(" ".join(_page(name, game).values()).casefold())) for name in TOPICS}
+    return sorted(filter(uses.get, TOPICS), key=lambda name: (_is_another_games(name, game), -uses[name]))
 
 
 def _named(typed: str) -> list[str]:
@@ -58,11 +83,11 @@ def _named(typed: str) -> list[str]:
 
 
 async def _suggest(typing: suggestions.Typing) -> suggestions.Suggested:
-    typed = typing.typed.strip().removeprefix("/")
+    typed, game = typing.typed.strip().removeprefix("/"), await _game_in(typing.bot, typing.channel)
     found = (
-        [*_named(typed), *names.matches(typed, TOPICS, str), *_mentioning(typed)]
+        [*_named(typed), *names.matches(typed, TOPICS, str), *_mentioning(typed, game)]
         if typed
-        else [*_GUIDES, *_MOVES, *TOPICS]
+        else [*_GUIDES, *_MOVES]
     )
     return [(name, TOPICS[name]["title"]) for name in dict.fromkeys(found)]
 
@@ -77,18 +102,29 @@ class Help(commands.Cog):
         await handle(interaction, _show, topic)
 
 
+def _topic(typed: str, game: GameId | None) -> str:
+    first_word = typed.partition(" ")[0]  # `gm damage` means the page on /gm
+    found = _named(typed) or ([] if names.matches(first_word, TOPICS, str) or not typed else _mentioning(typed, game))
+    return found[0] if found else names.pick(first_word, TOPICS, str, "help topic")
+
+
 async def _show(call: Call, typed: str) -> None:
-    typed = typed.strip().removeprefix("/")
-    # `/help topic:gm damage` means the page on /gm.
-    first_word = typed.partition(" ")[0]
-    found = _named(typed) or ([] if names.matches(first_word, TOPICS, str) or not typed else _mentioning(typed))
-    page = TOPICS[found[0] if found else names.pick(first_word, TOPICS, str, "help topic")]
+    """It is for the game of the channel's encounter, or for one that is named first, as in `shadowrun initiative`."""
+    typed, game = typed.strip().removeprefix("/"), await _game_in(call.bot, call.channel)
+    first_word, _, rest = typed.partition(" ")
+    if (named := names.keyword(first_word, GAMES)) and _named(rest):
+        typed, game = rest, named
+    page = _page(topic := _topic(typed, game), game)
     fields = {name: text.strip().split("\n") for name, text in page.items() if name not in ("title", "text", "also")}
+    left_out = (f"For {each}: /help topic:{each.lower()} {topic}" for each in TOPICS[topic] if each not in page)
     menus = [
         post.select(placeholder, [option(TOPICS[name]["title"], name) for name in topics], "help", index)
-        for index, (placeholder, topics) in enumerate((("Games and guides", _GUIDES), ("Moves", _MOVES)))
+        for index, (placeholder, topics) in enumerate(
+            (("Games and guides", _GUIDES), ("Moves", _MOVES), ("Rules", _RULES))
+        )
     ]
-    await call.update_private_reply(Post(embed=post.embed(page["title"], page["text"].strip(), fields), controls=menus))
+    embed = post.embed(page["title"], page["text"].strip(), fields, footer=" ".join(left_out))
+    await call.update_private_reply(Post(embed=embed, controls=menus))
 
 
 @route("help")

@@ -40,9 +40,7 @@ def is_ruling(line: Line, events: Sequence[Event]) -> bool:
 
 def line_of(verb: str, *, secret: bool = False, **options: str | int | None) -> Line:
     given = options | {"secret": secret}
-    return Line(
-        verb, tuple((name.replace("_", "-"), tidy(str(value))) for name, value in given.items() if value), secret
-    )
+    return Line(verb, tuple((name, tidy(str(value))) for name, value in given.items() if value), secret)
 
 
 def subject_of(before: GameFight, command: c.Command) -> Fighter | None:

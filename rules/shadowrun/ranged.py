@@ -107,7 +107,7 @@ def _with_figures(base: Ranged, name: str, figures: list[str]) -> Ranged | None:
         if figure in _TRAITS:
             traits.add(figure)
         elif recoil := re.fullmatch(r"recoil:?([0-9]{1,9})", figure):
-            recoils.append(within("Recoil", int(recoil[1]), 0, 20))
+            recoils.append(within("A gun's recoil", int(recoil[1]), 0, 20))
         elif re.match(r"[0-9(]|str", figure):
             codes.append(read_code(figure))
         else:

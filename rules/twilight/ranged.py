@@ -70,8 +70,12 @@ def _own(name: str, text: str) -> Ranged | None:
         raise Refusal("Armor stops whole dice of a bullet, so write a gun's damage like 3d6 or 2d6+1.")
     within("A gun's dice", int(bullet[1] or 1), 1, 10)
     within("The sides of a gun's dice", int(bullet[2][1:]), 2, 20)
-    penetration = None if figures.get("pen", "nil") == "nil" else within("Penetration", int(figures["pen"]), 1, 20)
-    return Ranged(name, reach, damage, penetration, within("Recoil", int(figures.get("recoil", _USUAL_RECOIL)), 0, 20))
+    penetration = (
+        None if figures.get("pen", "nil") == "nil" else within("A gun's penetration", int(figures["pen"]), 1, 20)
+    )
+    return Ranged(
+        name, reach, damage, penetration, within("A gun's recoil", int(figures.get("recoil", _USUAL_RECOIL)), 0, 20)
+    )
 
 
 RANGED: Catalog[Ranged] = Catalog(

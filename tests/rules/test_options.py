@@ -23,7 +23,7 @@ for name in ("by", "entry", "move", "target", "actor", "say"):
 def test_every_option_of_every_command_is_declared():
     for kind in (c.Attack, *c.BY_SLASH.values()):
         spoken = set(kind.__struct_fields__) - {"by", "entry", "actor", *kind.unspoken}
-        assert {name.rstrip("_") for name in spoken} <= set(OPTIONS), kind
+        assert {name.rstrip("_").replace("_", "-") for name in spoken} <= set(OPTIONS), kind
 
 
 def test_every_move_has_a_row_and_one_way_to_be_said():
@@ -86,7 +86,7 @@ def test_every_option_of_every_move_makes_a_difference(game, move, option):
     [
         (
             "van /sweep target:Scum option:full",
-            "In Shadowrun, /sweep does not take “option:full”. Leave that out. It does take pool:, friends: and modifier:.",
+            "/sweep does not take “option:full”. Leave that out. It does take pool:, friends: and modifier:.",
         ),
         ("van /strike target:Scum friends:9", "The lead in friends must be from -4 to 4, not 9."),
         (f"van /strike target:Scum say:{'x' * 201}", "A line of narration can have at most 200 characters"),

@@ -105,7 +105,7 @@ async def test_every_option_is_described_and_every_suggestion_fits(table):
 async def test_written_slash_signatures_have_the_options_of_their_commands(table):
     slash = {each.qualified_name: each for each in table.bot.tree.walk_commands()}
     for verb, kind in c.BY_SLASH.items():
-        fields = {"as" if name == "actor" else name for name in kind.__struct_fields__} - {
+        fields = {"as" if name == "actor" else name.replace("by_", "by-") for name in kind.__struct_fields__} - {
             "by",
             "entry",
             *kind.unspoken,

@@ -115,8 +115,8 @@ def test_c7_the_other_games_commands_and_options():
     twilight().refuses("ann /hold target:Bob", "use /grapple").refuses(
         "ann /kick target:Bob pool:0", "does not take “pool:0”"
     )
-    twilight().refuses("gm /gm damage target:Bob amount:1 track:stun", "no track").refuses(
-        "ann /act what:x simple:True", "no simple"
+    twilight().refuses("gm /gm damage target:Bob amount:1 track:stun", "“track:stun”").refuses(
+        "ann /act what:x simple:True", "“simple:True”"
     )
     twilight().refuses("ann /orders defense:parry", "avoid, block or throw").refuses("ann /check what:Body", "STR, AGL")
     shadowrun().refuses("van /grapple target:Scum", "In Shadowrun, use /hold").refuses("van /throw", "target:")
@@ -283,7 +283,7 @@ def test_c19_times(typed, value, length):
 
 @pytest.mark.parametrize("typed", ["10", "0s", "31d", "-5m", "1.5h", "soon", "5 months", ""])
 def test_c19_bad_times(typed):
-    with pytest.raises(Refusal, match="90s, 10m or 12h"):
+    with pytest.raises(Refusal, match="90s or 12h"):
         COMMON_SETTINGS[1].read(typed)
 
 

@@ -171,9 +171,9 @@ def test_s10_what_is_not_allowed():
         shadowrun(PRONE("Van")).refuses("van /throw target:Scum", "prone").refuses("van /attack target:Scum", "/wield")
     )
     bout.refuses("van /kick target:Scum option:full", "prone").refuses(
-        "van /sweep target:Scum option:full", "no option"
+        "van /sweep target:Scum option:full", "“option:full”"
     )
-    bout.refuses("van /hold target:Scum aimed:head", "no aimed").play("van /stand").refuses(
+    bout.refuses("van /hold target:Scum aimed:head", "“aimed:head”").play("van /stand").refuses(
         "van /kick target:Scum", "complex"
     )
 
