@@ -82,7 +82,7 @@ def enrol(db: Connection, channel: int, user: int, name: str | None) -> int:
 def append(db: Connection, origin: Origin, slot: Slot, entry: Entry) -> None:
     who_and_when = (origin.channel, entry.n, entry.encounter, slot.participant, entry.time, origin.interaction)
     body = (codec.encode(entry.line), codec.encode(entry.rolls), codec.encode(entry.events))
-    ruling = 1 if is_ruling(PUBLIC.line(entry.line), entry.events) else 2 * is_ruling(entry.line, entry.events)
+    ruling = is_ruling(entry.line, entry.events) and (1 if is_ruling(PUBLIC.line(entry.line), entry.events) else 2)
     db.execute(
         "INSERT INTO entries (channel, n, encounter, participant, time, interaction, user_name, ruling, dice_so_far,"
         " version, line, rolls, events) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -47,7 +47,9 @@ def require_known(game: Game, defense: str, others: tuple[str, ...]) -> None:
         raise Refusal(f"{game.title} has no defense called {quote(defense)}. Use {listing(known)}.")
 
 
-def survey(fight: GameFight, exchange: Exchange) -> tuple[list[Defense], dict[DefenseName, str]]:
+def survey(
+    fight: GameFight, exchange: Exchange, *, first_will_do: bool = False
+) -> tuple[list[Defense], dict[DefenseName, str]]:
     """The legal ones, as they are made when nothing more is said; and those that are closed, with the reason."""
     found, closed = [], {}
     for name in fight.game.moves[exchange.move].defenses:
@@ -57,6 +59,8 @@ def survey(fight: GameFight, exchange: Exchange) -> tuple[list[Defense], dict[De
             closed[name] = refusal.reason
         except Refusal:
             continue
+        if found and first_will_do:
+            break
     return found, closed
 
 

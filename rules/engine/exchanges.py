@@ -68,7 +68,7 @@ def _go_on(fight: GameFight, exchange: Exchange | None, place: int, *, has_waite
 
 def _why_helpless(fight: GameFight, exchange: Exchange) -> str | None:
     """None if the target has a choice. The reason may be empty."""
-    legal, closed = defenses.survey(fight, exchange)
+    legal, closed = defenses.survey(fight, exchange, first_will_do=True)
     return None if legal else next(reversed(closed.values()), "")
 
 
