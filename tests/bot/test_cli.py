@@ -169,7 +169,7 @@ def test_the_demo_plays_a_script_from_standard_input(capsys, monkeypatch):
         ("ann [Block]", "no button"),
         ("ann /kick", "target"),
         ("ann /move to:far", "to cannot be 'far'"),
-        ("ann /next now", "no option 'now'"),
+        ("ann /next now", "does not take 'now'"),
         ("ann /roll dice:d6 | d6 7", "1 to 6"),
         ("hello", "write a name"),
     ],
