@@ -165,6 +165,9 @@ async def test_a_forecast_takes_it_in_private(table):
     await table.do(*BUNKER, *TWILIGHT)
     assert "Raiders: Marauder 1, Marauder 2 and Boss" in await table.do("gm /forecast add:Bunker fights:2")
     assert "× Bunker" in await table.do("gm /forecast against:Bunker fights:2") and not table.posts
+    await table.do("gm /encounter close", "gm [Close encounter]")
+    assert await table.suggest("gm", "forecast", "against", "bun") == ["Bunker · your squad of 3"]
+    assert "Players: Ann and Bob\nRaiders: Marauder 1" in await table.do("gm /forecast add:Bunker fights:2")
 
 
 async def test_a_file_takes_a_squad_to_another_gm(table, tmp_path):
