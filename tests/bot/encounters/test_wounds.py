@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from bot.encounters import lifecycle, outside, playing
+from bot.encounters import lifecycle, outside, playing, tending
 from bot.encounters.transaction import Transaction
 from bot.store import characters, encounters, schema
 from bot.store.records import MadeFor, Origin
@@ -23,7 +23,8 @@ USER, CHANNELS = 7, (1, 2, 3)
 OWNER = characters.Owner(USER, 1)
 PLACES = ("chest", "abdomen")
 DEATH = "death"  # the model keeps a death as it does a point of damage, in a place of its own
-SHEET = {"str": 20, "agl": 7, "con": 20, "initiative": 5}  # no run of these blows knocks it out
+SHEET = {"str": 20, "agl": 7, "con": 20, "initiative": 5}  # no run of these blows knocks it out, or passes a scratch
+HOURS_FOR_A_SCRATCH = 24
 
 
 def nothing():
@@ -74,6 +75,7 @@ class Campaign:
         self.db, self.points = db, count()
         self.wounds = nothing()
         self.visits, self.earlier = {}, {}
+        self.rested = {}  # by place: the points that were there at the last rest, and their hours so far
         characters.add(db, OWNER, [Character("twilight", "Ann", SHEET)])
         for channel in CHANNELS:
             self.open(channel)
@@ -138,11 +140,22 @@ class Campaign:
             self.visits[channel].heal(place, amount)
             self.visits[channel].heal(DEATH, 0)
 
-    def rest(self, channel, place, amount):
+    def tend(self, channel, place, amount):
         if self.run(channel, outside.heal_character, 1, c.HealCharacter(None, amount or None, place)):
             assert self.wounds[place]
             del self.wounds[place][-amount:]
             self.wounds[DEATH] = []
+
+    def rest(self, channel, hours):
+        if not self.run(channel, tending.let_rest, c.RestParty(f"{hours}h")):
+            assert self.wounds[DEATH] or not any(self.wounds.values())
+            return
+        for place in PLACES:
+            points, so_far = self.rested.get(place, ([], 0))
+            so_far = hours + so_far * (points == self.wounds[place])
+            self.rested[place] = self.wounds[place][:], so_far
+            if so_far >= HOURS_FOR_A_SCRATCH:
+                self.wounds[place] = []
 
     def undo(self, channel):
         if self.run(channel, playing.undo):
@@ -163,10 +176,12 @@ class Campaign:
 
 
 def random_step(pick):
-    name = pick([*["hit", "close", "heal"] * 4, *["join", "start", "rest", "undo"] * 2, "leave", "kill", "revive"])
+    name = pick(
+        [*["hit", "close", "heal"] * 4, *["join", "start", "tend", "rest", "undo"] * 2, "leave", "kill", "revive"]
+    )
     place = pick((PLACES[0], *PLACES))
-    more = {"hit": (place, pick(range(1, 5))), "join": (pick((False, True)),)}
-    return name, pick(CHANNELS), *((place, pick(range(4))) if name in ("heal", "rest") else more.get(name, ()))
+    more = {"hit": (place, pick(range(1, 5))), "join": (pick((False, True)),), "rest": (pick((8, 16)),)}
+    return name, pick(CHANNELS), *((place, pick(range(4))) if name in ("heal", "tend") else more.get(name, ()))
 
 
 @pytest.mark.parametrize("seed", range(8))
