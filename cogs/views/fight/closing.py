@@ -59,7 +59,9 @@ def closing(encounter: Encounter, highlights: Highlights, characters: Sequence[C
         lines = [*Recap(encounter, highlights, most).lines(), *_wounds(encounter, characters, 2 * most)]
         return with_proof(post.embed(f"{clip(safe(encounter.name), 100)} is over", "\n".join(lines)), encounter)
 
-    return Post(embed=post.first_that_fits(partial(layout, most) for most in (4, 1)), controls=reveal_button(encounter))
+    rest = [button("Rest…", "ask rest", encounter.id)] * bool(characters)
+    embed = post.first_that_fits(partial(layout, most) for most in (4, 1))
+    return Post(embed=embed, controls=[*reveal_button(encounter), *rest])
 
 
 def _wounds(encounter: Encounter, characters: Sequence[Character], most: int) -> list[str]:

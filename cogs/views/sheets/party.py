@@ -14,6 +14,7 @@ from cogs.views.words.narration import Wording
 from cogs.views.words.rest import next_steps, time_in_words, what_rest_did
 from cogs.views.words.story import in_order
 from rules.campaign.party import Member, Party
+from rules.campaign.rest import passed_over_as
 from rules.campaign.wounds import as_fighter, implied_for, is_dead
 from rules.characters import Character
 from rules.errors import listing
@@ -23,8 +24,9 @@ from rules.games import GAMES
 
 PICTURE = "party.png"
 _ON_A_PAGE = 9
-_ROOM_ON_A_CARD, _MOST_NAMED = 2000, 10
-_PASSED_OVER = {"unhurt": "Unhurt", "dying": "Dying, and in need of more than rest", "dead": "Dead"}
+_ROOM_ON_A_CARD, _MOST_NAMED = 2000, 8
+_BELOW = "\n\u2003"
+_PASSED_OVER = {"unhurt": "Unhurt", "dying": "Dying, which rest cannot heal", "dead": "Dead"}
 
 
 def pages_of(parties: Sequence[Party]) -> list[Party]:
@@ -45,36 +47,34 @@ def _condition(character: Character) -> str:
 
 
 def _wounds(character: Character) -> str:
-    health, condition = _health(character), _condition(character)
-    places = ", ".join(f"{each.name} {each.damage}/{each.capacity}" for each in health.gauges if each.damage)
-    return f"{f'**{condition}**' if condition else health.level}{f' ({places})' if places else ''}"
+    condition, hurt = _condition(character), (each for each in _health(character).gauges if each.damage)
+    places = [f"{each.name} {each.damage}/{each.capacity}" + f" ({each.level})" * (not condition) for each in hurt]
+    return ", ".join(filter(None, [condition, *places])) or "unhurt"
 
 
-def _member(number: int, member: Member, *, fighting: bool) -> list[str]:
+def _member(number: int, member: Member, *, fighting: bool) -> str:
     character = member.character
-    lines = [f"**{number} · {safe(member.name)}** {mention(member.owner)}", _wounds(character)]
-    if character.unfinished and _condition(character) not in ("dead", "dying"):
-        lines.append(f"-# {next_steps(character.damage, character.unfinished)}")
-    return lines + ["-# In a fight, whose wounds are added when it closes"] * fighting
+    lines = [f"**{number} · {safe(member.name)}**: {_wounds(character)}"]
+    if character.unfinished and not passed_over_as(character):
+        lines.append(next_steps(character.damage, character.unfinished))
+    return _BELOW.join(lines + ["In a fight, whose wounds count once it closes"] * fighting)
 
 
 def party_page(pages: Sequence[Party], page: int, viewer: int, fighting: Collection[int | None]) -> Post:
     gm, members = pages[page]
-    fields = {
-        "Your party" if gm == viewer else "Members": [
-            "\n".join(_member(number, each, fighting=each.character.id in fighting))
-            for number, each in enumerate(members, 1)
-        ]
-    }
-    embed = post.first_that_fits([lambda: post.embed("The party", f"GM: {mention(gm)}", fields)])
+    lines = [_member(number, each, fighting=each.character.id in fighting) for number, each in enumerate(members, 1)]
+    title, text = ("Your party", "") if gm == viewer else ("The party", f"Its GM is {mention(gm)}.")
+    embed = post.first_that_fits(
+        [lambda: post.embed(title, "\n".join(lines)), lambda: post.embed(title, fields={"Members": lines})]
+    )
     embed.set_image(url=f"attachment://{PICTURE}")
     picture = draw_party(
         [(name, _condition(character), SKETCHES[character.game], _health(character)) for character, *_, name in members]
     )
     controls = [button("Rest…", "ask rest", style="primary")] * (gm == viewer)
     controls += [button(f"Next page ({page + 1} of {len(pages)})", "party", page + 1)] * (len(pages) > 1)
-    told = (f"{each.name}: {_wounds(each.character).replace('**', '')}." for each in members)
-    return Post(embed=embed, controls=controls, file=(PICTURE, picture), alt_text=clip(" ".join(told), post.FIELD))
+    told = (f"{each.name}: {_wounds(each.character)}." for each in members)
+    return Post(text, embed, controls, file=(PICTURE, picture), alt_text=clip(" ".join(told), post.FIELD))
 
 
 def rest_form(unique: int) -> discord.ui.Modal:
@@ -88,18 +88,20 @@ def tending_card(entry: Entry, fighting: Sequence[str]) -> Post:
         who = "The party" if len(rests) > 1 else safe(rests[0].character)
         title = f"{who} rests for {time_in_words(rests[0].minutes)}"
         lines = [
-            f"**{safe(each.character)}**: " + what_rest_did(each, "\n-# ") for each in rests if not each.passed_over
+            f"**{safe(each.character)}**: " + what_rest_did(each, _BELOW) for each in rests if not each.passed_over
         ]
-        passed = {why: [safe(each.character) for each in rests if each.passed_over == why] for why in _PASSED_OVER}
+        passed = {
+            label: [safe(each.character) for each in rests if each.passed_over == why]
+            for why, label in _PASSED_OVER.items()
+        }
     else:
         title, lines, passed = "The GM heals the party", in_order(entry.events, Wording({})), {}
     shown = as_many_as_fit(lines, _ROOM_ON_A_CARD)
-    notes = {_PASSED_OVER[why]: names for why, names in passed.items()}
-    notes["Still as hurt in the fight that they are in"] = list(map(safe, fighting))
-    fields = {label: [listing(names, "and", _MOST_NAMED)] for label, names in notes.items() if names}
+    named = passed | {"Still as hurt in the fight that they are in": list(map(safe, fighting))}
+    notes = [f"{label}: {listing(names, 'and', _MOST_NAMED)}" for label, names in named.items() if names]
     is_whole = shown == "\n".join(lines) and all(len(names) <= _MOST_NAMED for names in passed.values())
     label = "Show the dice" if entry.rolls else "" if is_whole else "Show everybody"
-    embed = post.first_that_fits([lambda: post.embed(title, shown, fields)])
+    embed = post.first_that_fits([lambda: post.embed(title, "\n".join([shown, *notes]))])
     return Post(embed=embed, controls=[button(label, "tended", entry.n, 0)] if label else []).numbered(entry.n)
 
 

@@ -20,7 +20,7 @@ def next_steps(damage: Damage, unfinished: Mapping[Place, HealingStep]) -> str:
         result = "is tested again" if step.leaves == damage.get(place) else f"to {step.leaves}"
         return f"{place} {result if step.leaves else 'heals'} in {as_typed(step.to_go)}"
 
-    return "With more rest: " + ", ".join(next_step(*each) for each in unfinished.items())
+    return "Next: " + ", ".join(next_step(*each) for each in unfinished.items())
 
 
 def what_rest_did(event: Rested, separator: str) -> str:

@@ -43,7 +43,7 @@ async def test_the_gm_and_the_owners_see_the_party_in_private(table):
     await table.do(*HURT)
     for user in ("gm", "bob"):
         said = await table.do(f"{user}@side /party show")
-        assert "slight wound (chest 25/42)" in said and "unhurt" in said and not table.posts
+        assert "Ann: chest 25/42 (slight)" in said and "unhurt" in said and not table.posts
         assert ("Rest…" in said) == (user == "gm")
     assert Image.open(io.BytesIO(await table.file("gm /party show"))).width == 600
     await is_a_stranger(table, "cat")
@@ -101,6 +101,7 @@ async def test_practice_stock_sheets_and_npcs_make_no_party(table):
     await table.do(
         "ann /encounter open rules:twilight", "ann /npc add sheet:Ann", "bob /join sheet:elite", *close("ann")
     )
+    assert not table.with_button("Rest")
     for user in ("gm", "ann", "bob"):
         await is_a_stranger(table, user)
 
@@ -160,13 +161,31 @@ async def test_a_rest_is_one_card_with_its_dice_behind_a_button(table):
     await table.do("gm /gm damage target:Scum amount:10 track:physical", *close())
     said = await table.do("gm /party rest time:45m | d6 6 5 1 1 1, d6 1 1 2 2 2")
     assert len(table.posts) == 1 and "The party rests for 45 minutes" in said and "successes" not in said
-    assert "Ann: chest still 25\n-# With more rest: chest to 21 in 2d 23h 15m\nVan: stun 2 → 1" in said
-    assert "stun is tested again in 45m" in said and (table.field("Unhurt"), table.field("Dying")) == ("Bob", "Scum")
+    assert "Ann: chest still 25\n\u2003Next: chest to 21 in 2d 23h 15m\nVan: stun 2 → 1" in said
+    assert "stun is tested again in 45m" in said and "Unhurt: Bob\nDying, which rest cannot heal: Scum" in said
     said = await table.do("restart", "cat [Show the dice]")
     assert "Stun 2, Body 5 at TN 3: [6 5] 1 1 1 → 2 successes; to 1 in 30m" in said and not table.posts
     assert "nothing heals in 1h" in said and "Scum is dying" in said
     assert "stun is tested again in 45m" in await table.do("van /party show")
     await table.do("gm /party rest time:45m")
+
+
+async def test_the_summary_offers_its_gm_a_rest(table):
+    await table.do(f"cat /character create twilight name:Cat {SHEET}", *scene("dm", "cat"))
+    await table.refused("dm [Rest]", "Cat is unhurt")
+    await table.do(*HURT, "restart")
+    for user in ("ann", "dm", "eve"):
+        await table.refused(f"{user} [Rest]", "Only this encounter's GM")
+    await table.do("gm [Rest]")
+    await table.refused("gm <time:soon>", "with its unit")
+    assert "Ann: chest 25 → 21" in await table.do("gm [Rest]", "gm <time:3 days>") and len(table.posts) == 1
+    assert (
+        "Ann: chest 21 → 0" in await table.do("gm /party show", "gm [Rest]", "gm <time:1d>") and len(table.posts) == 1
+    )
+    await table.do(*scene("dm", "ann", "bob"))
+    [_, summary, _] = table.with_button("Rest")
+    tapped = await table.member("gm").click(summary, label="Rest…")
+    assert "You have no party" in tapped.response.content
 
 
 async def test_members_roll_in_order_of_name(table):
@@ -188,7 +207,7 @@ async def test_a_rest_that_would_do_nothing_is_refused(table):
 async def test_a_rest_during_a_fight_leaves_the_fighter_alone_and_the_dice_provable(table):
     await table.do(*STUNNED, *SHADOWRUN[2:], "gm /encounter start | d6 4 2", "gm /gm damage target:Van amount:3")
     await table.do("gm /party rest time:1h | d6 3 3 1 1 1, d6 3 3 1 1 1")
-    assert table.field("Still as hurt") == "Van" and (await table.fighter("Van"))["damage"] == {"stun": 5}
+    assert "fight that they are in: Van" in table.said and (await table.fighter("Van"))["damage"] == {"stun": 5}
     await table.do("restart")
     assert len(table.with_button("Show the dice")) == 1 and "In a fight" in await table.do("gm /party show")
     assert "stun 3/10" in await table.do(*close(), "gm /party show")
@@ -211,7 +230,7 @@ async def test_a_large_party_with_long_names_fits(table, monkeypatch):
     pages = [await table.do("bob [Show everybody]"), *[await table.do("bob [Next page]") for _ in range(9)]]
     assert all(name in "".join(pages) for name in names)
     pages = [await table.do("gm /party show"), *[await table.do("gm [Next page]") for _ in range(3)]]
-    assert "".join(pages).count("left leg 28/28)\n") == 30
+    assert "".join(pages).count("left leg 28/28 (slight)\n") == 30
     monkeypatch.setattr(tending, "MOST_RESTING", 29)
     await table.refused("gm /party rest time:1d", "At most 29")
     assert "more" in await table.do("gm /party heal") and len(table.posts) == 1
