@@ -358,6 +358,7 @@ def _(event: e.HoldChanged, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.Healed, wording: Wording) -> Phrases:
     name = wording.name(event.fighter) if event.fighter else wording.text(event.character) or "A character"
+    name = wording.strong(name) if event.owner else name  # one of a party's list
     start = {"gm": f"The GM heals {name}", "fresh": f"{name} starts fresh, healed", "rest": f"{name} is healed"}
     text = start[event.how] + (f" of {event.amount} damage" if event.amount else "")
     text += f" ({damage_by_place(event.healed)})" if event.healed else ""

@@ -143,11 +143,11 @@ async def test_a_member_stays_through_a_new_sheet_and_goes_when_deleted(table):
 
 async def test_healing_takes_each_games_options_and_is_a_ruling(table):
     await table.do(*HURT)
-    await table.refused("gm /party heal track:stun", "has no track option")
+    await table.refused("gm /party heal track:stun", "does not take “track:stun”")
     await table.do(*STUNNED)
     await table.refused("gm /party heal amount:0", "amount must be")
     await table.refused("gm /party heal location:head", "The party has no head damage")
-    await table.refused("gm /party heal sheet:Van location:head", "has no location option")
+    await table.refused("gm /party heal sheet:Van location:head", "does not take “location:head”")
     assert "Ann" not in await table.do("gm /party heal amount:1 track:stun") and len(table.posts) == 1
     said = await table.do("gm /party heal amount:4")
     assert "Ann is healed of 4 damage (chest 4). Still hurt: chest 21\nVan is healed of 1 damage" in said
@@ -328,3 +328,11 @@ async def test_a_quick_fight_starts_unhurt_only_for_one_who_is_out_cold(table, s
     assert (await table.fighter("Van"))["damage"] == starts_with
     assert await table.do(*close("van"), "van /character show") == before
     assert await suggested(table, "gm", "heal") == ["Scum", "Van"]
+
+
+async def test_one_who_is_out_cold_is_still_unhurt_when_their_challenge_starts(table):
+    await table.do(*SHADOWRUN, "gm /gm damage target:Van amount:10", *close())
+    assert "Van is out cold, but starts it unhurt" in await table.do("van /strike target:<@scum>", "van [Shadowrun]")
+    await table.do("scum [Join]", "van [Start] | d6 4 2")
+    fighter = await table.fighter("Van")
+    assert (fighter["damage"], fighter["conditions"]) == ({}, [])
