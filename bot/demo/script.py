@@ -1,7 +1,11 @@
 """The lines of a demo script (docs/demo.md)."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
+
+from rules.errors import Refusal
+from rules.settings import TIMEOUT, seconds
 
 _STEP = re.compile(r"([\w.]{1,32})(?:@([\w-]{1,32}))?\s+(/.+|\[.+\]|\{.+\}|<.+>)")
 _DICE = re.compile(r"\s\|\s*((?:d[0-9]{1,5}(?:\s+[0-9]{1,5})+[\s,]*)+)$")
@@ -18,7 +22,24 @@ class Step(NamedTuple):
     faces: dict[int, list[int]]  # by the number of sides
 
 
-def read_step(line: str) -> Step:
+class Wait(NamedTuple):
+    seconds: int
+    faces: dict[int, list[int]]
+
+
+def read_wait(line: str) -> Wait | None:
+    """None for any other line, such as one of a member called Wait."""
+    line, faces = _without_dice(line)
+    word, _, span = line.replace("\t", " ").partition(" ")
+    if word.lower() != "wait" or _STEP.fullmatch(line):
+        return None
+    with suppress(Refusal):
+        if length := seconds(TIMEOUT.read(span)):
+            return Wait(length, faces)
+    raise ScriptError("wait takes a time from 1s to 30d, such as 90s, 12h or 2d")
+
+
+def _without_dice(line: str) -> tuple[str, dict[int, list[int]]]:
     faces: dict[int, list[int]] = {}
     if dice := _DICE.search(line):
         line = line[: dice.start()]
@@ -27,7 +48,12 @@ def read_step(line: str) -> Step:
             if not all(1 <= value <= sides for value in values):
                 raise ScriptError(f"a d{sides} has faces from 1 to {sides}")
             faces.setdefault(sides, []).extend(values)
-    step = _STEP.fullmatch(line.strip())
+    return line.strip(), faces
+
+
+def read_step(line: str) -> Step:
+    line, faces = _without_dice(line)
+    step = _STEP.fullmatch(line)
     if not step:
         raise ScriptError("write a name, then a /command, a [button], a {menu choice} or <form answers>")
     return Step(step[1].lower(), step[2] or "arena", step[3], faces)

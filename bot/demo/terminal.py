@@ -1,6 +1,7 @@
 """Discord messages, drawn in a terminal."""
 
 import re
+from datetime import UTC, datetime
 
 import discord
 from rich.console import Console, Group, RenderableType
@@ -13,7 +14,10 @@ from simcord import ChannelHandle, InteractionResult, MemberActor
 from bot.demo.server import Server
 
 _WIDTH = 100
-_MARKUP = re.compile(r"\\(.)|(\*\*?|__|~~|`)|<@([0-9]+)>|<(/[a-z ]+):[0-9]+>|<t:[0-9]+:R>|^-# |^> ", re.MULTILINE)
+_MARKUP = re.compile(
+    r"\\(.)|(\*\*?|__|~~|`)|<@([0-9]+)>|<(/[a-z ]+):[0-9]+>|<t:([0-9]+):([Rf])>|^-# |^> ", re.MULTILINE
+)
+_UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 _STYLES = {"**": "bold", "*": "italic", "__": "underline", "~~": "strike", "`": "cyan"}
 
 
@@ -32,15 +36,19 @@ class Terminal:
         self.console.print()
         self.console.print(Text.assemble((user, "bold green"), " ", (action, "green")))
 
-    def show_changes(self, member: MemberActor, channel: ChannelHandle, result: InteractionResult) -> None:
+    def show_changes(
+        self, member: MemberActor | None, channel: ChannelHandle, result: InteractionResult | None = None
+    ) -> None:
         """New messages, and edited ones. The board changes with every command, so it is shown only when posted."""
         for message in channel.history(viewer=member):
+            if member is None and message.flags.ephemeral:
+                continue
             looks = (message.content, [embed.to_dict() for embed in message.embeds], repr(message.components))
             is_news = message.id not in self._seen or (self._seen[message.id] != looks and not message.pinned)
             self._seen[message.id] = looks
             if is_news and not message.is_system():
                 self.console.print(Padding(Group(*self._parts(message)), (0, 0, 0, 2), expand=False))
-        if result.modal:
+        if result and result.modal:
             inputs = " ".join(f"{each['component']['custom_id']}:…" for each in result.modal["components"])
             self.console.print(Text(f"  A form opens, “{result.modal['title']}”: <{inputs}>", style="dim"))
 
@@ -84,6 +92,18 @@ class Terminal:
                 text.append(f"@{names.get(mark[3], 'somebody')}", "bold blue")
             elif mark[4]:
                 text.append(mark[4], "bold blue")
-            elif mark[0].startswith("<t:"):
-                text.append("just now")
+            elif mark[5]:
+                text.append(self._time(datetime.fromtimestamp(int(mark[5]), UTC), relative=mark[6] == "R"))
         return text.append(markdown[start:], " ".join(styles))
+
+    def _time(self, time: datetime, *, relative: bool) -> str:
+        ahead = (time - self._server.env.now()).total_seconds()
+        if not relative:
+            return f"{time:%d %B %Y %H:%M}".lstrip("0")
+        return "just now" if abs(ahead) < 1 else f"in {in_words(ahead)}" if ahead > 0 else f"{in_words(-ahead)} ago"
+
+
+def in_words(seconds: float) -> str:
+    """In the largest unit of which it has two, as 90 seconds or 24 hours."""
+    unit = next((unit for unit, length in _UNITS.items() if seconds >= 2 * length), "second")
+    return f"{(count := int(seconds // _UNITS[unit]))} {unit}{'s' * (count != 1)}"

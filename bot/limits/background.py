@@ -4,12 +4,18 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 T = TypeVar("T")
+_Timer = asyncio.TimerHandle | asyncio.Task[None]
 
 log = logging.getLogger(__name__)
+
+
+def _on_the_loop(seconds: float, ring: Callable[[], None]) -> _Timer:
+    return asyncio.get_running_loop().call_later(seconds, ring)
 
 
 class _Lane:
@@ -34,7 +40,8 @@ class BackgroundWork:
         self.closing = False
         self._tasks: set[asyncio.Task[object]] = set()
         self._merged: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
-        self._timers: dict[Hashable, asyncio.TimerHandle] = {}
+        self._timers: dict[Hashable, _Timer] = {}
+        self.start_timer: Callable[[float, Callable[[], None]], _Timer] = _on_the_loop  # the demo has its own clock
         self._heavy, self._quick, self._history = _Lane(), _Lane(), _Lane()
 
     @contextmanager
@@ -92,7 +99,7 @@ class BackgroundWork:
         if timer := self._timers.pop(key, None):
             timer.cancel()
         if seconds is not None and not self.closing:
-            self._timers[key] = asyncio.get_running_loop().call_later(max(0, seconds), self._time_is_up, key, job)
+            self._timers[key] = self.start_timer(max(0, seconds), partial(self._time_is_up, key, job))
 
     def _time_is_up(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:
         del self._timers[key]

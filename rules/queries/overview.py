@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules.characters import Sheet
-from rules.engine import defenses, exchanges, sides, who
+from rules.engine import automatic, defenses, exchanges, sides, who
 from rules.events import Event
 from rules.frozen import replace
 from rules.game import Game, GameFight, Health
@@ -79,6 +79,7 @@ class Overview:
     ready: list[Action]
     attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
     decided: bool
+    awaited: list[int] = field(default_factory=list)  # those of the ready fighters who have to be played by hand
     owing: list[tuple[int, str]] = field(default_factory=list)  # who has to answer each, and with what
 
     @property
@@ -128,6 +129,7 @@ def overview(fight: GameFight) -> Overview:
         ready=who.ready(fight),
         attacks=[(exchange.attacker, exchange.target) for exchange in fight.exchanges],
         decided=sides.is_decided(fight),
+        awaited=[action.fighter for action in automatic.awaited(fight)],
         owing=[(exchange.waits_for, exchanges.owed(fight, exchange)) for exchange in fight.exchanges],
     )
 

@@ -1,4 +1,6 @@
+import asyncio
 import io
+from unittest.mock import AsyncMock, Mock
 import json
 import os
 import re
@@ -8,6 +10,9 @@ import zipfile
 
 import pytest
 
+from tests.support.table import DUEL, labels
+from bot.demo import clock
+from bot.demo.script import read_step
 from bot import config
 from bot.cli import main
 from bot.export_file import LARGEST_EXPORT
@@ -149,7 +154,10 @@ def test_the_demo_plays_its_samples_to_their_end(capsys):
         "with a throw",
         "The alley is over",
         "Guard 2 flees",
-        "even fight",
+        "out of time, so the bot chose",
+        "Careful players",
+        "Max dropped Marauder 2",
+        "The party rests for 2 days",
     ):
         assert text in shown
 
@@ -162,6 +170,28 @@ def test_the_demo_plays_a_script_from_standard_input(capsys, monkeypatch):
     assert "bob takes it" in capsys.readouterr().out
 
 
+def test_the_demos_clock_stands_still_but_for_wait(capsys, folder):
+    timers = [f"gm /encounter set setting:{each} value:15s" for each in ("idle", "timeout")]
+    lines = ["gm /encounter open rules:twilight", "wait /join", "bob /join", *timers, "gm [Start]", "wait /dive target:bob"]
+    (folder / "script.txt").write_text("\n".join([*lines, "wait 14s", "restart", "Wait 1s | d20 1", "wait 2d"]))
+    main(["demo", "--script", "script.txt"])
+    before, at_15, later = " ".join(capsys.readouterr().out.split()).split("The clock moves on by")[1:]
+    assert "out of time" not in before and "bob rolls 1" in at_15 and "The bot plays for bob" in later
+
+
+async def test_the_demos_browser_table_meets_its_deadlines(tmp_path, monkeypatch):
+    monkeypatch.setattr(clock, "_TICK_SECONDS", 0.05)
+    server, refreshed = clock.ClockedServer(tmp_path / "demo.db"), asyncio.Event()
+    async with server.running():
+        for line in (*DUEL, "gm /encounter set setting:timeout value:1s", "ann /dive target:Bob"):
+            await server.play(read_step(line))
+        assert "Avoid" in labels(server.channel().history()[-1])
+        ticking = asyncio.create_task(server.keep_time(Mock(refresh=AsyncMock(side_effect=refreshed.set))))
+        await asyncio.wait_for(refreshed.wait(), 60)
+        ticking.cancel()
+        assert "Pass" in labels(server.channel().history()[-1])
+
+
 @pytest.mark.parametrize(
     ("line", "saying"),
     [
@@ -171,6 +201,9 @@ def test_the_demo_plays_a_script_from_standard_input(capsys, monkeypatch):
         ("ann /move to:far", "to cannot be 'far'"),
         ("ann /next now", "does not take 'now'"),
         ("ann /roll dice:d6 | d6 7", "1 to 6"),
+        ("wait", "wait takes a time"),
+        ("wait 2 fortnights", "wait takes a time"),
+        ("wait off", "wait takes a time"),
         ("hello", "write a name"),
     ],
 )

@@ -27,6 +27,11 @@ def until(name, last, *more):
     return [*lines[: next(n for n, line in enumerate(lines, 1) if line.startswith(last))], *more]
 
 
+DOCKS = [
+    "gm /encounter open rules:shadowrun name:The docks",
+    "ann /join sheet:samurai name:Ann",
+    "bob /join sheet:martial artist name:Bob",
+]
 # For each panel: the lines to play, who looks, and a text of the message to show.
 PICTURES = {
     "card": [
@@ -35,9 +40,9 @@ PICTURES = {
         (until("twilight.txt", "ann {Aim"), "ann", "Go: Kick"),
     ],
     "forecast": [
-        (until("forecast.txt", "bob /join", "gm /npc add sheet:5 guard"), "gm", "Players tap"),
-        (until("forecast.txt", "bob /join", "gm /npc add sheet:5 guard", "gm /forecast"), "gm", "Careless players"),
-        (until("forecast.txt", "bob /join", "gm /forecast against:guard fights:100"), "gm", "even fight"),
+        ([*DOCKS, "gm /npc add sheet:5 guard"], "gm", "Players tap"),
+        ([*DOCKS, "gm /npc add sheet:5 guard", "gm /forecast"], "gm", "Careless players"),
+        ([*DOCKS, "gm /forecast against:guard fights:100"], "gm", "even fight"),
     ],
     "more": [
         (until("brawl.txt", "cat [Auto]"), "cat", "Played by the bot"),

@@ -12,7 +12,8 @@ from cogs.views import post
 from cogs.views.fight.recap import Recap
 from cogs.views.fight.seeds import proof_of_dice, reveal_button, with_proof
 from cogs.views.post import Post, button
-from cogs.views.text import clip, damage_by_place, safe
+from cogs.views.sheets.party import wounds_of
+from cogs.views.text import clip, safe
 from rules.campaign.wounds import kept_at_closing
 from rules.characters import Character
 from rules.errors import listing
@@ -74,10 +75,6 @@ def _wounds(encounter: Encounter, characters: Sequence[Character], most: int) ->
         return [f"{unhurt} {'go' if len(characters) > 1 else 'goes'} home unhurt."] * bool(characters)
     more = [f"… and {len(hurt) - most} more: see /party show."] * (len(hurt) > most)
     return ["**Wounds that go home**", *hurt[:most], *more]
-
-
-def wounds_of(character: Character) -> str:
-    return ", ".join(filter(None, ["dead" * character.dead, damage_by_place(character.damage)]))
 
 
 def reveal_question(encounter: Encounter) -> Post:

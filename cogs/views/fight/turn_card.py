@@ -28,11 +28,11 @@ def turn_card(encounter: Encounter) -> Post:
     if not view.actions:
         text, buttons = "Nobody can act. The GM ends the turn.", [button("Pass: end the turn", "pass", *ids)]
     else:
-        text = _free(view, fight) if view.free_turns or view.owing else _ordered(view)
+        text = _free(view) if view.free_turns or view.owing else _ordered(view)
         text += _out_of_time(encounter, view)
     if view.ready:
         buttons.append(button("Act…", "act", *ids, style="primary"))
-        if attacks := offers.repeatable_by(fight):
+        if attacks := {each: attack for each, attack in offers.repeatable_by(fight).items() if each in view.awaited}:
             buttons.append(button(_again(fight, view, attacks), "again", *ids))
         if any(not automatic.busy_quarry(fight, fight[action.fighter]) for action in view.ready):
             buttons.append(button("Auto", "auto", *ids))
@@ -60,7 +60,7 @@ def _out_of_time(encounter: Encounter, view: Overview) -> str:
     names = [safe(view.fighters[fighter].name) for due, fighter in idle if due == first]
     whom = (
         "them"
-        if len(names) == len(automatic.awaited(encounter.fight)) and not view.owing
+        if len(names) == len(view.awaited) and not view.owing
         else listing(names, "and", most=3)
     )
     return f"\nThe bot plays for {whom} {deadline(first)}."
@@ -97,14 +97,14 @@ def _ordered(view: Overview) -> str:
     return f"**{safe(fighter.name)}** is up" + (f" ({', '.join(notes)})." if notes else ".")
 
 
-def _free(view: Overview, fight: GameFight) -> str:
-    names = (
+def _free(view: Overview) -> str:
+    names = [
         safe(view.fighters[action.fighter].name) + f" ({HALF_AN_ACTION})" * (action.left < WHOLE)
-        for action in automatic.awaited(fight)
-    )
-    ready = listing(names, "and", most=10)
-    owed = (f"Waiting for {each[0].lower()}{each[1:]}." for each in answers_owed(view))
-    return " ".join([*[f"In any order: {ready}."] * bool(ready), *owed])
+        for action in view.ready
+        if action.fighter in view.awaited
+    ]
+    ready = [f"In any order: {listing(names, 'and', most=10)}."] if len(names) > 1 else [f"{each} may act." for each in names]
+    return " ".join([*ready, *(f"Waiting for {each[0].lower()}{each[1:]}." for each in answers_owed(view))])
 
 
 def _again(fight: GameFight, view: Overview, attacks: Mapping[int, c.Attack]) -> str:
@@ -115,7 +115,7 @@ def _again(fight: GameFight, view: Overview, attacks: Mapping[int, c.Attack]) ->
     [(fighter_id, attack)] = attacks.items()
     fighter, target = view.fighters[fighter_id], view.fighters[int(attack.target or 0)]
     details = details_of(fight.game, replace(attack, pool=None, with_=None) if fighter.secret else attack)
-    whose = f"{clip(fighter.name, 20)}'s " if len(view.ready) > 1 else ""
+    whose = f"{clip(fighter.name, 20)}'s " if len(view.awaited) > 1 else ""
     whom = f"{'on ' * bool(whose)}{clip(target.name, 20)}{marks[fighter_id]}"
     return ", ".join([f"Again: {whose}{attack.move} {whom}", *details])
 

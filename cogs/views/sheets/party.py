@@ -46,7 +46,7 @@ def _condition(character: Character) -> str:
     return "dead" if is_dead(character) else "dying" if implied.dying else "out cold" * implied.unconscious
 
 
-def _wounds(character: Character) -> str:
+def wounds_of(character: Character) -> str:
     condition, hurt = _condition(character), (each for each in _health(character).gauges if each.damage)
     places = [f"{each.name} {each.damage}/{each.capacity}" + f" ({each.level})" * (not condition) for each in hurt]
     return ", ".join(filter(None, [condition, *places])) or "unhurt"
@@ -54,7 +54,7 @@ def _wounds(character: Character) -> str:
 
 def _member(number: int, member: Member, *, fighting: bool) -> str:
     character = member.character
-    lines = [f"**{number} · {safe(member.name)}**: {_wounds(character)}"]
+    lines = [f"**{number} · {safe(member.name)}**: {wounds_of(character)}"]
     if character.unfinished and not passed_over_as(character):
         lines.append(next_steps(character.damage, character.unfinished))
     return _BELOW.join(lines + ["In a fight, whose wounds count once it closes"] * fighting)
@@ -73,7 +73,7 @@ def party_page(pages: Sequence[Party], page: int, viewer: int, fighting: Collect
     )
     controls = [button("Rest…", "ask rest", style="primary")] * (gm == viewer)
     controls += [button(f"Next page ({page + 1} of {len(pages)})", "party", page + 1)] * (len(pages) > 1)
-    told = (f"{each.name}: {_wounds(each.character)}." for each in members)
+    told = (f"{each.name}: {wounds_of(each.character)}." for each in members)
     return Post(text, embed, controls, file=(PICTURE, picture), alt_text=clip(" ".join(told), post.FIELD))
 
 

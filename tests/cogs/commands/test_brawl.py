@@ -266,7 +266,7 @@ async def test_with_free_turns_the_card_follows_who_owes_what_and_a_menu_outlive
     )
     await table.do("eve [Act]", "eve {Kick}", "van /kick target:Scum pool:0")
     [card] = table.with_button("Pass")
-    assert "In any order: eve. Waiting for a defense from Scum" in card.content
+    assert "eve may act. Waiting for a defense from Scum" in card.content
     await table.do("scum [Take it] | d6 1 1 1 1 2", "scum /next")
     [card] = table.with_button("Pass")
     assert card.raw_mentions == [table.member("eve").id]

@@ -66,7 +66,7 @@ async def test_with_free_turns_only_those_whose_move_it_is_are_mentioned(table):
     await table.do(QUICK_ANN, *TWILIGHT[1:], FREE, "gm /encounter start")
     assert mentioned(table) == ["ann", "bob"]
     await table.do("ann /kick target:Bob | d20 20")
-    assert "In any order: Bob." in last(table).content and (mentioned(table), table.pinged) == (["bob"], [])
+    assert "Bob may act." in last(table).content and (mentioned(table), table.pinged) == (["bob"], [])
 
 
 async def test_a_ping_that_was_held_up_skips_whoever_has_acted_meanwhile(table):

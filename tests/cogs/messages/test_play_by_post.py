@@ -169,7 +169,7 @@ async def test_c28_by_post_an_npc_at_3_waits_for_a_player_at_18(table):
     await table.do("gm /encounter start | d6 6 1")
     assert "acts at 18, 8" in table.board() and "acts at 3" in table.board()
     assert (await table.export())["waiting"] == [] and table.pinged == ["van"]
-    assert "Scum" not in table.with_button("Pass")[0].content
+    assert "Van may act." in table.with_button("Pass")[0].content and "An action from Van\n" in table.board() + "\n"
     await table.do("van /next")
     assert (await table.export())["waiting"] == ["Van"]
 

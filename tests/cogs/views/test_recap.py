@@ -43,7 +43,7 @@ async def test_a_whole_story(table):
         "Best blow: Ann's shot on Rat 2 with the Cannon, for 44 damage to the chest in turn 1.",
         "Fled: Rat 3.",
         "Wounds that go home",
-        "Bob: chest 1",
+        "Bob: chest 1/33 (scratch)",
     ]
 
 
@@ -91,7 +91,7 @@ async def test_the_shots_of_one_attack_are_one_blow(table):
 async def test_a_strangler_kills_as_the_turn_ends(table):
     await table.do(*TWILIGHT, "ann /wield weapon:garrote", NO_DEFENSE, DUEL[-1], "ann /strangle target:Bob | d20 2")
     await table.do(*["ann /next"] * 3)
-    assert await recap(table) == ["Ann won in 4 turns.", "Ann killed Bob.", "Wounds that go home", "Bob: dead, head 24"]
+    assert await recap(table) == ["Ann won in 4 turns.", "Ann killed Bob.", "Wounds that go home", "Bob: dead, head 24/10"]
 
 
 async def test_one_who_passes_out_was_dropped_by_whoever_hurt_them_most(table):
@@ -159,7 +159,7 @@ async def test_it_keeps_secrets(table, button, weapon):
 
 async def test_a_fight_that_never_started(table):
     await table.do(*SHADOWRUN, "gm /gm damage target:Van amount:2", "scum /leave")
-    assert await recap(table) == ["The fight never started.", "Wounds that go home", "Van: stun 2"]
+    assert await recap(table) == ["The fight never started.", "Wounds that go home", "Van: stun 2/10 (light)"]
 
 
 async def test_practice_sends_no_wounds_home(table):
