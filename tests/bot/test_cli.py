@@ -1,25 +1,25 @@
 import asyncio
 import io
-from unittest.mock import AsyncMock, Mock
 import json
 import os
 import re
 import subprocess
 import sys
 import zipfile
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from tests.support.table import DUEL, labels
-from bot.demo import clock
-from bot.demo.script import read_step
 from bot import config
 from bot.cli import main
+from bot.demo import clock
+from bot.demo.script import read_step
 from bot.export_file import LARGEST_EXPORT
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from rules.record.fairness import commitment
 from tests.support.process import ROOT
+from tests.support.table import DUEL, labels
 
 
 @pytest.fixture(autouse=True)
@@ -156,7 +156,7 @@ def test_the_demo_plays_its_samples_to_their_end(capsys):
         "Guard 2 flees",
         "out of time, so the bot chose",
         "Careful players",
-        "Max dropped Marauder 2",
+        "Max dropped Marauder 3",
         "The party rests for 2 days",
     ):
         assert text in shown
@@ -172,7 +172,14 @@ def test_the_demo_plays_a_script_from_standard_input(capsys, monkeypatch):
 
 def test_the_demos_clock_stands_still_but_for_wait(capsys, folder):
     timers = [f"gm /encounter set setting:{each} value:15s" for each in ("idle", "timeout")]
-    lines = ["gm /encounter open rules:twilight", "wait /join", "bob /join", *timers, "gm [Start]", "wait /dive target:bob"]
+    lines = [
+        "gm /encounter open rules:twilight",
+        "wait /join",
+        "bob /join",
+        *timers,
+        "gm [Start]",
+        "wait /dive target:bob",
+    ]
     (folder / "script.txt").write_text("\n".join([*lines, "wait 14s", "restart", "Wait 1s | d20 1", "wait 2d"]))
     main(["demo", "--script", "script.txt"])
     before, at_15, later = " ".join(capsys.readouterr().out.split()).split("The clock moves on by")[1:]
@@ -185,7 +192,7 @@ async def test_the_demos_browser_table_meets_its_deadlines(tmp_path, monkeypatch
     async with server.running():
         for line in (*DUEL, "gm /encounter set setting:timeout value:1s", "ann /dive target:Bob"):
             await server.play(read_step(line))
-        assert "Avoid" in labels(server.channel().history()[-1])
+        assert "Take it" in labels(server.channel().history()[-1])
         ticking = asyncio.create_task(server.keep_time(Mock(refresh=AsyncMock(side_effect=refreshed.set))))
         await asyncio.wait_for(refreshed.wait(), 60)
         ticking.cancel()

@@ -74,7 +74,7 @@ def _actions(view: Overview, fighter: FighterView) -> str:
 
 def _line(view: Overview, fighter: FighterView, detail: int, notes: bool) -> str:
     """`detail` goes from 2 (everything) down to 0 (the name and the worst of it)."""
-    marker = "▶ " if any(action.fighter == fighter.id for action in view.ready) else ""
+    marker = "▶ " if fighter.id in view.awaited else ""
     if not detail:
         ending = "".join(f" · {each}" for each in [*fighter.conditions, *[fighter.wound] * bool(fighter.damage)][:1])
         return marker + clip(safe(fighter.name), _BAREST_LINE - len(ending)) + ending
@@ -127,7 +127,7 @@ def answers_owed(view: Overview) -> list[str]:
 
 def _turn_fields(view: Overview) -> dict[str, list[str]]:
     if view.free_turns:
-        ready = names_of(view, (action.fighter for action in view.ready))
+        ready = names_of(view, view.awaited)
         return {"Waiting for": answers_owed(view) + [f"An action from {ready}"] * bool(ready)}
     names = [safe(view.fighters[each].name) for each in dict.fromkeys(action.fighter for action in view.actions)][1:]
     order = ", ".join(names[:_MOST_ACTIONS_SHOWN]) + ", …" * (len(names) > _MOST_ACTIONS_SHOWN)

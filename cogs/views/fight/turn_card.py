@@ -58,11 +58,7 @@ def _out_of_time(encounter: Encounter, view: Overview) -> str:
         return ""
     first, _ = min(idle)
     names = [safe(view.fighters[fighter].name) for due, fighter in idle if due == first]
-    whom = (
-        "them"
-        if len(names) == len(view.awaited) and not view.owing
-        else listing(names, "and", most=3)
-    )
+    whom = "them" if len(names) == len(view.awaited) and not view.owing else listing(names, "and", most=3)
     return f"\nThe bot plays for {whom} {deadline(first)}."
 
 
@@ -103,7 +99,11 @@ def _free(view: Overview) -> str:
         for action in view.ready
         if action.fighter in view.awaited
     ]
-    ready = [f"In any order: {listing(names, 'and', most=10)}."] if len(names) > 1 else [f"{each} may act." for each in names]
+    ready = (
+        [f"In any order: {listing(names, 'and', most=10)}."]
+        if len(names) > 1
+        else [f"{each} may act." for each in names]
+    )
     return " ".join([*ready, *(f"Waiting for {each[0].lower()}{each[1:]}." for each in answers_owed(view))])
 
 

@@ -91,7 +91,12 @@ async def test_the_shots_of_one_attack_are_one_blow(table):
 async def test_a_strangler_kills_as_the_turn_ends(table):
     await table.do(*TWILIGHT, "ann /wield weapon:garrote", NO_DEFENSE, DUEL[-1], "ann /strangle target:Bob | d20 2")
     await table.do(*["ann /next"] * 3)
-    assert await recap(table) == ["Ann won in 4 turns.", "Ann killed Bob.", "Wounds that go home", "Bob: dead, head 24/10"]
+    assert await recap(table) == [
+        "Ann won in 4 turns.",
+        "Ann killed Bob.",
+        "Wounds that go home",
+        "Bob: dead, head 24/10",
+    ]
 
 
 async def test_one_who_passes_out_was_dropped_by_whoever_hurt_them_most(table):
