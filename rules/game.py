@@ -6,7 +6,7 @@ from functools import cached_property
 from math import inf
 from typing import Generic, NamedTuple
 
-from rules.characters import HealingStep, S, Sheet, SheetRules
+from rules.characters import HealingStep, S, Sheet, SheetRules, Values
 from rules.commands import Act, Answer, Attack, Check, Defend, Escape, Hit
 from rules.dice import Dice
 from rules.events import Event
@@ -163,6 +163,8 @@ class SmartPlay(Generic[F, X]):
     pool: Callable[[F], int] = lambda _: 0
     aims: tuple[Location, ...]  # that differ in their effect
     prone_costs: float  # as a share of a fighter
+    lent: Mapping[MoveName, Values]  # to a secret NPC's stand-in, for an attack that it has no weapon for
+    in_view: tuple[str, ...] = ()  # the game's own fields of a fighter that are no secret
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -89,5 +89,12 @@ SHADOWRUN = GameOf(
         flee_levels={"light": 1, "moderate": 2, "serious": 3},
         wound_level=wounds.worse_track,
     ),
-    smart=SmartPlay(likeness=likeness, bare=bare, pool=lambda fighter: fighter.pool, aims=("head",), prone_costs=0.2),
+    smart=SmartPlay(
+        likeness=likeness,
+        bare=bare,
+        pool=lambda fighter: fighter.pool,
+        aims=("head",),
+        prone_costs=0.2,
+        lent={"shoot": {"ranged": "heavy pistol"}},
+    ),
 )

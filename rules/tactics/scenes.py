@@ -12,7 +12,7 @@ from rules.games import GAMES, fight_of
 from rules.likeness import Likeness
 from rules.model import OPPONENTS, PLAYERS, WHOLE, Action, Exchange, Fighter, Hold, State
 from rules.orders import Orders
-from rules.terms import GameId
+from rules.terms import GameId, MoveName
 
 ATTACKER, TARGET, BYSTANDER = 1, 2, 3
 _MOST_OTHERS = 4
@@ -96,9 +96,10 @@ def _on(fighter: Fighter, opponent: Fighter, id: int, *, at: int) -> Fighter:
 class Onlooker:
     """Makes scenes of a fight as one fighter knows it. To a player's, a secret NPC is the usual stock sheet (C34)."""
 
-    def __init__(self, fight: GameFight, viewer: Fighter) -> None:
+    def __init__(self, fight: GameFight, viewer: Fighter, attacked_with: MoveName | None = None) -> None:
         self._fight, self._likeness = fight, fight.game.smart.likeness
         self._is_kept_in_the_dark = viewer.owner is not None
+        self._lent = fight.game.smart.lent.get(attacked_with, {}) if attacked_with else {}
         self._settings = tuple(fight.settings.items())
         self._counts_friends = "friends" in fight.game.options["strike"]
         self._on: dict[int, list[Fighter]] = {}
@@ -163,7 +164,7 @@ class Onlooker:
         return GAMES[self._fight.game.id].types.fighter(
             id=fighter.id,
             name=fighter.name,
-            sheet=sheets.build(sheets.stock[sheets.newcomer]),
+            sheet=sheets.build({**sheets.stock[sheets.newcomer], **self._lent}),
             stock=sheets.newcomer,
             secret=True,
             side=fighter.side,
@@ -172,4 +173,5 @@ class Onlooker:
             prone=fighter.prone,
             surprised=fighter.surprised,
             orders=Orders(defense="auto"),
+            **{name: getattr(fighter, name) for name in self._fight.game.smart.in_view},
         )

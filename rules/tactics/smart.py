@@ -184,11 +184,11 @@ def choose_defense(fight: GameFight, exchange: Exchange) -> tuple[Defense, Reaso
     if not fight.can_act(fighter):
         return TAKE_IT, None
     fight.note_work(2 * _work_of_a_scene(fight, fighter))
-    onlooker, action = Onlooker(fight, fighter), fight.action(exchange.action)
+    onlooker, action = Onlooker(fight, fighter, exchange.move), fight.action(exchange.action)
     scene = onlooker.scene(attacker, fighter, replace(action, left=WHOLE, last_target=None))
     scene = replace(scene, distance=1, target=scene.target.rested())
     if attacker.secret and fighter.owner is not None:
-        # Only what was declared in the open is known of the attack, and the stand-in may have no such weapon.
+        # Only what was declared in the open is known of the attack.
         known: Exchange | c.Attack | None = c.Attack(exchange.move, TARGET, exchange.aimed)
     else:
         known = as_in_a_scene(fight.game.smart.bare(exchange))

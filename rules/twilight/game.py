@@ -75,5 +75,12 @@ TWILIGHT = GameOf(
         wound_level=wounds.worst,
         shuns=("throw",),
     ),
-    smart=SmartPlay(likeness=likeness, bare=bare, aims=LOCATIONS, prone_costs=0.05),
+    smart=SmartPlay(
+        likeness=likeness,
+        bare=bare,
+        aims=LOCATIONS,
+        prone_costs=0.05,
+        lent={"attack": {"weapon": "spear"}},
+        in_view=("was_at", "left_last_turn"),
+    ),
 )

@@ -113,6 +113,27 @@ def test_a_defense_learns_nothing_of_a_secret_attacker():
     assert defense("guard", False) != defense("troll", False)
 
 
+def test_a_secret_shooter_is_dodged_whatever_the_gun():
+    def defense(gun):
+        bout = against(f"sheet:guard name:Foe secret:True ranged:{gun}", dice="1 6")
+        bout.play("gm /act what:waits simple:True", "gm /shoot target:Van pool:0 | d6 4 4 1 1")
+        return smart.choose_defense(bout.fight, bout.state.exchanges[0])[0]
+
+    assert defense("taser") == defense("shotgun")
+    assert (defense("taser").name, defense("taser").pool.dice) == ("dodge", 7)
+
+
+@pytest.mark.parametrize(("before", "move"), [((), "attack"), (("gm /gm turn",), "kick")])
+def test_one_with_a_long_weapon_meets_a_secret_attacker_as_any_other(before, move):
+    def defense(secret):
+        bout = Bout("twilight", ann=ANN | {"weapon": "spear"})
+        bout.play(f"gm /npc add sheet:experienced name:Foe weapon:spear secret:{secret}", "gm /encounter start")
+        bout.play(*before, "ann /wait", f"gm /{move} target:Ann | d20 3")
+        return smart.choose_defense(bout.fight, bout.state.exchanges[0])[0].name
+
+    assert defense(True) == defense(False) != "none"
+
+
 def test_the_same_state_gives_the_same_choice_whatever_is_remembered():
     rng, states = random.Random(5), []
     for bout in (against("sheet:guard count:2", dice="6 1 1"), twilight()):
