@@ -117,7 +117,8 @@ def erased_state(state: State, user: int, marks: Marks) -> State:
             case "gear" | "words" if text in _STOCK:
                 return text
             case "gear" if fighter in marks or mention.search(text) or (other and they_typed):
-                return f"custom {telling_ending(text) or type(holder).__name__.lower()}"
+                gear = type(holder).__name__.lower().replace("ranged", "ranged weapon")
+                return f"custom {telling_ending(text) or gear}"
             case "words" if is_theirs or they_typed or (isinstance(holder, Attack) and fighter in marks):
                 return ""
         return mention.sub(ERASED, text)

@@ -37,7 +37,8 @@ async def test_a_shot_that_a_gm_typed_for_a_player_is_erased_wherever_it_was_rep
 
 async def test_after_erasure_the_shot_that_waited_is_still_answered_and_again_names_no_gun(table):
     await play(table, *AS_A_GM, f"zelda /shoot target:Scum as:Van with:{GUN} modifier:-4", *ERASE)
-    assert "8M Physical" in await play(table, "scum [Take it]")
+    said = await play(table, "scum [Take it]")
+    assert "8M Physical" in said and "with the custom ranged weapon" in said
     assert not table.with_button("Again")
 
 
