@@ -11,6 +11,7 @@ from rules.engine.planning import if_legal, plan_for
 from rules.events import Reasoned
 from rules.frozen import replace
 from rules.game import GameFight
+from rules.games import GAMES
 from rules.model import HALF, WHOLE, Action, Exchange, Fighter
 from rules.plans import TAKE_IT, Defense, EscapePlan, MovePlan, Plan
 from rules.tactics import weighing
@@ -19,6 +20,7 @@ from rules.tactics.weighing import REMEMBERED, Blow
 
 # What a blow is worth if the fighter has to move first: in this action, and if it must wait for another.
 _AFTER_MOVING, _LATER = 0.9, 0.1
+_NEXT_SHOT = 0.7  # of the one that has hit: it has more recoil, and may miss or go elsewhere
 _PRESSING_HOME = 3  # a blow at anybody else gives up what a hold has gained
 
 
@@ -220,11 +222,13 @@ def _ranked_defenses(
 ) -> list[tuple[c.Defend, int]]:
     kept = weighing.kept_for_defense(replace(scene, defended=0), later, pool)
     options, ranked = weighing.guards(scene, attack), []
+    likely = _NEXT_SHOT if attack and GAMES[scene.game].moves[attack.move].ranged else 1
     for guard in options:
         defense = guard.defense
         afterwards = weighing.defending(options, left // HALF, WHOLE - scene.defended - defense.cost, kept)
         worths = [
-            now + stake * then for now, stake, then in zip(guard.worth, guard.stake, afterwards[::-1], strict=False)
+            now + likely * stake * then
+            for now, stake, then in zip(guard.worth, guard.stake, afterwards[::-1], strict=False)
         ]
         dice = worths.index(max(worths))
         command = c.Defend(defense.name, defense.maneuver, defense.part, dice if defense.pool.most else None)

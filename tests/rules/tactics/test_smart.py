@@ -123,6 +123,13 @@ def test_a_secret_shooter_is_dodged_whatever_the_gun():
     assert (defense("taser").name, defense("taser").pool.dice) == ("dodge", 7)
 
 
+@pytest.mark.parametrize("secret", [True, False])
+def test_the_pool_is_not_kept_for_a_second_shot_that_may_never_hit(secret):
+    bout = against(f"sheet:guard ranged:heavy pistol secret:{secret}", dice="1 6")
+    bout.play("gm /shoot target:Van pool:0 | d6 4 4 1 1")
+    assert smart.choose_defense(bout.fight, bout.state.exchanges[0])[0].pool.dice >= 3
+
+
 @pytest.mark.parametrize(("before", "move"), [((), "attack"), (("gm /gm turn",), "kick")])
 def test_one_with_a_long_weapon_meets_a_secret_attacker_as_any_other(before, move):
     def defense(secret):
