@@ -222,6 +222,7 @@ class Answered(Noticed, frozen=True):
     how: Public[HowAnswered]
     maneuver: Public[ManeuverName | None] = None
     working: Keyword | None = None  # why there was no choice
+    weapon: Typed = field(default="", name="words")
 
 
 class Asked(Noticed, frozen=True, tag="KarmaAsked"):

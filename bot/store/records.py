@@ -168,6 +168,7 @@ class Posted(Struct, omit_defaults=True):
     cards: dict[int, int] = {}  # by exchange
     opening: int | None = None
     hash_card: int | None = None  # a quick fight's first card, which has to keep the hash even if it is undone
+    hinted: int | None = None  # the number of the one turn card that tells what Wait is for
     shown: int | None = None  # all entries up to this one are in the channel; None if that is not known
 
     def has_cards_of(self, encounter: Encounter) -> bool:

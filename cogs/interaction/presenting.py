@@ -106,28 +106,26 @@ async def _present_answer(result: Committed, exchange: int) -> None:
     call, show, outcome, _ = result
     encounter, entry = outcome.encounter, outcome.entry
     known, asking = show.has_card(exchange), own_wait(entry, encounter)
-    if not call.tapped:
-        if asking:
-            await present_wait(result, asking)
-        else:
-            await show.result(card.summary(entry) if known else card.settled_card(entry, exchange, with_run=True))
-        return
     # Anybody else has to be pinged, which takes a new message.
-    again = asking if asking and encounter.player_of(encounter.fight[asking.waits_for].owner) == call.user else None
-    with_run = not encounter.fight.free_turns and not again  # with free turns, the card may be far up the channel
-    shown = (
-        await waiting_card_off_the_loop(encounter, again)
-        if again
-        else card.settled_card(entry, exchange, with_run=with_run)
-    )
-    if await show.on_tapped_card(exchange, shown, again):
-        if not with_run:
-            await _present_run(result)
-    elif known:
+    if asking and not (call.tapped and encounter.player_of(encounter.fight[asking.waits_for].owner) == call.user):
+        await present_wait(result, asking)
+        return
+    if call.tapped:
+        with_run = not encounter.fight.free_turns and not asking  # with free turns, the card may be far up the channel
+        shown = (
+            await waiting_card_off_the_loop(encounter, asking)
+            if asking
+            else card.settled_card(entry, exchange, with_run=with_run)
+        )
+        if shown and await show.on_tapped_card(exchange, shown, asking):
+            if not with_run:
+                await _present_run(result)
+            return
+    if call.tapped and (known or asking):
         await call.acknowledge()  # a pass puts the result on the card
         await _present_run(result)
     else:
-        await show.result(card.settled_card(entry, exchange, with_run=True))
+        await show.result((None if known else card.settled_card(entry, exchange, with_run=True)) or card.summary(entry))
 
 
 async def _present_run(result: Committed) -> None:

@@ -111,9 +111,13 @@ class Cards:
             if not self._ledger.is_settled_at(encounter):
                 return
             post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
-            if not await self._edited(message := self._posted.cards[exchange], post) and entry:
-                message = await self._channel.post(post)
-            self._ledger.entry_shown(entry.n if entry else 0, message)
+            message = self._posted.cards[exchange]
+            if post is None:  # the card of the next question has all that this one had
+                await self._channel.delete(message)
+            else:
+                if not await self._edited(message, post) and entry:
+                    message = await self._channel.post(post)
+                self._ledger.entry_shown(entry.n if entry else 0, message)
             self.settled(exchange)
 
     async def _edited(self, message: int, post: Post) -> bool:

@@ -8,7 +8,7 @@ from bot.encounters.waiting import owed
 from bot.store.records import Encounter
 from cogs.messages.ledger import Ledger
 from cogs.views.access import without_buttons
-from cogs.views.fight.turn_card import turn_card
+from cogs.views.fight.turn_card import passing_hint, turn_card
 from cogs.views.post import Post
 
 
@@ -64,7 +64,11 @@ class TurnCard:
                 return None
         movers = {encounter.player_of(fighter.owner) for fighter in owed(fight).values()}
         mentioned = sorted({*pings, *encounter.tracking.pings} & movers)
-        return replace(turn_card(encounter), pings=mentioned, unpinged=set(mentioned) - pings)
+        number = encounter.tracking.card_number
+        post = turn_card(encounter, hint=self._posted.hinted in (None, number))
+        if passing_hint(fight.game) in post.text:
+            self._posted.hinted = number
+        return replace(post, pings=mentioned, unpinged=set(mentioned) - pings)
 
     async def retire(self, encounter: Encounter) -> None:
         if (message := self._posted.turn_card) and self._channel.is_last_chance(message):

@@ -86,7 +86,8 @@ def _resolve(
     fight: GameFight, exchange: Exchange, defense: Defense, how: HowAnswered, why: str = ""
 ) -> Exchange | None:
     target, attacker = exchange.target, exchange.attacker
-    fight.emit(Answered(defense.name, how, defense.maneuver, why or None, fighter=target, other=attacker))
+    weapon = held.name if defense.maneuver == "weapon" and (held := fight[target].sheet.weapon) else ""
+    fight.emit(Answered(defense.name, how, defense.maneuver, why or None, weapon, fighter=target, other=attacker))
     return fight.game.exchanges.resolve(fight, exchange, defense)
 
 

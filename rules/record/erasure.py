@@ -10,7 +10,19 @@ from typing import TypeVar
 from msgspec import inspect
 
 from rules.commands import FIGHTER_OPTIONS, Attack
-from rules.events import Acted, Declared, Event, Healed, Joined, Rested, Said, SheetEdited, SideChanged, Wielded
+from rules.events import (
+    Acted,
+    Answered,
+    Declared,
+    Event,
+    Healed,
+    Joined,
+    Rested,
+    Said,
+    SheetEdited,
+    SideChanged,
+    Wielded,
+)
 from rules.frozen import replace
 from rules.games import GAMES
 from rules.gear import telling_ending
@@ -119,7 +131,7 @@ def erased_state(state: State, user: int, marks: Marks) -> State:
             case "gear" if fighter in marks or mention.search(text) or (other and they_typed):
                 gear = type(holder).__name__.lower().replace("ranged", "ranged weapon")
                 return f"custom {telling_ending(text) or gear}"
-            case "words" if is_theirs or they_typed or (isinstance(holder, Attack) and fighter in marks):
+            case "words" if is_theirs or they_typed or (isinstance(holder, Attack | Answered) and fighter in marks):
                 return ""
         return mention.sub(ERASED, text)
 

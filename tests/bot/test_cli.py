@@ -149,7 +149,7 @@ def test_the_demo_plays_its_samples_to_their_end(capsys):
     shown = capsys.readouterr().out
     for text in (
         "Ann kicks Bob, aimed at the head",
-        "Bob falls unconscious",
+        "Bob is out cold",
         "The barn is over",
         "with a throw",
         "The alley is over",

@@ -10,6 +10,7 @@ from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import clip, counted, safe, sentence, signed
 from cogs.views.words.narration import modifier_in_words
+from cogs.views.words.state import conditions_in_words, state_in_words, wound_in_words
 from rules.errors import listing
 from rules.model import WHOLE
 from rules.queries.overview import FighterView, HoldView, Overview
@@ -19,20 +20,33 @@ _MOST_ACTIONS_SHOWN = 6
 _MOST_SIDES_IN_BRIEF = 3
 _MOST_GUNS_SHOWN = 2
 _BAREST_LINE = 76  # fifty of these always fit
+_PHONE_LINE = 40  # with its markdown
 _LAYOUTS = ((2, True), (2, False), (1, True), (1, False), (0, False))  # detail and notes: no wound gives way to a note
 
 
 def wounds(fighter: FighterView) -> str:
-    gauges = fighter.figures.health.gauges if fighter.figures else ()
+    """Their level, unless a condition tells it, and whatever figures there are. Empty for the unhurt."""
+    level = ", ".join(wound_in_words(fighter))
     if not fighter.figures or not fighter.damage:
-        return fighter.wound
-    shown = [total] if (total := fighter.figures.health.total) else [gauge for gauge in gauges if gauge.damage]
-    return f"{fighter.wound} ({', '.join(f'{each.name} {each.damage}/{each.capacity}' for each in shown)})"
+        return level
+    health = fighter.figures.health
+    hurt = [each for each in ([health.total] if health.total else health.gauges) if each.damage]
+    if health.pool is not None:  # a track's boxes say it all
+        return " · ".join(f"{each.name.title()} {each.damage}/{each.capacity}" for each in hurt)
+    return f"{level} ({', '.join(f'{each.name} {each.damage}/{each.capacity}' for each in hurt)})".strip()
 
 
 def state_of(fighter: FighterView, seen_from: int | None = None) -> str:
     away = [f"{abs(fighter.at - seen_from)} m away"] if seen_from is not None and seen_from != fighter.at else []
-    return ", ".join([fighter.wound, *fighter.conditions, *["held"] * bool(fighter.holds), *away])
+    return ", ".join([*(state_in_words(fighter) or [fighter.wound]), *["held"] * bool(fighter.holds), *away])
+
+
+def reserves(fighter: FighterView) -> list[str]:
+    """The pool and the Karma that they have left, if any."""
+    if not fighter.figures:
+        return []
+    left = {"pool": fighter.figures.health.pool, "Karma": fighter.figures.health.karma}
+    return [f"{name} {amount}" for name, amount in left.items() if amount]
 
 
 def holds(view: Overview, fighter: FighterView) -> Iterator[str]:
@@ -76,28 +90,21 @@ def _line(view: Overview, fighter: FighterView, detail: int, notes: bool) -> str
     """`detail` goes from 2 (everything) down to 0 (the name and the worst of it)."""
     marker = "▶ " if fighter.id in view.awaited else ""
     if not detail:
-        ending = "".join(f" · {each}" for each in [*fighter.conditions, *[fighter.wound] * bool(fighter.damage)][:1])
+        ending = "".join(f" · {each}" for each in state_in_words(fighter)[:1])
         return marker + clip(safe(fighter.name), _BAREST_LINE - len(ending)) + ending
-    figures = fighter.figures
     head = [f"{marker}**{safe(fighter.name)}**", _actions(view, fighter)]
     if any(other.at for other in view.fighters.values()):
         head.append(f"at {fighter.at} m")
     note = [f"*{safe(fighter.note)}*"] * bool(notes and fighter.note)
     if detail == 1:
-        lasting = sum(each.amount for each in figures.modifiers) if figures else 0
-        state = [fighter.wound * bool(fighter.damage), *fighter.conditions, signed(lasting) * bool(lasting)]
-        return " · ".join(filter(None, [*head, *state, *note]))
-    state = [wounds(fighter), *(f"**{condition}**" for condition in fighter.conditions), *holds(view, fighter)]
-    if figures and figures.health.pool is not None:
-        state[0] = " · ".join(f"{g.name.title()} {g.damage}/{g.capacity}" for g in figures.health.gauges)
-        head.append(f"pool {figures.health.pool}")
-    state += modifiers(fighter) + arms(fighter)
-    if figures and figures.health.karma is not None:
-        head.append(f"Karma {figures.health.karma}")
-    state += note
-    if state == ["unhurt"]:
-        return " · ".join(filter(None, [*head, *state]))
-    return f"{' · '.join(filter(None, head))}\n\u2003{' · '.join(state)}"
+        lasting = sum(each.amount for each in fighter.figures.modifiers) if fighter.figures else 0
+        return " · ".join(filter(None, [*head, *state_in_words(fighter), signed(lasting) * bool(lasting), *note]))
+    state = [*(f"**{each}**" for each in conditions_in_words(fighter.conditions)), wounds(fighter)]
+    state += [*holds(view, fighter), *modifiers(fighter)]
+    if fighter.able or "surprised" in fighter.conditions:
+        head, state = head + reserves(fighter), state + arms(fighter)
+    first, second = (" · ".join(filter(None, each)) for each in (head, state + note))
+    return (" · " if len(first + second) <= _PHONE_LINE else "\n\u2003").join(filter(None, (first, second)))
 
 
 def _by_side(view: Overview, detail: int, notes: bool) -> list[str]:
@@ -139,7 +146,7 @@ def _board(encounter: Encounter, view: Overview, detail: int, notes: bool) -> di
     up = f", {safe(view.up.name)} is up" if view.up else ""
     lines = _by_side(view, detail, notes) or ["Nobody has joined yet."]
     settings = [f"{name}: {value}" for name, value in view.settings.items()]
-    footer = " · ".join([view.game.title, *(settings or ["usual settings"])])
+    footer = " · ".join([view.game.title, *settings])
     footer += " · notes are in /status" * (not notes and any(each.note for each in view.fighters.values()))
     title = f"{clip(safe(encounter.name), 100)}: {moment}{up}"
     return post.embed(title, "\n".join(lines), _turn_fields(view), footer=footer)

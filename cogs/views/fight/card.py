@@ -12,14 +12,14 @@ from cogs.views.fight import run
 from cogs.views.post import Post, button
 from cogs.views.reports.history import name_of
 from cogs.views.text import as_many_as_fit, clip, safe, size
-from cogs.views.words.narration import RESULT, Wording
+from cogs.views.words.narration import Wording
 from cogs.views.words.story import Arranged, arranged, in_order, prose
 from rules import events as e
 from rules.errors import listing
 from rules.queries.secrecy import PUBLIC, Secrecy
 from rules.terms import GameId
 
-_SHORT_ENOUGH_FOR_TEXT = 1500
+_SHORT_ENOUGH_FOR_TEXT, _LONGEST_UNDONE = 1500, 100
 
 
 def _color(events: Sequence[e.Event]) -> int:
@@ -36,12 +36,12 @@ def embed_of(events: Sequence[e.Event], told: Arranged, more: run.Fields | None 
 
 def card(events: Sequence[e.Event], names: Names, then: Sequence[e.Event] = ()) -> Post:
     """Where there is no working to lay out, a line of text is quieter than an embed. `then` is a run that followed."""
-    told, brief = arranged(events, Wording(names)), Wording(names, brief=True)
+    is_exchange = any(event.exchange for event in events)
+    told = arranged(events, Wording(names, terse=is_exchange or bool(then)))
     runs = run.layouts(then, names) if then else [dict]
-    if not any(event.exchange for event in events) and told.fields.keys() <= {RESULT}:
-        text = prose(told.story + told.fields.get(RESULT, []))
-        if size(text) <= _SHORT_ENOUGH_FOR_TEXT:
-            return Post(text, _run_embed(then, names))
+    if not is_exchange and not told.fields and size(text := prose(told.story)) <= _SHORT_ENOUGH_FOR_TEXT:
+        return Post(text, _run_embed(then, names))
+    brief = Wording(names, brief=True)
 
     def layout(then_fields: Callable[[], run.Fields], *, in_brief: bool = False, working: bool = True) -> discord.Embed:
         return embed_of(events, arranged(events, brief, working=working) if in_brief else told, then_fields())
@@ -80,18 +80,17 @@ def side_effects(entry: Entry) -> str:
     )
 
 
-def settled_card(entry: Entry, exchange: int, *, with_run: bool = False) -> Post:
-    """The card of an exchange, with what followed from it but not the GM's command that may have ended it."""
+def settled_card(entry: Entry, exchange: int, *, with_run: bool = False) -> Post | None:
+    """With what followed from the exchange, but not a GM's command that ended it. None if a new card asks more."""
     events, then = _parts(entry)
     if not any(event.exchange == exchange for event in events):  # the run left it no defense
         events, then = [event for event in then if event.exchange == exchange], []
     first = next(index for index, event in enumerate(events) if event.exchange == exchange)
     own, then = [event for event in events[first:] if event.exchange in (0, exchange)], then if with_run else []
-    declared = [each for each in own if isinstance(each, e.Declared)]
     if any(isinstance(event, e.Asked) for event in own):
-        attack = prose(arranged(declared, Wording(entry.names)).story)
-        return Post(f"{attack} The dice so far are on the next card.").numbered(declared[0].entry, entry.n)
-    return _finished(card(own, entry.names, then), entry, then, declared[0].entry)
+        return None
+    declared = next(each for each in own if isinstance(each, e.Declared))
+    return _finished(card(own, entry.names, then), entry, then, declared.entry)
 
 
 def exchanges_settled(entry: Entry) -> list[int]:
@@ -111,9 +110,8 @@ def orders_given(entry: Entry, secrecy: Secrecy) -> Post:
 
 def first_initiative(entry: Entry) -> str:
     """In small print, for the opening card. A game that rolls none has nothing to say."""
-    lines = [
-        f"-# {line}" for lines in arranged(_parts(entry)[0], Wording(entry.names)).fields.values() for line in lines
-    ]
+    fields = arranged(_parts(entry)[0], Wording(entry.names)).fields
+    lines = [f"-# {line}" for lines in fields.values() for line in lines]
     return as_many_as_fit(lines, _SHORT_ENOUGH_FOR_TEXT, "-# … and {} more, in /history show")
 
 
@@ -122,7 +120,7 @@ def entry_card(entry: Entry) -> Post:
     (events, then), settled = _parts(entry), exchanges_settled(entry)
     result = card([event for event in events if event.exchange not in settled] or events, entry.names, then)
     others = [event for event in events if event.exchange in settled]
-    extra = prose(in_order(others, Wording(entry.names, brief=True), working=False))
+    extra = _outcome(others, entry.names) if others else ""
     return _finished(replace(result, text=f"{result.text} {extra}".strip()), entry, then)
 
 
@@ -137,25 +135,10 @@ def _outcome(events: Sequence[e.Event], names: Names) -> str:
     return prose(in_order(events, Wording(names, brief=True), working=False))
 
 
-def _with_run(text: str, entry: Entry) -> Post:
-    _, then = _parts(entry)
-    return _finished(Post(text, _run_embed(then, entry.names)), entry, then)
-
-
 def summary(entry: Entry) -> Post:
     """The outcome alone, for when the working goes onto a card further up."""
-    return _with_run(_outcome(_parts(entry)[0], entry.names), entry)
-
-
-def npcs_enter(entry: Entry) -> Post:
-    own, _ = _parts(entry)
-    joined = [event for event in own if isinstance(event, e.Joined)]
-    names = listing((safe(entry.names[event.fighter]) for event in joined), "and", most=8)
-    side = (
-        f", on the side {safe(joined[0].side)}" if joined[0].side and len({each.side for each in joined}) == 1 else ""
-    )
-    surprised = ", surprised" * any(isinstance(event, e.ConditionChanged) for event in own)
-    return _with_run(f"{names} enter{'s' * (len(joined) == 1)} the encounter{side}{surprised}.", entry)
+    own, then = _parts(entry)
+    return _finished(Post(_outcome(own, entry.names), _run_embed(then, entry.names)), entry, then)
 
 
 def stock_sheet_hint(stock: str, game: GameId) -> str:
@@ -174,12 +157,15 @@ def withdrawn_card() -> Post:
 
 
 def undo_notice(undone: Entry, undo: Entry) -> Post:
-    command = clip(safe(undone.under(PUBLIC).line.text(undone.names)), 1500)
-    dice = " Its dice are not rolled back: the next ones are new." if undone.rolls else ""
-    return Post(f"Undone: {safe(name_of(undone.by))}'s {command} (#{undone.n}).{dice}").numbered(undo.n)
+    command = clip(safe(undone.under(PUBLIC).line.text(undone.names)), _LONGEST_UNDONE)
+    played = (each for each in undone.events if isinstance(each, e.PlayedAutomatically) and each.why == "orders")
+    mob = listing(dict.fromkeys(safe(undone.names[each.fighter]) for each in played), "and", most=3)
+    also = f", and the turn that the bot played for {mob}" * bool(mob)
+    return Post(f"Undone: {safe(name_of(undone.by))}'s {command} (#{undone.n}){also}.").numbered(undo.n)
 
 
 def undone_card(undone: Entry, undo: Entry) -> Post:
-    """What takes the place of a card that no longer counts. The history keeps its working."""
-    outcome = _outcome(PUBLIC.events(undone.events), undone.names)
-    return Post(f"**Undone** by {safe(name_of(undo.by))}: ~~{clip(outcome, 1500)}~~").numbered(undone.n)
+    """What takes the place of a card that no longer counts. The history keeps the rest."""
+    start = in_order(PUBLIC.events(undone.events), Wording(undone.names, brief=True), working=False)[:1]
+    struck = "".join(f": ~~{clip(each, _LONGEST_UNDONE)}~~" for each in start)
+    return Post(f"**Undone** by {safe(name_of(undo.by))}{struck}").numbered(undone.n)

@@ -11,8 +11,6 @@ from rules.record.fairness import RESTORED_LINE
 
 def result_of(entry: Entry, encounter: Encounter) -> Post:
     match entry.line.verb:
-        case c.AddNpc.slash:
-            return card.npcs_enter(entry)
         case c.Join.slash:
             return card.player_joins(entry, encounter.state.game)
     return card.entry_card(entry)

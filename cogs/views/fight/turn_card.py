@@ -5,7 +5,7 @@ from math import ceil
 
 from bot.encounters.waiting import idlers
 from bot.store.records import Encounter
-from cogs.views.fight.board import HALF_AN_ACTION, answers_owed, modifiers
+from cogs.views.fight.board import HALF_AN_ACTION, answers_owed, modifiers, reserves
 from cogs.views.post import Control, Post, button
 from cogs.views.text import clip, deadline, safe
 from rules import commands as c
@@ -21,7 +21,7 @@ from rules.queries.overview import Overview
 from rules.queries.secrecy import PUBLIC
 
 
-def turn_card(encounter: Encounter) -> Post:
+def turn_card(encounter: Encounter, *, hint: bool = False) -> Post:
     fight = encounter.fight
     view, ids = PUBLIC.overview(fight), (encounter.id, encounter.tracking.card_number)
     buttons: list[Control] = []
@@ -40,7 +40,7 @@ def turn_card(encounter: Encounter) -> Post:
         others_to_come = len({action.fighter for action in view.actions}) > 1
         if view.up and (others_to_come or not view.up.secret) and if_legal(fight, fight[view.up.id], c.Wait()):
             buttons.append(button("Wait", "wait", *ids))
-            text += f"\n-# {passing_hint(view.game)}" if view.game.turns.waiting_keeps else ""
+            text += f"\n-# {passing_hint(view.game)}" if hint and view.game.turns.waiting_keeps else ""
         buttons.append(button("Pass", "pass", *ids))
     text += _strangling(view, fight) + _why_orders_are_not_playing(fight)
     if view.decided:
@@ -85,11 +85,7 @@ def _ordered(view: Overview) -> str:
     notes = [*fighter.conditions, *["held"] * bool(fighter.holds)]
     if action.left < WHOLE:
         notes.append(HALF_AN_ACTION)
-    notes += modifiers(fighter)
-    if fighter.figures and fighter.figures.health.pool is not None:
-        notes.append(f"pool {fighter.figures.health.pool}")
-    if fighter.figures and fighter.figures.health.karma:
-        notes.append(f"Karma {fighter.figures.health.karma}")
+    notes += modifiers(fighter) + reserves(fighter)
     return f"**{safe(fighter.name)}** is up" + (f" ({', '.join(notes)})." if notes else ".")
 
 

@@ -37,7 +37,7 @@ async def waiting_card_off_the_loop(encounter: Encounter, exchange: Exchange) ->
 
 def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
     waiting = PUBLIC.waiting(encounter.fight, exchange)
-    told = arranged(waiting.events, Wording(encounter.names))
+    told = arranged(waiting.events, Wording(encounter.names, terse=True))
     if reroll := next((each for each in waiting.events if isinstance(each, RerollOffered)), None):
         story, (lines, buttons) = told.story, _about_karma(encounter, exchange, waiting, reroll)
     else:
@@ -51,7 +51,9 @@ def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
     embed = embed_of(waiting.events, told)
     embed.description, embed.color = "\n".join(filter(None, [prose(story[1:]), *lines])), post.WAITING
     player = encounter.player_of(waiting.target.owner)
-    return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(exchange.entry)
+    return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(
+        exchange.entry, exchange.rolled_in
+    )
 
 
 def _about_karma(encounter: Encounter, exchange: Exchange, waiting: Waiting, reroll: RerollOffered) -> _Question:

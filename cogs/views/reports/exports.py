@@ -15,6 +15,7 @@ from cogs.views.fight import board
 from cogs.views.reports.history import name_of
 from cogs.views.text import counted, safe
 from cogs.views.words.narration import Wording
+from cogs.views.words.state import conditions_in_words
 from cogs.views.words.story import in_order, paragraphs, prose
 from rules.events import TurnBegan
 from rules.names import fold
@@ -199,8 +200,8 @@ class Markdown:
         view = self._secrecy.overview(encounter.fight)
         lines = [f"\n## {'As it stands' if encounter.is_open else 'The end'}, after {counted(view.turn, 'turn')}\n"]
         for fighter in view.fighters.values():
-            state = [board.wounds(fighter), *fighter.conditions, *board.holds(view, fighter)]
-            lines.append(f"- **{safe(fighter.name)}**: {', '.join(state)}")
+            state = [*conditions_in_words(fighter.conditions), board.wounds(fighter), *board.holds(view, fighter)]
+            lines.append(f"- **{safe(fighter.name)}**: {', '.join(filter(None, state)) or fighter.wound}")
         for index, seed in enumerate(encounter.seeds):
             after = " after a restore" * bool(index)
             lines.append(f"\nThe hash of the dice's seed{after}: `{commitment(seed.value)}`")

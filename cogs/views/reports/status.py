@@ -7,6 +7,7 @@ from cogs.views.fight import board
 from cogs.views.post import Post
 from cogs.views.sheets.sheet import sheet_lines
 from cogs.views.text import clip, counted, safe
+from cogs.views.words.state import state_in_words
 from rules.engine.orders import describe_orders
 from rules.game import Gauge, Health
 from rules.queries.overview import FighterView, Overview
@@ -25,7 +26,7 @@ def wound_lines(health: Health) -> list[str]:
 
 
 def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
-    state = [fighter.wound, *fighter.conditions, *board.holds(view, fighter)]
+    state = [*(state_in_words(fighter) or [fighter.wound]), *board.holds(view, fighter)]
     state += [f"at {fighter.at} m"] * any(other.at for other in view.fighters.values())
     state += [
         f"has {safe(other.name)} in a {board.hold_in_words(hold)}"

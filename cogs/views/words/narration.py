@@ -6,21 +6,26 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from bot.store.records import Names
-from cogs.views.text import counted, damage_by_place, safe, sentence, signed
+from cogs.views.text import counted, damage_by_place, safe, signed
 from rules import events as e
 from rules.engine.orders import describe_orders
 from rules.games import GAMES, MOVES
 from rules.notation.roll import Rolled, Shown, Total
-from rules.terms import Condition, DefenseName, HowAnswered
+from rules.terms import Condition, DefenseName
 
 STORY, DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT = "", "Difficulty", "Roll", "Location", "Damage", "Result"
 
 
 class Phrase(NamedTuple):
+    """One with a `who` reads `lead who text (detail)`, and shares its sentence with others of that lead and text."""
+
     section: str
-    text: str
-    working: bool = False  # a detail, which a summary leaves out
-    lead: str = ""  # phrases in a row with the same lead become one list after it
+    text: str = ""
+    working: bool = False  # which a summary leaves out
+    lead: str = ""
+    who: str = ""
+    detail: str = ""
+    tail: str | None = None  # what a terse card adds to the line above, in place of a line of its own
 
 
 @dataclass(frozen=True)
@@ -28,12 +33,17 @@ class Wording:
     names: Names
     markdown: bool = True
     brief: bool = False  # totals without their dice
+    terse: bool = False  # for the card of an exchange, whose title and headings say the rest
 
     def name(self, fighter: int) -> str:
         return self.text(self.names[fighter])
 
     def text(self, words: str) -> str:
         return safe(words) if self.markdown else words
+
+    def about(self, fighter: int, does: str = "", section: str = STORY, *, lead: str = "", detail: str = "") -> Phrase:
+        """`does` begins with a verb in the singular."""
+        return Phrase(section, does, lead=lead, who=self.name(fighter), detail=detail)
 
     def strong(self, text: object) -> str:
         return f"**{text}**" if self.markdown else str(text)
@@ -53,16 +63,15 @@ _DEFENSES: dict[DefenseName, str] = {
     "parry": "parries",
     "dodge": "dodges",
 }
-_HOW: dict[HowAnswered, str] = {"orders": "standing orders", "timeout": "out of time, so the bot chose"}
 _CONDITIONS: dict[tuple[Condition, bool], str] = {
     ("prone", True): "falls prone",
     ("prone", False): "stands up",
-    ("unconscious", True): "falls unconscious",
+    ("unconscious", True): "is out cold",
     ("unconscious", False): "comes round, still prone",
     ("out", True): "is out of the fight",
     ("out", False): "is back in the fight",
     ("dead", False): "is alive again",
-    ("off-balance", True): "is off-balance, and can only parry until their next action",
+    ("off-balance", True): "is off-balance, and can only parry",
 }
 
 
@@ -72,14 +81,14 @@ def describe(event: e.Event, wording: Wording) -> Phrases:
 
 
 @singledispatch
-def in_brief(event: e.Event, wording: Wording) -> list[str]:
-    """As few words as will do, for a line about an action that the bot played."""
-    return [said.text for said in describe(event, wording) if not said.working]
+def in_brief(event: e.Event, wording: Wording) -> list[str] | None:
+    """How an exchange was rolled, for the brackets of its short line. None for an event that tells its outcome."""
+    return None
 
 
 @in_brief.register
 def _(event: e.Answered, wording: Wording) -> list[str]:
-    return ["no defense"] * (event.defense == "none")  # any other is named by its roll
+    return [_answer(event, wording)] * (event.defense != "none")
 
 
 @describe.register
@@ -129,8 +138,8 @@ def _(event: e.HistoryErased, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.Joined, wording: Wording) -> Phrases:
     side = f", on the side {wording.text(event.side)}" if event.side else ""
-    hurt = f", hurt ({damage_by_place(event.damage)})" if event.damage else ""
-    yield Phrase(STORY, f"{wording.name(event.fighter)} {'enters' if event.npc else 'joins'} the encounter{side}{hurt}")
+    hurt = f"hurt: {damage_by_place(event.damage)}" if event.damage else ""
+    yield wording.about(event.fighter, f"{'enters' if event.npc else 'joins'} the encounter{side}", detail=hurt)
 
 
 @describe.register
@@ -141,19 +150,19 @@ def _(event: e.WoundsTakenUp, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.SideChanged, wording: Wording) -> Phrases:
-    lead = f"Now on the side {wording.strong(wording.text(event.side))}" if event.side else "Now on another side"
-    yield Phrase(STORY, wording.name(event.fighter), lead=lead)
+    side = f"the side {wording.strong(wording.text(event.side))}" if event.side else "another side"
+    yield wording.about(event.fighter, f"is now on {side}")
 
 
 @describe.register
 def _(event: e.Noted, wording: Wording) -> Phrases:
     noted = f"The GM notes “{wording.text(event.note)}” on" if event.note else "The GM puts a note on"
-    yield Phrase(STORY, wording.name(event.fighter), lead="The GM removes the note on" if event.removed else noted)
+    yield wording.about(event.fighter, lead="The GM removes the note on" if event.removed else noted)
 
 
 @describe.register
 def _(event: e.PassedOver, wording: Wording) -> Phrases:
-    yield Phrase(RESULT, wording.name(event.fighter), lead="Passed over, since it does not apply")
+    yield wording.about(event.fighter, "is passed over, since it does not apply", RESULT)
 
 
 @describe.register
@@ -192,7 +201,7 @@ def _(event: e.Reasoned, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Left, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"{wording.name(event.fighter)} leaves the encounter")
+    yield wording.about(event.fighter, "leaves the encounter")
 
 
 @describe.register
@@ -219,12 +228,12 @@ def _(event: e.ActionGiven, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.Waited, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"{wording.name(event.fighter)} waits until the end of the turn")
+    yield wording.about(event.fighter, "waits until the end of the turn")
 
 
 @describe.register
 def _(event: e.Passed, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"{wording.name(event.fighter)} passes")
+    yield wording.about(event.fighter, "passes")
 
 
 @describe.register
@@ -238,20 +247,20 @@ def _(event: e.Wielded, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"{wording.name(event.fighter)} {does}")
 
 
-def _weapon(event: e.Wielded | e.Declared, wording: Wording) -> str:
+def _weapon(event: e.Wielded | e.Declared | e.Answered, wording: Wording) -> str:
     return f"the {wording.text(event.weapon)}" if event.weapon else ""
 
 
 @describe.register
 def _(event: e.Moved, wording: Wording) -> Phrases:
     does = "is placed at" if event.placed else f"moves {abs(event.to - event.start)} m, to"
-    yield Phrase(STORY, f"{wording.name(event.fighter)} {does} {event.to} m")
+    yield wording.about(event.fighter, f"{does} {event.to} m")
 
 
 @describe.register
 def _(event: e.OrdersGiven, wording: Wording) -> Phrases:
-    orders = f": {describe_orders(event.working)}" if event.working else ""
-    yield Phrase(STORY, f"{wording.name(event.fighter)} has new standing orders{orders}")
+    orders = describe_orders(event.working) if event.working else ""
+    yield wording.about(event.fighter, "has new standing orders", detail=orders)
 
 
 @describe.register
@@ -290,7 +299,7 @@ def _(event: e.Fled, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: e.RuledInSecret, wording: Wording) -> Phrases:
-    yield Phrase(STORY, wording.name(event.fighter), lead="The GM makes a secret ruling on")
+    yield wording.about(event.fighter, lead="The GM makes a secret ruling on")
 
 
 def modifier_in_words(reason: str, amount: int, turns: int | None = None) -> str:
@@ -301,33 +310,32 @@ def modifier_in_words(reason: str, amount: int, turns: int | None = None) -> str
 def _(event: e.ModifierChanged, wording: Wording) -> Phrases:
     reason = wording.text(event.reason)
     begins, ends = f"Lasting {modifier_in_words(reason, event.amount, event.turns)}", f"No more {reason or 'modifier'}"
-    yield Phrase(RESULT, wording.name(event.fighter), lead=begins if event.amount else ends)
-
-
-@in_brief.register
-def _(event: e.ModifierChanged, wording: Wording) -> list[str]:
-    name, reason = wording.name(event.fighter), wording.text(event.reason)
-    has = modifier_in_words(reason, event.amount, event.turns) if event.amount else f"no more {reason or 'modifier'}"
-    return [f"{name} has {has}"]
+    yield wording.about(event.fighter, section=RESULT, lead=f"{begins if event.amount else ends} on")
 
 
 @describe.register
 def _(event: e.ModifierCounted, wording: Wording) -> Phrases:
-    lead = f"Lasting on {wording.name(event.fighter)}"
-    yield Phrase(DIFFICULTY, modifier_in_words(wording.text(event.reason), event.amount), working=True, lead=lead)
+    modifier = modifier_in_words(wording.text(event.reason), event.amount)
+    yield Phrase(DIFFICULTY, working=True, lead=f"Lasting on {wording.name(event.fighter)}:", who=modifier)
+
+
+def _answer(event: e.Answered, wording: Wording) -> str:
+    does = "has no defense" if event.how == "forced" else _DEFENSES[event.defense]
+    means = _weapon(event, wording) or (event.maneuver and f"a {event.maneuver}")
+    return f"{wording.name(event.fighter)} {does}" + (f" with {means}" if means else "")
 
 
 @describe.register
 def _(event: e.Answered, wording: Wording) -> Phrases:
-    does = "has no defense" if event.how == "forced" else _DEFENSES[event.defense]
-    maneuver = f" with a {event.maneuver}" if event.maneuver else ""
-    why = event.working or _HOW.get(event.how)
-    yield Phrase(STORY, f"{wording.name(event.fighter)} {does}{maneuver}{f' ({why})' if why else ''}")
+    how = {"timeout": "out of time, so the bot chose", "orders": "" if wording.terse else "standing orders"}
+    why = event.working or how.get(event.how)
+    yield Phrase(STORY, _answer(event, wording) + (f" ({why})" if why else ""))
 
 
 @describe.register
 def _(event: e.Verdict, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"{wording.name(event.fighter)}'s attack {wording.strong(verdict_in_words(event))}")
+    whose = "The" if wording.terse else f"{wording.name(event.fighter)}'s"
+    yield Phrase(STORY, f"{whose} attack {wording.strong(verdict_in_words(event))}")
 
 
 def verdict_in_words(event: e.Verdict) -> str:
@@ -343,7 +351,7 @@ def _(event: e.Dropped, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.ConditionChanged, wording: Wording) -> Phrases:
     usual = f"is {event.condition}" if event.gained else f"is no longer {event.condition}"
-    yield Phrase(RESULT, f"{wording.name(event.fighter)} {_CONDITIONS.get((event.condition, event.gained), usual)}")
+    yield wording.about(event.fighter, _CONDITIONS.get((event.condition, event.gained), usual), RESULT)
 
 
 @describe.register
@@ -359,17 +367,17 @@ def _(event: e.HoldChanged, wording: Wording) -> Phrases:
 def _(event: e.Healed, wording: Wording) -> Phrases:
     name = wording.name(event.fighter) if event.fighter else wording.text(event.character) or "A character"
     name = wording.strong(name) if event.owner else name  # one of a party's list
-    start = {"gm": f"The GM heals {name}", "fresh": f"{name} starts fresh, healed", "rest": f"{name} is healed"}
-    text = start[event.how] + (f" of {event.amount} damage" if event.amount else "")
-    text += f" ({damage_by_place(event.healed)})" if event.healed else ""
-    text += ", and is alive again" * event.revived
-    yield Phrase(STORY, text + (f". Still hurt: {damage_by_place(event.left)}" if event.left else ""))
+    ways = {"gm": ("The GM heals", ""), "fresh": ("", "starts fresh, healed"), "rest": ("", "is healed")}
+    lead, does = ways[event.how]
+    facts = [damage_by_place(event.healed) or f"{event.amount} damage" * bool(event.amount)]
+    facts += ["alive again" * event.revived, f"leaving {damage_by_place(event.left)}" * bool(event.left)]
+    yield Phrase(STORY, does, lead=lead, who=name, detail=", ".join(filter(None, facts)))
 
 
 @describe.register
 def _(event: e.StruckFromOutside, wording: Wording) -> Phrases:
-    name = wording.name(event.fighter)
-    yield Phrase(STORY, f"{name} is hit" if event.through_armor else f"The GM deals damage to {name}")
+    lead, does = ("", "is hit") if event.through_armor else ("The GM deals damage to", "")
+    yield wording.about(event.fighter, does, lead=lead)
 
 
 @describe.register
@@ -378,7 +386,7 @@ def _(event: Rolled, wording: Wording) -> Phrases:
         yield Phrase(STORY, "A secret roll")
         return
     label = f" ({wording.text(event.label)})" if event.label else ""
-    yield Phrase(STORY, sentence(f"rolling {event.working[0].reading}{label}"))
+    yield Phrase(STORY, f"Rolling {event.working[0].reading}{label}")
     for result in event.working:
         total = wording.strong(counted(result.total, "success", "successes") if result.successes else result.total)
         yield Phrase(ROLL, total if wording.brief else f"{dice_of(result, wording)} = {total}")

@@ -18,6 +18,7 @@ from rules.campaign.time_span import as_typed
 from rules.events import Asked
 from rules.shadowrun import model as m
 from rules.shadowrun.gear import LEVELS, Code
+from rules.terms import TRACKS
 
 _PURPOSES: dict[m.Purpose, str] = {
     "resist": " to resist",
@@ -25,55 +26,57 @@ _PURPOSES: dict[m.Purpose, str] = {
     "stand": " to stand up",
     "shock": " against the shock",
 }
-_SECTIONS: dict[m.Purpose, str] = {"resist": DAMAGE, "knockdown": RESULT, "shock": RESULT}
-_IN_BRIEF: dict[m.Purpose, str] = {"counter": " counters", "parry": " parries", "hold": " holds on"}
+_AFTER_THE_BLOW = ("resist", "knockdown", "shock")
 
 
 @describe.register
 def _(event: m.Tested, wording: Wording) -> Phrases:
     name, purpose = wording.name(event.fighter) if event.fighter else "", _PURPOSES.get(event.purpose, "")
-    label, rolls = (f"{name}{purpose}: ", f"{name} rolls") if name else ("", "Rolled")
-    section = _SECTIONS.get(event.purpose)
+    label, is_after = f"{name}{purpose}: " * bool(name), event.purpose in _AFTER_THE_BLOW
     if event.working is None:
-        if not section:
+        if not is_after:
             yield Phrase(DIFFICULTY, f"{label}secret", working=True)
         if event.success is not None:
-            text = f"{rolls}{purpose} in secret: {'some' if event.success else 'no'} success"
-            yield Phrase(section or ROLL, text, bool(section))
+            text = f"{name} rolls{purpose} in secret: {'some' if event.success else 'no'} success"
+            yield Phrase(DAMAGE if is_after else ROLL, text, is_after)
         return
     test, fall = event.working.test, event.working.fall
-    dice = f"{counted(test.dice, 'die', 'dice')} ({_terms(test.dice_terms)})"
-    tn = f"TN {wording.strong(test.tn)}" + (
-        f" ({_terms(test.tn_terms)})" if test.tn_terms != (("base", test.tn),) else ""
-    )
+    dice, tn, terms = _terms(test.dice_terms), f"TN {wording.strong(test.tn)}", _terms(test.tn_terms)
+    tn += f" ({terms})" * (test.tn_terms != (("base", test.tn),))
+    against = terms if [amount for _, amount in test.tn_terms] == [test.tn] else tn
     if fall is None:
-        yield Phrase(DIFFICULTY, f"{label}{tn} so far; the defense may add reach", working=True)
-        yield Phrase(ROLL, f"{label}{dice}, rolled once the defense is chosen")
-    elif section:
-        rolled = dice if len(test.dice_terms) > 1 else _terms(test.dice_terms)
-        yield Phrase(section, f"{rolls} {rolled}{purpose}, against {tn}:", working=True)
-        yield Phrase(section, _fall(fall, wording), working=True)
-    else:
+        yield Phrase(DIFFICULTY, f"{label}{tn} so far", working=True)
+        yield Phrase(ROLL, f"{label}{counted(test.dice, 'die', 'dice')} ({dice}) to roll")
+    elif not is_after:
         yield Phrase(DIFFICULTY, f"{label}{tn}", working=True)
-        yield Phrase(ROLL, f"{rolls} {dice}{purpose}:", working=True)
+        yield Phrase(ROLL, f"{name}{purpose} ({dice}):" if name else f"{counted(test.dice, 'die', 'dice')}:", True)
         yield Phrase(ROLL, _fall(fall, wording), working=event.purpose not in ("check", "stand"))
+    elif wording.terse and event.purpose == "knockdown":
+        yield Phrase(DAMAGE, f"{'Stays up' if event.success else 'Falls'}: {_faces(fall, wording)} vs {against}", True)
+    else:
+        who = "" if wording.terse and event.purpose == "resist" else f"{name}{purpose}, "
+        yield Phrase(DAMAGE, f"{who}{dice} vs {against}:", working=True)
+        yield Phrase(DAMAGE, _fall(fall, wording), working=True)
 
 
 @in_brief.register
 def _(event: m.Tested, wording: Wording) -> list[str]:
-    if event.purpose in _SECTIONS:
+    if event.purpose in _AFTER_THE_BLOW:
         return []
-    who = f"{wording.name(event.fighter)}{_IN_BRIEF[event.purpose]}, " if event.purpose in _IN_BRIEF else ""
-    if event.working is None or event.working.fall is None:
-        return [f"{who}in secret"]
-    test, fall = event.working.test, event.working.fall
-    ones = ", all ones" * fall.is_all_ones
-    return [f"{who}{counted(test.dice, 'die', 'dice')} at TN {test.tn}: {wording.strong(fall.successes)}{ones}"]
+    fall = event.working and event.working.fall
+    return [_successes(fall.successes) + ", all ones" * fall.is_all_ones if fall else "in secret"]
+
+
+@in_brief.register
+def _(event: m.Rerolled, wording: Wording) -> list[str]:
+    made = f"{_successes(event.working[1])} with" if event.working else "again with"
+    return [f"{made} Karma{_PURPOSES.get(event.purpose, '')}"]
 
 
 @describe.register
 def _(event: m.Rerolled, wording: Wording) -> Phrases:
-    section, text = _SECTIONS.get(event.purpose, ROLL), f"{wording.name(event.fighter)} spends {event.cost} Karma"
+    section = DAMAGE if event.purpose in _AFTER_THE_BLOW else ROLL
+    text = f"{wording.name(event.fighter)} spends {event.cost} Karma"
     if event.working is None:
         yield Phrase(
             section,
@@ -81,7 +84,7 @@ def _(event: m.Rerolled, wording: Wording) -> Phrases:
         )
         return
     again, total = event.working
-    yield Phrase(section, f"{text}, and rolls {counted(len(again.dice), 'die', 'dice')} again")
+    yield Phrase(section, f"{text} to roll again" + ":" * (not wording.brief))
     yield Phrase(section, f"{_fall(again, wording, whole=False)}, making {wording.strong(total)}", working=True)
 
 
@@ -121,19 +124,15 @@ def _(event: m.CleanMiss, wording: Wording) -> Phrases:
 def _(event: m.Shocked, wording: Wording) -> Phrases:
     if event.working:
         power, armor, successes, turns = event.working
-        sum_ = (
-            f"Power {power}"
-            + f" − half Impact {armor}" * bool(armor)
-            + f" − {counted(successes, 'success', 'successes')}"
-        )
-        yield Phrase(RESULT, f"{sum_}: {counted(turns, 'turn')} of shock", working=True)
+        sum_ = f"Power {power}" + f" − half Impact {armor}" * bool(armor) + f" − {_successes(successes)}"
+        yield Phrase(DAMAGE, f"{sum_}: {counted(turns, 'turn')} of shock", working=True)
 
 
 @describe.register
 def _(event: m.AtStake, wording: Wording) -> Phrases:
     name = wording.name(event.fighter)
     if event.boxes:
-        boxes = f"{counted(event.boxes, 'box', 'boxes')} of {event.outcome.title()}"
+        boxes = f"{event.boxes} {event.outcome.title()}"
         yield Phrase(STORY, f"As it stands, {name} takes {wording.strong(boxes)}")
     else:
         yield Phrase(STORY, f"As it stands, {name}'s attack {wording.strong(event.outcome)}")
@@ -141,8 +140,8 @@ def _(event: m.AtStake, wording: Wording) -> Phrases:
 
 @describe.register
 def _(event: m.FriendCounted, wording: Wording) -> Phrases:
-    more = f" and {event.more} more" if event.more else ""
-    yield Phrase(DIFFICULTY, wording.name(event.fighter) + more, True, f"Also attacking {wording.name(event.other)}")
+    for who in [wording.name(event.fighter)] + [f"{event.more} more"] * bool(event.more):
+        yield Phrase(DIFFICULTY, working=True, lead=f"Also attacking {wording.name(event.other)}:", who=who)
 
 
 def _terms(terms: m.Terms) -> str:
@@ -150,38 +149,39 @@ def _terms(terms: m.Terms) -> str:
     return ", ".join([f"{first} {value}", *(f"{name} {signed(amount)}" for name, amount in others)])
 
 
-def _fall(fall: m.Fall, wording: Wording, *, whole: bool = True) -> str:
+def _successes(count: int) -> str:
+    return counted(count, "success", "successes")
+
+
+def _faces(fall: m.Fall, wording: Wording) -> str:
     """Highest first, with the successes in brackets and the sixes added up."""
-    total = counted(fall.successes, "success", "successes")
-    if whole and fall.is_all_ones:
-        total += f", {wording.strong('all ones')}: for the GM to narrate"
-    if wording.brief:
-        return total
     ranked = sorted(fall.dice, key=sum, reverse=True)
     shown = ["+".join(map(str, faces)) + (f"={sum(faces)}" if len(faces) > 1 else "") for faces in ranked]
     hits = [wording.strong(f"[{' '.join(shown[: fall.successes])}]")] if fall.successes else []
-    return f"{' '.join(hits + shown[fall.successes :])} → {total}"
+    return " ".join(hits + shown[fall.successes :])
+
+
+def _fall(fall: m.Fall, wording: Wording, *, whole: bool = True) -> str:
+    total = _successes(fall.successes)
+    if whole and fall.is_all_ones:
+        total += f" ({wording.strong('all ones')}, for the GM to narrate)"
+    return total if wording.brief else f"{_faces(fall, wording)} → {total}"
 
 
 @describe.register
 def _(event: m.Compared, wording: Wording) -> Phrases:
     if not event.fighter:
-        yield Phrase(ROLL, "No successes, so nobody wins")
+        yield Phrase(ROLL, "No successes, so nobody wins", tail="")
     elif event.working == 0:
-        yield Phrase(ROLL, f"Net {wording.strong(0)}: a tie, which goes to {wording.name(event.fighter)}")
-    else:
+        yield Phrase(ROLL, f"A tie goes to {wording.name(event.fighter)}")
+    else:  # where the net counts, a card has it with the damage or the hold
         net = f", net {wording.strong(event.working)}" if event.working else ""
-        yield Phrase(ROLL, f"{wording.name(event.fighter)} wins{net}")
+        yield Phrase(ROLL, f"{wording.name(event.fighter)} wins{net}", bool(event.exchange), tail="")
 
 
 @in_brief.register
 def _(event: m.Compared, wording: Wording) -> list[str]:
     return []
-
-
-@in_brief.register
-def _(event: m.Staged, wording: Wording) -> list[str]:
-    return [_code(event.working.base, event.working.level)] if event.working else []
 
 
 @describe.register
@@ -205,12 +205,8 @@ def _(event: m.Staged, wording: Wording) -> Phrases:
         + " (burst +3)" * staging.burst
     )
     if staging.level != base.level:
-        causes = (
-            [f"net {staging.net}"] * (staging.net > 1)
-            + ["the called shot"] * staging.aimed
-            + ["the burst"] * staging.burst
-        )
-        text += f", staged up by {' and '.join(causes)} to {wording.strong(_code(base, staging.level))}"
+        causes = [f"net {staging.net}"] * (staging.net > 1) + ["called shot"] * staging.aimed
+        text += f"{''.join(f', {each}' for each in causes)} → {wording.strong(_code(base, staging.level))}"
     yield Phrase(DAMAGE, text, working=True)
 
 
@@ -227,15 +223,18 @@ def _(event: m.Resisted, wording: Wording) -> Phrases:
         code, level = event.working
         to = _code(code, level) if level >= 0 else "nothing"
         left = "is not reduced" if level == code.level else f"goes {'up' if level > code.level else 'down'} to {to}"
-        shooter = f"Against the shooter's {counted(event.against, 'success', 'successes')}, " if event.against else ""
-        yield Phrase(DAMAGE, f"{shooter}{_code(code, code.level)} {left}", working=True)
+        shooter = f"Against the shooter's {_successes(event.against)}, " if event.against else ""
+        tail = f" to {event.against}" * bool(event.against) + f", so {to}"
+        yield Phrase(DAMAGE, f"{shooter}{_code(code, code.level)} {left}", working=True, tail=tail)
 
 
 @describe.register
 def _(event: m.BoxesFilled, wording: Wording) -> Phrases:
-    taken = f"{counted(event.boxes, 'box', 'boxes')} of {event.track.title()}" if event.boxes else "no damage"
-    state = "Stun {}/10, Physical {}/10".format(*event.working) if event.working else event.level
-    yield Phrase(DAMAGE, f"{wording.name(event.fighter)} takes {wording.strong(taken)} ({state})")
+    taken, state = f"{event.boxes} {event.track.title()}" if event.boxes else "no damage", event.level
+    if event.working:
+        hurt = {track: boxes for track, boxes in zip(TRACKS, event.working, strict=True) if boxes}
+        state = ", ".join(f"{track.title()} " * (len(hurt) > 1) + f"{boxes}/10" for track, boxes in hurt.items())
+    yield wording.about(event.fighter, f"takes {wording.strong(taken)}", DAMAGE, detail=state * bool(event.boxes))
 
 
 @describe.register
@@ -243,9 +242,7 @@ def _(event: m.InitiativeRolled, wording: Wording) -> Phrases:
     if roll := event.working:
         wounds = f", wounds {signed(-roll.wounds)}" if roll.wounds else ""
         sum_ = f"Reaction {roll.reaction} + [{' '.join(map(str, roll.faces))}]{wounds}"
-        yield Phrase(
-            ROLL, f"{wording.name(event.fighter)}: initiative {wording.strong(roll.total)} ({sum_})", working=True
-        )
+        yield Phrase(ROLL, f"{wording.name(event.fighter)}: initiative {wording.strong(roll.total)} ({sum_})", True)
 
 
 @describe.register

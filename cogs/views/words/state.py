@@ -20,10 +20,14 @@ def conditions_in_words(conditions: Iterable[Condition]) -> list[str]:
     return [_WORDS.get(each, each) for each in held if each not in needless]
 
 
-def state_in_words(fighter: FighterView) -> list[str]:
-    """Their conditions, and then the level of their wounds unless those tell it. Empty if they are fit and unhurt."""
-    told = conditions_in_words(fighter.conditions)
-    if not fighter.damage or told == ["dead"]:
-        return told
+def wound_in_words(fighter: FighterView) -> list[str]:
+    """The level of their wounds, as far as their conditions do not tell it."""
+    if not fighter.damage or "dead" in fighter.conditions:
+        return []
     is_down = "unconscious" in fighter.conditions
-    return told + [each for each in fighter.wound.split(", ") if not (is_down and each.startswith("deadly"))]
+    return [each for each in fighter.wound.split(", ") if not (is_down and each.startswith("deadly"))]
+
+
+def state_in_words(fighter: FighterView) -> list[str]:
+    """Empty if they are fit and unhurt."""
+    return conditions_in_words(fighter.conditions) + wound_in_words(fighter)

@@ -1,6 +1,6 @@
 """Twilight's events in words."""
 
-from cogs.views.text import counted, signed
+from cogs.views.text import counted, sentence, signed
 from cogs.views.words.narration import (
     DAMAGE,
     DIFFICULTY,
@@ -22,21 +22,22 @@ _ARITHMETIC = (" × 4", " × 2", "", " ÷ 2", " ÷ 4")
 _PURPOSES: dict[m.Purpose, tuple[str, str, str]] = {
     "attack": (" to hit", "hit", "miss"),
     "shot": (" to hit", "hit", "miss"),
-    "leap": (" to hit", "hit", "botched, but the leap cannot be stopped"),
+    "leap": (" to hit", "hit", "botched, but on its way"),
     "catch": (" to set up a throw", "an opening", "no opening"),
     "block": (" to block", "blocked", "the block fails"),
     "avoid": (" to avoid", "avoided", "not avoided"),
     "throw": (" to throw", "the throw works", "the throw fails"),
     "landing": (" to land well", "lands well", "lands hard"),
     "escape": (" to escape", "success", "still held"),
-    "wake": (" to wake", "success", "stays unconscious"),
+    "wake": (" to wake", "success", "stays out cold"),
     "endure": (" to stay conscious", "stays conscious", "failure"),
     "check": ("", "success", "failure"),
 }
+_ATTACKS = ("attack", "leap", "shot")
 _BLOCK_COSTS: dict[m.BlockCost, str] = {
-    "action": "The defense spends {}'s next action",
-    "debt": "The defense spends {}'s first action of the next turn",
-    "nothing": "An outstanding defense: {} keeps their action",
+    "action": "spends their next action",
+    "debt": "spends next turn's first action",
+    "nothing": "keeps their action",
 }
 
 
@@ -45,35 +46,37 @@ def _(event: m.Checked, wording: Wording) -> Phrases:
     name, working = wording.name(event.fighter) if event.fighter else "", event.working
     purpose, passed, failed = _PURPOSES[event.purpose]
     verdict = passed if event.success else failed
+    label = f"{name}{purpose}: " * bool(name)
+    if wording.terse and event.exchange:
+        label = f"{sentence(purpose.strip())}: " * (event.purpose not in _ATTACKS)
+    purpose *= (wording.brief or wording.terse) and not event.exchange  # whose Difficulty is left out
     if working is None:
-        yield Phrase(DIFFICULTY, f"{name}{purpose}: secret", working=True)
-        yield Phrase(ROLL, f"{name} rolls in secret: {verdict}{', catastrophically' if event.catastrophic else ''}")
+        yield Phrase(DIFFICULTY, f"{label}secret", working=True)
+        yield Phrase(
+            ROLL, f"{name} rolls{purpose} in secret: {verdict}{', catastrophically' if event.catastrophic else ''}"
+        )
         return
-    yield Phrase(DIFFICULTY, (f"{name}{purpose}: " if name else "") + _difficulty(working.task, wording), working=True)
-    text = f"{name + ' rolls' if name else 'Rolled'} {wording.strong(working.roll)}: {verdict}"
+    yield Phrase(DIFFICULTY, label + _difficulty(working.task, wording), working=True)
+    text = f"{name + ' rolls' if name else 'Rolled'} {wording.strong(working.roll)}{purpose}: {verdict}"
     if working.outstanding:
         text += ", outstanding"
     elif (working.roll <= working.task.target) != event.success:
         text += f" (a {working.roll} always {'succeeds' if event.success else 'fails'})"
     if working.second_roll is not None:
-        end = wording.strong("catastrophic") + ", for the GM to narrate" if event.catastrophic else "nothing worse"
-        text += f". Off by 10 or more, so rolls again, {working.second_roll}: {end}"
+        end = wording.strong("catastrophic") + ", for the GM to narrate" if event.catastrophic else "no worse"
+        text += f", by 10 or more. Then {working.second_roll}: {end}"
     yield Phrase(ROLL, text)
 
 
 @in_brief.register
 def _(event: m.Checked, wording: Wording) -> list[str]:
     purpose, passed, failed = _PURPOSES[event.purpose]
-    who = "" if event.purpose in ("attack", "leap", "shot") else f"{wording.name(event.fighter)}{purpose}: "
-    verdict = (passed if event.success else failed) + ", catastrophically" * event.catastrophic
-    if (working := event.working) is None:
-        return [f"{who}in secret, {verdict}"]
-    needed = (
-        f"{DIFFICULTIES[working.task.level]} ≤{working.task.needs if event.purpose == 'shot' else working.task.target}"
-    )
-    if event.purpose == "shot":  # so that several can share what they need
-        return [needed, f"{wording.strong(working.roll)}, {verdict}"]
-    return [f"{who}{needed}, rolls {wording.strong(working.roll)}, {verdict}"]
+    if working := event.working:
+        rolled = f"{working.roll} {'≤' if event.success else '>'} {working.task.needs}"
+    else:
+        rolled = f"{passed if event.success else failed} in secret"
+    is_plain = event.purpose in (*_ATTACKS, "block", "avoid", "throw")
+    return [rolled + purpose * (not is_plain) + ", catastrophically" * event.catastrophic]
 
 
 @in_brief.register
@@ -143,19 +146,22 @@ def _(event: m.Collided, wording: Wording) -> Phrases:
 def _(event: m.Wounded, wording: Wording) -> Phrases:
     name, wound = wording.name(event.fighter), event.working
     if wound and wound.absorbed:
-        yield Phrase(DAMAGE, f"{name}'s {wording.text(event.armor) or 'armor'} absorbs {wound.absorbed}", working=True)
+        absorbs = f"{wording.text(event.armor) or 'armor'} absorbs {wound.absorbed}"
+        yield Phrase(DAMAGE, f"{name}'s {absorbs}", working=True, tail=f", {absorbs}")
     if wound and wound.doubled:
         yield Phrase(DAMAGE, "Doubled for an NPC's head", working=True)
-    if not event.amount:
-        yield Phrase(DAMAGE, f"{name} takes {wording.strong(0)} on the {event.location}")
-        return
-    state = f"{wound.total}/{wound.capacity}, {event.level}" if wound else event.level
-    yield Phrase(DAMAGE, f"{name} takes {wording.strong(event.amount)} on the {event.location} ({state})")
+    state = f"{wound.total}/{wound.capacity}, {event.level}" if wound and not wording.brief else event.level
+    is_told = bool(event.amount) and not (wording.brief and state == "scratch")
+    does = f"takes {wording.strong(event.amount)}"
+    if wording.terse and wound and is_told:
+        yield wording.about(event.fighter, does, DAMAGE, detail=f"{event.location} {state}")
+    else:
+        yield wording.about(event.fighter, f"{does} on the {event.location}", DAMAGE, detail=state * is_told)
 
 
 @describe.register
 def _(event: m.BlockPaid, wording: Wording) -> Phrases:
-    yield Phrase(RESULT, _BLOCK_COSTS[event.cost].format(wording.name(event.fighter)))
+    yield wording.about(event.fighter, _BLOCK_COSTS[event.cost], RESULT)
 
 
 @describe.register

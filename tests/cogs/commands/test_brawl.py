@@ -10,16 +10,12 @@ from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, as_read, label
 MOB = (*TWILIGHT, "gm /npc add sheet:novice name:Thug count:3 auto:True", "gm /encounter start")
 
 
-async def test_a_run_is_one_message_with_two_lines_an_exchange_and_one_undo(table):
+async def test_a_run_is_one_message_with_a_line_an_exchange_and_one_undo(table):
     await table.do(*MOB, "ann /orders defense:auto", "ann [Wait]", "bob [Pass] | d20 9 18 10 11, d6 2")
     assert table.field("Played by the bot").splitlines() == [
-        "Thug 1 kicks Ann: lands",
-        "\u2003Difficult ≤9, rolls 9, hit · Ann to block: Formidable ≤6, rolls 18, the block fails"
-        " · Ann takes 1 on the abdomen (1/28, scratch)",
-        "Thug 2 kicks Bob: fails",
-        "\u2003Difficult ≤9, rolls 10, miss",
-        "Thug 3 kicks Ann: fails",
-        "\u2003Difficult ≤9, rolls 11, miss",
+        "• Thug 1 kicks Ann: lands (9 ≤ 9; Ann tries to block, 18 > 6). Ann takes 1 on the abdomen.",
+        "• Thug 2 kicks Bob: fails (10 > 9).",
+        "• Thug 3 kicks Ann: fails (11 > 9).",
     ]
     assert (len(table.posts), table.pinged) == (1, ["ann"])
     assert "1.5 × UCD 1 = 1" in await table.do("eve [Show the working]") and table.result.ephemeral
@@ -33,7 +29,7 @@ async def test_a_player_is_asked_on_a_card_of_its_own_and_the_run_goes_on_there(
     await table.do(*MOB, "ann /next", "bob [Wait] | d20 10 9")
     assert table.pinged == ["bob"] and "Thug 2" not in table.field("Played by the bot")
     await table.do("bob [Take it] | d6 2, d20 10")
-    assert table.field("Location") and table.field("Played by the bot").startswith("Thug 3 kicks Ann")
+    assert table.field("Location") and table.field("Played by the bot").startswith("• Thug 3 kicks Ann")
     assert len(table.posts) == 1
 
 
@@ -63,17 +59,17 @@ async def test_the_largest_run_fits_one_message(table, game, sheet):
 
 async def test_a_secret_npcs_run_shows_no_figure(table):
     await table.do(*TWILIGHT, "gm /npc add sheet:novice secret:True auto:True", "gm [Start]", "ann /next")
-    assert "Stranger kicks Ann: fails\n\u2003in secret, miss" in await table.do("bob /next | d20 17")
+    assert "Stranger kicks Ann: fails (miss in secret)" in await table.do("bob /next | d20 17")
     assert "17" not in await table.do("ann [Show the working]") and "17" in await table.do("gm [Show the working]")
 
 
 async def test_sides_group_the_board_and_the_end_of_the_fight(table):
     await table.do(*MOB, "gm /gm note target:Thug* text:*drunk*", "gm /gm side target:Bob side:__Spies")
-    assert as_read(table.result.response.content).startswith("Now on the side __Spies: Bob")
+    assert as_read(table.result.response.content).startswith("Bob is now on the side __Spies")
     assert "__Players__\n▶ Ann" in table.board() and "Next\nBob, Thug 1, Thug 2, Thug 3" in table.board()
     assert table.board().count("**drunk**") == 3
     assert not table.with_button("Close encounter…")
-    assert "Passed over, since it does not apply: Bob" in await table.do(
+    assert "Bob is passed over" in await table.do(
         "gm /gm condition target:Bob condition:out", "gm /gm condition target:Thug*, Bob condition:out"
     )
     assert "The fight is decided: Players won" in table.said

@@ -34,7 +34,7 @@ async def test_wounds_from_two_encounters_add_up(table):
 async def test_a_quiet_encounter_neither_revives_nor_kills(table):
     await table.do(*BOTH, "gm /gm condition target:Ann condition:dead", *closing(), *closing("side"))
     assert await wounds(table) == "dead"
-    assert "is alive again" in await table.do(*opening("arena"), "ann@side /character heal")
+    assert "alive again" in await table.do(*opening("arena"), "ann@side /character heal")
     await table.do(*closing())
     assert await wounds(table) == ""
 
@@ -43,7 +43,7 @@ async def test_wounds_that_add_up_to_a_death_show_it_until_they_are_healed(table
     await table.do(*BOTH, damage(13, "head"), damage(12, "head", "side"), *closing(), *closing("side"))
     assert await wounds(table) == "head 25, dead" and "dead" in await table.do("ann /character list")
     await table.do(*opening("arena"))
-    assert "is alive again" in await table.do("ann@side /character heal amount:1")
+    assert "alive again" in await table.do("ann@side /character heal amount:1")
     await table.do(*closing())
     assert await wounds(table) == "head 24"
 
@@ -54,7 +54,7 @@ async def test_stun_from_two_encounters_spills_over(table):
     await table.do(*closing(), *closing("side"))
     assert await wounds(table, "van") == "stun 10, physical 3"
     await table.refused("van /character heal location:head", "does not take “location:head”")
-    assert "(physical 3). Still hurt: stun 10" in await table.do("van /character heal track:physical")
+    assert "(physical 3, leaving stun 10)" in await table.do("van /character heal track:physical")
 
 
 async def test_leaving_and_returning_counts_each_wound_once(table):
@@ -65,7 +65,7 @@ async def test_leaving_and_returning_counts_each_wound_once(table):
 async def test_healing_between_fights_is_public_and_in_the_history(table):
     await table.do(*HURT, *opening("side"), "ann /character heal sheet:ann amount:4 location:chest")
     assert not table.result.ephemeral
-    assert "ann's character Ann is healed of 4 damage (chest 4). Still hurt: chest 5, head 3" in table.said
+    assert "ann's character Ann is healed (chest 4, leaving chest 5, head 3)" in table.said
     assert "/character heal sheet:Ann amount:4 location:chest" in await table.do("eve /history show only:rulings")
     await table.refused("ann /character heal location:left arm", "no left arm damage")
     await table.refused("ann /character heal amount:0", "from 1 to 9,999")
@@ -73,15 +73,15 @@ async def test_healing_between_fights_is_public_and_in_the_history(table):
     await table.do("gm@side /gm heal target:Ann location:chest", *closing("side"))
     assert await wounds(table) == "head 3"
     await table.do("ann [Heal it all]")
-    assert "healed of 3 damage" in table.public()[-1].content.replace("*", "") and await wounds(table) == ""
+    assert "healed (head 3)" in table.public()[-1].content.replace("*", "") and await wounds(table) == ""
     assert not table.result.response.components
 
 
 async def test_joining_hurt_says_so_and_offers_healing(table):
-    assert "Ann joins the encounter, hurt (chest 9, head 3)" in await table.do(*HURT, *opening("arena"))
+    assert "Ann joins the encounter (hurt: chest 9, head 3)" in await table.do(*HURT, *opening("arena"))
     [offer] = table.result.followups
     assert offer.ephemeral and labels(offer.message) == ["Heal it all"]
-    assert "Ann starts fresh, healed of 12 damage (chest 9, head 3)" in await table.do("ann [Heal it all]")
+    assert "Ann starts fresh, healed (chest 9, head 3)" in await table.do("ann [Heal it all]")
     assert await table.last_command() == "/join sheet:Ann fresh:True"
     await table.do("gm /undo", "ann /leave", "gm /npc add sheet:novice count:2", "gm /encounter start", "ann /join")
     assert "only a GM can heal" in table.said
@@ -90,7 +90,7 @@ async def test_joining_hurt_says_so_and_offers_healing(table):
 async def test_fresh_says_what_it_healed_and_that_it_revived(table):
     await table.do(*HURT, *opening("arena"), "gm /gm condition target:Ann condition:dead", *closing())
     await table.do("gm /encounter open rules:twilight", "ann /join fresh:True")
-    assert "healed of 12 damage (chest 9, head 3), and is alive again" in table.public()[-1].content
+    assert "healed (chest 9, head 3, alive again)" in table.public()[-1].content
     assert "alive again" in await table.do("eve /history show only:rulings")
     await table.do(*closing())
     assert await wounds(table) == ""
@@ -186,7 +186,7 @@ async def test_leaving_healing_and_joining_again(table):
 
 async def test_fresh_also_heals_what_came_since_joining(table):
     await table.do(*BOTH, damage(6, channel="side"), *closing("side"))
-    assert "healed of 6 damage" in await table.do("ann /join fresh:True")
+    assert "healed (chest 6)" in await table.do("ann /join fresh:True")
     await table.do(*closing())
     assert await wounds(table) == ""
 

@@ -91,13 +91,13 @@ async def test_the_shadowrun_board(table):
     await table.do(
         *BRAWL, "van /act what:reloads simple:True pool:2", "gm /gm damage target:Van amount:2 track:physical"
     )
-    assert "▶ Van · acts at 9, one simple maneuver left · pool 5\n\u2003Stun 0/10 · Physical 2/10" in table.board()
+    assert "▶ Van · acts at 9, one simple maneuver left · pool 5\n\u2003Physical 2/10" in table.board()
 
 
 async def test_each_gm_command(table):
     await table.do(*DUEL, "gm /gm hit target:Bob damage:2d6 armor:Wall (1: chest) | d10 4, d6 3 4")
     assert table.field("Damage") == "2d6: [3, 4] = 7\nBob's Wall absorbs 2\nBob takes 5 on the chest (5/33, scratch)"
-    assert "heals Bob of 2" in await table.do("gm /gm heal target:Bob amount:2 location:chest")
+    assert "heals Bob (chest 2, leaving chest 3)" in await table.do("gm /gm heal target:Bob amount:2 location:chest")
     await table.do("gm /gm turn target:Bob")
     assert table.pinged == ["bob"]
     assert "The GM ends turn 1" in await table.do("gm /gm turn")

@@ -345,7 +345,7 @@ async def test_undone_cards_are_marked(table):
 
     await table.do(*DUEL, "ann /move to:1", "ann /kick target:Bob aimed:head | d20 3", "bob /defend defense:none")
     await table.do("restart", "gm /undo")
-    assert len(marked()) == 2 and all("by gm: ~~Bob takes it." in each and "#7" in each for each in marked())
+    assert len(marked()) == 2 and all("by gm: ~~Bob takes it~~" in each and "#7" in each for each in marked())
     assert not any(
         embed.title.startswith("Ann kicks") and not each.components for each in table.public() for embed in each.embeds
     )

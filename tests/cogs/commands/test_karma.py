@@ -25,10 +25,10 @@ async def test_the_card_shows_the_dice_so_far_and_then_the_rerolls(table):
     assert not table.posts and labels(table.with_button("Karma")[0])[0] == "Karma 2: reroll 4 failed dice"
     await table.do("van [Karma] | d6 5 5 1 2")
     assert table.pinged == ["scum"] and len(table.with_button("Karma")) == 1
-    assert "As it stands, Scum takes 3 boxes of Stun" in await table.do("scum [Keep] | d6 1 1 1 2")
+    assert "As it stands, Scum takes 3 Stun" in await table.do("scum [Keep] | d6 1 1 1 2")
     await table.do("scum [Karma] | d6 6 6 1 1")
     assert table.field("Roll").count("spends") == 2 and "Scum spends 1 Karma" in table.field("Damage")
-    assert not table.with_button("Karma") and "Karma 0" in table.board()
+    assert not table.with_button("Karma") and "Karma" not in table.board()
     commands = [each["command"] for each in (await table.export())["entries"][-4:]]
     assert commands == ["/karma", "/karma", "/karma keep:True", "/karma"]
 
@@ -81,7 +81,7 @@ async def test_friends_are_named_on_the_card_and_counted_in_the_menu(table):
     await table.do(*["gm /kick target:Van pool:0 | d6 1 1 1"] * 2, "gm [Act]", "gm {Van}")
     assert "Counting friends +2" in await table.do("gm {Kick}")
     await table.do("gm /kick target:Van pool:0 | d6 1 1 1")
-    assert table.field("Difficulty").splitlines()[0] == "Also attacking Van: Ganger 1, Ganger 2"
+    assert table.field("Difficulty").splitlines()[0] == "Also attacking Van: Ganger 1 and Ganger 2"
 
 
 async def test_a_gunshot_lands_before_the_action_ends(table):

@@ -65,7 +65,7 @@ async def test_suggestions(table):
     )
     assert await table.suggest("ann", "kick", "target") == [
         "Rat 2 · unhurt, 5 m away",
-        "Rat 1 · unhurt, prone, unconscious, 5 m away",
+        "Rat 1 · out cold, 5 m away",
         "Bob · ally, unhurt",
     ]
     assert (await table.suggest("gm", "kick", "target", **{"as": "Rat 2"}))[0] == "Ann · unhurt, 5 m away"

@@ -126,7 +126,7 @@ async def test_namesakes_are_told_apart_by_owner_and_game(table):
     )
     assert await suggested(table, "gm", "heal") == ["Ann (ann)", "Ann (cat) (shadowrun)", "ann (cat) (twilight)", "Bob"]
     await table.refused("gm /party heal sheet:Ann", "could be Ann (ann), Ann (cat) (shadowrun) or")
-    assert "Ann (ann) is healed of 25" in await table.do("gm /party heal sheet:Ann (ann) · chest 25")
+    assert "Ann (ann) is healed (chest 25)" in await table.do("gm /party heal sheet:Ann (ann) · chest 25")
 
 
 async def test_a_member_stays_through_a_new_sheet_and_goes_when_deleted(table):
@@ -150,7 +150,7 @@ async def test_healing_takes_each_games_options_and_is_a_ruling(table):
     await table.refused("gm /party heal sheet:Van location:head", "does not take “location:head”")
     assert "Ann" not in await table.do("gm /party heal amount:1 track:stun") and len(table.posts) == 1
     said = await table.do("gm /party heal amount:4")
-    assert "Ann is healed of 4 damage (chest 4). Still hurt: chest 21\nVan is healed of 1 damage" in said
+    assert "Ann (chest 4, leaving chest 21) and Van (" in said
     await table.do("gm /party rest time:90 minutes sheet:an")
     said = await table.do("bob /history show only:rulings")
     assert "/party heal amount:4" in said and "/party rest time:1h 30m sheet:Ann" in said
@@ -197,7 +197,7 @@ async def test_members_roll_in_order_of_name(table):
 async def test_a_rest_that_would_do_nothing_is_refused(table):
     await table.do(*TWILIGHT, "gm /gm condition target:Bob condition:dead", *close())
     await table.refused("gm /party rest time:1w", "Ann is unhurt and Bob is dead")
-    assert "Bob is healed, and is alive again" in await table.do("gm /party heal")
+    assert "Bob is healed (alive again)" in await table.do("gm /party heal")
     await table.refused("gm /party rest time:8", "with its unit")
     await table.refused("gm /party rest time:2y", "a minute to a year")
     assert await table.suggest("gm", "party rest", "time", "1.5 days") == ["1d 12h"]
@@ -264,7 +264,7 @@ async def test_erasing_the_gm_ends_the_party_and_harms_no_character(table):
     await table.do(*ZELDA, *erasing("gm"))
     assert table.member("gm").id.to_bytes(8).lower() not in on_disk(table) and rows(table, "parties") == 0
     said = await table.do("ann@camp /history show")
-    assert "an erased user" in said and "Qwerty rests for 1 day" in said and "Ann is healed of 1" in said
+    assert "an erased user" in said and "Qwerty rests for 1 day" in said and "Ann is healed (" in said
     assert "Bob: chest 25 → 16" in await table.do(*scene("dm", "bob"), "dm /party rest time:2d")
     await table.do(*erasing("zelda"))
     assert b"qwerty" not in on_disk(table)

@@ -94,18 +94,17 @@ async def test_the_odds_of_a_shot(table):
     assert "Take it" not in said and "backfires" not in said
 
 
-async def test_a_burst_of_shots_in_a_run_says_once_what_they_need(table):
+async def test_a_burst_of_shots_in_a_run_is_one_line(table):
     await table.do(*TWILIGHT[:4], "gm /npc add sheet:novice ranged:pistol at:10 auto:True", "gm [Start]")
     await table.do("ann /next | d20 18 2, d10 4, d6 3")
     assert table.field("Played by the bot").splitlines() == [
-        "Novice shoots at Ann with the pistol (2 shots): lands",
-        "\u2003Difficult ≤9 · 18, miss · 2, hit · Ann takes 3 on the chest (3/42, scratch)",
+        "• Novice shoots at Ann with the pistol (2 shots): lands (18 > 9, 2 ≤ 9). Ann takes 3 on the chest."
     ]
 
 
 async def test_the_board_and_status_show_guns_modifiers_and_nerve(table):
     await table.do(*GUNS, "gm /npc add sheet:ganger flee:light", f"{START} 1")
-    assert "Lasting dusk +2 for 1 turn: Van" in await table.do(
+    assert "Lasting dusk +2 for 1 turn on Van" in await table.do(
         "gm /gm modifier target:Van amount:2 reason:dusk turns:1"
     )
     assert "dusk +2 for 1 turn · Ares Predator, Uzi III" in table.board()
@@ -113,7 +112,7 @@ async def test_the_board_and_status_show_guns_modifiers_and_nerve(table):
     await table.do("van /status")
     assert table.field("Lasting") == "dusk +2 for 1 turn" and "Uzi III: SMG, 6M, burst, laser" in table.field("Ranged")
     assert "flee light" in await table.do("van /status target:Ganger")
-    assert "No more dusk: Van" in await table.do("gm /gm turn", any_dice=True) and "dusk" not in table.board()
+    assert "No more dusk on Van" in await table.do("gm /gm turn", any_dice=True) and "dusk" not in table.board()
 
 
 async def test_add_npcs_arms_them_places_them_and_sets_their_nerve(table):
@@ -212,7 +211,7 @@ async def test_the_green_defense_is_the_one_that_smart_orders_make(table):
     await table.do(f"scum [{marked}]", any_dice=True)
     tapped = table.field("Roll")
     await table.do("gm /undo", "gm /undo", "scum /orders defense:smart", "van /strike target:Scum", any_dice=True)
-    assert "Scum rolls" in tapped and table.field("Roll") == tapped
+    assert "Scum (Unarmed" in tapped and table.field("Roll") == tapped
 
 
 @pytest.mark.parametrize(("attacker", "target"), [("Stranger", "Guard"), ("Guard", "Stranger")])

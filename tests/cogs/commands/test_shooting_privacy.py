@@ -166,5 +166,5 @@ async def test_a_groups_modifier_is_told_only_of_its_members_who_are_not_secret(
     await play(table, *BRAWL, "gm /npc add sheet:guard secret:True", "gm /gm modifier target:* amount:1 reason:dusk")
     last = (await table.export("van"))["entries"][-1]
     assert last["command"] == "/gm modifier target:*"
-    assert last["text"] == "Lasting dusk +1: Van, Scum. The GM makes a secret ruling on: Stranger."
+    assert last["text"] == "Lasting dusk +1 on Van and Scum. The GM makes a secret ruling on Stranger."
     assert table.board().count("dusk") == 2

@@ -36,7 +36,9 @@ async def test_saving_is_private_and_shows_what_was_kept(table):
     assert "Boss · Raiders · 12\u00a0m · secret · red beret\nOrders: defense smart, action smart\nSTR 8" in said
     await table.do("restart", *TWILIGHT)
     assert "Boss enter the encounter, on the side Raiders" in await table.do("gm /npc add sheet:Bunker")
-    assert "Boss 2 and Veteran enter the encounter." in await table.do("gm /npc add sheet:Bunker, veteran")
+    assert "and Boss 2 enter the encounter, on the side Raiders. Veteran enters" in await table.do(
+        "gm /npc add sheet:Bunker, veteran"
+    )
     await table.do("gm /undo")
     assert await names(table) == ["Ann", "Bob", "Marauder 1", "Marauder 2", "Boss"]
 

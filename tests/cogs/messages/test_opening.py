@@ -9,4 +9,4 @@ async def test_in_a_fight_the_opening_card_is_drawn_only_when_it_changes(table, 
     await table.do("ann /kick target:Bob | d20 2", "bob [Take it] | d6 1", "bob [Pass]")
     assert not drawn
     await table.do("gm /gm side target:Bob side:Spies")
-    assert len(drawn) == 1 and [each.name for each in table.public()[0].embeds[0].fields] == ["Players", "Spies"]
+    assert len(drawn) == 1 and [each.name for each in table.public()[0].embeds[0].fields[:-1]] == ["Players", "Spies"]

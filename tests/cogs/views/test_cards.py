@@ -29,15 +29,14 @@ async def test_a_twilight_card_from_attack_to_result(table):
     [result] = [message for message in table.public() if message.id == waiting.id]
     assert (result.embeds[0].title, result.components, table.pinged) == ("Ann kicks Bob, aimed at the head", [], [])
     assert [table.field(name).splitlines() for name in ("Difficulty", "Roll", "Location", "Damage")] == [
-        ["Ann to hit: Formidable, Unarmed 13 ÷ 2 = 6 or less", "Bob to block: Formidable, Unarmed 10 ÷ 2 = 5 or less"],
+        ["Formidable, Unarmed 13 ÷ 2 = 6 or less", "To block: Formidable, Unarmed 10 ÷ 2 = 5 or less"],
         ["Ann rolls 3: hit", "Bob rolls 12: the block fails"],
         ["Bob's head (aimed)"],
         [
-            "1.5 × UCD 4 = 6",
-            "Bob's steel helmet absorbs 2",
-            "Bob takes 4 on the head (4/10, scratch)",
+            "1.5 × UCD 4 = 6, steel helmet absorbs 2",
+            "Bob takes 4 (head 4/10, scratch)",
             "Hitting armor hurts: 2 ÷ 2 = 1",
-            "Ann takes 1 on the right leg (1/28, scratch)",
+            "Ann takes 1 (right leg 1/28, scratch)",
         ],
     ]
     assert "(no action left to block with)" in await table.do("bob /strike target:Ann | d20 2, d6 4")
@@ -55,21 +54,23 @@ async def test_a_shadowrun_card(table):
     assert [table.field(name).splitlines() for name in ("Difficulty", "Roll", "Location", "Damage")] == [
         ["Van: TN 7 (base 4, reach −1, called shot +4)", "Scum: TN 5 (base 4, reach +1)"],
         [
-            "Van rolls 6 dice (Unarmed 5, pool +1):",
+            "Van (Unarmed 5, pool +1):",
             "[6+2=8 6+1=7] 5 1 1 1 → 2 successes",
-            "Scum rolls 6 dice (Unarmed 3, pool +3):",
-            "1 1 1 1 1 1 → 0 successes, all ones: for the GM to narrate",
-            "Van wins, net 2",
+            "Scum (Unarmed 3, pool +3):",
+            "1 1 1 1 1 1 → 0 successes (all ones, for the GM to narrate)",
         ],
         ["Scum's head (called shot)"],
         [
-            "6M Stun, staged up by net 2 and the called shot to 6D",
-            "Scum rolls Body 4 to resist, against TN 6 (Power 6):",
-            "[6 6] 1 1 → 2 successes",
-            "6D goes down to 6S",
-            "Scum takes 6 boxes of Stun (Stun 6/10, Physical 0/10)",
+            "6M Stun, net 2, called shot → 6D",
+            "Body 4 vs Power 6:",
+            "[6 6] 1 1 → 2 successes, so 6S",
+            "Scum takes 6 Stun (6/10)",
+            "Stays up: [6] 1 1 1 vs Strength 6",
         ],
     ]
+    told = (await table.export())["entries"][-1]["text"]
+    assert "Van wins, net 2." in told and "Scum to stay up, Body 4 vs Strength 6: [6] 1 1 1 → 1 success." in told
+    assert "Scum to resist, Body 4 vs Power 6: [6 6] 1 1 → 2 successes. 6D goes down to 6S." in told
 
 
 async def test_choose_offers_only_what_is_legal(table):
@@ -141,7 +142,7 @@ async def test_a_gms_tap_is_written_with_as_only_where_it_was_needed(table):
         (
             DUEL,
             "gm /npc add sheet:novice count:2 surprised:True",
-            "Novice 1 and Novice 2 enter the encounter, surprised.",
+            "Novice 1 and Novice 2 enter the encounter, and are surprised.",
         ),
         (
             (*DUEL, "gm /gm damage target:Ann amount:29 location:abdomen"),
