@@ -53,21 +53,21 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def options(self) -> Iterator[tuple[str, int | str]]:
         """The options that were given, under their slash names."""
-        for field, name, usual in _spoken(type(self)):
+        for field, name, usual in spoken(type(self)):
             if (value := getattr(self, field)) is not usual:
                 yield name, value
 
 
+def option_name(field: str) -> str:
+    return "as" if field == "actor" else field.rstrip("_").replace("_", "-")
+
+
 @cache
-def _spoken(kind: type[Command]) -> list[tuple[str, str, bool | None]]:
+def spoken(kind: type[Command]) -> list[tuple[str, str, bool | None]]:
     """Each field that is an option, with its slash name, and the value that it has when left out."""
     fields = sorted(structs.fields(kind), key=lambda field: field.name == "actor")
     return [
-        (
-            field.name,
-            "as" if field.name == "actor" else field.name.rstrip("_").replace("_", "-"),
-            False if field.default is False else None,
-        )
+        (field.name, option_name(field.name), False if field.default is False else None)
         for field in fields
         if field.name not in ("by", "entry", *kind.unspoken)
     ]

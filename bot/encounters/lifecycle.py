@@ -27,16 +27,15 @@ LONGEST_TITLE = 80
 MOST_GMS = 20
 
 
-def open_encounter(
-    transaction: Transaction, game: GameId, name: str | None, *, by_post: bool | None = None, practice: bool = False
-) -> Outcome:
+def open_encounter(transaction: Transaction, command: c.Open, *, practice: bool = False) -> Outcome:
     if existing := transaction.open_encounter():
         raise Refusal(
             f"This channel already has an open encounter, {existing.name}. "
             "Its GM can end it with /encounter close, or you can use a thread."
         )
-    db, command = transaction.db, c.Open(game, name and clean_name(name, "An encounter's name", LONGEST_TITLE), by_post)
-    settings = at_opening(characters.house_rules(db, transaction.owner, game), by_post)
+    db, game, name = transaction.db, command.rules, command.name
+    command = frozen.replace(command, name=name and clean_name(name, "An encounter's name", LONGEST_TITLE))
+    settings = at_opening(characters.house_rules(db, transaction.owner, game), command.by_post)
     state = State(game=game, settings={**settings, "wounds": "practice"} if practice else settings)
     seed = secrets.token_bytes(SEED_BYTES)
     created = encounters.create(db, transaction.origin, transaction.slot.participant or 0, command.name, seed, state)
@@ -47,7 +46,7 @@ def open_encounter(
 
 def start_quick_fight(transaction: Transaction, game: GameId, attack: c.Attack, sheet: str | None) -> Outcome:
     """Each step is an entry of its own, so `/undo` takes back only the attack. Returns the last (C30)."""
-    outcome, origin = open_encounter(transaction, game, None, practice=True), transaction.origin
+    outcome, origin = open_encounter(transaction, c.Open(game), practice=True), transaction.origin
     owned, by = characters.owned(transaction.db, transaction.owner), outcome.encounter.caller(origin.user)
     join = c.Join(sheet=sheet, display_name=origin.name, characters=owned, by=by)
     for command in quick_fight.commands_for(outcome.encounter.state, join, attack):

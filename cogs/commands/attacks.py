@@ -1,19 +1,13 @@
 """A slash command for each move, and `/odds`. Their options follow from the games' tables of moves."""
 
-import inspect
-from collections.abc import Awaitable, Callable, Collection, Iterator
-from typing import Any, Literal, get_type_hints
-
-import discord
-from discord import app_commands
-from discord.ext import commands
+from inspect import Parameter
+from typing import Any, Literal
 
 from cogs.commands.quick_fight import attack_or_offer
-from cogs.interaction.call import Call, handle
-from cogs.interaction.options import Described, options
+from cogs.interaction.call import Call
+from cogs.interaction.slash import Described, declare, option, options_of
 from cogs.views.reports.odds import odds_post
 from rules import commands as c
-from rules import frozen
 from rules.games import GAMES, MOVES
 from rules.queries.odds import odds_of
 from rules.terms import MoveName
@@ -37,64 +31,41 @@ _OWN_OPTIONS: dict[MoveName, dict[str, Described]] = {
         "aimed": "Shadowrun: a called shot, harder but one level worse",
     }
 }
+_OPTIONS = options_of(c.Attack)
 
 
-def attack_commands() -> Iterator[app_commands.Command[commands.Cog, ..., None]]:
-    every: set[str] = set()
-    for move in MOVES:
-        taken = {name for game in GAMES.values() for name in game.options.get(move, ())}
-        every |= taken
-        # A move that is also a defense answers the attack that waits, so it needs no target.
-        needed: dict[str, object] = (
-            {} if any(move in game.vocabulary.defenses for game in GAMES.values()) else {"target": str}
-        )
-        yield _command(move, _DESCRIPTIONS[move], attack_or_offer, needed, {*taken, "say"}, _OWN_OPTIONS.get(move, {}))
-    yield _command(
-        "odds",
-        "The exact chances of a move, against each legal defense",
-        _odds,
-        {"move": Literal[MoveName, "escape"]},
-        every,
-        {
-            "move": "The move",
-            "target": "Against whom (usually your likeliest target; for an escape, the strongest holder)",
-        },
-    )
+def _taken_by(*moves: MoveName) -> list[Parameter]:
+    """Those that any game takes for any of these, but for `say`."""
+    taken = {name for game in GAMES.values() for move in moves for name in game.options.get(move, ())}
+    return [each for field, each in _OPTIONS.items() if c.option_name(field) in ("target", *taken, "as")]
 
 
-def _command(
-    name: str,
-    description: str,
-    handler: Callable[[Call, c.Attack], Awaitable[None]],
-    needed: dict[str, object],
-    taken: Collection[str],
-    own: dict[str, Described],
-) -> app_commands.Command[commands.Cog, ..., None]:
-    async def callback(interaction: discord.Interaction, **given: Any) -> None:
-        given.setdefault("move", name)
-        await handle(interaction, handler, c.Attack(**given))
+def _declare(move: MoveName) -> None:
+    async def attack(call: Call, **given: Any) -> None:
+        await attack_or_offer(call, c.Attack(move, **given))
 
-    hints = get_type_hints(c.Attack)  # without their annotations, which discord.py would take for its own
-    types: dict[str, object] = {name: hints[name] for name in c.Attack.__struct_fields__}
-    types |= {"target": str | None, "actor": str | None}  # a fighter is typed by name
-    optional = (each for each in types if each.rstrip("_") in ("target", *taken, "actor") and each not in needed)
-    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-    parameters = [
-        inspect.Parameter("interaction", kind, annotation=discord.Interaction),
-        *(inspect.Parameter(each, kind, annotation=annotation) for each, annotation in needed.items()),
-        *(
-            inspect.Parameter(each, kind, default=False if types[each] is bool else None, annotation=types[each])
-            for each in optional
-        ),
-    ]
-    vars(callback)["__signature__"] = inspect.Signature(parameters)  # which is what discord.py reads
-    return app_commands.Command(name=name, description=description, callback=options(**own)(callback))
+    target, *others, actor = _taken_by(move)
+    # A move that is also a defense answers the attack that waits, so it needs no target.
+    if not any(move in game.vocabulary.defenses for game in GAMES.values()):
+        target = option("target", str)
+    declare(move, _DESCRIPTIONS[move], attack, [target, *others, _OPTIONS["say"], actor], _OWN_OPTIONS.get(move, {}))
 
 
-async def _odds(call: Call, asked: c.Attack) -> None:
+async def _odds(call: Call, **given: Any) -> None:
     encounter = await call.encounter()
-    command = frozen.replace(asked, by=encounter.caller(call.user))
+    command = c.Attack(**given, by=encounter.caller(call.user))
     result = await call.bot.work.offload_quick(
         call.user, lambda: odds_of(encounter.state, command, encounter.secrecy(call.user))
     )
     await call.reply_privately(odds_post(result))
+
+
+for _move in MOVES:
+    _declare(_move)
+declare(
+    "odds",
+    "The exact chances of a move, against each legal defense",
+    _odds,
+    [option("move", Literal[MoveName, "escape"]), *_taken_by(*MOVES)],
+    {"move": "The move", "target": "Against whom (usually your likeliest target; for an escape, the strongest holder)"},
+)

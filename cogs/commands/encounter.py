@@ -1,78 +1,59 @@
 """`/encounter`: opening one, its settings and GMs, and closing it."""
 
 import discord
-from discord import app_commands
-from discord.ext import commands
 
 from bot.encounters import lifecycle, playing, revealing
 from bot.encounters.permissions import require_gm_or_manager
 from bot.store import characters, encounters
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
-from cogs.interaction.delivery import commit_and_show, perform, play, publish
-from cogs.interaction.options import options
+from cogs.interaction.call import Call
+from cogs.interaction.delivery import commit_and_show, perform, publish
 from cogs.interaction.routes import route
+from cogs.interaction.slash import group, played, slash, slash_for
 from cogs.views.fight.closing import closing_question, reveal_notice, reveal_question
 from cogs.views.post import Post
 from rules import commands as c
 from rules.campaign.wounds import kept_at_closing
 from rules.errors import Refusal
 from rules.names import tidy
-from rules.terms import GameId
+
+group("encounter", "Run a fight in this channel")
 
 
-class EncounterCommands(commands.GroupCog, group_name="encounter", group_description="Run a fight in this channel"):
-    @app_commands.command(description="Open an encounter in this channel, with you as its GM")
-    @options(
-        rules="Which game to play",
-        name="What to call it in the history",
-        by_post="Play by post: free turns, a reminder after 12h, and the bot defends after 24h and acts after 2d",
-    )
-    async def open(
-        self, interaction: discord.Interaction, rules: GameId, name: str | None = None, by_post: bool | None = None
-    ) -> None:
-        await handle(
-            interaction,
-            commit_and_show,
-            lambda transaction: lifecycle.open_encounter(transaction, rules, name, by_post=by_post),
-        )
-
-    @app_commands.command(description="GM: begin turn 1")
-    async def start(self, interaction: discord.Interaction) -> None:
-        await play(interaction, c.Start())
-
-    @app_commands.command(description="GM: change the turn order, time limits, reminders, or a house rule")
-    @options(
-        setting=("What to change", suggestions.setting),
-        value=("Its new value", suggestions.setting_value),
-        save="Also make this your default for this game, in this server",
-    )
-    async def set(self, interaction: discord.Interaction, setting: str, value: str, save: bool = False) -> None:
-        await play(interaction, c.Set(setting, value, save))
-
-    @app_commands.command(description="GM or Manage Server: name another GM, or remove one")
-    @options(user="The member", remove="Remove them instead")
-    async def gm(self, interaction: discord.Interaction, user: discord.User, remove: bool = False) -> None:
-        await handle(interaction, _name_gm, user, remove)
-
-    @app_commands.command(description="GM or Manage Server: end the encounter for good, and post its recap")
-    async def close(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, ask_to_close)
-
-    @app_commands.command(description="GM: show everybody a closed encounter's secret NPCs, and its dice's seed")
-    @options(encounter=("Which one (usually the latest that has secrets)", suggestions.encounter))
-    async def reveal(self, interaction: discord.Interaction, encounter: str | None = None) -> None:
-        await handle(interaction, _ask_to_reveal, encounter)
+@slash_for(
+    c.Open,
+    "Open an encounter in this channel, with you as its GM",
+    rules="Which game to play",
+    name="What to call it in the history",
+    by_post="Play by post: free turns, a reminder after 12h, and the bot defends after 24h and acts after 2d",
+)
+async def _open(call: Call, command: c.Open) -> None:
+    await commit_and_show(call, lambda transaction: lifecycle.open_encounter(transaction, command))
 
 
-class Undo(commands.Cog):
-    @app_commands.command(description="Take back the last command: a GM any, a player their own if it rolled nothing")
-    async def undo(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, commit_and_show, playing.undo)
+played(c.Start, "GM: begin turn 1")
+played(
+    c.Set,
+    "GM: change the turn order, time limits, reminders, or a house rule",
+    setting=("What to change", suggestions.setting),
+    value=("Its new value", suggestions.setting_value),
+    save="Also make this your default for this game, in this server",
+)
 
 
-async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
+@slash(c.Undo.slash, "Take back the last command: a GM any, a player their own if it rolled nothing")
+async def _undo(call: Call) -> None:
+    await commit_and_show(call, playing.undo)
+
+
+@slash(
+    c.NameGm.slash,
+    "GM or Manage Server: name another GM, or remove one",
+    user="The member",
+    remove="Remove them instead",
+)
+async def _name_gm(call: Call, *, user: discord.User, remove: bool = False) -> None:
     if user.bot:
         raise Refusal("A bot cannot be a GM. Pick a member.")
     await commit_and_show(
@@ -80,6 +61,7 @@ async def _name_gm(call: Call, user: discord.User, remove: bool) -> None:
     )
 
 
+@slash(c.Close.slash, "GM or Manage Server: end the encounter for good, and post its recap")
 @route("end")
 async def ask_to_close(call: Call, encounter_id: str | None = None) -> None:
     encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
@@ -94,8 +76,13 @@ async def _close(call: Call, encounter_id: str, reveal: str = "") -> None:
     await commit_and_show(call, lambda transaction: lifecycle.close(transaction, made_for, reveal=bool(reveal)))
 
 
-async def _ask_to_reveal(call: Call, typed: str | None) -> None:
-    named = await call.bot.database.read(encounters.pick, call.channel, typed) if typed else None
+@slash(
+    c.Reveal.slash,
+    "GM: show everybody a closed encounter's secret NPCs, and its dice's seed",
+    encounter=("Which one (usually the latest that has secrets)", suggestions.encounter),
+)
+async def _ask_to_reveal(call: Call, *, encounter: str | None = None) -> None:
+    named = await call.bot.database.read(encounters.pick, call.channel, encounter) if encounter else None
     await call.reply_privately(reveal_question(await call.bot.database.read(revealing.to_reveal, call.origin, named)))
 
 

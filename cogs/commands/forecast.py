@@ -1,15 +1,11 @@
 """`/forecast`, and its button on the opening card."""
 
-import discord
-from discord import app_commands
-from discord.ext import commands
-
 from bot.store import characters, encounters, parties, squads
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
-from cogs.interaction.options import options
+from cogs.interaction.call import Call
 from cogs.interaction.routes import route
+from cogs.interaction.slash import slash
 from cogs.views.reports.forecast import forecast_post
 from rules.errors import Refusal
 from rules.forecast.party import gathered, party_to_forecast
@@ -20,45 +16,34 @@ from rules.queries.secrecy import PUBLIC
 from rules.terms import GameId
 
 
-class Forecasts(commands.Cog):
-    @app_commands.command(
-        description="Play this fight, or one of your party, many times in private, to see who would win"
-    )
-    @options(
-        add=("More NPCs, for the forecast alone: a squad, or a list such as 3 ganger, troll", suggestions.sheet_list),
-        against=("One sheet or squad, of which to try 1, 2, 3… and find an even fight", suggestions.sheet_or_squad),
-        fights=f"How many to play each way (1 to {MOST_FIGHTS:,}; usually {USUAL_FIGHTS})",
-        rules="With no encounter, for a party that has both games: which of them",
-    )
-    async def forecast(
-        self,
-        interaction: discord.Interaction,
-        add: str | None = None,
-        against: str | None = None,
-        fights: int = USUAL_FIGHTS,
-        rules: GameId | None = None,
-    ) -> None:
-        await handle(interaction, _forecast, None, add, against, fights, rules)
-
-
+@slash(
+    "forecast",
+    "Play this fight, or one of your party, many times in private, to see who would win",
+    add=("More NPCs, for the forecast alone: a squad, or a list such as 3 ganger, troll", suggestions.sheet_list),
+    against=("One sheet or squad, of which to try 1, 2, 3… and find an even fight", suggestions.sheet_or_squad),
+    fights=f"How many to play each way (1 to {MOST_FIGHTS:,}; usually {USUAL_FIGHTS})",
+    rules="With no encounter, for a party that has both games: which of them",
+)
 @route("forecast")
-async def _tapped(call: Call, encounter_id: str) -> None:
-    await _forecast(call, MadeFor(int(encounter_id)), None, None, USUAL_FIGHTS, None)
-
-
 async def _forecast(
-    call: Call, made_for: MadeFor | None, add: str | None, against: str | None, fights: int, game: GameId | None
+    call: Call,
+    encounter_id: str = "",
+    *,
+    add: str | None = None,
+    against: str | None = None,
+    fights: int = USUAL_FIGHTS,
+    rules: GameId | None = None,
 ) -> None:
     read, offload = call.bot.database.read, call.bot.work.offload_quick
-    if made_for is not None or await read(encounters.open_id_in, call.channel) is not None:
-        encounter = await call.encounter(made_for)
+    if encounter_id or await read(encounters.open_id_in, call.channel) is not None:
+        encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
         title, state, secrecy = encounter.name, encounter.state, encounter.secrecy(call.user)
-        if game not in (None, state.game):
+        if rules not in (None, state.game):
             raise Refusal(
                 f"This channel's encounter is {encounter.fight.game.title}. Leave rules: out, or use another channel."
             )
     else:
-        title, state, secrecy = "the party", await _gathered_party(call, game), PUBLIC
+        title, state, secrecy = "the party", await _gathered_party(call, rules), PUBLIC
         if add is None and against is None:
             example = GAMES[state.game].sheets.newcomer
             raise Refusal(f"Say whom the party would meet: /forecast add:3 {example}, or /forecast against:{example}.")

@@ -5,17 +5,13 @@ import tomllib
 from contextlib import suppress
 from importlib import resources
 
-import discord
-from discord import app_commands
-from discord.ext import commands
-
 from bot.client import Haymaker
 from bot.store import encounters
 from bot.store.errors import StoreError
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
-from cogs.interaction.options import options
+from cogs.interaction.call import Call
 from cogs.interaction.routes import chosen, route
+from cogs.interaction.slash import slash
 from cogs.views import post
 from cogs.views.post import Post, option
 from rules import names
@@ -92,25 +88,20 @@ async def _suggest(typing: suggestions.Typing) -> suggestions.Suggested:
     return [(name, TOPICS[name]["title"]) for name in dict.fromkeys(found)]
 
 
-_topics = suggestions.suggests(_suggest, filtered=False)
-
-
-class Help(commands.Cog):
-    @app_commands.command(description="How to play: a first page, and a topic for each command and each game")
-    @options(topic=("A command, a game or a subject", _topics))
-    async def help(self, interaction: discord.Interaction, topic: str = FIRST_PAGE) -> None:
-        await handle(interaction, _show, topic)
-
-
 def _topic(typed: str, game: GameId | None) -> str:
     first_word = typed.partition(" ")[0]  # `gm damage` means the page on /gm
     found = _named(typed) or ([] if names.matches(first_word, TOPICS, str) or not typed else _mentioning(typed, game))
     return found[0] if found else names.pick(first_word, TOPICS, str, "help topic")
 
 
-async def _show(call: Call, typed: str) -> None:
+@slash(
+    "help",
+    "How to play: a first page, and a topic for each command and each game",
+    topic=("A command, a game or a subject", suggestions.suggests(_suggest, filtered=False)),
+)
+async def _show(call: Call, *, topic: str = FIRST_PAGE) -> None:
     """It is for the game of the channel's encounter, or for one that is named first, as in `shadowrun initiative`."""
-    typed, game = typed.strip().removeprefix("/"), await _game_in(call.bot, call.channel)
+    typed, game = topic.strip().removeprefix("/"), await _game_in(call.bot, call.channel)
     first_word, _, rest = typed.partition(" ")
     if (named := names.keyword(first_word, GAMES)) and _named(rest):
         typed, game = rest, named
@@ -129,4 +120,4 @@ async def _show(call: Call, typed: str) -> None:
 
 @route("help")
 async def _turn_to(call: Call, _menu: str) -> None:
-    await _show(call, chosen(call))
+    await _show(call, topic=chosen(call))

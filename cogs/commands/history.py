@@ -8,16 +8,14 @@ from functools import partial
 from typing import Literal
 
 import discord
-from discord import app_commands
-from discord.ext import commands
 
 from bot.encounters import reading
 from bot.store import encounters, history
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
-from cogs.interaction.options import options
+from cogs.interaction.call import Call
 from cogs.interaction.packing import packed
 from cogs.interaction.routes import route
+from cogs.interaction.slash import group, slash
 from cogs.views import post
 from cogs.views.post import Post, button
 from cogs.views.reports.damage import told_or_damaged
@@ -34,43 +32,7 @@ PAGE = 8
 EXPORT_SLICE, TALLY_SLICE = 12, 300
 GIVE_WAY_SECONDS = 0.01
 _ENCOUNTER = ("An encounter of this channel, by name or #number", suggestions.encounter)
-
-
-class History(commands.GroupCog, group_name="history", group_description="What has happened in this channel"):
-    @app_commands.command(description="Page through this channel's history, newest first")
-    @options(
-        encounter=_ENCOUNTER,
-        user="Only this member's commands",
-        fighter=("Only what involves this fighter", suggestions.past_fighter),
-        only="rulings: only what was changed by hand (corrections, undo, healing, settings, modifiers, edits)",
-        entry="Open at this entry: the number after # on its card",
-    )
-    async def show(
-        self,
-        interaction: discord.Interaction,
-        encounter: str | None = None,
-        user: discord.User | None = None,
-        fighter: str | None = None,
-        only: Literal["rulings"] | None = None,
-        entry: int | None = None,
-    ) -> None:
-        await handle(interaction, _show, encounter, user.id if user else None, fighter, only is not None, entry)
-
-    @app_commands.command(description="Get an encounter as a file: by default the open one, or else the last")
-    @options(
-        encounter=_ENCOUNTER, format_="markdown to read (usual), csv for a spreadsheet, json for scripts and verify"
-    )
-    async def export(
-        self,
-        interaction: discord.Interaction,
-        encounter: str | None = None,
-        format_: Literal["markdown", "csv", "json"] = "markdown",
-    ) -> None:
-        await handle(interaction, _export, encounter, FORMATS[format_])
-
-    @app_commands.command(description="How this channel's dice have fallen, against how fair dice would")
-    async def dice(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, _dice)
+group("history", "What has happened in this channel")
 
 
 async def _encounter(call: Call, typed: str | None) -> int | None:
@@ -81,12 +43,31 @@ async def _encounter(call: Call, typed: str | None) -> int | None:
     return await call.bot.database.read(encounters.pick, call.channel, typed)
 
 
+@slash(
+    "history show",
+    "Page through this channel's history, newest first",
+    encounter=_ENCOUNTER,
+    user="Only this member's commands",
+    fighter=("Only what involves this fighter", suggestions.past_fighter),
+    only="rulings: only what was changed by hand (corrections, undo, healing, settings, modifiers, edits)",
+    entry="Open at this entry: the number after # on its card",
+)
 async def _show(
-    call: Call, encounter: str | None, user: int | None, fighter: str | None, only_rulings: bool, entry: int | None
+    call: Call,
+    *,
+    encounter: str | None = None,
+    user: discord.User | None = None,
+    fighter: str | None = None,
+    only: Literal["rulings"] | None = None,
+    entry: int | None = None,
 ) -> None:
     named = await call.bot.database.read(history.pick_fighter, call.channel, fighter) if fighter else None
     wanted = history.Filter(
-        call.channel, await _encounter(call, encounter), user, named.key if named else None, only_rulings
+        call.channel,
+        await _encounter(call, encounter),
+        user.id if user else None,
+        named.key if named else None,
+        bool(only),
     )
     cursor = None
     if entry is not None:
@@ -134,17 +115,25 @@ async def _page(
     await call.update_private_reply(Post(embed=embed, controls=buttons if has_newer or has_older else ()))
 
 
-async def _export(call: Call, typed: str | None, kind: type[Format]) -> None:
-    encounter, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, typed))
-    wanted = history.Filter(call.channel, encounter.id if encounter else history.OUTSIDE_ENCOUNTERS)
-    if encounter is None and not await call.bot.database.read(history.sizes, wanted, None, 1):
+@slash(
+    "history export",
+    "Get an encounter as a file: by default the open one, or else the last",
+    encounter=_ENCOUNTER,
+    format_="markdown to read (usual), csv for a spreadsheet, json for scripts and verify",
+)
+async def _export(
+    call: Call, *, encounter: str | None = None, format_: Literal["markdown", "csv", "json"] = "markdown"
+) -> None:
+    found, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, encounter))
+    wanted = history.Filter(call.channel, found.id if found else history.OUTSIDE_ENCOUNTERS)
+    if found is None and not await call.bot.database.read(history.sizes, wanted, None, 1):
         raise Refusal("This channel has no history to export yet.")
-    writer = kind(encounter, encounter.secrecy(call.user) if encounter else PUBLIC)
-    title = encounter.name if encounter else OUTSIDE
+    writer = FORMATS[format_](found, found.secrecy(call.user) if found else PUBLIC)
+    title = found.name if found else OUTSIDE
     async with (
         call.bot.work.turn_of(call.user),
         aclosing(_pieces(call, writer, wanted, last)) as pieces,
-        packed(pieces, file_name(title, kind.suffix), call.upload_limit, call.bot.database.path.parent) as file,
+        packed(pieces, file_name(title, writer.suffix), call.upload_limit, call.bot.database.path.parent) as file,
     ):
         await call.reply_privately(Post(f"The history of **{safe(title)}**.", file=file))
 
@@ -174,6 +163,7 @@ async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int)
     yield writer.tail().encode()
 
 
+@slash("history dice", "How this channel's dice have fallen, against how fair dice would")
 async def _dice(call: Call) -> None:
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
     cursor: int | None = 0

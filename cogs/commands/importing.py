@@ -19,21 +19,12 @@ from cogs.views.sheets.import_notes import details_post, refusal_post, report_of
 from rules.campaign.squad_files import read_squads
 from rules.characters import Character
 from rules.errors import Refusal
-from rules.names import clean_name
 from rules.sheets.decoding import decode
 from rules.sheets.importer import import_file, import_text, require_readable
 from rules.sheets.labels import GAP
 from rules.sheets.reading import Reading, reading_of
 from rules.sheets.writer import fits_a_form, write_for_a_form
 from rules.terms import one_of
-
-
-async def begin_import(call: Call, file: discord.Attachment | None, name: str | None) -> None:
-    name = name and clean_name(name)
-    if file is None:
-        await call.open_form(paste_form(name=name))
-    else:
-        await _import_file(call, file, name)
 
 
 @route("import")
@@ -43,12 +34,12 @@ async def _import_form(call: Call) -> None:
     if file and text:
         await _refuse(call, ["That form has both a text and a file. Send one of them."], Unfinished(pasted=text))
     elif file:
-        await _import_file(call, file, name)
+        await import_attachment(call, file, name)
     else:
         await _import(call, text, Unfinished(pasted=text, name=name))
 
 
-async def _import_file(call: Call, file: discord.Attachment, name: str | None) -> None:
+async def import_attachment(call: Call, file: discord.Attachment, name: str | None) -> None:
     try:
         require_readable(file.size, file.filename)
         data = await _downloaded(file)

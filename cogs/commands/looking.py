@@ -1,12 +1,8 @@
 """Looking at the fight: `/board` and `/status`."""
 
-import discord
-from discord import app_commands
-from discord.ext import commands
-
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
-from cogs.interaction.options import options
+from cogs.interaction.call import Call
+from cogs.interaction.slash import slash
 from cogs.messages.keeper import MessageKeeper
 from cogs.views.fight.board import board
 from cogs.views.reports.status import status
@@ -15,24 +11,19 @@ from rules.engine import who
 from rules.errors import Refusal
 
 
-class Looking(commands.Cog):
-    @app_commands.command(description="Show the fight as it stands, and bring back any card that is missing")
-    async def board(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, _board)
-
-    @app_commands.command(description="One fighter in full, with a picture of their wounds")
-    @options(target=("The fighter (usually your own)", suggestions.fighter))
-    async def status(self, interaction: discord.Interaction, target: str | None = None) -> None:
-        await handle(interaction, _status, target)
-
-
+@slash("board", "Show the fight as it stands, and bring back any card that is missing")
 async def _board(call: Call) -> None:
     encounter = await call.encounter()
     with MessageKeeper.of(call.bot).checking_everything(encounter, call):
         await call.reply_privately(board(encounter))
 
 
-async def _status(call: Call, target: str | None) -> None:
+@slash(
+    "status",
+    "One fighter in full, with a picture of their wounds",
+    target=("The fighter (usually your own)", suggestions.fighter),
+)
+async def _status(call: Call, *, target: str | None = None) -> None:
     encounter = await call.encounter()
     fight, caller = encounter.fight, encounter.caller(call.user)
     if target is None:

@@ -3,18 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-import discord
-from discord import app_commands
-from discord.ext import commands
-
 from bot.encounters import reading, tending
 from bot.encounters.transaction import Transaction
 from bot.store import encounters, parties
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
+from cogs.interaction.call import Call
 from cogs.interaction.delivery import publish
-from cogs.interaction.options import options
 from cogs.interaction.routes import answers, route
+from cogs.interaction.slash import group, slash, slash_for
 from cogs.views.post import Post
 from cogs.views.sheets import party as views
 from cogs.views.text import damage_by_place, safe
@@ -24,7 +20,6 @@ from rules.campaign.party import Member, Party
 from rules.campaign.time_span import as_typed, read_minutes
 from rules.campaign.wounds import is_dead
 from rules.errors import Refusal
-from rules.terms import Location, Track
 
 _USUAL_TIMES = {"1h": "an hour", "8h": "a night", "1d": "a day", "3d": "three days", "1w": "a week", "4w": "four weeks"}
 
@@ -49,44 +44,10 @@ async def _times(typing: suggestions.Typing) -> suggestions.Suggested:
 
 
 _ONE_OR_ALL = ("One member (usually all of them)", _members(party.led_by))
+group("party", "The players' characters between fights")
 
 
-class PartyCommands(commands.GroupCog, group_name="party", group_description="The players' characters between fights"):
-    @app_commands.command(description="The party that you are the GM of, or play in, with its wounds")
-    async def show(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, _show)
-
-    @app_commands.command(description="GM: let time heal the party, by its game's rules; the channel sees it")
-    @options(
-        time=("How long, such as 90m, 8h, 3d or 2w (up to a year)", suggestions.suggests(_times, filtered=False)),
-        sheet=_ONE_OR_ALL,
-    )
-    async def rest(self, interaction: discord.Interaction, time: str, sheet: str | None = None) -> None:
-        await handle(interaction, _rest, c.RestParty(time, sheet))
-
-    @app_commands.command(description="GM: heal the party at once, even the dead; the channel sees it")
-    @options(
-        sheet=_ONE_OR_ALL,
-        amount="How much, from each location or track (usually all of it)",
-        location="Twilight: only here",
-    )
-    async def heal(
-        self,
-        interaction: discord.Interaction,
-        sheet: str | None = None,
-        amount: int | None = None,
-        location: Location | None = None,
-        track: Track | None = None,
-    ) -> None:
-        command = c.HealParty(sheet, amount, location, track)
-        await handle(interaction, _tend, lambda transaction: tending.heal(transaction, command))
-
-    @app_commands.command(description="GM or its owner: take a character out of the party")
-    @options(sheet=("The member", _members(party.removable_by)))
-    async def remove(self, interaction: discord.Interaction, sheet: str) -> None:
-        await handle(interaction, _remove, sheet)
-
-
+@slash("party show", "The party that you are the GM of, or play in, with its wounds")
 @route("party")
 async def _show(call: Call, page: str = "0") -> None:
     read = call.bot.database.read
@@ -105,8 +66,25 @@ async def _tend(call: Call, step: Callable[[Transaction], tending.Tended]) -> No
     await publish(call, card, aside=call.tapped_in_private)
 
 
+@slash_for(
+    c.RestParty,
+    "GM: let time heal the party, by its game's rules; the channel sees it",
+    time=("How long, such as 90m, 8h, 3d or 2w (up to a year)", suggestions.suggests(_times, filtered=False)),
+    sheet=_ONE_OR_ALL,
+)
 async def _rest(call: Call, command: c.RestParty) -> None:
     await _tend(call, lambda transaction: tending.let_rest(transaction, command))
+
+
+@slash_for(
+    c.HealParty,
+    "GM: heal the party at once, even the dead; the channel sees it",
+    sheet=_ONE_OR_ALL,
+    amount="How much, from each location or track (usually all of it)",
+    location="Twilight: only here",
+)
+async def _heal(call: Call, command: c.HealParty) -> None:
+    await _tend(call, lambda transaction: tending.heal(transaction, command))
 
 
 @route("ask rest")
@@ -135,8 +113,13 @@ async def _show_in_full(call: Call, n: str, page: str) -> None:
     await call.update_private_reply(shown)
 
 
-async def _remove(call: Call, typed: str) -> None:
-    member = await call.bot.database.write(parties.remove, call.owner, typed)
+@slash(
+    "party remove",
+    "GM or its owner: take a character out of the party",
+    sheet=("The member", _members(party.removable_by)),
+)
+async def _remove(call: Call, *, sheet: str) -> None:
+    member = await call.bot.database.write(parties.remove, call.owner, sheet)
     call.took_effect = True
     text = "is out of the party, and is otherwise unchanged. They join one again when their next encounter closes."
     await call.reply_privately(Post(f"{safe(member.name)} {text}"))

@@ -1,15 +1,12 @@
 """`/privacy`: what is stored, and erasing it."""
 
-import discord
-from discord import app_commands
-from discord.ext import commands
-
 from bot.encounters import outside, retention
 from bot.encounters.permissions import require_manager
 from bot.store import erasure, user_erasure
-from cogs.interaction.call import Call, handle
+from cogs.interaction.call import Call
 from cogs.interaction.delivery import publish
 from cogs.interaction.routes import route
+from cogs.interaction.slash import slash
 from cogs.messages.keeper import MessageKeeper
 from cogs.views import post
 from cogs.views.post import Post, button
@@ -31,12 +28,7 @@ _TRACES = (
 )
 
 
-class Privacy(commands.Cog):
-    @app_commands.command(description="What Haymaker stores about you, and erasing it")
-    async def privacy(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, _explain)
-
-
+@slash("privacy", "What Haymaker stores about you, and erasing it")
 async def _explain(call: Call) -> None:
     stored = await call.bot.database.read(user_erasure.stored_about, call.user)
     squads = f", {counted(stored.squads, 'squad')}" if stored.squads else ""

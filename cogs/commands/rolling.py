@@ -1,16 +1,12 @@
 """Rolls that are no attack: `/check` and `/roll`."""
 
-import discord
-from discord import app_commands
-from discord.ext import commands
-
 from bot.encounters import outside, reading
 from bot.store import encounters
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call, handle
+from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform, publish
-from cogs.interaction.options import options
 from cogs.interaction.routes import route
+from cogs.interaction.slash import slash, slash_for
 from cogs.views.fight.card import entry_card
 from cogs.views.post import Post, button
 from cogs.views.reports.history import name_of
@@ -19,40 +15,14 @@ from cogs.views.text import safe
 from rules import commands as c
 from rules.errors import Refusal
 from rules.notation.roll import Rolled
-from rules.terms import (
-    Difficulty,
+
+
+@slash_for(
+    c.Check,
+    "Test an attribute or any skill, in or out of a fight; it takes no action",
+    what=("The attribute or skill; with a rating, any label", suggestions.trait),
+    pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
 )
-
-
-class Rolling(commands.Cog):
-    @app_commands.command(description="Test an attribute or any skill, in or out of a fight; it takes no action")
-    @options(
-        what=("The attribute or skill; with a rating, any label", suggestions.trait),
-        pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
-    )
-    async def check(
-        self,
-        interaction: discord.Interaction,
-        what: str,
-        difficulty: Difficulty | None = None,
-        tn: int | None = None,
-        modifier: int | None = None,
-        pool: int | None = None,
-        rating: int | None = None,
-        actor: str | None = None,
-    ) -> None:
-        await handle(
-            interaction,
-            _check,
-            c.Check(what=what, difficulty=difficulty, tn=tn, modifier=modifier, pool=pool, rating=rating, actor=actor),
-        )
-
-    @app_commands.command(description="Roll any dice, in or out of a fight")
-    @options(dice="Such as 1d20+4, 4d6kh3, 6d6 tn5 or 3x 2d6 # label", secret="Show it only to you and the GMs")
-    async def roll(self, interaction: discord.Interaction, dice: str, secret: bool = False) -> None:
-        await handle(interaction, _roll, dice, secret)
-
-
 async def _check(call: Call, command: c.Check) -> None:
     if await call.bot.database.read(encounters.open_in, call.channel):
         await perform(call, command)
@@ -61,7 +31,13 @@ async def _check(call: Call, command: c.Check) -> None:
         await publish(call, entry_card(entry))
 
 
-async def _roll(call: Call, dice: str, secret: bool) -> None:
+@slash(
+    "roll",
+    "Roll any dice, in or out of a fight",
+    dice="Such as 1d20+4, 4d6kh3, 6d6 tn5 or 3x 2d6 # label",
+    secret="Show it only to you and the GMs",
+)
+async def _roll(call: Call, *, dice: str, secret: bool = False) -> None:
     entry = await call.commit(lambda transaction: outside.roll(transaction, dice, secret))
     result = roll_card(entry, call.display_name)
     if secret:

@@ -3,17 +3,15 @@
 import math
 
 import discord
-from discord import app_commands
-from discord.ext import commands
 from discord.ui import Select, TextInput
 
 from bot.store import characters
 from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call
-from cogs.interaction.delivery import perform, play
-from cogs.interaction.options import options
+from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, chosen, route
+from cogs.interaction.slash import played, slash_for
 from cogs.views import post
 from cogs.views.post import Post, button, option
 from cogs.views.text import clip, safe
@@ -21,6 +19,7 @@ from rules import commands as c
 from rules.engine import who
 from rules.engine.apply import require_gm
 from rules.errors import Refusal, listing, quote
+from rules.frozen import replace
 from rules.game import Game
 from rules.model import OPPONENTS
 from rules.queries import offers
@@ -29,34 +28,21 @@ from rules.terms import FleeOrder
 _FAR = 20  # meters
 
 
-class Roster(commands.Cog):
-    @app_commands.command(description="Join this channel's encounter")
-    @options(
-        sheet=(
-            "One of your characters, or a stock sheet (not needed if you have one character or none)",
-            suggestions.sheet,
-        ),
-        name="A different name to fight under",
-        fresh="Heal all the wounds that the character carries, in the open (before the fight only)",
-    )
-    async def join(
-        self,
-        interaction: discord.Interaction,
-        sheet: str | None = None,
-        name: str | None = None,
-        at: int | None = None,
-        fresh: bool = False,
-        side: str | None = None,
-    ) -> None:
-        await play(
-            interaction,
-            c.Join(sheet=sheet, name=name, at=at, fresh=fresh, display_name=interaction.user.display_name, side=side),
-        )
+@slash_for(
+    c.Join,
+    "Join this channel's encounter",
+    sheet=(
+        "One of your characters, or a stock sheet (not needed if you have one character or none)",
+        suggestions.sheet,
+    ),
+    name="A different name to fight under",
+    fresh="Heal all the wounds that the character carries, in the open (before the fight only)",
+)
+async def _join_as_typed(call: Call, command: c.Join) -> None:
+    await perform(call, replace(command, display_name=call.interaction.user.display_name))
 
-    @app_commands.command(description="Leave the encounter, keeping your wounds")
-    @options()
-    async def leave(self, interaction: discord.Interaction, actor: str | None = None) -> None:
-        await play(interaction, c.Leave(actor=actor))
+
+played(c.Leave, "Leave the encounter, keeping your wounds")
 
 
 @route("join")

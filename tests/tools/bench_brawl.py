@@ -50,7 +50,7 @@ async def largest_run(folder, sheet):
         return await timed(channel, lambda transaction: playing.play(transaction, command))
 
     async def seat(channel, *commands):
-        await timed(channel, lambda transaction: lifecycle.open_encounter(transaction, "shadowrun", None))
+        await timed(channel, lambda transaction: lifecycle.open_encounter(transaction, c.Open("shadowrun")))
         for command in commands:
             await play(channel, command)
 

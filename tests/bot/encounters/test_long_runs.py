@@ -38,7 +38,7 @@ class Brawl:
 
     async def seat(self, a_side):
         """Two mobs, and one fighter without orders who acts after them all."""
-        await self.service.run(GM, lambda transaction: lifecycle.open_encounter(transaction, "twilight", None))
+        await self.service.run(GM, lambda transaction: lifecycle.open_encounter(transaction, c.Open("twilight")))
         for side in "AB":
             await self.play(
                 c.AddNpc(sheet="elite", name=side, count=a_side, armor="Suit (99: head, torso)", side=side, auto=True)

@@ -27,7 +27,10 @@ def without_ids(state):
 @pytest.mark.parametrize("game", GAMES)
 def test_any_command_followed_by_undo_restores_the_fight(memory, game, seed, monkeypatch):
     monkeypatch.setattr("secrets.token_bytes", random.Random(seed).randbytes)
-    rng, table = random.Random(seed), run(memory, GM.user, lambda t: lifecycle.open_encounter(t, game, None)).encounter
+    rng, table = (
+        random.Random(seed),
+        run(memory, GM.user, lambda t: lifecycle.open_encounter(t, c.Open(game))).encounter,
+    )
     stack, undone, settled = [], 0, set()
     for _ in range(500):
         command, changes = random_command(rng, table.state), memory.total_changes
@@ -52,7 +55,7 @@ def test_any_command_followed_by_undo_restores_the_fight(memory, game, seed, mon
 
 
 def test_undo_goes_100_deep_and_keeps_no_more(memory):
-    run(memory, 1, lambda t: lifecycle.open_encounter(t, "twilight", None))
+    run(memory, 1, lambda t: lifecycle.open_encounter(t, c.Open("twilight")))
     run(memory, 1, lambda t: playing.play(t, c.AddNpc(sheet="novice")))
     for at in range(1, 131):
         run(memory, 1, lambda t, at=at: playing.play(t, c.SetPosition("Novice", at)))
@@ -84,7 +87,7 @@ def test_work_does_not_grow_with_the_history(memory, read):
         return len(count)
 
     run(memory, 2, lambda t: outside.roll(t, "d6", False))
-    run(memory, 1, lambda t: lifecycle.open_encounter(t, "twilight", None))
+    run(memory, 1, lambda t: lifecycle.open_encounter(t, c.Open("twilight")))
     run(memory, 1, lambda t: playing.play(t, c.AddNpc(sheet="novice", count=2)))
     short = steps()
     for at in range(1, 1000):

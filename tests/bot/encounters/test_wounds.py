@@ -105,7 +105,7 @@ class Campaign:
         return next((each for each in self.encounter(channel).state.fighters if each.name == "Ann"), None)
 
     def open(self, channel):
-        self.run(channel, lifecycle.open_encounter, "twilight", None)
+        self.run(channel, lifecycle.open_encounter, c.Open("twilight"))
         self.visits[channel], self.earlier[channel] = Visit(), []
         self.play(channel, c.AddNpc(sheet="novice", count=2))
         self.join(channel, fresh=False)
