@@ -15,15 +15,14 @@ _PIECE = 2**20
 
 def read(path: Path) -> bytearray:
     """Left as UTF-8, since text can take four times the room. A large export arrives zipped."""
-    data = _unzipped(path) if zipfile.is_zipfile(path) else _plain(path)
+    if zipfile.is_zipfile(path):
+        data = _unzipped(path)
+    else:
+        with path.open("rb") as file:
+            data = _whole(file, path.stat().st_size)
     if data.startswith(codecs.BOM_UTF8):
         del data[: len(codecs.BOM_UTF8)]
     return data
-
-
-def _plain(path: Path) -> bytearray:
-    with path.open("rb") as file:
-        return _whole(file, path.stat().st_size)
 
 
 def _unzipped(path: Path) -> bytearray:

@@ -11,6 +11,7 @@ from cogs.commands import (  # noqa: F401 (importing them declares their command
     help,
     history,
     looking,
+    menu,
     party,
     privacy,
     rolling,

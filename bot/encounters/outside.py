@@ -1,7 +1,7 @@
 """Commands that go into a channel's history whether or not an encounter is open."""
 
 from bot.encounters.permissions import require_manager
-from bot.encounters.transaction import Transaction, system_die
+from bot.encounters.transaction import Transaction
 from bot.store import characters, erasure, history
 from bot.store.encounters import NO_ENCOUNTER, readable_in
 from bot.store.records import Entry
@@ -9,7 +9,6 @@ from rules import commands as c
 from rules import events as e
 from rules import frozen
 from rules.campaign import wounds
-from rules.dice import RecordedDice
 from rules.engine.apply import apply
 from rules.engine.checking import require_known_options
 from rules.errors import Refusal
@@ -22,7 +21,7 @@ from rules.tactics.usual import TACTICS
 
 
 def roll(transaction: Transaction, dice: str, secret: bool) -> Entry:
-    recorded = RecordedDice(transaction.die or system_die)
+    recorded = transaction.unseeded_dice()
     events = roll_requests(parse(dice), recorded, secret=secret)
     line = line_of("roll", dice=dice, secret=secret)
     return transaction.append(readable_in(transaction.db, transaction.origin.channel), line, events, recorded.rolls)
@@ -34,10 +33,7 @@ def check(transaction: Transaction, command: c.Check) -> Entry:
         raise Refusal(f"{NO_ENCOUNTER} Without one, /check takes rating: and no fighter.")
     if (command.difficulty is None) == (command.tn is None):
         raise Refusal("With no encounter open, give either difficulty: for Twilight or tn: for Shadowrun.")
-    state, recorded = (
-        State(game="twilight" if command.difficulty else "shadowrun"),
-        RecordedDice(transaction.die or system_die),
-    )
+    state, recorded = State(game="twilight" if command.difficulty else "shadowrun"), transaction.unseeded_dice()
     _, events = apply(state, command, recorded, TACTICS)
     return transaction.append(None, transcribe(fight_of(state), command, events), events, recorded.rolls)
 

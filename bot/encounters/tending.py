@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.encounters.transaction import Transaction, system_die
+from bot.encounters.transaction import Transaction
 from bot.store import characters, history, parties
 from bot.store.records import Entry
 from rules import commands as c
 from rules.campaign import party, rest, wounds
 from rules.campaign.party import Member
 from rules.campaign.time_span import as_typed, read_minutes
-from rules.dice import RecordedDice, Roll
+from rules.dice import Roll
 from rules.engine.checking import require_known_options
 from rules.errors import Refusal, listing
 from rules.events import Event, Healed, Rested
@@ -45,7 +45,7 @@ def heal(transaction: Transaction, command: c.HealParty) -> Tended:
 
 def let_rest(transaction: Transaction, command: c.RestParty) -> Tended:
     members, minutes = _members(transaction, command.sheet), read_minutes(command.time)
-    resting, dice, events = able_to_rest(members), RecordedDice(transaction.die or system_die), list[Event]()
+    resting, dice, events = able_to_rest(members), transaction.unseeded_dice(), list[Event]()
     for member in members:
         character, rested, working = rest.rest(member.character, minutes, dice)
         if not rested.passed_over:

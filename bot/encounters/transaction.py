@@ -12,7 +12,7 @@ from bot.store import characters, encounters, history
 from bot.store.records import Encounter, Entry, MadeFor, Names, Origin, Outcome, Person
 from rules import frozen
 from rules.commands import Command
-from rules.dice import Die, Roll
+from rules.dice import Die, RecordedDice, Roll
 from rules.events import Event
 from rules.record.transcript import Line
 
@@ -41,6 +41,10 @@ class Transaction:
         encounter = encounters.required_in(self.db, self.origin.channel)
         require_current(encounter, made_for)
         return encounter
+
+    def unseeded_dice(self) -> RecordedDice:
+        """For what is no part of a fight."""
+        return RecordedDice(self.die or system_die)
 
     def begin_next_entry(self) -> None:
         """For an interaction that stands for several commands. The first of them bears its id."""

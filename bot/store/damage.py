@@ -8,7 +8,7 @@ from msgspec import Struct, json, structs
 
 from bot.store import encounters, history, squads
 from bot.store.characters import STEPS, Unfinished
-from bot.store.errors import UNREADABLE, DamagedEncounter
+from bot.store.errors import UNREADABLE, DamagedEncounter, or_else
 from bot.store.records import Posted
 from rules.characters import Character, WoundAges
 from rules.games import GAMES, fight_of
@@ -92,10 +92,7 @@ def everywhere(db: Connection) -> Iterator[str]:
 
 
 def _holds(test: Callable[[], object]) -> bool:
-    try:
-        return bool(test())
-    except UNREADABLE:
-        return False
+    return bool(or_else(test, lambda: False))
 
 
 def _has_strange_keys(stored: object, decoded: object) -> bool:
@@ -122,9 +119,8 @@ def _is_sound_state(game: GameId, data: bytes) -> bool:
 
 def _is_sound_squad(game: GameId, data: bytes) -> bool:
     members = squads.MEMBERS.decode(data)
-    return all(GAMES[game].sheets.build(each.values) for each in members) and not _has_strange_keys(
-        json.decode(data), members
-    )
+    is_whole = all(GAMES[game].sheets.build(each.values) for each in members)
+    return is_whole and not _has_strange_keys(json.decode(data), members)
 
 
 def _is_sound_character(game: GameId, sheet: bytes, wounds: bytes, ages: bytes, steps: bytes) -> bool:

@@ -1,13 +1,13 @@
 """Encounters, their earlier states, and the ids of their messages."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from sqlite3 import Connection
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec import json
 
-from bot.store.errors import UNREADABLE, DamagedEncounter, StoreError
+from bot.store.errors import UNREADABLE, DamagedEncounter, StoreError, or_else
 from bot.store.records import Encounter, Origin, Posted, Tracking
 from rules import frozen
 from rules.errors import Refusal, listing, quote
@@ -16,8 +16,6 @@ from rules.model import State
 from rules.names import HINT_SEPARATOR, fold
 from rules.record import codec
 from rules.terms import among
-
-T = TypeVar("T")
 
 UNDO_DEPTH = 100
 NO_ENCOUNTER = "There is no open encounter in this channel. Start one with /encounter open."
@@ -54,13 +52,6 @@ def _encounter(db: Connection, row: tuple[Any, ...]) -> Encounter:
         return salvaged(db, id_)
 
 
-def _or_else(read: Callable[[], T], fallback: Callable[[], T]) -> T:
-    try:
-        return read()
-    except UNREADABLE:
-        return fallback()
-
-
 def as_stored(db: Connection, encounter: int) -> Encounter:
     """With no allowance for damage."""
     return _decoded(db.execute(f"{_SELECT} WHERE id = ?", (encounter,)).fetchone())
@@ -68,14 +59,11 @@ def as_stored(db: Connection, encounter: int) -> Encounter:
 
 def salvaged(db: Connection, encounter: int) -> Encounter:
     """What can be read of a damaged encounter, as a closed one."""
-    id_, channel, number, name, seed, _, game, _, data, _ = db.execute(
-        f"{_SELECT} WHERE id = ?", (encounter,)
-    ).fetchone()
-    state = _or_else(
-        lambda: codec.decode_state(game, data), lambda: State(game=among(game, GAMES) or next(iter(GAMES)))
-    )
+    query = "SELECT channel, number, name, seed, game, state FROM encounters WHERE id = ?"
+    channel, number, name, seed, game, data = db.execute(query, (encounter,)).fetchone()
+    state = or_else(lambda: codec.decode_state(game, data), lambda: State(game=among(game, GAMES) or next(iter(GAMES))))
     closed = frozen.replace(state, phase="closed", actions=(), exchanges=())
-    return Encounter(id_, channel, number, name, seed, tracking_of(db, encounter), closed)
+    return Encounter(encounter, channel, number, name, seed, tracking_of(db, encounter), closed)
 
 
 def tracking_of(db: Connection, encounter: int) -> Tracking:
@@ -93,7 +81,7 @@ def tracking_of(db: Connection, encounter: int) -> Tracking:
         )
 
     row = db.execute("SELECT ledger FROM encounters WHERE id = ?", (encounter,)).fetchone()
-    return _or_else(lambda: _TRACKING.decode(row[0]), rebuilt) if row else Tracking()
+    return or_else(lambda: _TRACKING.decode(row[0]), rebuilt) if row else Tracking()
 
 
 def with_secrets(db: Connection, channel: int) -> dict[int, Tracking]:
@@ -114,7 +102,7 @@ def open_in(db: Connection, channel: int) -> Encounter | None:
 
 def readable_in(db: Connection, channel: int) -> Encounter | None:
     """For what can go on beside a damaged encounter, as if none were open."""
-    return _or_else(lambda: open_in(db, channel), lambda: None)
+    return or_else(lambda: open_in(db, channel), lambda: None)
 
 
 def required_in(db: Connection, channel: int) -> Encounter:
@@ -126,7 +114,7 @@ def required_in(db: Connection, channel: int) -> Encounter:
 def by_id(db: Connection, encounter: int) -> Encounter | None:
     """None also for one that is open and damaged."""
     row = db.execute(f"{_SELECT} WHERE id = ?", (encounter,)).fetchone()
-    return _or_else(lambda: _encounter(db, row), lambda: None) if row else None
+    return or_else(lambda: _encounter(db, row), lambda: None) if row else None
 
 
 def latest_in(db: Connection, channel: int) -> Encounter | None:
@@ -235,7 +223,7 @@ def cards_of(db: Connection, encounter: int, entry: int) -> list[int]:
 def all_posted(db: Connection) -> dict[int, Posted]:
     """Where the ids are damaged, new messages get posted."""
     rows = db.execute("SELECT encounter, posted FROM messages")
-    return {encounter: _or_else(partial(_POSTED.decode, posted), Posted) for encounter, posted in rows}
+    return {encounter: or_else(partial(_POSTED.decode, posted), Posted) for encounter, posted in rows}
 
 
 def channels_with_messages(db: Connection) -> list[tuple[int, int]]:

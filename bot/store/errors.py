@@ -1,12 +1,15 @@
 """What can go wrong with the file, in words."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import msgspec
 
 from rules.errors import Refusal
+
+T = TypeVar("T")
 
 # What reading a row's JSON, or making sense of it, can raise once a byte of it has gone bad.
 UNREADABLE = (msgspec.DecodeError, ValueError, LookupError, TypeError, ArithmeticError, Refusal)
@@ -33,6 +36,14 @@ class DamagedEncounter(Refusal):
     def __init__(self, encounter: int) -> None:
         super().__init__("An open encounter is damaged in my database. /board, in its channel, shows the way out.")
         self.encounter = encounter
+
+
+def or_else(read: Callable[[], T], fallback: Callable[[], T]) -> T:
+    """The fallback is for what is damaged."""
+    try:
+        return read()
+    except UNREADABLE:
+        return fallback()
 
 
 def explained(error: sqlite3.Error) -> Exception:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Raw, json
 
 from bot.store.encounters import require_readable
-from bot.store.errors import UNREADABLE
+from bot.store.errors import UNREADABLE, or_else
 from bot.store.records import AlreadyApplied, Entry, Names, Origin, Person
 from rules.dice import Roll
 from rules.errors import Refusal, listing, quote
@@ -242,10 +242,7 @@ def _seeded(rolls: Iterable[Roll]) -> tuple[Roll, ...]:
 
 
 def _rolls(data: bytes) -> tuple[Roll, ...]:
-    try:
-        return _ROLLS.decode(data)
-    except UNREADABLE:
-        return ()
+    return or_else(lambda: _ROLLS.decode(data), tuple)
 
 
 def _fighters_in(entries: Iterable[Entry]) -> set[int]:

@@ -1,5 +1,6 @@
 """`/character`: a user's saved sheets and squads. All answers are private, but for healing."""
 
+from functools import partial
 from typing import Literal
 
 import discord
@@ -217,7 +218,10 @@ async def _ask_to_delete(call: Call, *, sheet: str) -> None:
 
 
 @route("delete")
-async def _delete(call: Call, character: str) -> None:
-    name = await call.bot.database.write(characters.delete, call.owner, int(character))
+async def _delete(call: Call, id_: str, *, is_squad: bool = False) -> None:
+    name = await call.bot.database.write(squads.delete if is_squad else characters.delete, call.owner, int(id_))
     call.took_effect = True
     await call.update_private_reply(Post(f"{safe(name)} is deleted."))
+
+
+route("delete squad")(partial(_delete, is_squad=True))

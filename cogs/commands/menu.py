@@ -1,6 +1,8 @@
-"""**Act…**: a private menu that builds the same command as typing would."""
+"""The buttons of the turn card. **Act…** is a private menu that builds the same command as typing would."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bot.store.records import Encounter, MadeFor
 from cogs.commands.encounter import ask_to_close
@@ -10,12 +12,40 @@ from cogs.interaction.routes import answers, chosen, route
 from cogs.views.fight.menu import END, MORE, menu
 from cogs.views.fight.menu_draft import Draft, adjustment_form
 from rules import commands as c
-from rules.engine import who
+from rules.engine import turns, who
+from rules.game import GameFight
 from rules.queries import offers
 
+# The turn card's buttons that play at once, given the fighter's id.
+_AT_ONCE: dict[str, Callable[[GameFight, int], c.Command]] = {
+    "again": lambda fight, fighter: offers.repeatable(fight, who.find(fight, fighter)),
+    "auto": lambda _, fighter: c.Auto(actor=fighter),
+    "wait": lambda _, fighter: c.Wait(actor=fighter),
+    "next": lambda _, fighter: c.Next(actor=fighter),
+}
 
-async def open_menu(call: Call, encounter: Encounter, verb: str = "") -> None:
-    await _show(call, encounter, Draft(encounter.id, encounter.tracking.card_number, verb=verb))
+
+async def _tapped(verb: str, call: Call, encounter_id: str, card_number: str) -> None:
+    """Where it is in doubt whom the tap is for, the menu asks."""
+    encounter = await call.encounter(made_for := MadeFor(int(encounter_id), int(card_number)))
+    fight, caller = encounter.fight, encounter.caller(call.user)
+    if verb == "next" and not turns.is_live(fight):
+        await perform(call, c.Next(), made_for)
+        return
+    fighters = offers.fighters_to_play(fight, caller) if verb else []
+    # With free turns the card is everybody's, so a GM's tap is not meant for a player unless the GM says so.
+    if len(fighters) == 1 and (who.belongs_to(fighters[0], caller) or not fight.free_turns):
+        await perform(call, _AT_ONCE[verb](fight, fighters[0].id), made_for)
+    else:
+        draft = Draft(encounter.id, encounter.tracking.card_number, verb="" if verb == "wait" else verb)
+        await _show(call, encounter, draft)
+
+
+route("act")(partial(_tapped, ""))
+route("again")(partial(_tapped, "again"))
+route("auto")(partial(_tapped, "auto"))
+route("wait")(partial(_tapped, "wait"))
+route("pass")(partial(_tapped, "next"))
 
 
 async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
@@ -46,11 +76,7 @@ async def _change(call: Call, part: str, *fields: str) -> None:
         await _show(call, encounter, replace(draft, page=draft.page + 1))
     elif value == END:
         await ask_to_close(call)
-    elif part == "actor" and draft.verb == "next":
-        await perform(call, c.Next(actor=int(value)), made_for)
-    elif part == "actor" and draft.verb == "auto":
-        await perform(call, c.Auto(actor=int(value)), made_for)
-    elif part == "actor" and draft.verb == "again":
-        await perform(call, offers.repeatable(encounter.fight, who.find(encounter.fight, int(value))), made_for)
+    elif part == "actor" and draft.verb in ("next", "auto", "again"):
+        await perform(call, _AT_ONCE[draft.verb](encounter.fight, int(value)), made_for)
     else:
         await _show(call, encounter, draft.changed(part, value))

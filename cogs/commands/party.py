@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from bot.encounters import reading, tending
+from bot.encounters import tending
 from bot.encounters.transaction import Transaction
 from bot.store import encounters, parties
 from cogs.interaction import suggestions
@@ -100,17 +100,6 @@ async def _ask_how_long(call: Call, encounter_id: str = "") -> None:
 @route("rest")
 async def _rest_as_entered(call: Call) -> None:
     await _rest(call, c.RestParty(answers(call).get("time", "")))
-
-
-@route("tended")
-async def _show_in_full(call: Call, n: str, page: str) -> None:
-    shown = await call.read_history(
-        lambda db: reading.one_entry(db, call.channel, call.user, int(n)),
-        lambda entry: views.in_full(entry, int(page)) if entry else None,
-    )
-    if shown is None:
-        raise Refusal("That has been erased from the history.")
-    await call.update_private_reply(shown)
 
 
 @slash(

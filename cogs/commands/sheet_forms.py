@@ -44,8 +44,8 @@ def text_form(title: str, text: str, route_name: Route, *arguments: object, labe
     return post.form(title, {label: _sheet_input(text)}, route_name, *arguments, _unique())
 
 
-def sheet_form(title: str, character: Character | None, route_name: Route, *arguments: object) -> discord.ui.Modal:
-    return text_form(title, write_sheet(character, with_blanks=True) if character else "", route_name, *arguments)
+def sheet_form(title: str, character: Character, route_name: Route, *arguments: object) -> discord.ui.Modal:
+    return text_form(title, write_sheet(character, with_blanks=True), route_name, *arguments)
 
 
 def paste_form(text: str = "", name: str | None = None) -> discord.ui.Modal:

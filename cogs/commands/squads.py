@@ -1,4 +1,4 @@
-"""Saving, editing and deleting squads, all in private. `/npc save` and `/character` lead here."""
+"""Saving and editing squads, all in private. `/npc save` and `/character` lead here."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,7 @@ from bot.store import squads
 from cogs.commands.sheet_forms import keeping_the_text, text_form
 from cogs.interaction.call import Call
 from cogs.interaction.routes import answers, route
-from cogs.views.post import Post
 from cogs.views.sheets.squad import squads_saved
-from cogs.views.text import safe
 from rules.campaign.squad_files import HEADING, read_squads, write_squads
 from rules.errors import Refusal
 from rules.sheets.writer import fits_a_form
@@ -39,10 +37,3 @@ async def _edit(call: Call, squad: str) -> None:
         if len(edited) != 1:
             raise Refusal(f"That form is for one squad, which begins with a line like “{HEADING}: Ambush”.")
         await save_squads(call, edited, in_place_of=int(squad))
-
-
-@route("delete squad")
-async def _delete(call: Call, squad: str) -> None:
-    name = await call.bot.database.write(squads.delete, call.owner, int(squad))
-    call.took_effect = True
-    await call.update_private_reply(Post(f"{safe(name)} is deleted."))

@@ -1,22 +1,23 @@
-"""The buttons of a waiting card, of the turn card, and of a run that the bot played."""
+"""The buttons of a waiting card, and those that show all of a long entry."""
+
+from collections.abc import Callable
+from functools import partial
 
 from discord.ui import Select, TextInput
 
 from bot.encounters import reading
-from bot.store.records import Encounter, Entry, MadeFor
-from cogs.commands.menu import open_menu
+from bot.store.records import Entry, MadeFor
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, route
 from cogs.views import post
 from cogs.views.fight.run import working_page
 from cogs.views.post import Post, option
+from cogs.views.sheets.party import in_full
 from rules import commands as c
-from rules.engine import defenses, turns, who
+from rules.engine import defenses
 from rules.engine.answers import exchange_to_answer
 from rules.errors import Refusal, quote
-from rules.model import Fighter
-from rules.queries import offers
 from rules.terms import DEFENSE_NAMES, MANEUVER_NAMES, PARTS, among, one_of
 
 
@@ -49,18 +50,6 @@ async def _keep_roll(call: Call, encounter_id: str, exchange: str) -> None:
 @route("karma serious")
 async def _keep_until_serious(call: Call, encounter_id: str, exchange: str) -> None:
     await perform(call, c.Karma(serious=True, exchange=int(exchange)), MadeFor(int(encounter_id)))
-
-
-@route("working")
-async def _show_working(call: Call, n: str, page: str) -> None:
-    def tell(entry: Entry | None) -> Post:
-        if entry is None:
-            raise Refusal("That has been erased from the history.")
-        return working_page(entry, int(page))
-
-    await call.update_private_reply(
-        await call.read_history(lambda db: reading.one_entry(db, call.channel, call.user, int(n)), tell)
-    )
 
 
 @route("choose")
@@ -103,53 +92,16 @@ async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str, only_w
     await _defend(call, encounter_id, exchange, defense, maneuver, part, given.get("pool", "").strip())
 
 
-async def _current(call: Call, encounter_id: str, card_number: str) -> tuple[Encounter, MadeFor]:
-    made_for = MadeFor(int(encounter_id), int(card_number))
-    return await call.encounter(made_for), made_for
+async def _show_page(view: Callable[[Entry, int], Post], call: Call, n: str, page: str) -> None:
+    def tell(entry: Entry | None) -> Post:
+        if entry is None:
+            raise Refusal("That has been erased from the history.")
+        return view(entry, int(page))
+
+    await call.update_private_reply(
+        await call.read_history(lambda db: reading.one_entry(db, call.channel, call.user, int(n)), tell)
+    )
 
 
-async def _only_fighter(call: Call, encounter: Encounter, verb: str = "") -> Fighter | None:
-    """Whom the tap is for. Where that is in doubt, the menu asks, and there is none."""
-    fight, caller = encounter.fight, encounter.caller(call.user)
-    fighters = offers.fighters_to_play(fight, caller)
-    # With free turns the card is everybody's, so a GM's tap is not meant for a player unless the GM says so.
-    if len(fighters) == 1 and (who.belongs_to(fighters[0], caller) or not fight.free_turns):
-        return fighters[0]
-    await open_menu(call, encounter, verb)
-    return None
-
-
-@route("act")
-async def _act(call: Call, encounter_id: str, card_number: str) -> None:
-    encounter, _ = await _current(call, encounter_id, card_number)
-    await open_menu(call, encounter)
-
-
-@route("again")
-async def _again(call: Call, encounter_id: str, card_number: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, card_number)
-    if fighter := await _only_fighter(call, encounter, "again"):
-        await perform(call, offers.repeatable(encounter.fight, fighter), made_for)
-
-
-@route("auto")
-async def _auto(call: Call, encounter_id: str, card_number: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, card_number)
-    if fighter := await _only_fighter(call, encounter, "auto"):
-        await perform(call, c.Auto(actor=fighter.id), made_for)
-
-
-@route("wait")
-async def _wait(call: Call, encounter_id: str, card_number: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, card_number)
-    if fighter := await _only_fighter(call, encounter):
-        await perform(call, c.Wait(actor=fighter.id), made_for)
-
-
-@route("pass")
-async def _pass(call: Call, encounter_id: str, card_number: str) -> None:
-    encounter, made_for = await _current(call, encounter_id, card_number)
-    if not turns.is_live(encounter.fight):
-        await perform(call, c.Next(), made_for)
-    elif fighter := await _only_fighter(call, encounter, "next"):
-        await perform(call, c.Next(actor=fighter.id), made_for)
+route("working")(partial(_show_page, working_page))
+route("tended")(partial(_show_page, in_full))
