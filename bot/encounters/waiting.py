@@ -76,6 +76,10 @@ def _is_deserted(fight: GameFight, tracking: Tracking) -> bool:
     return fight.turn > tracking.attended + 1
 
 
+def idle_has_stopped(encounter: Encounter) -> bool:
+    return bool(_wait(encounter, IDLE)) and _is_deserted(encounter.fight, encounter.tracking)
+
+
 def waits(encounter: Encounter) -> list[int]:
     """The length of each timed setting."""
     return [_wait(encounter, each) for each in COMMON_SETTINGS if each.timed]

@@ -74,7 +74,7 @@ def _wounds(encounter: Encounter, characters: Sequence[Character], most: int) ->
         unhurt = listing((names[each.id] for each in characters), "and", most=most)
         return [f"{unhurt} {'go' if len(characters) > 1 else 'goes'} home unhurt."] * bool(characters)
     more = [f"… and {len(hurt) - most} more: see /party show."] * (len(hurt) > most)
-    return ["**Wounds that go home**", *hurt[:most], *more]
+    return ["\n**Wounds that go home**", *hurt[:most], *more]
 
 
 def reveal_question(encounter: Encounter) -> Post:

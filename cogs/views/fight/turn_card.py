@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import ceil
 
-from bot.encounters.waiting import idlers
+from bot.encounters.waiting import idle_has_stopped, idlers
 from bot.store.records import Encounter
 from cogs.views.fight.board import HALF_AN_ACTION, answers_owed, modifiers, reserves
 from cogs.views.post import Control, Post, button
@@ -55,7 +55,8 @@ def passing_hint(game: Game) -> str:
 def _out_of_time(encounter: Encounter, view: Overview) -> str:
     """Only the next deadline, since the card is drawn anew after it."""
     if not (idle := [(ceil(due), fighter) for due, fighter in idlers(encounter)]):
-        return ""
+        is_deserted = idle_has_stopped(encounter) and not view.decided
+        return "\nNobody came for a whole turn, so the bot waits until somebody plays." * is_deserted
     first, _ = min(idle)
     names = [safe(view.fighters[fighter].name) for due, fighter in idle if due == first]
     whom = "them" if len(names) == len(view.awaited) and not view.owing else listing(names, "and", most=3)

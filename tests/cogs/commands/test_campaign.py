@@ -108,7 +108,7 @@ async def test_the_summary_has_those_who_left(table):
     await table.do(*TWILIGHT, "gm /npc add sheet:novice count:2", "gm /npc remove target:Novice 2", "gm [Start]")
     await table.do("ann /kick target:Novice aimed:chest | d20 2 14", damage(2), "ann /leave")
     await table.do("gm /npc remove target:Novice", *closing())
-    assert "Left: Ann and Novice 1.\nWounds that go home\nAnn: chest 2" in table.said
+    assert "Left: Ann and Novice 1.\n\nWounds that go home\nAnn: chest 2" in table.said
 
 
 async def test_show_asks_which_only_of_somebody_with_several(table):

@@ -41,6 +41,7 @@ async def test_the_other_games_part_is_pointed_to_and_with_no_encounter_shown(ta
 
 async def test_suggestions_put_this_games_pages_first(table):
     await table.do("gm /encounter open rules:shadowrun")
+    assert len(await table.suggest("ann", "help", "topic")) == 25
     found = [each.partition(" · ")[0] for each in await table.suggest("ann", "help", "topic", "prone")]
     assert found[0] == "knockdown" and "sweep" in found
     assert (await table.suggest("ann", "help", "topic", "off bal"))[0].startswith("off-balance")

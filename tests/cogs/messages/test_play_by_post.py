@@ -182,3 +182,11 @@ async def test_c28_an_npc_that_waits_for_its_place_is_not_late(table):
     await table.do("bob /dive target:Ann", "ann [Avoid] | d20 1")  # so Ann's two days begin again
     await table.wait(40 * HOUR)
     assert (await table.export())["entries"][-1]["command"] == "/defend defense:avoid"
+
+
+async def test_c19_the_turn_card_says_when_idle_has_stopped(table):
+    await table.do(*TWILIGHT, "gm /orders action:ask defense:none as:*", setting("idle", "1h"), DUEL[-1])
+    await table.wait(3 * HOUR, any_dice=True)
+    assert hours_left(table, "Pass") is None and "the bot waits" in table.with_button("Pass")[0].content
+    await table.do("gm /gm note target:Ann text:late")
+    assert hours_left(table, "Pass") == 1

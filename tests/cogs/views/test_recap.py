@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from bot.encounters import aftermath
-from bot.store import history
+from bot.store import encounters, history
 from bot.store.errors import StoreError
+from cogs.views.fight.closing import closing
 from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, as_read
 from tests.tools.release_fixture import FixtureTable, take_seats
 
@@ -21,7 +22,7 @@ async def recap(table, button="Close encounter", channel="arena"):
     await table.do(f"gm@{channel} /encounter close", f"gm@{channel} [{button}]")
     card = table.public(channel)[-1].embeds[0]
     assert "seed" in card.fields[-1].value.lower()
-    return as_read(card.description).splitlines()
+    return list(filter(None, as_read(card.description).splitlines()))
 
 
 def shot(user, target, face=1):
@@ -201,7 +202,10 @@ async def test_the_seed_is_posted_even_if_the_history_cannot_be_read(table, monk
     assert await recap(table) == ["Ann won in 1 turn.", "Down: Bob (out cold)."]
 
 
-@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+BEST_BLOWS = {"1.0.0": "?", "1.1.0": "Best blow: Ganger 2's kick on Ganger 1, for 3 boxes of stun in turn 1."}
+
+
+@pytest.mark.parametrize("release", BEST_BLOWS)
 async def test_a_fight_of_an_earlier_release(release, tmp_path):
     stored = Path(__file__).parents[2] / "fixtures" / "releases" / release / "haymaker.db"
     table = FixtureTable(Path(shutil.copy(stored, tmp_path)), scripted_dice=False)
@@ -210,3 +214,6 @@ async def test_a_fight_of_an_earlier_release(release, tmp_path):
         await table.do("restart")
         lines = await recap(table, channel="twilight")
         assert lines[0].startswith("It ended undecided after 1 turn. Still standing: Ann and Bob against Rat")
+        closed = await table.bot.database.read(encounters.latest_in, table.channel("closed").id)
+        card = closing(closed, *await aftermath.aftermath_of(table.bot.database, closed)).embed
+        assert as_read(card.description).splitlines()[-1] == BEST_BLOWS[release]
