@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
@@ -76,16 +77,17 @@ S = TypeVar("S", bound=Sheet)
 
 @dataclass(frozen=True)
 class Field:
-    """One line of a sheet. Without `limits` it is text, which `read` checks and puts in its usual form."""
+    """One line of a sheet. Without `limits` it is text, which `read` checks and turns into what the sheet holds."""
 
     key: SheetKey
     label: str
     limits: tuple[int, int] | None = None
     required: bool = False
     aliases: tuple[str, ...] = ()
-    read: Callable[[str], str] = str
+    read: Callable[[str], object] = str
     stock: Mapping[str, str] = field(default_factory=dict)  # each name, with its figures
     example: str = ""
+    held_as: str = ""  # the sheet's attribute, where that is not named after the key
     # How sheets write it:
     asset_of: SheetKey | None = None  # a skill shown as `level / asset`, where the asset adds this attribute
     rated_by: SheetKey | None = None  # a name followed by a number, which belongs to this other field
@@ -95,26 +97,40 @@ class Field:
     near: tuple[str, ...] = ()  # labels that are not this field's, though their writer may have meant it
     spellings: Mapping[str, str] = field(default_factory=dict)  # each stock name and alias, squashed, to the name
 
+    @cached_property
+    def attribute(self) -> str:
+        return self.held_as or self.key.replace("-", "_")
+
     def checked(self, value: int | str) -> int | str:
+        """In its usual form."""
         if self.limits:
             return within(self.label, int(value), *self.limits)
-        return self.read(str(value))
+        return _written(self.read(str(value)))
+
+
+def _written(held: object) -> int | str:
+    if isinstance(held, tuple):
+        return "; ".join(map(str, held))
+    return held if isinstance(held, int) else str(held or "")
 
 
 @dataclass(frozen=True)
 class SheetRules(Generic[S]):
     fields: tuple[Field, ...]
-    construct: Callable[[Values], S]
+    kind: type[S]  # which has an attribute for each field
     stock: Mapping[str, Values]
     newcomer: str  # the stock sheet of a player who has no character
     derived: Callable[[S], Mapping[str, int]]
     warnings: Callable[[S], list[str]]
     # The field, if any, by which a saved character keeps the rules of the stock NPC that it was made from.
     stock_key: SheetKey | None = None
-    by_key: Mapping[SheetKey, Field] = field(init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "by_key", {each.key: each for each in self.fields})
+    @cached_property
+    def by_key(self) -> Mapping[SheetKey, Field]:
+        return {each.key: each for each in self.fields}
+
+    def values_of(self, sheet: S) -> Values:
+        return stated({each.key: _written(getattr(sheet, each.attribute)) for each in self.fields})
 
     def build(self, values: Values) -> S:
         """A checked sheet, or a refusal that names the value at fault."""
@@ -125,13 +141,16 @@ class SheetRules(Generic[S]):
                 f"The {gun} is a ranged weapon, which is never wielded. List it under ranged: on a sheet, "
                 f"or name it in a shot: /shoot with:{gun}."
             )
-        return self.construct({key: self.by_key[key].checked(value) for key, value in values.items()})
+        usual = stated({key: self.by_key[key].checked(value) for key, value in values.items()})
+        held = {}
+        for each in self.fields:
+            if (value := usual.get(each.key)) is not None:
+                held[each.attribute] = value if each.limits else each.read(str(value))
+            elif each.rated_by in usual:
+                raise Refusal(f"A {each.key} rating needs a {each.key}. Name one, or leave the rating out.")
+        return self.kind(**held)
 
 
 def stated(values: Mapping[SheetKey, int | str | None]) -> dict[SheetKey, int | str]:
     """Leave out what a sheet lacks."""
     return {key: value for key, value in values.items() if value is not None and value != ""}
-
-
-def optional_number(values: Values, key: SheetKey) -> int | None:
-    return int(values[key]) if key in values else None

@@ -63,15 +63,11 @@ class Catalog(Generic[T]):
 
     def field(self, *aliases: str, several: bool = False, rated_by: SheetKey | None = None) -> Field:
         """The line of a sheet that holds this gear."""
-
-        def usual_form(text: str) -> str:
-            return "; ".join(map(str, self.read_list(text))) if several else str(self.read(text) or "")
-
         return Field(
             self.key,
             self.key.capitalize(),
             aliases=aliases,
-            read=usual_form,
+            read=self.read_list if several else self.read,
             stock={name: item.figures for name, item in self.stock.items()},
             example=self.example,
             rated_by=rated_by,

@@ -1,11 +1,14 @@
 """What a GM can change by decree."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from msgspec import structs
 
 from rules import commands as c
 from rules import names
 from rules.campaign import wounds
-from rules.characters import Values, optional_number
+from rules.characters import Field, Values
 from rules.engine import naming, sides, turns, who
 from rules.engine.actions import position, relocate
 from rules.errors import Refusal, listing, quote, within
@@ -17,8 +20,9 @@ from rules.settings import TURNS
 from rules.terms import (
     SETTABLE_CONDITIONS,
     SettableCondition,
-    SheetKey,
 )
+
+T = TypeVar("T")
 
 LONGEST_NOTE = 60
 
@@ -157,18 +161,14 @@ def edit(fight: GameFight, command: c.Edit) -> None:
 
 
 def sheet_edited(fight: GameFight, before: Fighter, after: Fighter) -> SheetEdited:
-    def text(values: Values, key: SheetKey) -> str | None:
-        return str(values[key]) if key in values else None
+    def told(values: Values, field: Field, kind: Callable[[int | str], T]) -> T | None:
+        return kind(values[field.key]) if field.key in values else None
 
     old, new = before.sheet.values(), after.sheet.values()
     changed = [field for field in fight.game.sheets.fields if old.get(field.key) != new.get(field.key)]
     return SheetEdited(
         renamed=(before.name, after.name) if before.name != after.name else None,
-        figures=tuple(
-            (each.label, optional_number(old, each.key), optional_number(new, each.key))
-            for each in changed
-            if each.limits
-        ),
-        gear=tuple((each.label, text(old, each.key), text(new, each.key)) for each in changed if not each.limits),
+        figures=tuple((each.label, told(old, each, int), told(new, each, int)) for each in changed if each.limits),
+        gear=tuple((each.label, told(old, each, str), told(new, each, str)) for each in changed if not each.limits),
         fighter=after.id,
     )

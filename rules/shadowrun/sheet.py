@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from rules.characters import Field, SheetRules, Values, optional_number, stated
-from rules.errors import Refusal
+from rules.characters import Field, SheetRules, Values
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Code, Style, Weapon, ballistic, impact, read_code
 from rules.shadowrun.ranged import RANGED, Ranged
 from rules.terms import SheetKey
@@ -40,16 +39,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     pain_resistance: int | None = None
 
     def values(self) -> Values:
-        gear = {
-            "style": self.style,
-            "weapon": self.weapon,
-            "armor": "; ".join(map(str, self.armor)),
-            "unarmed-damage": self.unarmed_damage,
-            "ranged": "; ".join(map(str, self.ranged)),
-        }
-        return stated(
-            {key: str(gear[key] or "") if key in gear else getattr(self, _attribute(key)) for key in SHEETS.by_key}
-        )
+        return SHEETS.values_of(self)
 
     @property
     def current_reaction(self) -> int:
@@ -67,42 +57,6 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     @property
     def unarmed_rating(self) -> int:
         return (self.unarmed or 0) if self.style_rating is None else self.style_rating
-
-
-def _attribute(key: str) -> str:
-    return key.replace("-", "_")
-
-
-def _construct(values: Values) -> Sheet:
-    style = STYLES.read(str(values.get("style", "")))
-    if style is None and "style-rating" in values:
-        raise Refusal("A style rating needs a style. Name one, or leave the rating out.")
-    return Sheet(
-        body=int(values["body"]),
-        quickness=int(values["quickness"]),
-        strength=int(values["strength"]),
-        intelligence=int(values["intelligence"]),
-        willpower=int(values["willpower"]),
-        unarmed=optional_number(values, "unarmed"),
-        armed=optional_number(values, "armed"),
-        style_rating=optional_number(values, "style-rating"),
-        implants=optional_number(values, "implants"),
-        reaction=optional_number(values, "reaction"),
-        initiative_dice=optional_number(values, "initiative-dice"),
-        pool=optional_number(values, "pool"),
-        reach=optional_number(values, "reach"),
-        style=style,
-        weapon=WEAPONS.read(str(values.get("weapon", ""))),
-        armor=ARMOR.read_list(str(values.get("armor", ""))),
-        karma=optional_number(values, "karma"),
-        threat=optional_number(values, "threat"),
-        unarmed_damage=read_code(str(code)) if (code := values.get("unarmed-damage")) else None,
-        firearms=optional_number(values, "firearms"),
-        throwing=optional_number(values, "throwing"),
-        ranged=RANGED.read_list(str(values.get("ranged", ""))),
-        professional=optional_number(values, "professional"),
-        pain_resistance=optional_number(values, "pain-resistance"),
-    )
 
 
 def _derived(sheet: Sheet) -> dict[str, int]:
@@ -178,14 +132,14 @@ SHEETS: SheetRules[Sheet] = SheetRules(
             "karma", "Karma Pool", (0, 20), aliases=_paired("karma pool", "karma", "kp"), paired=True, near=("karma",)
         ),
         Field("threat", "Threat Rating", (1, 20), aliases=_paired("threat rating", "threat", "tr"), paired=True),
-        Field("unarmed-damage", "Unarmed damage", read=lambda text: text and str(read_code(text)), example="(STR)S"),
+        Field("unarmed-damage", "Unarmed damage", read=lambda text: text and read_code(text), example="(STR)S"),
         Field("firearms", "Firearms", _SKILL),
         Field("throwing", "Throwing", _SKILL, aliases=("throwing weapons", "thrown weapons")),
         RANGED.field("ranged weapon", "ranged weapons", several=True),
         Field("professional", "Professional Rating", (1, 4), aliases=("prof rating", "pr")),
         Field("pain-resistance", "Pain Resistance", (0, 10)),
     ),
-    construct=_construct,
+    kind=Sheet,
     stock={
         "ganger": _stock((4, 4, 4, 3, 3, 3, 3), {"weapon": "knife", "armor": "real leather"}),
         "guard": _stock((4, 3, 4, 3, 3, 3, 4), {"weapon": "club", "armor": "armor vest"}),

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.characters import Field, SheetRules, Values, optional_number, stated
+from rules.characters import Field, SheetRules, Values
 from rules.errors import Refusal, listing, quote
 from rules.names import Keyword, keyword
 from rules.terms import (
@@ -29,24 +29,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     ranged: tuple[Ranged, ...] = ()
 
     def values(self) -> Values:
-        return stated(
-            {
-                "str": self.strength,
-                "agl": self.agility,
-                "con": self.constitution,
-                "initiative": self.initiative,
-                "unarmed": self.unarmed,
-                "armed": self.armed,
-                "acrobatics": self.acrobatics,
-                "ucd": self.ucd,
-                "weapon": str(self.weapon or ""),
-                "armor": "; ".join(map(str, self.armor)),
-                "grade": self.grade,
-                "small-arms": self.small_arms,
-                "thrown": self.thrown,
-                "ranged": "; ".join(map(str, self.ranged)),
-            }
-        )
+        return SHEETS.values_of(self)
 
     def current_strength(self, weakened: bool) -> int:
         return max(1, self.strength // 2) if weakened else self.strength
@@ -60,25 +43,6 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
         if location == "head":
             return self.constitution * 2
         return (self.strength + self.constitution) * (3 if location == "chest" else 2)
-
-
-def _construct(values: Values) -> Sheet:
-    return Sheet(
-        strength=int(values["str"]),
-        agility=int(values["agl"]),
-        constitution=int(values["con"]),
-        initiative=int(values["initiative"]),
-        unarmed=optional_number(values, "unarmed"),
-        armed=optional_number(values, "armed"),
-        acrobatics=optional_number(values, "acrobatics"),
-        ucd=optional_number(values, "ucd"),
-        weapon=WEAPONS.read(str(values.get("weapon", ""))),
-        armor=ARMOR.read_list(str(values.get("armor", ""))),
-        grade=str(values.get("grade", "")) or None,
-        small_arms=optional_number(values, "small-arms"),
-        thrown=optional_number(values, "thrown"),
-        ranged=RANGED.read_list(str(values.get("ranged", ""))),
-    )
 
 
 def _derived(sheet: Sheet) -> dict[str, int]:
@@ -124,11 +88,11 @@ _GRADES = {
 }
 _ATTRIBUTE, _SKILL = (1, 20), (0, 20)
 
-SHEETS = SheetRules(
+SHEETS: SheetRules[Sheet] = SheetRules(
     fields=(
-        Field("str", "STR", _ATTRIBUTE, required=True, aliases=("strength",)),
-        Field("agl", "AGL", _ATTRIBUTE, required=True, aliases=("agility", "agi")),
-        Field("con", "CON", _ATTRIBUTE, required=True, aliases=("constitution",)),
+        Field("str", "STR", _ATTRIBUTE, required=True, aliases=("strength",), held_as="strength"),
+        Field("agl", "AGL", _ATTRIBUTE, required=True, aliases=("agility", "agi"), held_as="agility"),
+        Field("con", "CON", _ATTRIBUTE, required=True, aliases=("constitution",), held_as="constitution"),
         Field("initiative", "Initiative", _ATTRIBUTE, required=True, aliases=("init", "ini")),
         Field(
             "unarmed",
@@ -160,7 +124,7 @@ SHEETS = SheetRules(
         Field("thrown", "Thrown", _SKILL, aliases=("thrown weapon", "thrown weapons"), asset_of="str"),
         RANGED.field("ranged weapon", "ranged weapons", several=True),
     ),
-    construct=_construct,
+    kind=Sheet,
     stock=_GRADES,
     newcomer="experienced",
     derived=_derived,
