@@ -102,12 +102,10 @@ class HistoryErased(Event, frozen=True):
 
 
 class Joined(Noticed, frozen=True):
-    """`side` is the side, if one was named."""
-
     npc: Public[bool] = False
     borrowed: Keyword | None = None  # the stock sheet given to a player who has no character (C23)
     damage: Mapping[Place, int] = {}
-    side: Public[Typed] = field(default="", name="words")
+    side: Public[Typed] = field(default="", name="words")  # if one was named
 
 
 class WoundsTakenUp(Event, frozen=True):
@@ -233,8 +231,6 @@ class Asked(Noticed, frozen=True, tag="KarmaAsked"):
 
 
 class Said(Noticed, frozen=True):
-    """`line` is a line of narration."""
-
     line: Public[Typed] = field(default="", name="words")
 
 
@@ -247,7 +243,7 @@ class RuledInSecret(Noticed, frozen=True):
 
 
 class ModifierChanged(Event, frozen=True):
-    """`reason` is its reason. At 0 it has ended."""
+    """At 0 it has ended."""
 
     amount: int
     turns: int | None = None
@@ -255,7 +251,7 @@ class ModifierChanged(Event, frozen=True):
 
 
 class ModifierCounted(Event, frozen=True):
-    """In the test that follows. `reason` is its reason."""
+    """In the test that follows."""
 
     amount: int
     reason: Typed = field(default="", name="words")
@@ -319,6 +315,3 @@ class StruckFromOutside(Noticed, frozen=True):
     """`/gm damage`, or with `through_armor` `/gm hit`."""
 
     through_armor: Public[bool] = False
-
-
-SHARED_EVENTS = tuple(each for base in (Event, Noticed) for each in base.__subclasses__() if each is not Noticed)

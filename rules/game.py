@@ -55,7 +55,6 @@ class Health(NamedTuple):
 class StoredTypes(Generic[F, X]):
     fighter: type[F]
     exchange: type[X]
-    events: tuple[type[Event], ...]
 
 
 @dataclass(frozen=True, kw_only=True)

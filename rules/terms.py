@@ -37,7 +37,6 @@ SheetKey = Literal[
 Stage = Literal["defense", "karma"]  # what an exchange waits for
 HowAnswered = Literal["chosen", "orders", "timeout", "forced"]
 
-MOVE_NAMES: tuple[MoveName, ...] = get_args(MoveName)
 DEFENSE_NAMES: tuple[DefenseName, ...] = get_args(DefenseName)
 MANEUVER_NAMES: tuple[ManeuverName, ...] = get_args(ManeuverName)
 KARMA_ORDERS: tuple[KarmaOrder, ...] = get_args(KarmaOrder)

@@ -17,10 +17,7 @@ from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import MOST_DAMAGE, Fighter
 from rules.settings import TURNS
-from rules.terms import (
-    SETTABLE_CONDITIONS,
-    SettableCondition,
-)
+from rules.terms import SETTABLE_CONDITIONS, SettableCondition
 
 T = TypeVar("T")
 

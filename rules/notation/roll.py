@@ -44,7 +44,7 @@ class Total(Struct, frozen=True, omit_defaults=True):
 
 
 class Rolled(Noticed, frozen=True):
-    """One request of a `/roll`. `label` is its label."""
+    """One request of a `/roll`."""
 
     working: tuple[Total, ...] | None
     label: Typed = field(default="", name="words")

@@ -12,14 +12,7 @@ from rules.game import Game, GameFight, Health
 from rules.model import Action, Exchange, Fighter, Modifier
 from rules.orders import Orders
 from rules.plans import Defense
-from rules.terms import (
-    ConditionList,
-    DefenseName,
-    HoldKind,
-    Part,
-    Phase,
-    Place,
-)
+from rules.terms import ConditionList, DefenseName, HoldKind, Part, Phase, Place
 
 
 @dataclass(frozen=True, slots=True)

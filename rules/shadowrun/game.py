@@ -16,7 +16,7 @@ from rules.game import (
 )
 from rules.shadowrun import checks, exchange, holds, karma, odds, resolution, turn, wounds
 from rules.shadowrun.likeness import bare, likeness
-from rules.shadowrun.model import EVENTS, ShadowrunExchange, ShadowrunFighter
+from rules.shadowrun.model import ShadowrunExchange, ShadowrunFighter
 from rules.shadowrun.moves import MOVES
 from rules.shadowrun.rest import REST
 from rules.shadowrun.settings import SETTINGS
@@ -40,7 +40,7 @@ SHADOWRUN = GameOf(
     title="Shadowrun",
     sheets=SHEETS,
     moves=MOVES,
-    types=StoredTypes(fighter=ShadowrunFighter, exchange=ShadowrunExchange, events=EVENTS),
+    types=StoredTypes(fighter=ShadowrunFighter, exchange=ShadowrunExchange),
     vocabulary=Vocabulary(
         settings=SETTINGS,
         options={"gm hit": ("location", "ballistic", "successes", "pool")},

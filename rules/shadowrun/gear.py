@@ -8,9 +8,7 @@ from msgspec import Struct
 from rules.errors import Refusal, listing, quote, within
 from rules.gear import Catalog, telling_ending
 from rules.names import fold
-from rules.terms import (
-    ManeuverName,
-)
+from rules.terms import ManeuverName
 from rules.typed_text import GearName
 
 LEVELS = "LMSD"

@@ -15,15 +15,7 @@ from rules.names import Keyword
 from rules.shadowrun.gear import Code, Weapon
 from rules.shadowrun.ranged import Ranged
 from rules.shadowrun.sheet import Sheet
-from rules.terms import (
-    FleeOrder,
-    HowAnswered,
-    Location,
-    ManeuverName,
-    Part,
-    Place,
-    Track,
-)
+from rules.terms import FleeOrder, HowAnswered, Location, ManeuverName, Part, Place, Track
 
 Terms = tuple[tuple[Keyword, int], ...]
 Purpose = Literal[
@@ -214,26 +206,6 @@ class HealingTested(Event, frozen=True):
     step: HealingStep
 
 
-EVENTS = (
-    HealingTested,
-    Tested,
-    Compared,
-    InVain,
-    Staged,
-    Called,
-    Resisted,
-    BoxesFilled,
-    InitiativeRolled,
-    PoolSpent,
-    Rerolled,
-    AtStake,
-    FriendCounted,
-    KarmaKept,
-    KarmaSpent,
-    RerollOffered,
-    CleanMiss,
-    Shocked,
-)
 # What an exchange can have told before it asks about Karma.
 ToldSoFar = (
     Answered

@@ -9,12 +9,7 @@ from rules.errors import Refusal
 from rules.game import Move
 from rules.model import HALF, WHOLE
 from rules.shadowrun.gear import Code, Weapon
-from rules.terms import (
-    DefenseName,
-    ManeuverName,
-    MoveName,
-    Part,
-)
+from rules.terms import DefenseName, ManeuverName, MoveName, Part
 
 
 class Maneuver(Struct, frozen=True, cache_hash=True):

@@ -15,7 +15,7 @@ from rules.game import (
 from rules.terms import LOCATIONS
 from rules.twilight import attacks, checks, defenses, holds, odds, resolution, turn, wounds
 from rules.twilight.likeness import bare, likeness
-from rules.twilight.model import EVENTS, TwilightExchange, TwilightFighter
+from rules.twilight.model import TwilightExchange, TwilightFighter
 from rules.twilight.moves import MOVES
 from rules.twilight.rest import REST
 from rules.twilight.settings import SETTINGS
@@ -29,7 +29,7 @@ TWILIGHT = GameOf(
     title="Twilight: 2000",
     sheets=SHEETS,
     moves=MOVES,
-    types=StoredTypes(fighter=TwilightFighter, exchange=TwilightExchange, events=EVENTS),
+    types=StoredTypes(fighter=TwilightFighter, exchange=TwilightExchange),
     vocabulary=Vocabulary(
         settings=SETTINGS,
         options={"throw": ("modifier",)},

@@ -11,10 +11,7 @@ from rules.gear import Catalog
 from rules.names import Keyword, keyword, squash
 from rules.notation.parse import parse_arithmetic
 from rules.notation.tree import Node
-from rules.terms import (
-    LOCATIONS,
-    Location,
-)
+from rules.terms import LOCATIONS, Location
 from rules.typed_text import GearName
 
 _GROUPS = {"arms": ("right arm", "left arm"), "legs": ("right leg", "left leg"), "torso": ("chest", "abdomen")}

@@ -10,10 +10,7 @@ from rules.frozen import replace
 from rules.model import Exchange, Fighter
 from rules.names import Keyword
 from rules.notation.roll import Total
-from rules.terms import (
-    DIFFICULTIES,
-    Location,
-)
+from rules.terms import DIFFICULTIES, Location
 from rules.twilight.gear import Weapon
 from rules.twilight.ranged import Ranged
 from rules.twilight.sheet import Sheet
@@ -24,9 +21,8 @@ EASY, AVERAGE, DIFFICULT, FORMIDABLE, IMPOSSIBLE = range(5)  # places in DIFFICU
 Purpose = Literal[
     "attack", "leap", "block", "catch", "avoid", "throw", "landing", "escape", "wake", "endure", "check", "shot"
 ]
-Trait = Literal[
-    "Unarmed", "Armed", "Small Arms", "Thrown", "Agility", "STR", "CON", "asset"
-]  # an asset is one that was typed
+# An asset is one that was typed.
+Trait = Literal["Unarmed", "Armed", "Small Arms", "Thrown", "Agility", "STR", "CON", "asset"]
 HarmSource = Literal["UCD", "CON", "absorbed", "dice", "grip"]  # grip is the UCD that changes a hold
 BlockCost = Literal["action", "debt", "nothing"]
 
@@ -122,13 +118,11 @@ class WoundWorking(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Wounded(Noticed, frozen=True):
-    """`armor` is the armor that absorbed some of it."""
-
     location: Public[Location]
     amount: Public[int]
     level: Public[Keyword]
     working: WoundWorking | None
-    armor: Typed = field(default="", name="words")
+    armor: Typed = field(default="", name="words")  # that absorbed some of it
 
     @property
     def harm(self) -> int:
@@ -157,9 +151,6 @@ class StunRolled(Noticed, frozen=True):
 class Stun(Struct, frozen=True):
     turn: int  # of the blow
     level: int  # of the check to wake
-
-
-EVENTS = (StunRolled, Checked, Unchecked, Located, Harm, Collided, Wounded, BlockPaid, Choked)
 
 
 class TwilightFighter(Fighter, frozen=True, kw_only=True):

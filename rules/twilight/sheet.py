@@ -5,9 +5,7 @@ from msgspec import Struct
 from rules.characters import Field, SheetRules, Values
 from rules.errors import Refusal, listing, quote
 from rules.names import Keyword, keyword
-from rules.terms import (
-    Place,
-)
+from rules.terms import Place
 from rules.twilight.gear import ARMOR, WEAPONS, Armor, Weapon
 from rules.twilight.ranged import RANGED, Ranged
 

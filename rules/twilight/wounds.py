@@ -11,12 +11,7 @@ from rules.frozen import replace
 from rules.game import Gauge, Health
 from rules.notation.roll import Amount, Total
 from rules.notation.tree import Strength, walk
-from rules.terms import (
-    LOCATIONS,
-    Location,
-    Place,
-    among,
-)
+from rules.terms import LOCATIONS, Location, Place, among
 from rules.twilight import stages
 from rules.twilight.gear import ARMOR, Armor, best_armor, damage_dice
 from rules.twilight.model import (

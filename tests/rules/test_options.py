@@ -12,7 +12,7 @@ from rules.engine.apply import apply
 from rules.games import GAMES, MOVES
 from rules.options import GAME_OPTIONS, OPTIONS
 from rules.tactics.usual import TACTICS
-from rules.terms import MOVE_NAMES
+from rules.terms import MoveName
 from tests.support.bout import caller, shadowrun, twilight
 
 ATTACK_OPTIONS = {field.name.rstrip("_"): field.type for field in structs.fields(c.Attack)}
@@ -27,7 +27,7 @@ def test_every_option_of_every_command_is_declared():
 
 
 def test_every_move_has_a_row_and_one_way_to_be_said():
-    assert set(MOVE_NAMES) == set(MOVES)
+    assert set(get_args(MoveName)) == set(MOVES)
     for game in GAMES.values():
         assert all(
             (move.title, move.does) == (MOVES[name].title, MOVES[name].does) for name, move in game.moves.items()

@@ -8,9 +8,9 @@ from cogs.views.fight.waiting_card import waiting_card
 from cogs.views.reports.history import blocks_that_fit
 from cogs.views.text import clip, safe
 from cogs.views.words.narration import describe
-from rules import events
 from rules.games import GAMES, fight_of
 from rules.queries.highlights import Highlights
+from rules.record.codec import PLAY_EVENTS
 from rules.record.transcript import transcribe
 from tests.support.random_play import accepted_steps
 from tests.support.table import BRAWL, DUEL, SHADOWRUN, TWILIGHT, labels
@@ -214,8 +214,7 @@ async def test_fifty_hurt_fighters_with_the_worst_names_fit_every_view(table, se
 
 
 def test_every_event_can_be_told():
-    kinds = {*events.SHARED_EVENTS, *(each for game in GAMES.values() for each in game.types.events)}
-    assert [kind for kind in kinds if describe.dispatch(kind) is describe.dispatch(object)] == []
+    assert [kind for kind in PLAY_EVENTS if describe.dispatch(kind) is describe.dispatch(object)] == []
 
 
 @pytest.mark.property
