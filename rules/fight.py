@@ -198,9 +198,9 @@ class Fight(Generic[F, X]):
         if (distance := abs(attacker.at - target.at)) > reach:
             raise Refusal(f"{target.name} is {distance} m away, and that attack reaches {reach} m. Use /move toward:.")
 
-    def give_verdict(self, exchange: X, *, landed: bool, backfired: bool = False, countered: bool = False) -> None:
-        """An attack backfires if it hurts or floors the attacker, and is countered if the target brought that about."""
-        self.emit(Verdict(landed, backfired or countered, fighter=exchange.attacker, other=exchange.target))
+    def give_verdict(self, exchange: X, *, landed: bool, backfired: bool = False) -> None:
+        """An attack backfires if it hurts or floors the attacker."""
+        self.emit(Verdict(landed, backfired, fighter=exchange.attacker, other=exchange.target))
 
     # Sides
 

@@ -5,6 +5,7 @@ from typing import Generic
 from msgspec import Struct
 
 from rules.characters import Sheet
+from rules.frozen import replace
 from rules.model import F, Modifier
 from rules.orders import Orders
 from rules.terms import Place
@@ -21,8 +22,21 @@ class Likeness(Struct, Generic[F], frozen=True, cache_hash=True, gc=False):
     orders: Orders
     has_action: bool  # in a game where that matters to a defense
 
-    def fighter(self, id: int, side: str, at: int) -> F:
+    def bare_fighter(self, id: int) -> F:
+        """With the sheet, and what else is this game's own."""
         raise NotImplementedError
+
+    def fighter(self, id: int, side: str, at: int) -> F:
+        return replace(
+            self.bare_fighter(id),
+            side=side,
+            at=at,
+            damage=dict(self.damage),
+            prone=self.prone,
+            surprised=self.surprised,
+            modifiers=(Modifier(amount=self.modifier),) if self.modifier else (),
+            orders=self.orders,
+        )
 
     def after(self, pool: int, *, full: bool = False) -> "Likeness[F]":
         """Once they have put these dice into an attack or a defense."""
@@ -30,7 +44,3 @@ class Likeness(Struct, Generic[F], frozen=True, cache_hash=True, gc=False):
 
     def rested(self) -> "Likeness[F]":
         return self
-
-    @property
-    def modifiers(self) -> tuple[Modifier, ...]:
-        return (Modifier(amount=self.modifier),) if self.modifier else ()

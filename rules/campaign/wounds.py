@@ -126,10 +126,8 @@ def after_encounter(character: Character, fighter: Fighter | Departure) -> Chara
     older, dealt = _reckoned(character, fighter)
     if dealt == Wounds():
         return older
-    damage, number = (
-        GAMES[character.game].wounds.spill_over(_plus(older.damage, dealt.damage)),
-        older.ages.encounters + 1,
-    )
+    damage = GAMES[character.game].wounds.spill_over(_plus(older.damage, dealt.damage))
+    number = older.ages.encounters + 1
     added = {**older.ages.added, number: _minus(damage, older.damage)}
     ages = WoundAges(number, added, number if dealt.dead else older.ages.died_in)
     return replace(_with_damage(older, damage), dead=older.dead or dealt.dead, ages=ages)

@@ -94,9 +94,8 @@ def set_condition(fight: GameFight, command: c.SetCondition) -> None:
     elif condition == "surprised":
         fight.announce(fight.update(fighter, surprised=True), condition)
     else:
-        {"prone": fight.floor, "unconscious": fight.knock_out, "dead": fight.kill, "out": fight.put_out}[condition](
-            fighter
-        )
+        impose = {"prone": fight.floor, "unconscious": fight.knock_out, "dead": fight.kill, "out": fight.put_out}
+        impose[condition](fighter)
 
 
 def _lift(fight: GameFight, fighter: Fighter, condition: SettableCondition) -> None:

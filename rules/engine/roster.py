@@ -155,10 +155,9 @@ def _side_given(fight: GameFight, command: c.Join) -> str:
 
 def _require_room(fight: GameFight, count: int) -> None:
     if len(fight.fighters) + count > MOST_FIGHTERS:
+        more = f"That is {count:,} more. " if count > 1 else ""
         raise Refusal(
-            f"That is {count:,} more. "
-            * (count > 1)
-            + f"An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
+            f"{more}An encounter holds at most {MOST_FIGHTERS} fighters, and this one has {len(fight.fighters)}. "
             "A GM can make room with /npc remove."
         )
 

@@ -42,11 +42,9 @@ def pick_sheet(game: Game, typed: str, saved: Sequence[S], unfit: Sequence[Squad
     offered = sheets_on_offer(game, saved)
     if not names.matches(typed, offered, _name):
         for other in names.matches(typed, saved, _name):
-            way = (
-                "Save one here with /npc save"
-                if isinstance(other, Squad)
-                else f"Make one with /character create {game.id}"
-            )
+            way = f"Make one with /character create {game.id}"
+            if isinstance(other, Squad):
+                way = "Save one here with /npc save"
             raise Refusal(f"{other.name} is for another game. {way}.")
         for squad in names.matches(typed, unfit, _name):
             raise Refusal(f"{squad.name} is a squad of NPCs, which a GM brings in with /npc add.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rules.errors import Refusal
-from rules.notation.tree import Arithmetic, Brackets, Node, Pool, constant, pools, walk
+from rules.notation.tree import OPERATORS, Arithmetic, Brackets, Node, Pool, constant, pools, walk
 
 LOWEST_TARGET = 2
 Term = tuple[str, Node]  # with the sign before it
@@ -47,12 +47,9 @@ def with_targets_settled(node: Node) -> Node:
 def _settled(node: Node) -> Node:
     terms: list[Term] = []
     for sign, term in _terms(node):
-        last = terms[-1][1] if terms else None
+        last_sign, last = terms[-1] if terms else ("+", None)
         if isinstance(last, Pool) and last.is_test and (modifier := constant(term)) is not None:
-            terms[-1] = (
-                terms[-1][0],
-                replace(last, at_least=(last.at_least or 0) + (modifier if sign == "+" else -modifier)),
-            )
+            terms[-1] = last_sign, replace(last, at_least=OPERATORS[sign](last.at_least or 0, modifier))
         else:
             terms.append((sign, _inside(term)))
     target: Pool | None = None

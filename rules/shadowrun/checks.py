@@ -35,9 +35,7 @@ def free_check(fight: ShadowrunFight, fighter: ShadowrunFighter | None, command:
     held = level - lowered(fight, fighter).get(trait, level)
     if held and held == level:
         raise Refusal(f"{fighter.name} is immobilized, and has no {trait} left to roll.")
-    if command.pool and not level:
-        raise Refusal(f"{fighter.name} is unskilled at that, and can add no pool dice: the most is 0.")
-    pool = maneuvers.require_pool(fighter, command.pool or 0, fighter.pool)
+    pool = maneuvers.pool_for(fighter, level, command.pool or 0, uncapped=True).dice
     maneuvers.spend_pool(fight, fighter, pool)
     dice = named((trait, level) if level else _default(fighter, trait), ("held", -held), ("pool", pool))
     unskilled = ("unskilled", 0 if level else maneuvers.UNSKILLED_TN)

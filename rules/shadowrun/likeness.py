@@ -14,20 +14,9 @@ class ShadowrunLikeness(Likeness[ShadowrunFighter], frozen=True):
     pool_spent: int
     off_balance: bool
 
-    def fighter(self, id: int, side: str, at: int) -> ShadowrunFighter:
+    def bare_fighter(self, id: int) -> ShadowrunFighter:
         return ShadowrunFighter(
-            id=id,
-            name="",
-            sheet=self.sheet,
-            side=side,
-            at=at,
-            damage=dict(self.damage),
-            prone=self.prone,
-            surprised=self.surprised,
-            modifiers=self.modifiers,
-            orders=self.orders,
-            pool_spent=self.pool_spent,
-            off_balance=self.off_balance,
+            id=id, name="", sheet=self.sheet, pool_spent=self.pool_spent, off_balance=self.off_balance
         )
 
     def after(self, pool: int, *, full: bool = False) -> "ShadowrunLikeness":

@@ -94,13 +94,12 @@ def _harm(
     attack: ShadowrunExchange | None = None,
 ) -> _Harm:
     floored = maneuver.floors and not loser.prone
-    full, aimed, pulled = (attack.full, attack.aimed is not None, attack.pulled) if attack else (False,) * 3
-    code = wounds.code_of(winner, maneuver, full=full, pulled=pulled)
-    if code is None:
+    if (code := wounds.code_of(winner, maneuver, attack)) is None:
         room = loser.sheet.quickness - fight.amount_held(loser)
         return partial(_unhurt, room, floored, maneuver.holds, maneuver.holds and fight.still_fights(loser))
     test = wounds.resistance_test(loser, code, wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact))
     stay_up = None if floored else wounds.knockdown_test(fight, loser, winner, None)
+    aimed = attack is not None and attack.aimed is not None
     return partial(_hurt, _victim(fight, loser, test, stay_up, floored), code.level, code.stun, aimed)
 
 

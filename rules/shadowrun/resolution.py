@@ -15,6 +15,8 @@ from rules.shadowrun.model import (
     ShadowrunExchange,
     ShadowrunFight,
     ShadowrunFighter,
+    Staged,
+    StagingWorking,
     ToldSoFar,
 )
 from rules.shadowrun.moves import Maneuver, maneuver_of
@@ -77,14 +79,12 @@ def answer(
 
 
 def at_stake(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
-    told: list[Event] = []
     if resistance := exchange.resistance:
-        told.append(AtStake(wounds.track_of(resistance.code), wounds.boxes_left(resistance), fighter=exchange.asked))
-    elif contest := exchange.contest:
-        told.append(AtStake(_outcome(fight, exchange, contest), fighter=exchange.attacker))
+        stake = AtStake(wounds.track_of(resistance.code), wounds.boxes_left(resistance), fighter=exchange.asked)
     else:
-        told.append(AtStake("fails", fighter=exchange.attacker))
-    return [*told, karma.offer(rolled)] if (rolled := _in_question(exchange)) else told
+        outcome = _outcome(fight, exchange, exchange.contest) if exchange.contest else "fails"
+        stake = AtStake(outcome, fighter=exchange.attacker)
+    return [stake, karma.offer(rolled)] if (rolled := _in_question(exchange)) else [stake]
 
 
 def _in_question(exchange: ShadowrunExchange) -> RolledTest | None:
@@ -125,7 +125,7 @@ def _conclude(
     if outcome == "fails" and net is not None and net >= 0:
         secret = attacker.secret or defender.secret
         fight.emit(InVain(attack.name, "net" if attack.needs_net and not net else "counter", secret=secret))
-    fight.give_verdict(exchange, landed=outcome == "lands", countered=outcome == "backfires")
+    fight.give_verdict(exchange, landed=outcome == "lands", backfired=outcome == "backfires")
     resistance = None
     if outcome == "lands":
         if exchange.aimed:
@@ -154,12 +154,13 @@ def _take_effect(
         hold = fight.hold_between(winner, loser, "hold")
         parts = tuple(each for each in PARTS if each in (*hold.parts, part or "arms"))
         fight.change_hold(hold, net, loser.sheet.quickness - fight.amount_held(loser) + hold.amount, parts=parts)
-    full, aimed, pulled = (attack.full, attack.aimed is not None, attack.pulled) if attack else (False,) * 3
-    if (code := wounds.code_of(winner, maneuver, full=full, pulled=pulled)) is None:
+    if (code := wounds.code_of(winner, maneuver, attack)) is None:
         return None
-    staged = wounds.stage(fight, winner, loser, code, net, full=full, aimed=aimed)
+    full, aimed = (attack.full, attack.aimed is not None) if attack else (False, False)
+    staging = StagingWorking(code, stages.staged_up(code.level, net, aimed), net, full, aimed)
+    fight.emit(Staged(staging, fighter=winner.id, other=loser.id, secret=loser.secret))
     armor = wounds.against_blows(loser.sheet.armor, half=maneuver.half_impact)
-    resistance = wounds.roll_resistance(fight, loser, staged, armor, dealer=winner)
+    resistance = wounds.roll_resistance(fight, loser, staging.code, armor, dealer=winner)
     return replace(resistance, shocks=True) if maneuver.shocks else resistance
 
 

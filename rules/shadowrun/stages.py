@@ -65,9 +65,10 @@ def spilled(stun: int, physical: int) -> tuple[int, int]:
     return min(stun, FULL_TRACK), physical + max(0, stun - FULL_TRACK)
 
 
-def wound_modifier(stun: int, physical: int) -> int:
+@lru_cache(maxsize=512)
+def wound_modifier(stun: int, physical: int, unfelt: int = 0) -> int:
     """S20."""
-    return min(3, bisect_right(BOXES, stun)) + min(3, bisect_right(BOXES, physical))
+    return min(3, bisect_right(BOXES, stun - unfelt)) + min(3, bisect_right(BOXES, physical - unfelt))
 
 
 @lru_cache(maxsize=512)

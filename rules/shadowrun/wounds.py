@@ -19,11 +19,10 @@ from rules.shadowrun.model import (
     Called,
     Resistance,
     Resisted,
+    ShadowrunExchange,
     ShadowrunFight,
     ShadowrunFighter,
     Shocked,
-    Staged,
-    StagingWorking,
     Test,
     named,
 )
@@ -47,12 +46,7 @@ def _severity(boxes: int) -> int:
 
 
 def wound_modifier(fighter: ShadowrunFighter) -> int:
-    return _modifier(*tracks(fighter), fighter.sheet.pain_resistance or 0) if fighter.damage else 0
-
-
-@lru_cache(maxsize=256)
-def _modifier(stun: int, physical: int, hidden: int) -> int:
-    return stages.wound_modifier(stun - hidden, physical - hidden)
+    return stages.wound_modifier(*tracks(fighter), fighter.sheet.pain_resistance or 0) if fighter.damage else 0
 
 
 def worse_track(fighter: ShadowrunFighter) -> int:
@@ -112,32 +106,15 @@ def against_blows(armor: tuple[Armor, ...], *, half: bool = False) -> tuple[str,
     return ("half Impact", -(impact(armor) // 2)) if half else ("Impact", -impact(armor))
 
 
-def code_of(dealer: ShadowrunFighter, maneuver: Maneuver, *, full: bool, pulled: bool) -> Code | None:
-    """With its Power worked out, if the maneuver does damage (S10, S11, S34)."""
+def code_of(dealer: ShadowrunFighter, maneuver: Maneuver, attack: ShadowrunExchange | None) -> Code | None:
+    """With its Power worked out, if the maneuver does damage (S10, S11, S34). A counter has no `attack`."""
+    full, pulled = (attack.full, attack.pulled) if attack else (False, False)
     own = dealer.sheet.unarmed_damage if maneuver.name in ("strike", "kick") and not pulled else None
     code = own or maneuver.damage
     if code is None:
         return None
     power = code.power + dealer.sheet.strength * code.adds_strength + _FULL_ATTACK_POWER * full
     return Code(power, code.level, code.stun)
-
-
-def stage(
-    fight: ShadowrunFight,
-    dealer: ShadowrunFighter,
-    victim: ShadowrunFighter,
-    code: Code,
-    net: int,
-    *,
-    full: bool,
-    aimed: bool,
-) -> Code:
-    """The code that the victim has to resist."""
-    level = stages.staged_up(code.level, net, aimed)
-    fight.emit(
-        Staged(StagingWorking(code, level, net, full, aimed), fighter=dealer.id, other=victim.id, secret=victim.secret)
-    )
-    return Code(code.power, level, code.stun)
 
 
 def resistance_test(victim: ShadowrunFighter, code: Code, armor: tuple[str, int], pool: int = 0) -> Test:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rules import commands as c
 from rules.frozen import replace
 from rules.game import GameFight
-from rules.games import GAMES, fight_of
+from rules.games import fight_of
 from rules.likeness import Likeness
 from rules.model import OPPONENTS, PLAYERS, WHOLE, Action, Exchange, Fighter, Hold, State
 from rules.orders import Orders
@@ -161,7 +161,7 @@ class Onlooker:
         if not fighter.secret:
             return fighter
         sheets = self._fight.game.sheets
-        return GAMES[self._fight.game.id].types.fighter(
+        return self._fight.game.types.fighter(
             id=fighter.id,
             name=fighter.name,
             sheet=sheets.build({**sheets.stock[sheets.newcomer], **self._lent}),

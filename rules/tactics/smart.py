@@ -191,7 +191,7 @@ def choose_defense(fight: GameFight, exchange: Exchange) -> tuple[Defense, Reaso
     scene = replace(scene, distance=1, target=scene.target.rested())
     if attacker.secret and fighter.owner is not None:
         # Only what was declared in the open is known of the attack.
-        known: Exchange | c.Attack | None = c.Attack(exchange.move, TARGET, exchange.aimed)
+        known: Exchange | c.Attack = c.Attack(exchange.move, TARGET, exchange.aimed)
     else:
         known = as_in_a_scene(fight.game.smart.bare(exchange))
     pool = fight.game.smart.pool(fighter)
@@ -218,7 +218,7 @@ def _actions_to_come(fight: GameFight, fighter: Fighter, now: Action) -> float:
 
 @lru_cache(maxsize=REMEMBERED)
 def _ranked_defenses(
-    scene: Scene, attack: Exchange | c.Attack | None, pool: int, left: int, later: float
+    scene: Scene, attack: Exchange | c.Attack, pool: int, left: int, later: float
 ) -> list[tuple[c.Defend, int]]:
     kept = weighing.kept_for_defense(replace(scene, defended=0), later, pool)
     options, ranked = weighing.guards(scene, attack), []

@@ -5,7 +5,6 @@ of its arguments alone, so what is remembered can change only how soon the answe
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 
 from msgspec import Struct, structs
@@ -18,7 +17,7 @@ from rules.frozen import replace
 from rules.game import GameFight, Move
 from rules.games import GAMES
 from rules.model import WHOLE, Exchange
-from rules.plans import TAKE_IT, AttackPlan, Defense, Odds, Plan, Pool, Toll
+from rules.plans import TAKE_IT, AttackPlan, Defense, Odds, Pool, Toll
 from rules.tactics.scenes import ATTACKER, TARGET, Scene
 from rules.terms import PARTS
 
@@ -169,12 +168,8 @@ def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guar
     """The target's best defense of each kind and cost. The attack is by default the one that they should expect."""
     scales = _Scales(scene)
     fight = scales.fight
-    if isinstance(attack, Exchange):
-        plan: Plan | None = AttackPlan(None, exchange=attack)
-    else:
-        tried = filter(None, (attack, expected_attack(scene)))
-        plan = next(filter(None, (if_legal(fight, fight[ATTACKER], each) for each in tried)), None)
-    if not isinstance(plan, AttackPlan):
+    plan = AttackPlan(None, exchange=attack) if isinstance(attack, Exchange) else _expected_attack(fight, attack)
+    if plan is None:
         return []
 
     def weighed(answers: list[Defense]) -> list[tuple[float, float, float]]:
@@ -196,21 +191,19 @@ def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guar
     return found
 
 
-def expected_attack(scene: Scene) -> c.Attack | None:
-    """The one that plain play would make at close quarters."""
-    fight = scene.fight()
+def _expected_attack(fight: GameFight, declared: c.Attack | None = None) -> AttackPlan[Exchange] | None:
+    """The one that was declared if it is legal here, or else the one that plain play would make at close quarters."""
     attacker = fight[ATTACKER]
-    for move in ("attack", *fight.game.plain.attacks(attacker)):
-        with suppress(Refusal):
-            exchanges.plan_attack(fight, attacker, attack := c.Attack(move, TARGET))
-            return attack
+    plain = [c.Attack(move, TARGET) for move in ("attack", *fight.game.plain.attacks(attacker))]
+    for attack in filter(None, (declared, *plain)):
+        if isinstance(plan := if_legal(fight, attacker, attack), AttackPlan):
+            return plan
     return None
 
 
 @lru_cache(maxsize=REMEMBERED)
 def blows_an_action(scene: Scene) -> int:
-    fight, attack = scene.fight(), expected_attack(scene)
-    plan = attack and if_legal(fight, fight[ATTACKER], attack)
+    plan = _expected_attack(scene.fight())
     return WHOLE // plan.cost if plan else 0
 
 

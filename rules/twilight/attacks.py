@@ -60,11 +60,8 @@ def declare(fight: TwilightFight, exchange: TwilightExchange, needed: Figures | 
 
 def opening(fight: TwilightFight, exchange: TwilightExchange) -> list[Event]:
     check = exchange.check
-    modifiers = (
-        fight.modifiers_counted(fight[exchange.attacker])
-        if check and check.working and check.working.task.lasting
-        else []
-    )
+    has_lasting = check and check.working and check.working.task.lasting
+    modifiers = fight.modifiers_counted(fight[exchange.attacker]) if has_lasting else []
     return [_declared(exchange), *modifiers, check or _unchecked(exchange)]
 
 

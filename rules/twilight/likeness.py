@@ -20,20 +20,13 @@ class TwilightLikeness(Likeness[TwilightFighter], frozen=True):
     damage_this_turn: int
     in_contact: bool  # unless a long weapon would keep one of the two off
 
-    def fighter(self, id: int, side: str, at: int) -> TwilightFighter:
+    def bare_fighter(self, id: int) -> TwilightFighter:
         return TwilightFighter(
             id=id,
             name="",
             sheet=self.sheet,
             owner=None if self.graded else id,
             stock="graded" if self.graded else None,
-            side=side,
-            at=at,
-            damage=dict(self.damage),
-            prone=self.prone,
-            surprised=self.surprised,
-            modifiers=self.modifiers,
-            orders=self.orders,
             attacked_unarmed=self.attacked_unarmed,
             owes_action=self.owes_action,
             damage_this_turn=self.damage_this_turn,

@@ -52,8 +52,7 @@ def _action_lost(fight: TwilightFight, exchange: TwilightExchange, task: Task | 
 
 
 def _passing(weight: int, task: Task) -> int:
-    weights = _check_weights(task.target)
-    return weight // 20 * (weights[True, False] + weights[True, True])
+    return weight // 20 * task.needs
 
 
 def _effects(

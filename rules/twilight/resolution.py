@@ -38,7 +38,7 @@ def resolve(fight: TwilightFight, exchange: TwilightExchange, defense: Defense) 
 
 def _throw(fight: TwilightFight, exchange: TwilightExchange) -> None:
     attacker = fight[exchange.attacker]
-    fight.give_verdict(exchange, landed=False, countered=True)
+    fight.give_verdict(exchange, landed=False, backfired=True)
     lands_well = make_check(fight, attacker, "landing", defenses.landing_task(attacker)).success
     for blow in moves.thrown(attacker, lands_well=lands_well).blows:
         _land(fight, exchange, blow)
