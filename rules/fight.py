@@ -44,7 +44,7 @@ class Implied(Struct, frozen=True):
 class ConditionRules(Generic[F, X]):
     implied: Callable[[F], Implied]
     own: Callable[["Fight[F, X]", F], ConditionSet]  # this game's; `immobilized` stops a fighter acting
-    lowered: Callable[["Fight[F, X]", F], Mapping[str, int]] | None = None  # the figures that holds lower, as they are
+    lowered: Callable[["Fight[F, X]", F], Mapping[str, int]] = lambda *_: {}  # figures, as holds have lowered them
 
 
 class GameBasics(Protocol[F, X]):

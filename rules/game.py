@@ -103,9 +103,9 @@ class ExchangeRules(Generic[F, X]):
     resolve: Callable[[Fight[F, X], X, Defense], X | None]
     questions: Mapping[Stage, Question[F, X]] = field(default_factory=dict)
     opening: Callable[[Fight[F, X], X], list[Event]]  # what its card shows while it waits
-    preview: Callable[[Fight[F, X], X], list[Event]] | None = None  # and what it shows only until then
+    preview: Callable[[Fight[F, X], X], list[Event]] = lambda *_: []  # and what it shows only until then
     odds: Callable[[Fight[F, X], AttackPlan[X], Iterable[Defense]], list[Odds]]
-    remarks: Callable[[Fight[F, X], X], list[str]] | None = None  # what the odds count in without being told
+    remarks: Callable[[Fight[F, X], X], list[str]] = lambda *_: []  # what the odds count in without being told
     aim_is_free: Callable[[MoveName, F], bool] | None = None  # against this target
 
 
@@ -147,7 +147,7 @@ class PlainPlay(Generic[F, X]):
 
     must_escape: Callable[[Fight[F, X], F], bool]
     attacks: Callable[[F], tuple[MoveName, ...]]  # unarmed, in the order to try them
-    attack: Callable[[Fight[F, X], F, F, MoveName], Attack] | None = None  # with its options, if it has any
+    attack: Callable[[F, F, MoveName], Attack] = lambda _, target, move: Attack(move, target.id)  # with its options
     flee_levels: Mapping[FleeOrder, int]
     wound_level: Callable[[F], int]  # on the scale of those
     shuns: tuple[DefenseName, ...] = ()

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from rules.characters import Field, Item
 from rules.errors import Refusal, listing, quote
-from rules.names import HINT_SEPARATOR, clean_name, fold, squash, tidy
+from rules.names import clean_name, fold, squash, tidy, without_hint
 from rules.terms import SheetKey
 
 T = TypeVar("T", bound=Item)
@@ -45,7 +45,7 @@ class Catalog(Generic[T]):
             name = clean_name(own[1], f"The name of your own {self.kind}")
             if ";" not in name and (item := self.own(name, fold(own[2]))) is not None:
                 return item
-        elif (item := self.find(text.partition(HINT_SEPARATOR)[0])) is not None:
+        elif (item := self.find(without_hint(text))) is not None:
             return item
         if "(" in text or ")" in text:
             raise Refusal(f"I cannot read the {self.kind} {quote(text)}. Write it like this: {self.example}")

@@ -40,6 +40,10 @@ def _could_be_a_name(text: str, longest: int = NAME_LENGTH) -> bool:
     return len(" ".join(text.split())) <= longest * _ROOM_TO_TIDY
 
 
+def without_hint(typed: str) -> str:
+    return typed.partition(HINT_SEPARATOR)[0]
+
+
 def tidy(text: str) -> str:
     """One line with single spaces, and nothing invisible."""
     if text.isascii() and text.isprintable():
@@ -79,7 +83,7 @@ def clean_name(text: str, what: str = "A name", longest: int = NAME_LENGTH) -> s
 def matches(typed: str, items: Iterable[T], name_of: Callable[[T], str]) -> list[T]:
     """The items of that whole name or, failing that, those that begin so."""
     named = [(name_of(item), item) for item in items]
-    for text in filter(_could_be_a_name, dict.fromkeys((typed, typed.partition(HINT_SEPARATOR)[0]))):
+    for text in filter(_could_be_a_name, dict.fromkeys((typed, without_hint(typed)))):
         exact, folded = tidy(text).casefold(), fold(text)
         found = (
             [item for name, item in named if name.casefold() == exact]
@@ -115,7 +119,7 @@ def listed(text: str, is_whole: Callable[[str], bool]) -> list[str]:
 
 def keyword(typed: str, words: Iterable[Word]) -> Word | None:
     """The word of a fixed set that was typed, whatever its case and spacing."""
-    if not _could_be_a_name(typed := typed.partition(HINT_SEPARATOR)[0]):
+    if not _could_be_a_name(typed := without_hint(typed)):
         return None
     wanted = squash(typed)
     return next((word for word in words if squash(word) == wanted), None)

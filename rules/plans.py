@@ -23,16 +23,12 @@ class Figures(Protocol):
     def in_brief(self) -> str: ...
 
 
-def _nothing() -> None:
-    pass
-
-
 class Plan(Struct, frozen=True):
     """`play` changes the fight that the plan was made for, and must come before any other change to it."""
 
     action: Action | None  # None for what takes none
     cost: int = 0
-    play: Callable[[], None] = _nothing
+    play: Callable[[], None] = lambda: None
     pool: Pool = Pool()
     test: Figures | None = None
 

@@ -29,7 +29,7 @@ def weapon_for(
 
 def _named(typed: str, own: Sequence[T], catalog: Catalog[T]) -> list[T]:
     """A whole name comes before the beginning of one, and their own before a stock one."""
-    theirs, name = names.matches(typed, own, _name), typed.partition(names.HINT_SEPARATOR)[0]
+    theirs, name = names.matches(typed, own, _name), names.without_hint(typed)
     if theirs and (names.fold(theirs[0].name) == names.fold(name) or not catalog.find(name)):
         return [theirs[0] if len(set(map(_name, theirs))) == 1 else names.pick(typed, own, _name, catalog.kind)]
     return [weapon] if (weapon := catalog.read(typed)) else []

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Generic, Literal, TypeVar, cast
 
 from rules.errors import Refusal, listing, quote
-from rules.names import HINT_SEPARATOR, fold, keyword
+from rules.names import fold, keyword, without_hint
 
 _UNITS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
 _SPAN = re.compile(r"([0-9]{1,9}) ?(d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?) ?")
@@ -34,7 +34,7 @@ class Setting(Generic[V]):
         return cast(V, settings.get(self.name) or self.default)
 
     def read(self, typed: str) -> str:
-        text = fold(typed.partition(HINT_SEPARATOR)[0])
+        text = fold(without_hint(typed))
         if value := keyword(_SYNONYMS.get(text, text), self.values):
             return value
         if not self.timed:

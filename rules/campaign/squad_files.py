@@ -179,7 +179,7 @@ def _with(game: Game, member: Template, key: str, typed: str) -> Template:
         case "name":
             return replace(member, name=names.clean_name(typed))
         case "side":
-            return replace(member, side=names.clean_name(typed.partition(names.HINT_SEPARATOR)[0], "A side's name"))
+            return replace(member, side=names.clean_name(names.without_hint(typed), "A side's name"))
         case "position":
             return replace(member, at=within("Position", _number("Position", typed, " ?m"), -FARTHEST, FARTHEST))
         case "secret":

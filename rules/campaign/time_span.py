@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from rules.errors import Refusal, quote
-from rules.names import HINT_SEPARATOR, fold
+from rules.names import fold, without_hint
 
 HOUR, DAY = 60, 24 * 60
 YEAR = 365 * DAY
@@ -27,7 +27,7 @@ _PART = re.compile(
 
 
 def read_minutes(typed: str) -> int:
-    text = fold(typed.partition(HINT_SEPARATOR)[0])
+    text = fold(without_hint(typed))
     if not text or _PART.sub("", text):
         raise Refusal(f"A rest takes a time with its unit, such as 90m, 8h, 3d, 2w or 1d 12h; not {quote(typed)}.")
     minutes = sum(

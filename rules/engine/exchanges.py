@@ -141,8 +141,7 @@ def _opening(fight: GameFight, exchange: Exchange) -> list[Event]:
 
 def waiting_events(fight: GameFight, exchange: Exchange) -> list[Event]:
     """What the card of an exchange shows while it waits."""
-    preview = fight.game.exchanges.preview
-    return [fight.stamp(event) for event in _opening(fight, exchange) + (preview(fight, exchange) if preview else [])]
+    return list(map(fight.stamp, _opening(fight, exchange) + fight.game.exchanges.preview(fight, exchange)))
 
 
 def owed(fight: GameFight, exchange: Exchange) -> str:

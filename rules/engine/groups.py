@@ -25,7 +25,7 @@ def group_of(fight: GameFight, command: c.Command) -> list[Fighter] | None:
 def named(fight: GameFight, typed: str) -> list[Fighter] | None:
     """None if that is no group, but one fighter's name."""
     whole_names = {names.fold(fighter.name) for fighter in fight.fighters.values()}
-    text = typed.partition(names.HINT_SEPARATOR)[0].strip()
+    text = names.without_hint(typed).strip()
     if not ("," in text or text.endswith(EVERYBODY)) or whole_names & {names.fold(typed), names.fold(text)}:
         return None
     try:

@@ -46,7 +46,7 @@ def commands_for(state: State, join: c.Join, attack: c.Attack) -> list[c.Command
 
 def _opponent(game: Game, typed: str, characters: tuple[Character, ...]) -> c.AddNpc:
     """Only a whole name counts, so that Sam does not become the samurai."""
-    typed = typed.partition(names.HINT_SEPARATOR)[0]
+    typed = names.without_hint(typed)
     for sheet in sheets_on_offer(game, characters):
         if names.fold(sheet.name) == names.fold(typed):
             return c.AddNpc(sheet=sheet.name, characters=characters, auto=True)

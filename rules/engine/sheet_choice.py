@@ -83,7 +83,7 @@ def sheets_wanted(game: Game, command: c.AddNpc) -> list[tuple[Saved, int]]:
     parts = [command.sheet]
     if not names.matches(command.sheet, known, _name):
         whole = {names.fold(each.name) for each in known if "," in each.name}
-        runs = command.sheet.partition(names.HINT_SEPARATOR)[0].split(";")
+        runs = names.without_hint(command.sheet).split(";")
         parts = [part for run in runs for part in names.listed(run, partial(_is_whole, whole))] or parts
     within("The number of sheets in a list", len(parts), 1, MOST_FIGHTERS)
     wanted = []

@@ -11,7 +11,7 @@ def known_sides(fight: GameFight) -> list[str]:
 
 def side_named(fight: GameFight, typed: str) -> str:
     """A side that is already known, in its own spelling, or else a new one."""
-    name = names.clean_name(typed.partition(names.HINT_SEPARATOR)[0], "A side's name")
+    name = names.clean_name(names.without_hint(typed), "A side's name")
     return next((side for side in known_sides(fight) if names.fold(side) == names.fold(name)), name)
 
 

@@ -49,7 +49,7 @@ def odds_of(state: State, command: c.Attack | c.Escape, secrecy: Secrecy, *, onl
     answers = (
         [defenses.by_orders(fight, exchange, "auto")] if only_auto else [*defenses.legal(fight, exchange), TAKE_IT]
     )
-    remarks = tuple(rules.remarks(fight, exchange)) if rules.remarks else ()
+    remarks = tuple(rules.remarks(fight, exchange))
     option = command.option or ("attack" if "option" in fight.game.options[command.move] else None)
     move, rows = fight.game.moves[command.move], rules.odds(fight, plan, answers)
     name = "shot" if move.ranged else move.name

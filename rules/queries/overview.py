@@ -89,7 +89,7 @@ class Overview:
 
 def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
     health, weapon = fight.game.wounds.health(fighter), fighter.sheet.weapon
-    lowered = fight.game.conditions.lowered(fight, fighter) if fight.game.conditions.lowered else {}
+    lowered = fight.game.conditions.lowered(fight, fighter)
     orders = fighter.orders if fighter.flees_at == "never" else replace(fighter.orders, flee=fighter.flees_at)
     return FighterView(
         id=fighter.id,

@@ -10,7 +10,7 @@ from rules.errors import Refusal
 from rules.events import Event, Healed, Joined, Rested
 from rules.game import GameFight
 from rules.model import Fighter
-from rules.names import HINT_SEPARATOR, tidy
+from rules.names import tidy, without_hint
 from rules.options import option
 
 _RULINGS = frozenset(
@@ -62,7 +62,7 @@ def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
 
 def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -> Line:
     if members := groups.group_of(before, command):
-        typed = ((name, tidy(str(value).partition(HINT_SEPARATOR)[0])) for name, value in command.options())
+        typed = ((name, tidy(without_hint(str(value)))) for name, value in command.options())
         return Line(command.verb, tuple(typed), any(member.secret for member in members))
     subject = subject_of(before, command)
     options: dict[str, str | int] = {

@@ -1,6 +1,6 @@
 """The opposed test: each side's target number, and who wins (S15, S16)."""
 
-from rules.shadowrun import maneuvers, stages
+from rules.shadowrun import maneuvers
 from rules.shadowrun.maneuvers import UNSKILLED_TN
 from rules.shadowrun.model import BASE_TN, Compared, RolledTest, ShadowrunFight, ShadowrunFighter, Test, named
 from rules.shadowrun.moves import Maneuver
@@ -34,7 +34,9 @@ def test_against(
 
 
 def net_of(first: RolledTest, second: RolledTest | None) -> int | None:
-    return stages.net_of(first.fall.successes, second.fall.successes if second else 0)
+    """The first side's net, which is below 0 if they lost, and None if nobody won."""
+    own, other = first.fall.successes, second.fall.successes if second else 0
+    return own - other if own or other else None
 
 
 def announce_winner(

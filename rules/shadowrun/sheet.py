@@ -47,10 +47,10 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
     @property
     def full_pool(self) -> int:
-        return 0 if self.threat else self.usual_pool if self.pool is None else self.pool
-
-    @property
-    def usual_pool(self) -> int:
+        if self.threat:
+            return 0
+        if self.pool is not None:
+            return self.pool
         heaviest = max((piece.ballistic for piece in self.armor if piece.is_heavy), default=0)
         return max(0, (self.quickness + self.intelligence + self.willpower) // 2 - max(0, heaviest - self.quickness))
 

@@ -24,11 +24,6 @@ def success_weights(dice: int, tn: int) -> tuple[int, ...]:
     return tuple([comb(dice, n) * hits**n * (ways - hits) ** (dice - n) for n in range(dice + 1)])
 
 
-def net_of(own: int, other: int) -> int | None:
-    """The first side's net, which is below 0 if they lost, and None if nobody won (S16)."""
-    return own - other if own or other else None
-
-
 def outcome_of(net: int | None, *, needs_net: bool, needs_counter: bool, countered: bool) -> Outcome:
     if net is not None and net >= 0:
         return "fails" if needs_counter or (needs_net and not net) else "lands"

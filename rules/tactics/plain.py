@@ -33,7 +33,7 @@ def _preferences(fight: GameFight, fighter: Fighter) -> Iterator[c.Deed]:
         return
     if fighter.orders.action != "defend":
         for move in _attacks(fight, fighter, quarry):
-            yield rules.attack(fight, fighter, quarry, move) if rules.attack else c.Attack(move, quarry.id)
+            yield rules.attack(fighter, quarry, move)
         yield c.Move(toward=quarry.id)
     if fight.game.turns.waiting_keeps:
         yield c.Wait()

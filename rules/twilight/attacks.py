@@ -151,7 +151,7 @@ def _task(attacker: TwilightFighter, target: TwilightFighter, command: Attack, w
     return task(attacker, trait, level, command.modifier or 0, weapon.modifier if weapon else 0)
 
 
-def plainly(fight: TwilightFight, attacker: TwilightFighter, target: TwilightFighter, move: MoveName) -> Attack:
+def plainly(attacker: TwilightFighter, target: TwilightFighter, move: MoveName) -> Attack:
     """As plain play makes it: aimed where that is free, and with the shots that cost no recoil (C27)."""
     if not MOVES[move].ranged:
         return Attack(move, target.id, "head" if aim_is_free(move, target) else None)
