@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.support.table import SHADOWRUN, TWILIGHT, Table
 
 GUILD = 1456074443980800037
-CHANNELS = ("closed", "twilight", "shadowrun", "karma")
+CHANNELS = ("closed", "twilight", "shadowrun", "karma", "guns", "rested")
 SCRIPT = {
     "twilight": [
         *TWILIGHT,
@@ -47,6 +47,29 @@ SCRIPT = {
         "gm /orders as:Lucky karma:ask",
         "gm /gm turn target:Lucky",
         "van /kick target:Troll modifier:6",
+    ],
+    "guns": [
+        "gm /encounter open rules:shadowrun",
+        "gm /npc add sheet:samurai ranged:Betty (SMG, smartlink) weapon:stun baton at:5 flee:serious",
+        "gm /npc add sheet:troll side:Crew",
+        "gm /npc save target:* name:Hit team",
+        "gm /gm modifier target:* amount:-2 reason:bright turns:9",
+        "gm /encounter start",
+        "gm /orders as:Troll defense:smart",
+        "gm /gm turn target:Samurai",
+        "gm /shoot target:Troll say:Down!",
+        "gm /auto smart:True",
+    ],
+    "rested": [
+        "bob /character create twilight name:Sarge str:6 agl:5 con:5 initiative:3",
+        "gm /encounter open rules:twilight",
+        "bob /join sheet:Sarge",
+        "gm /npc add sheet:novice",
+        "gm /encounter start",
+        "gm /gm damage target:Sarge amount:6 location:left arm",
+        "gm /encounter close",
+        "gm [Close encounter]",
+        "gm /party rest time:12h",
     ],
 }
 

@@ -52,6 +52,19 @@ async def test_a_released_question_about_karma_can_be_answered(release, tmp_path
         assert "Lucky spends 1 Karma" in await table.do("restart", "van@karma [Karma]")
 
 
+@pytest.mark.parametrize("release", RELEASES[2:], ids=lambda path: path.name)
+async def test_a_released_squad_party_and_unfinished_rest_are_kept(release, tmp_path):
+    table = FixtureTable(Path(shutil.copy(release / "haymaker.db", tmp_path)), scripted_dice=False)
+    async with table.running():
+        take_seats(table)
+        await table.do("restart", "gm@new /encounter open rules:shadowrun", "gm@new /npc add sheet:Hit team")
+        samurai, troll = (await table.export(channel="new"))["fighters"]
+        assert "Betty" in samurai["sheet"]["ranged"] and troll["side"] == "Crew"
+        assert "left arm 6/" in await table.do("gm@rested /party show")
+        await table.do("gm@rested /party rest time:12h")  # which completes the scratch's day
+        assert "left arm" not in await table.do("gm@rested /party show")
+
+
 async def test_an_encounter_left_open_in_format_1_loses_no_wound_and_gets_a_digest(tmp_path):
     table = FixtureTable(Path(shutil.copy(RELEASES[0] / "haymaker.db", tmp_path)), scripted_dice=False)
     with closing(sqlite3.connect(table.database)) as db, db:
