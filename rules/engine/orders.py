@@ -33,13 +33,13 @@ def require_possible(game: Game, command: c.GiveOrders) -> None:
         defenses.require_known(game, command.defense, ("ask", "auto", "smart", "none"))
     within("The number of pool dice", command.pool or 0, 0, MOST_ORDERED_POOL)
     if command.action not in (None, *(known := ("ask", "auto", "smart", "defend", *game.moves))):
-        raise Refusal(f"In {game.title}, the order for action: can be {listing(known)}.")
+        raise Refusal(f"In {game.title}, the order “action” can be {listing(known)}.")
     require_known_flee(game, command.flee)
 
 
 def require_known_flee(game: Game, order: FleeOrder | None) -> None:
     if order not in (None, *(known := ("never", *game.plain.flee_levels))):
-        raise Refusal(f"In {game.title}, the order for flee: can be {listing(known)}.")
+        raise Refusal(f"In {game.title}, the order “flee” can be {listing(known)}.")
 
 
 def default_orders(owner: int | None) -> Orders:

@@ -121,7 +121,8 @@ async def test_npcs_from_the_form(table):
     await table.do("gm /encounter open rules:twilight")
     await table.refused("ann [Add NPCs]", "Only a GM")
     await table.do("gm [Add NPCs]", "gm <sheet:veteran name:Sentry count:2 weapon:bayonet marks:Surprised>")
-    assert await table.last_command() == "/npc add sheet:veteran name:Sentry count:2 weapon:bayonet surprised:True"
+    typed = "/npc add sheet:veteran name:Sentry count:2 weapon:bayonet surprised:True auto:False"
+    assert await table.last_command() == typed
     assert labels(table.public()[-1]) == ["Join", "Weapon…", "Add NPCs…", "Forecast", "Start"]
 
 

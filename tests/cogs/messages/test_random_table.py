@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from rules import commands as c
-from rules.engine import who
+from rules.engine import automatic
 from rules.games import GAMES
 from rules.record.transcript import transcribe
 from tests.support.random_play import SEEDS, is_accepted, random_command
@@ -39,7 +39,9 @@ async def tap_something(table, rng):
 
 def assert_ends_with_whose_move(last, encounter):
     fight = encounter.fight
-    movers = [fight[each.fighter] for each in who.ready(fight)] + [fight[each.waits_for] for each in fight.exchanges]
+    movers = [fight[each.fighter] for each in automatic.awaited(fight)] + [
+        fight[each.waits_for] for each in fight.exchanges
+    ]
     if fight.exchanges and not fight.free_turns:
         assert f"Waiting for {movers[0].name} to" in as_read(last.embeds[0].description) and labels(last)
     else:

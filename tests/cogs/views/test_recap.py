@@ -202,7 +202,10 @@ async def test_the_seed_is_posted_even_if_the_history_cannot_be_read(table, monk
     assert await recap(table) == ["Ann won in 1 turn.", "Down: Bob (out cold)."]
 
 
-BEST_BLOWS = {"1.0.0": "?", "1.1.0": "Best blow: Ganger 2's kick on Ganger 1, for 3 boxes of stun in turn 1."}
+BEST_BLOWS = {
+    "1.0.0": "Best blow: Ganger 2's attack on Ganger 1 with the knife, for 6 boxes of physical in turn 2.",
+    "1.1.0": "Best blow: Ganger 2's kick on Ganger 1, for 3 boxes of stun in turn 1.",
+}
 
 
 @pytest.mark.parametrize("release", BEST_BLOWS)
