@@ -49,8 +49,9 @@ def load() -> Config:
 
 def _dotenv(path: Path) -> dict[str, str]:
     try:
-        # Notepad may have saved it with a BOM, or as UTF-16.
-        text = decode(path.read_bytes()) if path.is_file() else ""
+        data = path.read_bytes() if path.is_file() else b""
+        # Notepad may save UTF-16. A plain file does not load the decoder, which would stay in the bot's memory.
+        text = data.decode() if data.isascii() and b"\0" not in data else decode(data)[0]
     except (OSError, Refusal) as error:
         raise Failure(f"Cannot read .env: {error}") from None
     # Backslashes are hidden from the parser, which would find a line break in "C:\new".

@@ -35,7 +35,8 @@ def show(script: str | None, *, browser: bool) -> None:
 
 def _read(script: str) -> str:
     try:
-        return plain_characters(decode(sys.stdin.buffer.read() if script == "-" else Path(script).read_bytes()))
+        text, _ = decode(sys.stdin.buffer.read() if script == "-" else Path(script).read_bytes())
+        return plain_characters(text)
     except OSError as error:
         raise Failure(f"Cannot read {script}: {error.strerror}.") from None
     except Refusal as refusal:

@@ -88,7 +88,7 @@ async def _import(call: Call, sheets: bytes | str, given: Unfinished, earlier: R
 
 def _for_a_form(sheets: bytes | str) -> str:
     with suppress(Refusal):
-        text = sheets if isinstance(sheets, str) else "" if sheets.startswith(b"%PDF") else decode(sheets)
+        text = sheets if isinstance(sheets, str) else "" if sheets.startswith(b"%PDF") else decode(sheets)[0]
         return text if fits_a_form(text) else ""
     return ""
 

@@ -69,7 +69,7 @@ def _written(game: Game, member: Template) -> str:
 def read_squads(file: bytes | str, name: str | None = None) -> list[Squad]:
     """None of them if the file is no squad's. `name` names a lone squad, over the name in it."""
     try:
-        text = file if isinstance(file, str) else decode(file)
+        text = file if isinstance(file, str) else decode(file)[0]
     except Refusal:  # it may be a workbook
         return []
     rows = text.replace("\r\r\n", "\n").splitlines()

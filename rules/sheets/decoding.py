@@ -3,7 +3,7 @@
 from rules.errors import Refusal
 
 
-def decode_file(data: bytes) -> tuple[str, bool]:
+def decode(data: bytes) -> tuple[str, bool]:
     """And whether it is Unicode. Any bytes are Latin-1, so no detector that may be installed is ever asked."""
     from bs4 import UnicodeDammit  # only now, to save memory
 
@@ -12,8 +12,3 @@ def decode_file(data: bytes) -> tuple[str, bool]:
     if "\0" in text:
         raise Refusal("That file is not text that I can read. Save it as UTF-8 text, CSV or JSON.")
     return text, (found.original_encoding or "utf").startswith("utf")
-
-
-def decode(data: bytes) -> str:
-    """A plain .env does not load the library, which would stay in the bot's memory."""
-    return data.decode() if data.isascii() and b"\0" not in data else decode_file(data)[0]

@@ -1,8 +1,8 @@
 """A sheet that comes back from its edit form."""
 
-from rules import frozen
 from rules.characters import Character, Field
 from rules.errors import Refusal, quote
+from rules.frozen import replace
 from rules.games import GAMES
 from rules.sheets.importer import import_text
 
@@ -24,17 +24,15 @@ def kept_in_step(before: Character, edited: Character) -> tuple[Character, list[
     values, remarks = dict(edited.values), []
     for field in GAMES[edited.game].sheets.fields if before.game == edited.game else ():
         stated = before.values.get(field.key)
-        if not field.has_formula or stated is None or values.get(field.key) != stated:
+        if not field.has_formula or stated is None or values.get(field.key) != stated or values.get("threat"):
             continue
         was, now = _by_formula(before, field), _by_formula(edited, field)
-        if was == now or values.get("threat"):
-            continue
-        if stated == was:
+        if stated == was != now:
             values[field.key] = now
             remarks.append(f"{field.label} follows its formula, from {was} to {now}.")
-        else:
+        elif was != now:
             remarks.append(f"{field.label} stays {stated}, as stated, though its formula went from {was} to {now}.")
-    return frozen.replace(edited, values=values), remarks
+    return replace(edited, values=values), remarks
 
 
 def _by_formula(character: Character, field: Field) -> int:

@@ -13,16 +13,18 @@ CODE = re.compile(
 )
 POWER = re.compile(r"killing hands|bone lac|damage comp|improved (?:abilit|(?:un)?armed)", re.IGNORECASE)
 ABSENT = (
-    r"not (?:worn|equipped|carried|owned|bought|yet)|unequipped|stor(?:ed|age)|stowed|stashed|sold|pawned|lost|broken"
-    r"|destroyed|stolen|confiscated|lent|traded|dropped|g[ai]ven? (?:away|to)|for sale|to (?:buy|sell)|on order|wants?"
-    r"|wanted|wish\w*|saving|no longer|used to|left (?:at|in|with|behind)|spare(?! (?:clip|mag|batt|ammo))|at home"
-    r"|in (?:the |his |her |my )?(?:van|car|truck|trunk|locker|closet|apartment|safehouse|doss|shop)"
+    r"not (?:worn|equipped|carried|owned|bought|yet|with|on)|unequipped|stor(?:ed|age)|stowed|(?<!never )sold|selling"
+    r"|lost|gone|missing|broken|destroyed|stolen(?! from)|confiscated|taken by|lent|loan(?:ed)? to|traded|dropped"
+    r"|returned|fenced|g[ai]ven? (?:it )?(?:away|to)|for sale|to (?:buy|sell|get)|on order|ordered|planned|wants?"
+    r"|wanted|wish\w*|saving|no longer|used to|left (?:at|in|on|with|behind)|(?:kept|back) at|pawn(?:ed)?|stash(?:ed)?"
+    r"|cached?|spare(?! (?:clip|mag|batt|ammo))|(?:in|at|on) (?:[\w']+ )?(?:van|car|truck|trunk|jeep|humvee|wagon|cart"
+    r"|bike|vehicle|locker|closet|apartment|flat|home|safehouse|doss|shop|base|camp|garage)"
 )
 # What says more about the thing before it, and is no thing itself.
 _DETAIL = re.compile(
     r"(?:reach|damage(?!.?comp)|dmg|dam|rating|ballistic|impact|conceal\w*|type|mode|ammo|weight|cost|price|avail\w*|av"
     r"|status|range|rng|rof|pen|recoil|rc|smart.?link|smartgun)\b|laser(?: sight|$)|gas.?vent|(?:in|ex)ternal smart"
-    r"|(?:SA|BF|SS)/|[(\[]|[BI][:= ]*[0-9]|\+?[0-9]{1,2} ?(?:reach\b|ballistic|impact|/ ?\+?[0-9]{1,2}\b)"
+    r"|(?:SA|BF|SS)/|[(\[]|(?:[BI]|level)[:= ]*\d|\+?\d\d? ?(?:reach\b|ballistic|impact|level|dice$|/ ?\+?\d\d?\b)"
     rf"|(?:worn|equipped|stun|SA|BF|FA|SS|{ABSENT})(?:$| (?:to|in|at|last|for|on|by|after|during)\b)",
     re.IGNORECASE,
 )
@@ -33,8 +35,7 @@ _LONGEST_STOCK_NAME = 4  # words
 _FIELDS = [field for game in GAMES.values() for field in game.sheets.fields]
 _GEAR = {key: name for field in _FIELDS if field.key in ("weapon", "armor") for key, name in field.spellings.items()}
 _GUNS = {key: name for field in _FIELDS if field.key == "ranged" for key, name in field.spellings.items()}
-# Most of a sheet is no gear, and one search for how the stock names begin shows that.
-_STEMS = re.compile("|".join(sorted({name[:3] for field in _FIELDS for name in field.spellings})), re.IGNORECASE)
+BRANCHES = {it.replace(" ", ""): it for each in _FIELDS if not each.paired for it in (*each.near, *each.spellings)}
 PIECES = ("helmet", "vest", "jacket")  # as the heading of a column, whose cells say Steel or Kevlar
 
 
@@ -65,8 +66,6 @@ def guns_in(text: str, spellings: Mapping[str, str] = _GUNS) -> list[str]:
 
 def stock_in(name: str, spellings: Mapping[str, str] = _GEAR) -> Stock | None:
     """The longest stock name among these words."""
-    if not _STEMS.search(name):
-        return None
     words = words_of(name.lower().replace("armour", "armor").replace("w/", " with "))[:12]
     for length in range(min(len(words), _LONGEST_STOCK_NAME), 0, -1):
         for start in range(len(words) - length, -1, -1):

@@ -8,7 +8,7 @@ from rules.errors import Refusal, listing, quote
 from rules.game import Game
 from rules.games import GAMES
 from rules.names import clean_name, fold
-from rules.sheets.decoding import decode_file
+from rules.sheets.decoding import decode
 from rules.sheets.facts import Fact, Record, require_few
 from rules.sheets.labels import ENOUGH, LABELS, has_digit
 from rules.sheets.layouts import builder, foundry, nested, spreadsheets, trees
@@ -16,7 +16,7 @@ from rules.sheets.layouts.markup import as_typed, without_html
 from rules.sheets.layouts.text import read_text
 from rules.sheets.meaning.interpret import game_of, read_record
 from rules.sheets.reading import LeftOut, Reading
-from rules.sheets.sections import FIGURES, THINGS, section_of, words_of
+from rules.sheets.sections import OWN_PARTS, section_of, words_of
 from rules.sheets.source import Source, Text, unplaced
 from rules.terms import SheetKey
 
@@ -55,7 +55,7 @@ def import_file(data: bytes, name: str | None = None) -> Imported:
     if data.startswith(b"PK\x03\x04"):
         lines = spreadsheets.workbook_lines(source := Source(), data)
         return _imported(source, read_text(source, _few(lines)), name)
-    text, is_unicode = decode_file(data)
+    text, is_unicode = decode(data)
     imported = import_text(text, name)
     for reading in imported.readings if not is_unicode and name is None else ():
         if not reading.name.isascii():
@@ -118,7 +118,7 @@ def _says_something(text: Text) -> bool:
     """A bare heading of the fighter's own does not, and nor do the blanks with which programs fill their files."""
     if text.cell.caption:
         return text not in ("0", "false", "none")
-    return has_digit(text) or "(" in text or section_of(text) not in FIGURES | THINGS
+    return has_digit(text) or "(" in text or section_of(text) not in OWN_PARTS
 
 
 def bears_on_a_fight(text: Text) -> str:

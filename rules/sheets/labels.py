@@ -18,7 +18,8 @@ ENOUGH = 3  # needed figures, which make a sheet
 # Labels that are no field of either game. Those of a name are in order of preference.
 _WHO = ("character", "char", "npc", "pc", "fighter", "runner", "soldier")
 NAME = Field("name", "Name", aliases=(*(f"{who} name" for who in (*_WHO, "full")), *_WHO))
-SURNAME, FIRST_NAME = Field("surname", "Last name"), Field("first name", "Given name")
+SURNAME = Field("surname", "Last name", aliases=("last", "family name"))
+FIRST_NAME = Field("first name", "Given name", aliases=("first", "forename"))
 ALIAS = Field("street name", "Handle", aliases=("real name", "alias", "aka", "callsign", "nickname"))
 GAME, METATYPE = Field("game", "Rules", aliases=("system",)), Field("metatype", "Race", aliases=("species", "meta"))
 DAMAGE, DEAD = Field("damage taken", "Damage taken"), Field("dead", "Dead")
@@ -33,7 +34,8 @@ _PREFIX = re.compile(r"[\w.:-]{1,40}[_.: -](?=[A-Za-z]+$)|[a-z0-9]{1,20}(?=[A-Z]
 # The columns or keys of a label that has several figures: before bonuses, unqualified, and in play.
 BASE = ("base", "natural", "unaugmented", "baserating", "basevalue", "nat", "start", "starting")
 PLAIN = ("level", "lvl", "rating", "rtg", "value", "score", "rank", "ranks", "skilllevel", "stat")
-FINAL = ("total", "final", "augmented", "aug", "modified", "adjusted", "effective", "cybered", "current", "actual")
+_BOOSTED = ("augmented", "aug", "modified", "adjusted", "effective", "cybered")
+FINAL = ("total", "final", *_BOOSTED, "current", "actual", "now")
 COLUMNS = {*BASE, *PLAIN, *FINAL, "dice", "asset"}
 
 

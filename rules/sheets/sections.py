@@ -28,13 +28,14 @@ class Section(IntEnum):
 
 FIGURES = frozenset({Section.OWN, Section.BASE, Section.AUGMENTED, Section.POOLS, Section.ASSETS})
 THINGS = frozenset({Section.GEAR, Section.WEAPONS, Section.ARMOR, Section.IMPLANTS})
+OWN_PARTS = FIGURES | THINGS
 ALIEN = frozenset({Section.FOREIGN, Section.OTHERS, Section.UNKNOWN})
 
-PEOPLE = "rival enemy nemesis foe opponent contact friend buddy mentor sensei teacher partner sidekick employer"
+PEOPLE = "rival enemy nemesis foe opponent contact friend ally buddy mentor sensei teacher partner sidekick employer"
 _NOUNS = {
-    Section.OWN: "attribute attr attrib stat statistic characteristic skill ability info information data detail "
+    Section.OWN: "attribute attr attrib stat statistic characteristic skill ability info information data detail basic "
     "profile identity vital value rating sheet block statblock combat other derived overview summary physical mental "
-    "active special capacity trait concentration specialization specialisation specialty basic offense defense",
+    "active special capacity trait concentration specialization specialisation specialty conc spec offense defense",
     Section.BASE: "base natural unaugmented unmodified original",
     Section.AUGMENTED: "augmented aug modified adjusted current final effective cybered total",
     Section.POOLS: "pool",
@@ -50,7 +51,7 @@ _NOUNS = {
     Section.NOTES: "note background bio biography description history quote comment commentary appearance personality "
     "motivation tactic spell edge flaw knowledge language career path monitor wound weakness allergy backstory",
     Section.FOREIGN: "vehicle drone program utility cyberdeck deck persona matrix astral rigging rigged spirit "
-    "elemental ally familiar pet mount form bonus mod modifier modification maximum maxima max limit priority cost",
+    "elemental familiar pet mount form bonus mod modifier modification maximum maxima max limit priority cost",
     Section.OTHERS: f"{PEOPLE} buy wish wishlist want wanted shopping sale sell sold price goal plan planned future "
     "lost spare stored storage stash stashed home former old previous",
 }

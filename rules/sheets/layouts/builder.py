@@ -18,14 +18,13 @@ def read_built(character: Node) -> Record:
     record = Record(character.line, list(facts_of(Node(children=tuple(map(character.at, (*_READ, "bioware")))))))
     record.understood = character.at("skills").texts
     record.remarks.append("The attributes include the bonuses of race, cyberware and magic.")
-    figures = record.worked_out
     for key in (*_ATTRIBUTES, "reaction", "initiative-dice", "ballistic", "impact"):
         take, theirs = Tally(), _SPELLINGS.get(key, key)
         bonus = sum(take(character.at(part, theirs)) for part in _BONUSES)
         if key == "reaction":  # the builder's own does not follow the attributes
-            base = sum(figures.get(each, (0,))[0] for each in ("quickness", "intelligence")) // 2 * bool(bonus)
+            base = sum(record.worked_out.get(it, (0,))[0] for it in ("quickness", "intelligence")) // 2 * bool(bonus)
         else:
             base = take(character.at("attributes", theirs)) or key == "initiative-dice"
         if base or (bonus and key not in _ATTRIBUTES):
-            figures[key] = max(1, base + bonus), take
+            record.worked_out[key] = max(1, base + bonus), take
     return record

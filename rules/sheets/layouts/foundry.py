@@ -58,8 +58,7 @@ def read_actor(source: Source, actor: Node) -> Record:
         for line in (source.add(biography.line, unmarked(it[:2000])) for it in without_html(biography).splitlines()):
             label = line.partition(":")[0]
             record.facts += scan(line) if section_of(label) in THINGS or label.lower().endswith("skills") else []
-    record.understood = [text for item in items for text in item.at("system").texts + item.at("img").texts]
-    record.understood += (item.at("type").text for item in items)
+    record.understood = [text for item in items for it in item.children if it.key != "name" for text in it.texts]
     _work_out(record, actor, [] if is_npc else items, NOTHING if is_npc else race or unplaced("human"))
     worn = [each for each in items if _kind(each) == "armor" and _flag(each, "equipped") is not False]
     for key in ("ballistic", "impact"):
@@ -73,7 +72,7 @@ def read_actor(source: Source, actor: Node) -> Record:
 
 def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> None:
     """An NPC is given no items and no race."""
-    system, figures, saved = actor.at("system"), record.worked_out, Tally()(_attribute(actor, "reaction").at("value"))
+    system, figures = actor.at("system"), record.worked_out
     for key, racial in zip(_ATTRIBUTES, _RACES.get(squashed(race), _RACES["human"]), strict=True):
         take, parts = Tally([race] * bool(racial)), _attribute(actor, key)
         edges = [it.at("system") for it in items if _kind(it) == "quality" and it.at("system", "attribute").text == key]
@@ -102,8 +101,6 @@ def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> Non
         figures["karma"] = earned + take(karma.at("pooladjust")) - take(karma.at("burned")), take
     if race:
         record.remarks.append("The figures include the bonuses of race, implants and powers, but no cyberlimb's own.")
-    elif saved not in (0, 3, figures["reaction"][0]):
-        record.remarks.append(f"Took Reaction {figures['reaction'][0]}, as Foundry does, and not the saved {saved}.")
 
 
 def _added(take: Tally, actor: Node, items: list[Node], key: str) -> int:

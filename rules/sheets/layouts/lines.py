@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from rules.sheets.facts import LONGEST_LINE, Fact
-from rules.sheets.labels import COLUMNS, NAMES, RATED, has_digit, key_of
+from rules.sheets.labels import COLUMNS, ENOUGH, NAMES, NEEDED, RATED, has_digit, key_of
 from rules.sheets.layouts.markup import MARKS, STRUCK_OUT, plain_characters, unmarked
-from rules.sheets.sections import FIGURES, Section, section_of
+from rules.sheets.sections import ALIEN, FIGURES, OWN_PARTS, Section, section_of
 from rules.sheets.source import Source, Text, unplaced
 
 QUOTED = re.compile(r'([A-Za-z]{1,20}): (".*")')
@@ -60,6 +60,8 @@ def lines_of(source: Source, raws: Iterable[tuple[int, str]]) -> list[Line]:
     for line in _unstacked(plain):
         if lines and _is_wrapped(above := lines[-1], line):
             above.text, above.raw = unplaced(f"{above.text} {line.text}", above.text.line), f"{above.raw} {line.raw}"
+        elif lines and "\t" in above.text and not has_digit(line.text) and (both := _one_header(above.text, line.text)):
+            above.text = unplaced(both, line.text.line)
         elif any(map(str.isalnum, line.text)):
             lines.append(line)
     margin = min((line.depth for line in lines), default=0)
@@ -107,17 +109,27 @@ def _unstacked(lines: list[Line]) -> list[Line]:
     return lines
 
 
+def _one_header(above: str, below: str) -> str:
+    """Of two rows, if they are one: `Attributes` above `STR`, or `Unarmed` above `Level` and `Asset`."""
+    cells, group, fit = [], "", 0  # how many more groups are known than not
+    for top, it in zip_longest(above.split("\t"), below.split("\t"), fillvalue=""):
+        both = f"{(group := top or group)} {it}"
+        cells.append(both if it and (key_of(both) in RATED or section_of(group) in ALIEN) else it or top)
+        fit += bool(top and it) * (1 if section_of(top) in OWN_PARTS or key_of(it) in COLUMNS else -1)
+    return "\t".join(cells) * (fit > 0 and len(NEEDED.keys() & map(key_of, cells)) >= ENOUGH)
+
+
 def _is_wrapped(line: Line, next_line: Line) -> bool:
     above, below = line.text, next_line.text
     if line.level or next_line.level or "\t" in above + below or len(above) + len(below) >= LONGEST_LINE:
         return False
     if next_line.after_blank or _LABEL.match(below) or next_line.raw.lstrip()[:2] in ("- ", "* ", "• "):
         return False
-    if any(above.count(a) > above.count(b) and below.count(b) > below.count(a) for a, b in ("()", "[]")):
+    is_cut = any(above.count(a) > above.count(b) and below.count(b) > below.count(a) for a, b in ("()", "[]"))
+    if is_cut or (above.endswith("rmed") and below.startswith(("Combat ", "Martial "))):
         return True
     if not _LABEL.match(above) or ("," not in above and ";" not in above):
         return key_of(above) in NAMES and above.endswith(":") and not has_digit(below)
-    # `Combat 3` may be the end of `Unarmed Combat 3`; any other label begins something new.
     label = re.split("[0-9]", below, maxsplit=1)[0]
-    is_more = (label != below or "," in below) and (label == "Combat " or key_of(label) not in RATED)
+    is_more = (label != below or "," in below) and key_of(label) not in RATED  # a known label begins something new
     return above[-1] in ",;" or below[0] in "([" or (len(above) >= _WRAPPED_FROM and above[-1].isalpha() and is_more)

@@ -39,18 +39,14 @@ def plain_characters(text: str) -> str:
 
 
 def unmarked(line: str) -> str:
-    if not line or line.isalnum():
-        return line
     line = _MARKUP.sub(r"\1", STRUCK_OUT.sub("", line.translate(_BOXES)))
     line = line if line.startswith("\t") and "\t" in line.strip() else _LEADER.sub("", line, count=1).strip(" ")
     if "*" in line:
         line = _FOOTNOTE_MARK.sub(lambda mark: STARS[mark[0].replace("\\", "")], _STARRED.sub(r"\2", line))
     line = _EMPHASIS.sub(r"\1\2\3", line).strip(" ")
-    if "|" not in line and "!!" not in line:
-        return line
     if not line.endswith("|") or line.startswith("||"):  # in a markdown row `||` is an empty cell
         line = line.removeprefix("! ").replace(" !! ", "|").replace(" || ", "|").replace("||", "")
-    return _BAR.sub(lambda bar: bar[1] or "\t", line.removeprefix("|"))
+    return _BAR.sub(lambda bar: bar[1] or "\t", line.removeprefix("|")) if "|" in line else line
 
 
 def without_html(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.games import GAMES
 from rules.sheets.facts import Fact, Record, needed_among
-from rules.sheets.gear_words import is_detail, names_a_thing
+from rules.sheets.gear_words import BRANCHES, is_detail, names_a_thing, stock_in
 from rules.sheets.labels import COLUMNS, DAMAGE, ENOUGH, KNOWN, NAMES, NUMBERS, RATED, TEXTS, key_of, without_prefix
 from rules.sheets.layouts.scanning import labelled, scan
 from rules.sheets.layouts.trees import Node
@@ -56,8 +56,6 @@ def facts_of(group: Node, section: Section = Section.OWN) -> Iterator[Fact]:
             yield Fact(unplaced("Karma Pool"), node.at("pool").text or node.at("karmapool").text, section)
         elif node.children and (key in NUMBERS or (label and not opened and COLUMNS & node.fields.keys())):
             yield from _figure(node, label, section)
-        elif key == "name" and node.at("last").text:
-            yield from (Fact(unplaced(f"{part} name"), node.at(part).text) for part in ("first", "last"))
         elif key in TEXTS and key not in NAMES and node.children:  # a race, or a list of them
             members = [node] if node.is_object else node.children
             yield from (Fact(label, it.text or _name_of(it), section, it.fields) for it in members)
@@ -76,8 +74,8 @@ def _figure(node: Node, label: Text, section: Section) -> Iterator[Fact]:
         if any(word in child.key.lower() for word in _BRANCHES):
             is_one = child.text or _name_of(child)
             yield from facts_of(Node(children=(child._replace(key=NOTHING),)) if is_one else child)
-        elif child.children and section_of(child.key, marked=True) is Section.OWN:
-            yield from facts_of(child, section)
+        elif stock_in(child.key, BRANCHES) or (child.children and section_of(child.key, marked=True) is Section.OWN):
+            yield from facts_of(Node(children=(child,)), section)
 
 
 def _name_of(node: Node) -> Text:

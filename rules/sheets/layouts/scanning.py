@@ -10,17 +10,17 @@ from rules.sheets.gear_words import CODE, guns_in, is_detail, names_a_thing
 from rules.sheets.labels import FIGHTERS_ONLY, KNOWN, NAMES, NUMBERS, RATED, SHARED, TEXTS, key_of
 from rules.sheets.layouts.lines import FIGURE, QUOTED
 from rules.sheets.layouts.pieces import ATTRIBUTE_ROW, Piece, masked, numbers_in, one_figure_each, pieces_of
-from rules.sheets.sections import FIGURES, THINGS, Section, section_of
+from rules.sheets.sections import FIGURES, OWN_PARTS, THINGS, Section, section_of
 from rules.sheets.source import NOTHING, Text
 
 _VERBS = re.compile(r"(?i)\b(?:is|are|was|were|has|have|had|would|wants?|needs?|gets?|got|buy|sells?|owns|says|uses)\b")
 PROSE = re.compile(
     rf"{_VERBS.pattern}|\b(?:will \w|who|which|that|this|but|if|when|my|his|her|their|s?he|they|we|you|costs?|raise"
-    r"|next|later|should|could|can|vs|versus|against)\b|\w['’]s\b"
+    r"|next|later|should|could|can|vs|versus|against|(?:up|\w+ing) for|^for|^sold|^lost)\b|\w['’]s\b"
 )
 _HAS = re.compile(r"(?:s?he |they |and |i )?(?:ha(?:s|ve) (?=an? )|(?:carr|wear|wield)\w* |(?:is )?armed with )", re.I)
 # Words after a figure that go on about it.
-_GOES_ON = re.compile(r"[0-9 ]*(?:aug|nat|base|with\b|w/|boost|cyber(?:ed)?\b|wired$|spent|points|pts|from|up |roll)")
+_GOES_ON = re.compile(r"[\d ]*(?:aug|nat|base|with\b|w/|boost|cyber(ed)?\b|wired$|spent|points|pts|from|of |up |roll)")
 _OF_THE_BODY = re.compile(r"troll|giant|vision|natural|racial|dermal|arms\b", re.IGNORECASE)
 _GUNS, _NEED_NO_COLON = ("rifle", "pistol"), ("name", "handle", "race", "metatype", "weapon", "style", "grade")
 _AND = re.compile(r" (?:and|&|over|\+(?! ?[0-9])|(?:with|w/)(?= ?(?:a )?helmet)) ?\b")
@@ -49,7 +49,7 @@ def scan(line: Text, section: Section = Section.OWN, label: Text = NOTHING) -> l
 def labelled(label: Text, value: Text, section: Section = Section.OWN) -> list[Fact]:
     """A value whose label is beyond doubt, as a cell's or a key's is."""
     opened = opened_by(label, value)
-    if opened and opened in FIGURES | THINGS:
+    if opened and opened in OWN_PARTS:
         return [fact for line in value.cut(0, LONGEST_LINE).cut_at("\n") for fact in scan(line, opened, label)]
     if names_a_thing(label) and not (value.isdigit() and value not in "01"):
         return [Fact(NOTHING, label, Section.GEAR, {"notes": value})]
@@ -66,7 +66,6 @@ class _Scanner:
         self._outer = self._section = section
         self._label = label  # of the list of things
         self._open: Fact | None = None  # a text that may go on in the next piece, as `Nowak, Adam` does
-        self._has_figures = False  # of the fighter's own, earlier in the line
 
     def read(self, piece: Piece) -> None:
         label, body, whole, parted_by = piece
@@ -79,14 +78,12 @@ class _Scanner:
         self._open, section = None, self._section
         is_a_detail = opened is Section.ARMOR and self._outer is Section.IMPLANTS  # a cyberarm's
         is_a_detail |= is_detail(label) and opened is not Section.OTHERS
-        is_a_text = not opened and key in TEXTS and (key not in NUMBERS or CODE.search(body))
+        is_a_text = label and not opened and key in TEXTS and (key not in NUMBERS or CODE.search(body))
         is_a_thing = is_detail(body) if opened is Section.UNKNOWN else names_a_thing(label) and not body.isdigit()
         is_a_thing |= bool(CODE.match(body) and guns_in(label))
-        if section not in FIGURES and section not in THINGS:
+        if section not in OWN_PARTS:
             self._section = min(section, opened or section)
-        elif not label:
-            self._entry(piece)
-        elif section in THINGS and (opened in (None, Section.UNKNOWN) or is_a_detail):
+        elif label and section in THINGS and (opened in (None, Section.UNKNOWN) or is_a_detail):
             self._open = Fact(NOTHING, body if key == "name" else whole, section)
             self._section = Section.UNKNOWN if opened is Section.UNKNOWN and body and not is_a_thing else section
         elif opened is Section.PROFILE or is_a_text:
@@ -104,12 +101,12 @@ class _Scanner:
 
     def _is_back_at_the_fighter(self, piece: Piece, key: str, opened: Section | None) -> bool:
         section, is_apart, is_inline = self._section, piece.parted_by not in ",", self._section is not self._outer
-        is_a_heading = opened in FIGURES or opened in THINGS
-        is_a_row = is_inline and _begins_a_row(piece.whole)
+        is_a_heading, is_a_row = opened in OWN_PARTS, is_inline and _begins_a_row(piece.whole)
         if section in (Section.OTHERS, Section.FOREIGN):
             return section is Section.FOREIGN and is_a_heading and opened is not Section.ARMOR
         if section is Section.UNKNOWN:
-            return bool(is_a_row or (is_apart and self._has_figures) or (piece.label and piece.parted_by == "\t"))
+            has_figures = any(fact.key in NUMBERS for fact in self.facts[:20])
+            return bool(is_a_row or (is_apart and has_figures) or (piece.label and piece.parted_by == "\t"))
         if key in FIGHTERS_ONLY:
             return "+" not in piece.whole[len(piece.words) :][:3] and (is_apart or section in THINGS)
         is_own = key in KNOWN and key not in SHARED and (key in NUMBERS or bool(piece.label)) and not opened
@@ -123,16 +120,14 @@ class _Scanner:
 
     def _entry(self, piece: Piece) -> None:
         text, has = piece.whole, _HAS.match(piece.whole)
-        if has and (self._section in FIGURES or self._section in THINGS):
+        if has and self._section in OWN_PARTS:
             self._section, self._label, text = Section.GEAR, text.cut(0, has.end()), text.cut(has.end())
-        if self._section in THINGS and not has and _VERBS.search(piece.words):
+        elif self._section in OWN_PARTS and (PROSE if self._section in FIGURES else _VERBS).search(piece.words):
             self._section = Section.UNKNOWN
-        elif self._section in THINGS:
+        if self._section in THINGS:
             joints = [joint.span() for joint in _AND.finditer(masked(text))]
             for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
                 self.facts.append(Fact(self._label, text.cut(start, end, ' \t."'), self._section))
-        elif self._section in FIGURES and PROSE.search(piece.words):
-            self._section = Section.UNKNOWN
         elif self._section in FIGURES and text:
             self._figures(piece)
 
@@ -152,4 +147,3 @@ class _Scanner:
                     last.value = last.value.through(fact.value) if last.value.cell is fact.value.cell else last.value
                 elif fact.key not in NAMES:  # NPC 1 is a title
                     self.facts.append(last := fact)
-                    self._has_figures |= fact.key in NUMBERS

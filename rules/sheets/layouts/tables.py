@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from rules.errors import Refusal
 from rules.sheets.facts import Fact
 from rules.sheets.labels import COLUMNS, ENOUGH, KNOWN, NAMES, NEEDED, NUMBERS, RATED, has_digit, key_of, without_prefix
 from rules.sheets.layouts.lines import FIGURE, Line
 from rules.sheets.layouts.scanning import labelled, scan
-from rules.sheets.sections import FIGURES, THINGS, Section, section_of, words_of
+from rules.sheets.sections import FIGURES, OWN_PARTS, THINGS, Section, section_of, words_of
 from rules.sheets.source import NOTHING, Source, Text, unplaced
 
 _ALIGNED = re.compile(r"\S+(?: \S+)*")
@@ -29,7 +29,8 @@ def find_facts(source: Source, lines: list[Line]) -> None:
         below = takewhile(lambda line: not line.level and not _heads_figures(line.text), rest)
         cells = _cells(text.cut(0, len(text.rstrip()), " "))[:_MOST]
         is_a_header = not any(FIGURE.match(cell) or ": " in cell for cell in cells)
-        is_across = is_a_header and _heads_figures(text)
+        has_a_list = any(section_of(it) is Section.OWN and key_of(after) in COLUMNS for it, after in pairwise(cells))
+        is_across = is_a_header and not has_a_list and _heads_figures(text)
         table = list(_across(text, cells, below)) if is_across else []
         is_turned = not table and is_a_header and "\t" in text and _turn(source, lines, at, cells)
         if is_turned or (not table and "\t" in text and _cut_blocks(lines, at, cells)):
@@ -58,7 +59,7 @@ def _heads_figures(text: Text) -> bool:
     return len(keys) > 1 or len(NEEDED.keys() & words) >= ENOUGH
 
 
-def _under(labels: list[Text], text: Text, has_tabs: bool) -> list[Text] | None:
+def _under(labels: list[Text], text: Text, has_tabs: bool) -> list[Text]:
     """A row's cells. Between spaces an empty one leaves no trace, so there they have to be as many as the labels."""
     cells, figures = _cells(text), _cells(text, _WORD)
     if (has_tabs and "\t" in text) or len(cells) == len(labels):
@@ -66,12 +67,12 @@ def _under(labels: list[Text], text: Text, has_tabs: bool) -> list[Text] | None:
     if words := len(list(takewhile(lambda each: not FIGURE.match(each), figures))):
         name = figures[0].through(figures[words - 1])
         if key_of(labels[0]) in RATED and not (section_of(name) and all(map(FIGURE.match, figures[words:]))):
-            return None
+            return []
         figures[:words] = [name] * (key_of(labels[0]) not in RATED)
     magic = [at for at, label in enumerate(labels) if key_of(label) in ("m", "magic")]
     for at in magic[: len(labels) - len(figures)]:  # which a mundane leaves blank
         figures.insert(at, NOTHING)
-    return figures if len(figures) == len(labels) else None
+    return figures if len(figures) == len(labels) else []
 
 
 def _across(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[list[Fact]]:
@@ -84,16 +85,18 @@ def _across(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator
     is_roster = len(NEEDED.keys() & keys) > 1 and (keys[0] not in RATED or any(key in NAMES for key in keys))
     for count, line in enumerate(below):
         cells, first = _under(labels, line.text, "\t" in header), [*_cells(line.text.cut(0, 99), _WORD), NOTHING]
+        figures = [cell for key, cell in zip(keys, cells, strict=False) if key in RATED and FIGURE.match(cell)]
         section = section_of(first[0], marked=True) if keys[0] not in NAMES else None
         is_alone = "\t" in line.text and "\t" not in line.text.strip()
         is_a_sum = key_of(first[0]) in _SUMS and section is None
         is_of_figures = ":" not in line.text and len(FIGURE.findall(line.text)) > 2
-        if is_roster and (is_alone or is_a_sum or (cells and not count and section_of(cells[0]) is Section.FOREIGN)):
+        are_maxima = cells and section_of(cells[0]) is Section.FOREIGN and not (cells[0] == "Max" and keys[0])
+        if is_roster and (is_alone or is_a_sum or (are_maxima and not count)):
             yield []
-        elif cells is None and is_of_figures and (is_roster or (not count and FIGURE.match(first[0]))):
+        elif not cells and is_of_figures and (is_roster or (not count and FIGURE.match(first[0]))):
             doubt = f"The values do not match the {len(labels)} labels of line {header.line}, one for one."
             yield [Fact(label, line.text, doubt=doubt) for label in labels if key_of(label) in RATED]
-        elif not cells or not any(FIGURE.match(cell) for key, cell in zip(keys, cells, strict=False) if key in RATED):
+        elif not figures or (len(figures) == 1 and key_of(cells[0]) in NUMBERS):  # `Unarmed, 3` is no fighter
             return
         elif any(cells[len(labels) :]):
             why = "Put quotation marks around a cell that holds the separator."
@@ -141,11 +144,9 @@ def _cut_blocks(lines: list[Line], index: int, cells: list[Text]) -> bool:
         return False
     rest = lines[index + 2 : index + _MOST]
     end = index + 2 + len(list(takewhile(lambda line: "\t" in line.text and not line.after_blank, rest)))
-    left, right = [], []
-    for line in lines[index:end]:
-        at = len("\t".join(line.text.split("\t")[:column])) + 1
-        left.append(replace(line, text=line.text.cut(0, at, " ")))
-        right.append(replace(line, text=line.text.cut(at, None, " ")))
+    cuts = [(line, len("\t".join(line.text.split("\t")[:column])) + 1) for line in lines[index:end]]
+    left = [replace(line, text=line.text.cut(0, at, " ")) for line, at in cuts]
+    right = [replace(line, text=line.text.cut(at, None, " ")) for line, at in cuts]
     for line in (right[0], *lines[end : end + 1]):
         line.begins_a_block = line.after_blank = True
     lines[index:end] = [line for line in (*left, *right) if any(map(str.isalnum, line.text))]
@@ -158,10 +159,11 @@ def _begins_a_block(cells: list[Text], at: int) -> bool:
         return False
     section, filled = section_of(cell, marked=True), list(filter(None, cells))
     if not before and cell is not filled[0]:
-        return bool(section or key_of(cell) in NAMES or (not after and section_of(filled[0]) in FIGURES))
-    if before in COLUMNS and after in _ALL_COLUMNS:
+        is_a_label = key_of(cell) in NAMES or {key_of(cell), after} <= NEEDED.keys()
+        return bool(section or is_a_label or (not after and section_of(filled[0]) in FIGURES))
+    if before in COLUMNS and after in _ALL_COLUMNS and section is not Section.IMPLANTS:  # not Base, Cyber, Total
         return section in THINGS or words_of(cell)[-1:] in (["skill"], ["skills"]) or after in map(key_of, cells[:at])
-    return all(section_of(it) in {*FIGURES, *THINGS, Section.OTHERS} and key_of(it) not in COLUMNS for it in filled)
+    return all(section_of(it) in {*OWN_PARTS, Section.OTHERS} and key_of(it) not in COLUMNS for it in filled)
 
 
 def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[list[Fact]]:
@@ -173,15 +175,16 @@ def _down(header: Text, labels: list[Text], below: Iterable[Line]) -> Iterator[l
     if Section.FOREIGN in sections and COLUMNS.isdisjoint(keys[1:]) and sections[1:].count(None) == 1:
         keys[sections.index(None, 1)] = "value"  # the one column beside the maxima
     section = next(filter(None, sections[:2]), Section.OWN) if keys[0] in ("", "name") else sections[0]
-    is_gear = _GEAR_COLUMNS.intersection(keys[1:]) or (section in THINGS and len(keys) > 1 and all(sections[1:]))
+    are_known = len(keys) > 1 and all(it or key in COLUMNS for it, key in zip(sections[1:], keys[1:], strict=True))
+    is_gear = _GEAR_COLUMNS.intersection(keys[1:]) or (section in THINGS and are_known)
     section = section if section in (THINGS if is_gear else FIGURES) else None
     for count, line in enumerate(below if is_gear or COLUMNS.intersection(keys[1:]) else ()):
-        cells = dict(enumerate(_under(labels, line.text, "\t" in header) or ()))
+        cells = dict(enumerate(_under(labels, line.text, "\t" in header)))
         filled = [at for at in cells if cells[at] and at < len(keys)]
         if not filled or line.begins_a_block or (line.after_blank and count):
             return
         name = cells[min(filled, key=lambda at: keys[at] not in ("name", "item" if is_gear else "skill"))]
-        if any(_column(cells[at]) in _ALL_COLUMNS for at in filled[1:]) or (section_of(name) and not filled[1:]):
+        if any(_column(cells[at]) in _ALL_COLUMNS for at in filled[1:]) or all(section_of(cells[at]) for at in filled):
             return
         fields = {keys[at]: cells[at].under(labels[at]) for at in filled if cells[at] is not name}
         if is_gear:

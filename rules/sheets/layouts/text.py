@@ -12,18 +12,20 @@ from rules.sheets.layouts.markup import MARKS, footnotes_in
 from rules.sheets.layouts.outline import NEARBY, Outline
 from rules.sheets.layouts.pieces import ATTRIBUTE_ROW, masked
 from rules.sheets.layouts.tables import find_facts
-from rules.sheets.sections import ALIEN, FIGURES, THINGS, Section, section_of
+from rules.sheets.sections import ALIEN, FIGURES, OWN_PARTS, Section, section_of
 from rules.sheets.source import NOTHING, Source, Text
 
 _ABOUT_THE_PAGE = re.compile(
     r"\bsheets?[0-9]*\b|twilight|\b2000\b|\bt2k\b|shadowrun\b|cast of|https?://|^[0-9]+[ -]year"
     r"|^(?:\W*(?:sr ?[0-9]e?|v[0-9.]+|my|new|sample|the|write.?up|game|runner|personnel|file|overview|summary"
-    r"|(?:non.)?player|(?:character|n?pc|archetype|pregen)s?|dossier|info|profile|record)\b)+\W*$",
+    r"|(?:non.)?player|(?:character|n?pc|archetype|pregen)s?|dossier|info|profile|record|final|latest|backup|draft|notes"
+    r"|(?:version|session)(?: [0-9]+)?)\b)+\W*$",
     re.IGNORECASE,
 )
 _CHATTY = re.compile(
     r"^(?:hey|hi|hello|yo|hoi|ok|okay|so|well|alright|sorry|thanks|fyi|fwd|updated?|finally|attached|chapter|part|posted)"
-    r"[ ,!]|\b(?:here|this|i|my|you|your|our|we|please|pls|lol|gm|is|are|for|tonight)[ ,'’]|\w \w.*[?!]$|^@",
+    r"[ ,!]|\b(?:here|this|i|my|you|your|our|we|please|pls|lol|gm|is|are|for|tonight)[ ,'’]|\w \w.*[?!]$|^@"
+    r"|(?-i: (?:me|him|it|all|then|everyone|guys|try|question|feedback|promised|requested|progress)\b)",
     re.IGNORECASE,
 )
 _PARTS = re.compile(
@@ -93,12 +95,10 @@ def _title_in(line: Line) -> Text:
     row = ATTRIBUTE_ROW.search(masked(line.text[:LONGEST_VALUE]))
     title = line.text.cut(0, row.start() if row else LONGEST_VALUE, " \t,;=-–—#~" + ":" * bool(row or line.depth))
     stated = (fact for fact in line.facts if fact.key in KNOWN or (fact.label and fact.section not in FIGURES))
-    if line.in_a_table or line.section in ALIEN or title.count("\t") > 1 or title.lower().startswith("chapter"):
-        return NOTHING
-    if not line.level and any(fact.label.start < title.start + len(title) for fact in stated):
-        return NOTHING
-    parts = [title.cut(*each.span()) for each in _PARTS.finditer(title)]
-    if not (kept := [part for part in parts if not _is_about_the_page(part)]):
+    is_a_fact = not line.level and any(fact.label.start < title.start + len(title) for fact in stated)
+    parts = (title.cut(*each.span()) for each in _PARTS.finditer(title))
+    kept = [part for part in parts if not _is_about_the_page(part)]
+    if not kept or is_a_fact or line.in_a_table or line.section in ALIEN or title.count("\t") > 1:
         return NOTHING
     name, words = kept[0].through(kept[-1]), masked(kept[0]).split(",")[0].split()
     small = [word for word in words if word.islower() and word not in _PARTICLES]
@@ -109,7 +109,7 @@ def _title_in(line: Line) -> Text:
 
 def _is_about_the_page(text: str) -> bool:
     """A lone Data or Spirit may be a name, and so may Gear Head and NPC 1."""
-    is_plural = text.lower().endswith("s") and section_of(text) in FIGURES | THINGS
+    is_plural = text.lower().endswith("s") and section_of(text) in OWN_PARTS
     return bool(_ABOUT_THE_PAGE.search(text) or is_plural or (" " in text and section_of(text) in FIGURES))
 
 

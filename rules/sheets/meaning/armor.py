@@ -69,7 +69,6 @@ def _piece(field: Field, thing: Thing, last: str) -> tuple[str, str]:
         # `Helmet: Steel`, or the helmet of `Kevlar vest and helmet`
         kinds = (thing.words.partition(name)[2], last.partition(" ")[0], "steel", "Kevlar", "flak", "armor")
         stock = next(filter(None, (stock_in(f"{kind} {name}", field.spellings) for kind in kinds)), None)
-        name = stock.name if stock and stock.name.split()[0].lower() in f"{thing.words} {last}".lower() else name
     own = thing.text if "(" in thing.text and not is_loose and (not stock or ":" in thing.text) else ""
     if ratings and (thing.section is Section.ARMOR or stock or _CLOTHING.search(f"{name} {list(thing.fields)}")):
         own = "Armor" if squashed(name) in _NAMELESS or not name[0].isalpha() else fitted(name)

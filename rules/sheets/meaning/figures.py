@@ -15,7 +15,8 @@ ELSEWHERE = re.compile(
 )
 _EXPLAINS = re.compile(
     r"(?i)\b(?:base|nat|unaug|unmod|max|inc|without|w/o|of|limit|point|pts|bp|cost|karma|spent|left|was|raise|next|goal"
-    r"|want|plan|page|p\.|cap\b|xp|run|sprint|total$|head|load|throw|mov|roll|asset|pool|age\b)|\+.*/|/ ?2|÷|halved"
+    r"|want|plan|page|p\.|cap\b|xp|run|sprint|total$|head|load|throw|mov|lift|roll|asset|pool|age\b|halved)"
+    r"|[+x×].*/|/ ?2|÷"
 )
 _BOOST = r"(?:aug\w*|mod\w*|boosted|wired|cyber(?:ed|ware)?|effective|enhanced|adjusted|final|now)"
 _BOOSTED = re.compile(
@@ -25,8 +26,8 @@ _BOOSTED = re.compile(
 _NUMBER = rf"([+-]?[0-9]{{1,9}})(?:[.,]0{{1,2}}(?![0-9])|([.,]50?(?![0-9])| ?½))?([{MARKS}]?)"
 _LEAD = re.compile(rf"(?:[^=]*[+/][^=]*= ?(?=[0-9]+$))?(?:\((?=[0-9]+\)))?{_NUMBER}(?:\)| ?[x×] ?[0-9]\b)?")
 _BARE = re.compile(_NUMBER)
-_AFTER = re.compile(rf" *(?:({BRACKETS.pattern})([{MARKS}]?)|(?:/|\t+) ?([0-9]{{1,9}})\b|(?:-+>|=>|→|>) ?([^(\[]+))")
-_WORDS = re.compile(r"[,\t ]+(?:[-–—=]+ )?\(?(?!(?:or|to) ?[0-9])(?:[0-9]+ )?[^\W\d_].*| ?=.*|")
+_AFTER = re.compile(rf" *(?:({BRACKETS.pattern})([{MARKS}]?)|(?:/|\t+) ?(\d{{1,9}})\b(?! max)|(?:[-=]*>|→) ?([^(\[]+))")
+_WORDS = re.compile(r"[,\t ]+(?:[-–—=]+ )?\(?(?!(?:or|to) ?[0-9])(?:[0-9]+ )?[^\W\d_].*| ?=.*| ?/ ?[0-9]+ max.*|")
 _NUMBERS = re.compile(r"[0-9]{1,9}")
 _DICE = re.compile(r"(?<![0-9])([0-9]?) ?d6(?![0-9])", re.IGNORECASE)
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"

@@ -10,7 +10,7 @@ from rules.games import GAMES
 from rules.names import tidy
 from rules.sheets.facts import LONGEST_VALUE, Fact, Record
 from rules.sheets.gear_words import guns_in, names_a_thing, stock_in
-from rules.sheets.labels import DAMAGE, DEAD, GAP, LABELS, NAMES, has_digit, is_blank, key_of, label_of
+from rules.sheets.labels import DAMAGE, DEAD, GAP, LABELS, NAMES, has_digit, is_blank, key_of
 from rules.sheets.layouts.scanning import scan
 from rules.sheets.meaning.armor import read_armor
 from rules.sheets.meaning.body import read_implants, read_reach
@@ -46,12 +46,9 @@ def game_of(record: Record) -> Game | None:
 def read_record(record: Record, game: Game) -> Reading:
     reading = Reading(game, record.line, remarks=list(record.remarks), explained=list(record.understood))
     labels, stated, others = LABELS[game.id], defaultdict[str, list[Fact]](list), list[Fact]()
-    near: list[tuple[Field, Fact]] = []  # `Karma: 4` is Karma to spend
     for fact in record.facts:
         field = labels.get(fact.key)
-        if field and fact.key in field.near and Section.POOLS not in (fact.section, label_of(fact.label).section):
-            near.append((field, fact))
-        elif field and field.key in _GEAR:
+        if field and field.key in _GEAR:
             others.append(Fact(fact.label, fact.value, _GEAR[field.key], fact.fields, fact.exact))
         else:
             (stated[field.key] if field else others).append(fact)
@@ -84,9 +81,6 @@ def read_record(record: Record, game: Game) -> Reading:
         read_implants(reading, things)
         loose = [fact.value for fact in skills if not fact.label]
         read_reach(reading, [fact.value for fact in stated["metatype"]], [record.title, *kinds, *loose])
-    for field, fact in near:
-        if field.key not in reading.values and fact.value.strip("0"):
-            reading.leave_out(fact.texts, f"Not taken for {field.label}, which is empty.")
     return reading
 
 
@@ -100,7 +94,6 @@ def _read_name(reading: Reading, record: Record, stated: dict[str, list[Fact]]) 
     whole = " ".join(fact.exact or fact.value.rstrip("∗⁑†") for fact in taken)[:LONGEST_VALUE]
     reading.name = fitted(whole)
     reading.cite("name", (text for fact in taken for text in fact.texts))
-    reading.explained += (text for fact in facts for text in fact.texts)
     if not reading.name:
         reading.gaps["name"] = ""
     elif reading.name != tidy(whole):

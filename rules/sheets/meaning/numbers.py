@@ -8,7 +8,7 @@ from itertools import chain
 from rules.characters import Field
 from rules.errors import Refusal, quote
 from rules.sheets.facts import LONGEST_VALUE, Fact
-from rules.sheets.gear_words import names_a_thing
+from rules.sheets.gear_words import BRANCHES, names_a_thing, stock_in
 from rules.sheets.labels import BASE, FINAL, GAP, PLAIN, RATED, SKILLS, has_digit, is_blank, key_of, label_of
 from rules.sheets.layouts.scanning import PROSE, scan
 from rules.sheets.meaning.figures import ELSEWHERE, THE_FIELD, Figure, Unclear, as_a_date, read_figure, read_initiative
@@ -70,7 +70,7 @@ class NumberReader:
         if field.key in reading.gaps:
             reading.explained += (text for fact in facts for text in (fact.label, value_of(fact)))
         for fact, failure in failed if field.key not in reading.gaps else ():
-            if not found or has_digit(value_of(fact)[:2]):
+            if not found or (has_digit(value_of(fact)[:2]) and fact.key not in field.near):
                 reading.leave_out([fact.label, value_of(fact)], str(failure).replace(THE_FIELD, field.label, 1))
 
     def _candidate(self, field: Field, fact: Fact) -> tuple[int, Figure] | None:
@@ -82,9 +82,12 @@ class NumberReader:
         rank = _NARROWED if aside and not section_of(aside) else _RANKS.get(section, _USUAL)
         names = fact.label.cut(at := fact.label.find(aside), at + len(aside)).cut_at("/") if is_skill and aside else []
         self.branches += (each for name in names if has_digit(name) or is_blank(text) for each in scan(name))
-        if is_blank(text):
+        is_near = key in field.near and Section.POOLS not in (section, fact.section)  # `Karma: 4` is Karma to spend
+        if is_blank(text) or (is_near and text == "0"):
             self.reading.cite(field.key, [] if names or fact.fields else fact.texts)
             return None
+        if is_near:
+            raise Refusal(f"Not taken for {field.label}, which is empty.")
         if why := fact.doubt or as_a_date(field.label, text) or f"{field.label} has to be filled in." * (text == GAP):
             raise Unclear(why)
         if text[0] == "+" and (field.required or field.has_formula or field.dice_after):
@@ -103,6 +106,9 @@ class NumberReader:
             name, rating, *_ = (*(it for at, it in fact.fields.items() if at.startswith(word)), NOTHING, NOTHING)
             self.branches += [Fact(name, rating)] if rating else scan(name)
         self.branches += (each for words in figure.branches if is_skill for each in scan(words))
+        if is_skill and figure.sources[1:] and not names:  # `4/6 (Clubs)`, or `4 (6 with katana)`
+            said = (stock_in(it, BRANCHES) for it in (*figure.branches, *figure.sources) if not has_digit(it[-2:]))
+            names = [unplaced(it.name, fact.line) for it in said if it]
         if names:  # `Unarmed (Karate) 4 (6)`, or `Armed/Edged Weapons/Katana 3/5/7`
             ratings = (part.cut(strip=" /()[]\t") for part in reversed(figure.sources))
             self.branches += (Fact(*it) for it in zip(names[::-1], ratings, strict=False) if not has_digit(it[0]))

@@ -6,14 +6,14 @@ from contextlib import suppress
 
 from rules.errors import Refusal, quote
 from rules.sheets.facts import LONGEST_VALUE, Fact
-from rules.sheets.gear_words import guns_in, stock_in
-from rules.sheets.labels import LABELS, SKILLS, has_digit, is_blank, label_of, squashed
+from rules.sheets.gear_words import BRANCHES, guns_in, stock_in
+from rules.sheets.labels import FINAL, SKILLS, has_digit, is_blank, label_of, squashed
 from rules.sheets.layouts.scanning import scan
-from rules.sheets.meaning.figures import read_figure
+from rules.sheets.meaning.figures import ELSEWHERE, read_figure
 from rules.sheets.meaning.numbers import value_of
 from rules.sheets.meaning.things import Thing
 from rules.sheets.reading import Reading
-from rules.sheets.sections import Section, words_of
+from rules.sheets.sections import words_of
 from rules.sheets.source import Text
 from rules.terms import SheetKey
 
@@ -45,8 +45,14 @@ def _rated(facts: Iterable[Fact]) -> Iterator[tuple[str, int, list[Text]]]:
         with suppress(Refusal):
             if not fact.label or not value_of(fact):
                 yield fact.exact or (fact.label or fact.value)[:LONGEST_VALUE], 0, fact.texts
-            elif (figure := read_figure(value_of(fact), {}, is_skill=True)) and figure.in_play <= 20:
-                yield fact.label[:LONGEST_VALUE], figure.in_play, [fact.label, *figure.sources]
+            elif value_of(fact)[0] != "+" and (figure := read_figure(value_of(fact), {}, is_skill=True)):
+                name, sources = fact.label[:LONGEST_VALUE], [fact.label, *figure.sources]
+                wide, _, narrow = name.replace("(", "/").rstrip(")").partition("/")
+                rated = [(name, figure.in_play)]
+                if stock_in(narrow) and "arm" not in wide.lower():  # `Edged Weapons/Katana 5/7`
+                    rated = [(narrow, [figure.in_play, *figure.slashed][-1]), (wide, figure.first)][: len(sources) - 1]
+                yield from ((*each, sources) for each in rated if each[1] <= 20 and not ELSEWHERE.search(name))
+                yield from _rated(it for words in figure.branches if stock_in(name, BRANCHES) for it in scan(words))
 
 
 def read_branches(reading: Reading, facts: list[Fact]) -> None:
@@ -56,7 +62,7 @@ def read_branches(reading: Reading, facts: list[Fact]) -> None:
         wielded, covering = str(reading.values.get(gear, "")).partition(" (")[0], []
         stock = found.name if (found := stock_in(wielded, spellings)) else wielded
         wielded, stock = _first_gun(reading) if gear == "ranged" else (wielded, stock)
-        skills = (it for it in facts if it.label and it.texts[0] not in reading.sources.get(gear, ()))  # Enfield AS-7
+        skills = (it for it in facts if it.label and " ".join(it.texts) not in reading.sources.get(gear, ()))  # AS-7
         for name, rating, sources in _rated(() if key in reading.gaps else skills):
             own = named.name if (named := stock_in(name, spellings)) and named.is_all else name.lower()
             widths = [(at, branches[it]) for at, it in enumerate(branches) if squashed(name).startswith(it)]
@@ -121,20 +127,24 @@ def read_style(reading: Reading, stated: list[Fact], others: list[Fact]) -> None
 
 def read_improvements(reading: Reading, things: list[Thing]) -> None:
     """An adept's Improved Ability adds dice to a skill, up to its rating, and so to the style that comes under it."""
-    for thing, following in zip(things, [*things[1:], *things[-1:]], strict=True):
-        names_its_skill = thing.section is Section.IMPLANTS and thing.get("skill")
-        if not (names_its_skill or "improved" in (thing.label + thing.text).lower()) or thing.is_absent:
+    for thing in things:
+        is_one = "improved" in (thing.label + thing.text).lower() or (thing.is_implant and thing.get("skill"))
+        if not is_one or thing.is_absent:
             continue
         words, sources = f"{thing.get('skill')} {thing.words}", thing.texts("skill", "level", "rating")
-        if squashed(words) == "improvedability":  # its skill is on the next line
-            words, sources = following.words, [*sources, following.text]
-        field = next((LABELS[reading.game.id].get(word) for word in words_of(words) if word in SKILLS), None)
-        dice = max(DICE.findall(thing.get("level", "rating", "dice") or words), default=None)
-        if not field or not dice or not reading.values.get(field.key):
-            continue
-        is_counted = any(text[0] in "([" for text in reading.sources[field.key])  # as in `Unarmed 4 (6)`
-        for key in (field.key, "style-rating")[: 1 + (field.key == "unarmed")]:
-            if isinstance(rating := reading.values.get(key), int):
-                total = min(20, rating + min(int("".join(dice)), rating) * (not is_counted))
+        for key, rating in [each for each in reading.values.items() if squashed(each[0]) in SKILLS]:
+            own = [it for it in reading.sources[key][:6] if it not in sources]
+            names = [{key.replace("style-rating", "unarmed")}, *({*words_of(it)} for it in own if it[0].isalpha())]
+            part = next((it for it in words.split(",") if any(name <= {*words_of(it)} for name in names)), "")
+            dice = DICE.findall(thing.get("level", "rating", "dice") or part) or DICE.findall(words)
+            if part and dice and isinstance(rating, int):
+                total = min(20, rating + min(int("".join(max(dice))), rating) * (not any(map(_is_a_total, own))))
                 remark = f"Took {reading.fields[key].label} {total}, with the dice of {quote(thing.words)} in it."
                 reading.take(key, total, sources, remark)
+
+
+def _is_a_total(figure: Text) -> bool:
+    """As the 7 of `5 (7)`, `7 (5 + 2)` and `7 (with Improved Ability)`, or one in a column of totals."""
+    after = figure.cell.text[figure.start + len(figure) :][:40].lower().partition(")")[0]
+    says_so = after.startswith(" (") and ("+" in after or "improved" in after or "incl" in after)
+    return figure[0] in "([-→" or (figure.isdigit() and (says_so or squashed(figure.cell.caption) in FINAL))

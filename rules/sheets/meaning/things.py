@@ -46,7 +46,7 @@ class Thing:
         is_denied = self.get("owned", "carried", "qty", "quantity", "count").lower() in NO
         is_gone = self.get("sold", "stored", "spare").lower() not in ("", *NO)
         self.is_absent = is_denied or is_gone or _ABSENT.search(words) is not None
-        in_use = self.get("equipped", "worn", "wielded").lower()
+        in_use = self.get("equipped", "worn", "wielded").lower() or "no" * ("backup" in words.lower())
         self.is_in_use = in_use not in NO if in_use else bool(_IN_USE.search(words)) or None  # None: it does not say
 
     def texts(self, *keys: str) -> list[Text]:

@@ -17,26 +17,23 @@ _EVERYDAY_WORDS = ("club", "staff", "bottle", "sap")
 
 
 def read_weapon(reading: Reading, things: list[Thing], guns: set[Thing]) -> None:
-    field, found = reading.fields["weapon"], list[tuple[Thing, str, str]]()
-    for thing in things:
+    field = reading.fields["weapon"]
+    for thing in sorted(things, key=_preference):
         if thing.section is Section.ARMOR or (thing.text.lower().startswith(_BARE_HANDS) and not thing.is_stated):
             continue
         written, remark = _weapon(reading, field, thing, thing in guns)
-        if written and not thing.is_absent:
-            found.append((thing, written, remark))
-        elif written:
+        reading.explained += thing.texts() if written else []
+        seems_one = thing.damage or thing.section is Section.WEAPONS or (thing.reach and thing.section not in FIGURES)
+        if written and thing.is_absent:
             reading.leave_out(thing.texts(), "Not carried, it seems.", thing.words)
-        elif not (thing in guns or thing.is_implant) and (thing.damage or thing.section not in FIGURES):
+        elif written and field.key not in reading.values:
+            reading.take(field.key, written, thing.texts("reach", "damage", "damagetype", "equipped"), remark)
+        elif written and written != reading.values[field.key]:
+            reading.leave_out(thing.texts(), "A fighter wields one weapon at a time.", thing.name)
+        elif seems_one and not (written or thing in guns or thing.is_implant):
             why = f"No stock weapon. Write your own like this: {field.example}"
             why += f", or a gun like this: Ranged: {reading.fields['ranged'].example}" * (thing.reach is None)
-            if thing.section is Section.WEAPONS or thing.damage or thing.reach:
-                reading.leave_out(thing.texts(), why, thing.text if thing.is_stated else thing.name)
-    for thing, written, remark in sorted(found, key=lambda each: _preference(each[0])):
-        reading.explained += thing.texts()
-        if field.key not in reading.values:
-            reading.take(field.key, written, thing.texts("reach", "damage", "damagetype", "equipped"), remark)
-        elif written != reading.values[field.key]:
-            reading.leave_out(thing.texts(), "A fighter wields one weapon at a time.", thing.name)
+            reading.leave_out(thing.texts(), why, thing.text if thing.is_stated else thing.name)
 
 
 def _preference(thing: Thing) -> tuple[bool, ...]:

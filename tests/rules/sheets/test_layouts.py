@@ -9,7 +9,7 @@ from bs4 import dammit
 
 from rules import names
 from rules.errors import Refusal
-from rules.sheets.decoding import decode_file
+from rules.sheets.decoding import decode
 from rules.sheets.facts import LONGEST_LINE
 from rules.sheets.importer import require_readable
 from rules.sheets.sections import Section, section_of
@@ -26,7 +26,7 @@ def test_a_short_file_in_any_encoding(name, form):
     text = form.format(name)
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"):
         if text.encode(encoding, "replace").decode(encoding) == text:
-            assert decode_file(text.encode(encoding)) == (text, encoding != "cp1252"), encoding
+            assert decode(text.encode(encoding)) == (text, encoding != "cp1252"), encoding
 
 
 @pytest.mark.parametrize(("name", "is_told"), [("Łukasz", True), ("Lukasz", False)])
@@ -39,7 +39,7 @@ def test_a_guessed_encoding_is_told_where_it_shows(name, is_told):
 def test_no_detector_has_a_say(encoding, monkeypatch):
     monkeypatch.setattr(dammit, "_chardet_dammit", lambda data: "koi8-r")
     text = ROSTER.format("Šárka" if encoding != "cp1250" else "Šťastný")  # ť is no byte of Windows-1252
-    assert decode_file(text.encode(encoding))[0] == (
+    assert decode(text.encode(encoding))[0] == (
         text if encoding != "cp1250" else text.encode(encoding).decode("latin-1")
     )
 

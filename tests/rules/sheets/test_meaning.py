@@ -60,7 +60,38 @@ def read(text):
         (("Professional/Threat Rating 2/4",), {"threat": 4, "professional": 2}),
         (("Race: Troll", "Male troll", "Racial abilities: thermographic vision, +1 Reach"), {"reach": 1}),
         (("Powers: Killing Hands (S)", "Unarmed damage: (STR)S"), {"unarmed-damage": "(STR)S"}),
+        (
+            ("Weapons: knife (backup), katana", "Gear: katana (stolen from a yakuza)", "Gear: katana (never sold)"),
+            KATANA,
+        ),
+        (
+            ("Armed Combat 4 (6 with katana)\nWeapon: club", "Armed 2/4 (Clubs)\nWeapon: club"),
+            {"armed": 4, "weapon": "club"},
+        ),
+        (
+            (
+                "Armed 3\nEdged Weapons/Katana 5/7\nKatana",
+                "Armed 3, Edged Weapons 5 (Katana 7)\nKatana",
+                "Armed 7, Katana +2\nWeapon: katana",
+            ),
+            KATANA | {"armed": 7},
+        ),
+        (
+            ("Unarmed 4, Armed 5\nPowers: Improved Ability (Unarmed Combat 2, Armed Combat 1)",),
+            {"unarmed": 6, "armed": 6},
+        ),
+        (
+            (
+                *(
+                    f"Unarmed 6 ({why})\nPowers: Improved Ability (Unarmed) 2"
+                    for why in ("4 + 2", "with Improved Ability")
+                ),
+                "Unarmed 4\nPowers: Improved Ability (Unarmed Combat), level 2",
+            ),
+            {"unarmed": 6},
+        ),
         # Nothing here is the fighter's.
+        ((*(f"Gear: katana ({where})" for where in ("in my flat", "gone", "loaned to Max", "kept at the doss")),), {}),
         (("Karma: 12", "Team Karma Pool 4", "Magic Pool 6"), {}),
         (("Cyberarm (Strength 9, Quickness 8)", "Cyberarm: Strength 9", "Programs: Bod 6, Armor 4"), {}),
         (("Vehicle: Bulldog\nBody 4\nArmor: 2/2", "Ford Americar\nBody 2", "Initiative (Matrix): 9+3D6"), {}),
@@ -92,6 +123,7 @@ def test_a_wiki_table():
         ("Unarmed Damage: 3 Throw: 24", {"ucd": 3}),
         ("NPC Level: Veteran", {"grade": "veteran"}),
         ("Grade: E-6", {}),
+        ("Gear: Kevlar vest (back at camp)", {}),
         ("Grade: Sergeant", {}),
     ],
 )
@@ -111,7 +143,7 @@ def test_twilight(line, values):
         (SHADOWRUN + "Gear: Ulysses coat", "Ulysses coat"),
         (SHADOWRUN + "Gear: Lined Coat (4/2) — in the van", "Lined Coat"),
         (SHADOWRUN + "Style: Krav Maga", "Krav Maga"),
-        (SHADOWRUN + "Karma: 4", "Karma: 4"),
+        (SHADOWRUN + "Karma: 4", "Karma 4"),
         (SHADOWRUN + "Edged Weapons 4", "Edged Weapons 4"),
     ],
     ids=lambda text: text[-16:],

@@ -74,7 +74,7 @@ def test_a_shape(heads, text):
 def test_a_wild_sheet_however_it_is_saved(file):
     text = (SHEETS / "wild" / file).read_text(encoding="utf-8")
     for encoding, ending in (("utf-8", "\n"), ("utf-8-sig", "\r"), ("utf-16", "\r\n"), ("cp1252", "\r\n")):
-        [reading] = readings_of(decode(text.replace("\n", ending).encode(encoding)))
+        [reading] = readings_of(decode(text.replace("\n", ending).encode(encoding))[0])
         assert summary(reading) == expected(WILD[file]), encoding
 
 
