@@ -138,7 +138,7 @@ def test_c27_stand_up_then_the_orders_move_then_the_weapon_then_a_kick():
     assert not bout.play("ann /auto smart:False")["Ann"].prone and bout.up == ["Bob"]
     assert attacks(bout.play("bob /next", "ann /auto smart:False | d20 15")) == [("Ann", "attack", "Bob")]
     assert attacks(bout.play("ann /orders action:grapple", "bob /next | d20 15")) == [("Ann", "grapple", "Bob")]
-    bout.refuses("ann /orders action:sweep", "action: can be ask, auto, smart, defend, strike")
+    bout.refuses("ann /orders action:sweep", "“action” can be ask, auto, smart, defend, strike")
 
 
 def test_c27_it_passes_when_nothing_else_is_legal():
