@@ -39,10 +39,9 @@ async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], pr
             loop.call_soon_threadsafe(draw, outcome)
         return outcome
 
-    outcome = await call.commit(step_then_draw)
-    await MessageKeeper.of(call.bot).show(
-        outcome, call, lambda show: (present or presenting.present)(presenting.Committed(call, show, outcome, drawn))
-    )
+    with (keeper := MessageKeeper.of(call.bot)).expecting(call.channel):
+        outcome, tell = await call.commit(step_then_draw), present or presenting.present
+        await keeper.show(outcome, call, lambda show: tell(presenting.Committed(call, show, outcome, drawn)))
 
 
 async def publish(call: Call, post: Post, *, aside: bool = False) -> None:

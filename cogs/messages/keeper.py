@@ -1,6 +1,7 @@
 """Runs the passes over each encounter's messages in the background, and stores the ids."""
 
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -40,6 +41,8 @@ class MessageKeeper(commands.Cog):
         self._open: dict[int, EncounterMessages] = {}
         self._stored: dict[int, bytes] = {}
         self._unsaved: set[int] = set()
+        self._expected = Counter[int]()  # commands that have arrived and are not yet answered, by channel
+        self._put_off: dict[int, set[EncounterMessages]] = {}
         self._slots = {"board": Slots(BOARDS_AT_ONCE), "cards": Slots(CARDS_AT_ONCE)}
 
     @classmethod
@@ -83,6 +86,19 @@ class MessageKeeper(commands.Cog):
                 yield messages
         finally:
             self._refresh(messages)
+
+    @contextmanager
+    def expecting(self, channel: int) -> Iterator[None]:
+        """Around a command. No pass begins there meanwhile: what it posted would be out of date at once."""
+        self._expected[channel] += 1
+        try:
+            yield
+        finally:
+            self._expected[channel] -= 1
+            if not self._expected[channel]:
+                del self._expected[channel]
+            for messages in self._put_off.pop(channel, ()):
+                self._refresh(messages)
 
     async def show(self, outcome: Outcome, answer: Answer, present: Callable[[Placing], Awaitable[None]]) -> None:
         with self._answering(outcome.encounter, answer, outcome) as messages:
@@ -146,6 +162,9 @@ class MessageKeeper(commands.Cog):
         work, encounter_id = self._bot.work, messages.encounter.id
         try:
             async with self._slots[part].taken():
+                if (channel := messages.encounter.channel) in self._expected:
+                    self._put_off.setdefault(channel, set()).add(messages)
+                    return
                 await (messages.update_cards() if part == "cards" else messages.update_board())
             if messages.is_buried:
                 self._update(messages, "cards")

@@ -18,13 +18,15 @@ _MENTION = re.compile(r"(?<!\\)</[a-z ]+:\d+>")
 
 def with_tappable_commands(message: Post, ids: Mapping[str, int]) -> Post:
     """Only where they fit. In an embed they would not respond on a phone, so its commands are listed above it."""
-    room = post.CONTENT - sum(len(mention(user)) + 1 for user in message.pings)
     text = _tappable(message.text, ids)
-    if embed := message.embed:
+    if (embed := message.embed) is not None:
         inside = "\n".join([embed.description or "", *(field.value or "" for field in embed.fields)])
         if listed := [each for each in dict.fromkeys(_MENTION.findall(_tappable(inside, ids))) if each not in text]:
             text = f"{text}\n-# {' · '.join(listed)}".lstrip()
-    return replace(message, text=text) if text != message.text and size(text) <= room else message
+    if text == message.text:
+        return message
+    room = post.CONTENT - sum(len(mention(user)) + 1 for user in message.pings)
+    return replace(message, text=text) if size(text) <= room else message
 
 
 def _tappable(text: str, ids: Mapping[str, int]) -> str:

@@ -35,7 +35,7 @@ class Post:
     def looks(self) -> int:
         """The same for two posts that a reader could not tell apart."""
         labels = [getattr(control, "label", None) for control in self.controls]
-        return hash((self.text, str(self.embed and self.embed.to_dict()), *self.pings, *labels))
+        return hash((self.text, str(None if self.embed is None else self.embed.to_dict()), *self.pings, *labels))
 
     def to_edit(self) -> dict[str, Any]:
         content = " ".join(filter(None, (*map(mention, self.pings), self.text)))
@@ -66,7 +66,7 @@ class Post:
     def numbered(self, *entries: int) -> "Post":
         """With its place in the history, for `/history show entry:`. A card that waited has two."""
         numbers = " · ".join(f"#{n}" for n in dict.fromkeys(entries) if n)
-        if numbers and self.embed:
+        if numbers and self.embed is not None:
             self.embed.set_footer(text=numbers)  # each view makes its embed anew, so nothing else has this one
             return self
         return replace(self, text=f"{clip(self.text, CONTENT - _ROOM_FOR_NUMBERS)} `{numbers}`") if numbers else self

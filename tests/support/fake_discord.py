@@ -327,10 +327,10 @@ class FakeDiscord:
         return web.Response(status=fault.status or 500, body=data, content_type="application/json", headers=headers)
 
     def forget(self) -> None:
-        """Keep a long run's memory small."""
+        """Keep a long run's memory small. The bot may still use its latest tokens, and must not meet errors."""
         self.requests.clear()
-        self._replies.clear()
-        self._answered.clear()
+        self._replies = dict(list(self._replies.items())[-5000:])
+        self._answered &= self._replies.keys()
         self.messages = {id_: each for id_, each in self.messages.items() if each["pinned"] or each["components"]}
 
     def _route(self, method: str, path: str, body: Any, files: dict[str, bytes]) -> tuple[int, Any]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cogs.messages.keeper import MessageKeeper
 from tests.support.table import DUEL, SHADOWRUN, TWILIGHT, as_read, labels
 
 FREE = "gm /encounter set setting:turns value:free"
@@ -113,3 +114,12 @@ async def test_a_quick_fight_ends_with_its_card_and_the_turn_card(table):
     *_, card, turn_card = table.channel().history(viewer=table.member("ann"))
     assert "kicks Veteran" in card.embeds[0].title and "Pass" in labels(turn_card)
     assert len(table.posts) == 3 and "stock sheet" in table.said
+
+
+async def test_the_turn_card_waits_for_a_command_on_its_way_and_comes_even_if_that_is_refused(table):
+    await table.do(*DUEL)
+    with MessageKeeper.of(table.bot).expecting(table.channel().id):
+        await table.do("ann /next")
+        assert "Ann** is up" in table.with_button("Pass")[0].content
+    await table.refused("ann /next", "Bob")
+    assert "Bob** is up" in table.public()[-1].content
