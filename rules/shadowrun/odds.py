@@ -76,12 +76,12 @@ def _contest(
     """Each side is its dice and TN. Returns how it lands, and how it backfires."""
     own, other = success_weights(*first), success_weights(*second)
     # Only the difference counts, except that two sides with no success have no net at all.
-    by_difference = _sums(own, other[::-1])
-    by_difference[len(other) - 1] -= own[0] * other[0]
+    sums, tie = _sums(own, other[::-1]), len(other) - 1
+    by_sign = {-1: sums[:tie][::-1], 0: [sums[tie] - own[0] * other[0]], 1: sums[tie + 1 :]}
     nets: dict[stages.Outcome, list[tuple[int, int]]] = {"lands": [], "fails": [], "backfires": []}
-    for net, weight in enumerate(by_difference, 1 - len(other)):
-        outcome = stages.outcome_of(net, needs_net=needs_net, needs_counter=needs_counter, countered=countered)
-        nets[outcome].append((abs(net), weight))
+    for sign, weights in by_sign.items():
+        outcome = stages.outcome_of(sign, needs_net=needs_net, needs_counter=needs_counter, countered=countered)
+        nets[outcome] += enumerate(weights, abs(sign))
     out_of = sum(own) * sum(other)
     return _wins(nets["lands"], out_of), _wins(nets["backfires"], out_of)
 

@@ -1,6 +1,7 @@
 """The stages of a blow, each a function of a few integers. Play rolls through them, and the odds sum over them."""
 
 from bisect import bisect_right
+from fractions import Fraction
 from functools import lru_cache
 from math import comb
 from typing import Literal
@@ -20,7 +21,7 @@ _KEPT_A_POINT = 0.7  # of a fighter's worth, with each point of wound modifier: 
 def success_weights(dice: int, tn: int) -> tuple[int, ...]:
     """In proportion, the chances of 0, 1, 2… successes. A die needs a run of sixes, and then a last face (S3)."""
     sixes, last_face = divmod(tn - 1, 6)
-    hits, ways = 6 - last_face, 6 ** (sixes + 1)
+    hits, ways = Fraction(6 - last_face, 6 ** (sixes + 1)).as_integer_ratio()  # small numbers multiply faster
     return tuple([comb(dice, n) * hits**n * (ways - hits) ** (dice - n) for n in range(dice + 1)])
 
 
@@ -36,6 +37,7 @@ def staged_up(level: int, net: int, aimed: bool) -> int:
     return min(DEADLY, level + net // SUCCESSES_A_LEVEL + aimed)
 
 
+@lru_cache(maxsize=512)
 def level_left(level: int, against: int, successes: int) -> int:
     """After the resistance test. `against` is a shooter's successes (S18, S35)."""
     return max(NOTHING, min(DEADLY, level + int((against - successes) / SUCCESSES_A_LEVEL)))
