@@ -135,7 +135,7 @@ async def brawls(folder, report):
         report(
             f"Channel requests for a command, {game}, {order}",
             counts["requests"] / counts["commands"],
-            2,
+            2 if order == "ordered" else None,  # a free turn posts a card for each of the mob's attacks at once
             unit="",
             detail=f"a turn: {a_turn}",
         )

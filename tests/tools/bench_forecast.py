@@ -20,7 +20,7 @@ def fights_a_second(line_up, tactics, fights, jobs):
     return fights / json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)["seconds"]
 
 
-def two_cores(report, rounds=ROUNDS, fights=2000):
+def two_cores(report, rounds=ROUNDS, fights=5000):
     if usable_cores() < 2:
         print("With one core, what a second gives cannot be measured.")
         return
