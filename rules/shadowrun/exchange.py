@@ -61,7 +61,7 @@ def plan(
         modifier=command.modifier or 0,
         second_target=action.last_target not in (None, target.id),
     )
-    return AttackPlan(action, maneuver.cost, pool=pool, test=attacker_test(fight, exchange, None), exchange=exchange)
+    return AttackPlan(action, maneuver.cost, pool=pool, test=attacker_test(fight, exchange), exchange=exchange)
 
 
 def declare(fight: ShadowrunFight, exchange: ShadowrunExchange, test: Figures | None) -> ShadowrunExchange | None:
@@ -99,11 +99,15 @@ def preview(fight: ShadowrunFight, exchange: ShadowrunExchange) -> list[Event]:
         return resolution.at_stake(fight, exchange)
     if exchange.gun:
         return [shots.staged(fight, exchange, exchange.gun)]
-    test = Tested("attack", None, TestWorking(attacker_test(fight, exchange, None)), fighter=exchange.attacker)
+    test = Tested("attack", None, TestWorking(attacker_test(fight, exchange)), fighter=exchange.attacker)
     return [*fight.modifiers_counted(fight[exchange.attacker]), test]
 
 
-def attacker_test(fight: ShadowrunFight, exchange: ShadowrunExchange, answer: Maneuver | None) -> Test:
+def reach_met(defender: ShadowrunFighter, answer: Maneuver | None) -> int:
+    return reach(defender, answer) if answer else 0
+
+
+def attacker_test(fight: ShadowrunFight, exchange: ShadowrunExchange, their_reach: int = 0) -> Test:
     attacker, target = fight[exchange.attacker], fight[exchange.target]
     maneuver = maneuver_of(exchange.move, exchange.weapon)
     return test_against(
@@ -112,7 +116,7 @@ def attacker_test(fight: ShadowrunFight, exchange: ShadowrunExchange, answer: Ma
         target,
         maneuver,
         exchange.pool,
-        ("reach", (reach(target, answer) if answer else 0) - reach(attacker, maneuver)),
+        ("reach", their_reach - reach(attacker, maneuver)),
         ("second target", 2 if exchange.second_target else 0),
         ("called shot", 4 if exchange.aimed else 0),
         ("friends", -exchange.friends),
@@ -207,7 +211,8 @@ def resolve(fight: ShadowrunFight, exchange: ShadowrunExchange, defense: Defense
         fight.update_action(exchange.action, defended={**spent, defender.id: spent.get(defender.id, 0) + answer.cost})
         if defense.name == "counter":
             fight.release(defender, sparing=attacker.id)
-    contest = Contest(roll_test(fight, attacker, "attack", attacker_test(fight, exchange, answer)))
+    test = attacker_test(fight, exchange, reach_met(defender, answer))
+    contest = Contest(roll_test(fight, attacker, "attack", test))
     if answer:
         test = defender_test(fight, exchange, defense, answer)
         rolled = roll_test(fight, defender, "parry" if defense.name == "parry" else "counter", test)

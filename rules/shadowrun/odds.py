@@ -35,10 +35,12 @@ def odds(fight: ShadowrunFight, plan: AttackPlan[ShadowrunExchange], defenses: I
     attack = maneuver_of(exchange.move, exchange.weapon)
     landing = _harm(fight, attacker, target, attack, exchange)
     backfiring: dict[str, _Harm] = {}
+    tests = {0: plan.test} if isinstance(plan.test, Test) else {}  # by the reach that the attack meets
     for defense in defenses:
         answer, countered = exchanges.maneuver_used(target, defense), defense.name == "counter"
-        test = exchanges.attacker_test(fight, exchange, answer)
-        against = answer and exchanges.defender_test(fight, exchange, defense, answer)
+        if (reach := exchanges.reach_met(target, answer)) not in tests:
+            tests[reach] = exchanges.attacker_test(fight, exchange, reach)
+        test, against = tests[reach], answer and exchanges.defender_test(fight, exchange, defense, answer)
         lands, backfires = _contest(
             (test.dice, test.tn),
             (against.dice, against.tn) if against else (0, 2),

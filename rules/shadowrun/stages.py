@@ -1,9 +1,8 @@
 """The stages of a blow, each a function of a few integers. Play rolls through them, and the odds sum over them."""
 
 from bisect import bisect_right
-from fractions import Fraction
 from functools import lru_cache
-from math import comb
+from math import comb, gcd
 from typing import Literal
 
 from rules.fight import Implied
@@ -21,7 +20,8 @@ _KEPT_A_POINT = 0.7  # of a fighter's worth, with each point of wound modifier: 
 def success_weights(dice: int, tn: int) -> tuple[int, ...]:
     """In proportion, the chances of 0, 1, 2… successes. A die needs a run of sixes, and then a last face (S3)."""
     sixes, last_face = divmod(tn - 1, 6)
-    hits, ways = Fraction(6 - last_face, 6 ** (sixes + 1)).as_integer_ratio()  # small numbers multiply faster
+    hits, ways = 6 - last_face, 6 ** (sixes + 1)
+    hits, ways = hits // gcd(hits, ways), ways // gcd(hits, ways)  # small numbers multiply faster
     return tuple([comb(dice, n) * hits**n * (ways - hits) ** (dice - n) for n in range(dice + 1)])
 
 

@@ -145,11 +145,7 @@ def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) 
     """The best way to make each of the best blows, counting the action's second blow and the defenses to come."""
 
     def kept(*, full: bool) -> list[float]:
-        if threat is None:
-            return [0.0] * (pool + 1)
-        against, actions = threat
-        against = replace(against, target=against.target.after(0, full=full))
-        return weighing.kept_for_defense(against, actions, pool)
+        return weighing.kept_for_defense(*threat, pool, full=full) if threat else [0.0] * (pool + 1)
 
     holding_back, found = kept(full=False)[pool], []
     for first in weighing.best_blows(scene):
@@ -220,7 +216,7 @@ def _actions_to_come(fight: GameFight, fighter: Fighter, now: Action) -> float:
 def _ranked_defenses(
     scene: Scene, attack: Exchange | c.Attack, pool: int, left: int, later: float
 ) -> list[tuple[c.Defend, int]]:
-    kept = weighing.kept_for_defense(replace(scene, defended=0), later, pool)
+    kept = weighing.kept_for_defense(replace(scene, defended=0), later, pool, full=False)
     options, ranked = weighing.guards(scene, attack), []
     likely = _NEXT_SHOT if attack and GAMES[scene.game].moves[attack.move].ranged else 1
     for guard in options:

@@ -6,6 +6,7 @@ of its arguments alone, so what is remembered can change only how soon the answe
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import add, mul
 
 from msgspec import Struct, structs
 
@@ -209,11 +210,7 @@ def blows_an_action(scene: Scene) -> int:
 
 def then(worth: Sequence[float], stake: Sequence[float], afterwards: Sequence[float]) -> list[float]:
     """Each is by the number of pool dice. For each pool, the most that one test and all that follows can be worth."""
-    tests = list(zip(worth, stake, strict=True))
-    return [
-        max([now + left * later for (now, left), later in zip(tests, afterwards[pool::-1], strict=False)])
-        for pool in range(len(afterwards))
-    ]
+    return [max(map(add, worth, map(mul, stake, afterwards[pool::-1]))) for pool in range(len(afterwards))]
 
 
 def defending(options: list[Guard], blows: int, room: int, afterwards: list[float]) -> list[float]:
@@ -230,9 +227,18 @@ def defending(options: list[Guard], blows: int, room: int, afterwards: list[floa
 
 
 @lru_cache(maxsize=REMEMBERED)
-def kept_for_defense(scene: Scene, actions: float, pool: int) -> list[float]:
+def _guards_after_a_full_attack(scene: Scene) -> list[Guard]:
+    """Those that it leaves legal, which are not weighed again."""
+    fight = replace(scene, target=scene.target.after(0, full=True)).fight()
+    legal = [TAKE_IT, *defenses.legal(fight, plan.exchange)] if (plan := _expected_attack(fight)) else []
+    return [guard for guard in guards(scene) if any(each.name == guard.defense.name for each in legal)]
+
+
+@lru_cache(maxsize=REMEMBERED)
+def kept_for_defense(scene: Scene, actions: float, pool: int, *, full: bool) -> list[float]:
     """What the target may expect of this many of the attacker's actions, for each pool that they could have left."""
     if actions <= 0:
         return [0.0] * (pool + 1)
-    later = kept_for_defense(scene, actions - 1, pool)
-    return [min(1, actions) * each for each in defending(guards(scene), blows_an_action(scene), WHOLE, later)]
+    later = kept_for_defense(scene, actions - 1, pool, full=full)
+    options = _guards_after_a_full_attack(scene) if full else guards(scene)
+    return [min(1, actions) * each for each in defending(options, blows_an_action(scene), WHOLE, later)]
