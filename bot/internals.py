@@ -11,8 +11,11 @@ T = TypeVar("T")
 
 
 class Connection(aiosqlite.Connection):
-    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """A whole function on the connection's thread, where aiosqlite alone would hop there for each statement."""
+    async def perform(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """A whole function on the connection's thread, where aiosqlite alone would hop there for each statement.
+
+        Not `run`: before 0.22 a connection is a `Thread`, whose own that is.
+        """
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 

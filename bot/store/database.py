@@ -83,7 +83,7 @@ class Database:
             self._watch.require_in_place()
             return _transact(db, begin, work)
 
-        return await self._writer.run(if_in_place)
+        return await self._writer.perform(if_in_place)
 
     def _commit(self, work: Callable[[sqlite3.Connection], T]) -> Awaitable[T]:
         return self._on_the_writer("BEGIN IMMEDIATE", work)
@@ -105,7 +105,7 @@ class Database:
             self._watch.require_not_overwritten()  # one that was deleted can be read, so its history can be saved
             return _transact(db, "BEGIN", work)
 
-        return await reader.run(unless_overwritten)
+        return await reader.perform(unless_overwritten)
 
     async def remove_traces(self) -> bool:
         return await self._on_the_writer("", traces.remove)

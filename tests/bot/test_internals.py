@@ -31,10 +31,10 @@ async def test_a_whole_function_runs_on_the_connections_own_thread():
         return threading.current_thread(), db.execute("SELECT 7").fetchone()
 
     async with internals.Connection(lambda: sqlite3.connect(":memory:"), iter_chunk_size=1) as connection:
-        thread, row = await connection.run(work)
+        thread, row = await connection.perform(work)
         assert row == (7,) and thread is not threading.current_thread()
         with pytest.raises(sqlite3.OperationalError):
-            await connection.run(lambda db: db.execute("NOT SQL"))
+            await connection.perform(lambda db: db.execute("NOT SQL"))
 
 
 async def test_commands_come_as_discord_sends_them(fake, client):

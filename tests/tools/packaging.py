@@ -14,7 +14,7 @@ from tests.support.process import ANN, BOB, CHANNEL, ROOT, hosting, is_private
 
 def run(*command, cwd):
     result = subprocess.run(
-        list(map(str, command)), cwd=cwd, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=1200
     )
     assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
     return result.stdout
