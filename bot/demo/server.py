@@ -16,6 +16,7 @@ from bot.client import Haymaker, create_bot
 from bot.demo.script import ScriptError, Step, split_options
 from bot.encounters.transaction import system_die
 from bot.limits.flood import FloodLimit, Rate
+from bot.limits.pacing import Pacing
 from rules.dice import Die
 from rules.names import keyword
 
@@ -64,6 +65,8 @@ class Server:
     def _new_bot(self) -> Haymaker:
         self.bot = create_bot(self.database, die=self._die if self.scripted_dice else None)
         self.bot.flood_limit = FloodLimit(_UNLIMITED)
+        # A script outruns Discord's limit, and a request that waits for its turn would hang while the clock stands.
+        self.bot.pacing = Pacing(a_second=100_000)
         return self.bot
 
     def _die(self, sides: int) -> int:
