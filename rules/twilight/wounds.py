@@ -29,7 +29,6 @@ from rules.twilight.model import (
     WoundWorking,
 )
 from rules.twilight.settings import KNOCKDOWN, STUN
-from rules.twilight.sheet import Sheet
 from rules.twilight.stages import CRITICAL, GRADED_DEAD, GRADED_DYING, SERIOUS, SLIGHT, UNHURT, LocationDice, Spot
 
 LEVELS = ("unhurt", "scratch", "slight", "serious", "critical")
@@ -73,17 +72,13 @@ def healing_wakes(fighter: TwilightFighter) -> bool:
     return not fighter.damage
 
 
-@lru_cache(maxsize=512)
-def _gauges(sheet: Sheet, graded: bool, damage: tuple[tuple[Place, int], ...]) -> tuple[Gauge, ...]:
+def _gauge(fighter: TwilightFighter, location: Location) -> Gauge:
     """A graded NPC's locations all draw on its one track."""
-    gauges, taken = [], dict(damage)
-    for location in LOCATIONS:
-        amount, armor = taken.get(location, 0), best_armor(sheet.armor, location)
-        capacity = GRADED_DYING if graded else sheet.capacity(location)
-        level = stages.graded_level(sum(taken.values())) if graded else stages.wound_level(amount, capacity)
-        words = LEVELS[level if amount else UNHURT]
-        gauges.append(Gauge(location, amount, capacity, words, armor.value if armor else 0))
-    return tuple(gauges)
+    armor = best_armor(fighter.sheet.armor, location)
+    damage = fighter.damage.get(location, 0)
+    capacity = GRADED_DYING if fighter.graded else fighter.sheet.capacity(location)
+    level = level_at(fighter, location) if damage else UNHURT
+    return Gauge(location, damage, capacity, LEVELS[level], armor.value if armor else 0)
 
 
 def health(fighter: TwilightFighter) -> Health:
@@ -93,9 +88,7 @@ def health(fighter: TwilightFighter) -> Health:
     effects = f"Initiative {initiative(fighter)}" if worst(fighter) >= SLIGHT else ""
     if worst(fighter) >= SERIOUS:
         effects += f", STR {strength(fighter)} (so lower assets), UCD {ucd(fighter)}"
-    return Health(
-        words, _gauges(fighter.sheet, fighter.graded, tuple(fighter.damage.items())), effects, total=one_track
-    )
+    return Health(words, tuple(_gauge(fighter, location) for location in LOCATIONS), effects, total=one_track)
 
 
 def place_of_damage(place: Place | None) -> Location:
