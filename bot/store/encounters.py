@@ -13,7 +13,7 @@ from rules import frozen
 from rules.errors import Refusal, listing, quote
 from rules.games import GAMES
 from rules.model import State
-from rules.names import HINT_SEPARATOR, fold
+from rules.names import fold, without_hint
 from rules.record import codec
 from rules.terms import among
 
@@ -126,7 +126,7 @@ def named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> lis
     """Newest first: the encounter with that number (`#3`), else those of that name, else those that begin so."""
     query = "SELECT id, number, name, opened_at FROM encounters WHERE channel = ? AND {} ORDER BY number DESC LIMIT ?"
     key = fold(typed)
-    number = key.partition(HINT_SEPARATOR)[0].removeprefix("#")
+    number = without_hint(key).removeprefix("#")
     tests: list[tuple[str, tuple[int | str, ...]]] = [
         ("key = ?", (key,)),
         ("key BETWEEN ? AND ?", (key, f"{key}\U0010ffff")),

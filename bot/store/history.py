@@ -14,7 +14,7 @@ from bot.store.records import AlreadyApplied, Entry, Names, Origin, Person
 from rules.dice import Roll
 from rules.errors import Refusal, listing, quote
 from rules.events import Event
-from rules.names import HINT_SEPARATOR, fold
+from rules.names import fold, without_hint
 from rules.queries.secrecy import PUBLIC
 from rules.record import codec
 from rules.record.damage import UNREADABLE_LINE, Unreadable
@@ -264,7 +264,7 @@ class Named(NamedTuple):
 
 
 def fighters_named_like(db: Connection, channel: int, typed: str, limit: int = 25) -> list[Named]:
-    key = fold(typed.partition(HINT_SEPARATOR)[0])
+    key = fold(without_hint(typed))
     query = "SELECT key, name, encounter, id, since FROM fighters WHERE channel = ? AND key"
     rows = db.execute(f"{query} = ? LIMIT 1", (channel, key)).fetchall()
     begins = (channel, key, f"{key}\U0010ffff", limit)

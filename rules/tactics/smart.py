@@ -218,7 +218,7 @@ def _ranked_defenses(
 ) -> list[tuple[c.Defend, int]]:
     kept = weighing.kept_for_defense(replace(scene, defended=0), later, pool, full=False)
     options, ranked = weighing.guards(scene, attack), []
-    likely = _NEXT_SHOT if attack and GAMES[scene.game].moves[attack.move].ranged else 1
+    likely = _NEXT_SHOT if GAMES[scene.game].moves[attack.move].ranged else 1
     for guard in options:
         defense = guard.defense
         afterwards = weighing.defending(options, left // HALF, WHOLE - scene.defended - defense.cost, kept)

@@ -15,7 +15,7 @@ from rules.errors import listing
 from rules.frozen import replace
 from rules.game import Game, GameFight
 from rules.model import WHOLE, Fighter
-from rules.names import HINT_SEPARATOR
+from rules.names import without_hint
 from rules.queries import offers
 from rules.queries.overview import Overview
 from rules.queries.secrecy import PUBLIC
@@ -119,7 +119,7 @@ def _again(fight: GameFight, view: Overview, attacks: Mapping[int, c.Attack]) ->
 
 def details_of(game: Game, attack: c.Attack) -> list[str]:
     """Its options, each in a word or two."""
-    gun = (attack.with_ or "").partition(HINT_SEPARATOR)[0].partition("(")[0].strip()
+    gun = without_hint(attack.with_ or "").partition("(")[0].strip()
     details = [
         clip(gun, 20),
         attack.aimed and ("called shot" if game.vocabulary.called_shot else f"at the {attack.aimed}"),
