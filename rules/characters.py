@@ -1,7 +1,6 @@
 """Saved characters, and the description of a sheet that each game gives."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
@@ -75,8 +74,7 @@ class Sheet(Protocol):
 S = TypeVar("S", bound=Sheet)
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True, dict=True):
     """One line of a sheet. Without `limits` it is text, which `read` checks and turns into what the sheet holds."""
 
     key: SheetKey
@@ -85,7 +83,7 @@ class Field:
     required: bool = False
     aliases: tuple[str, ...] = ()
     read: Callable[[str], object] = str
-    stock: Mapping[str, str] = field(default_factory=dict)  # each name, with its figures
+    stock: Mapping[str, str] = {}  # each name, with its figures
     example: str = ""
     held_as: str = ""  # the sheet's attribute, where that is not named after the key
     # How sheets write it:
@@ -95,7 +93,7 @@ class Field:
     has_formula: bool = False  # left out, it follows from other fields, as `derived` says under its label
     paired: bool = False  # `4/3`: the second figure is another rating, of no use here
     near: tuple[str, ...] = ()  # labels that are not this field's, though their writer may have meant it
-    spellings: Mapping[str, str] = field(default_factory=dict)  # each stock name and alias, squashed, to the name
+    spellings: Mapping[str, str] = {}  # each stock name and alias, squashed, to the name
 
     @cached_property
     def attribute(self) -> str:
@@ -114,8 +112,7 @@ def _written(held: object) -> int | str:
     return held if isinstance(held, int) else str(held or "")
 
 
-@dataclass(frozen=True)
-class SheetRules(Generic[S]):
+class SheetRules(Struct, Generic[S], frozen=True, dict=True):
     fields: tuple[Field, ...]
     kind: type[S]  # which has an attribute for each field
     stock: Mapping[str, Values]

@@ -1,7 +1,6 @@
 """A working copy of an encounter, which one command changes and then freezes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Generic, Protocol, TypedDict, TypeVar, Unpack
 
 from msgspec import Struct, structs
@@ -40,8 +39,7 @@ class Implied(Struct, frozen=True):
     dead: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class ConditionRules(Generic[F, X]):
+class ConditionRules(Struct, Generic[F, X], frozen=True, kw_only=True):
     implied: Callable[[F], Implied]
     own: Callable[["Fight[F, X]", F], ConditionSet]  # this game's; `immobilized` stops a fighter acting
     lowered: Callable[["Fight[F, X]", F], Mapping[str, int]] = lambda *_: {}  # figures, as holds have lowered them

@@ -1,10 +1,11 @@
 """What a game must supply. Everything else (roster, turns, exchanges, holds, orders) is the engine's."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 from typing import Generic, NamedTuple
+
+from msgspec import Struct
 
 from rules.characters import HealingStep, S, Sheet, SheetRules, Values
 from rules.commands import Act, Answer, Attack, Check, Defend, Escape, Hit
@@ -19,8 +20,7 @@ from rules.settings import COMMON_SETTINGS, Setting
 from rules.terms import DefenseName, FleeOrder, GameId, HowAnswered, Location, ManeuverName, MoveName, Place, Stage
 
 
-@dataclass(frozen=True, kw_only=True)
-class Move:
+class Move(Struct, frozen=True, kw_only=True):
     """A row of a game's table of moves. Each game adds what it needs to play one."""
 
     name: MoveName
@@ -51,14 +51,12 @@ class Health(NamedTuple):
     karma: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class StoredTypes(Generic[F, X]):
+class StoredTypes(Struct, Generic[F, X], frozen=True, kw_only=True):
     fighter: type[F]
     exchange: type[X]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True, kw_only=True):
     """What can be typed in this game, besides its moves."""
 
     settings: tuple[Setting[str], ...]
@@ -70,16 +68,14 @@ class Vocabulary:
     called_shot: Location | None = None  # where locations are only for show, the one that a menu aims at
 
 
-@dataclass(frozen=True, kw_only=True)
-class TurnRules(Generic[F, X]):
+class TurnRules(Struct, Generic[F, X], frozen=True, kw_only=True):
     draw_up: Callable[[Fight[F, X]], Iterable[Action]]
     refreshed: Callable[[F], F] | None = None  # as the fight starts, and as an action of theirs comes up
     end: Callable[[Fight[F, X]], None] | None = None
     waiting_keeps: str = ""  # what a fighter loses by passing, and keeps by waiting
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question(Generic[F, X]):
+class Question(Struct, Generic[F, X], frozen=True, kw_only=True):
     """A stage after the defense, at which an exchange waits for a fighter to take an offer or decline it."""
 
     about: str  # "… is asked about …"
@@ -93,15 +89,14 @@ class Question(Generic[F, X]):
     unasked_usage: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class ExchangeRules(Generic[F, X]):
+class ExchangeRules(Struct, Generic[F, X], frozen=True, kw_only=True):
     """Each step returns the exchange, at the stage that it now waits in, or None once it is done."""
 
     plan: Callable[[Fight[F, X], F, Action, F, Attack], AttackPlan[X]]
     declare: Callable[[Fight[F, X], X, Figures | None], X | None]  # given its plan's test
     defense: Callable[[Fight[F, X], X, Defend], Defense]  # refuses one that is not legal
     resolve: Callable[[Fight[F, X], X, Defense], X | None]
-    questions: Mapping[Stage, Question[F, X]] = field(default_factory=dict)
+    questions: Mapping[Stage, Question[F, X]] = {}
     opening: Callable[[Fight[F, X], X], list[Event]]  # what its card shows while it waits
     preview: Callable[[Fight[F, X], X], list[Event]] = lambda *_: []  # and what it shows only until then
     odds: Callable[[Fight[F, X], AttackPlan[X], Iterable[Defense]], list[Odds]]
@@ -109,8 +104,7 @@ class ExchangeRules(Generic[F, X]):
     aim_is_free: Callable[[MoveName, F], bool] | None = None  # against this target
 
 
-@dataclass(frozen=True, kw_only=True)
-class ActionRules(Generic[F, X]):
+class ActionRules(Struct, Generic[F, X], frozen=True, kw_only=True):
     """What a fighter does besides attacking. A cost or a plan may be refused."""
 
     move_cost: Callable[[Fight[F, X], F, int], int]
@@ -124,8 +118,7 @@ class ActionRules(Generic[F, X]):
     wounds_hinder_checks: bool = False  # even those that bring their own rating
 
 
-@dataclass(frozen=True, kw_only=True)
-class WoundRules(Generic[F, X]):
+class WoundRules(Struct, Generic[F, X], frozen=True, kw_only=True):
     place_of_damage: Callable[[Place | None], Place]
     hurt: Callable[[Fight[F, X], F, Place, int], None]
     hit: Callable[[Fight[F, X], F, Hit], None]
@@ -134,15 +127,13 @@ class WoundRules(Generic[F, X]):
     health: Callable[[F], Health]
 
 
-@dataclass(frozen=True, kw_only=True)
-class RestRules(Generic[F]):
+class RestRules(Struct, Generic[F], frozen=True, kw_only=True):
     queues: tuple[tuple[Place, ...], ...]  # they heal side by side, and the places of each in turn
     # Given the step that an earlier rest began there, if any. It comes with its working.
     step: Callable[[F, Place, HealingStep | None, Dice], tuple[HealingStep, list[Event]]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlainPlay(Generic[F, X]):
+class PlainPlay(Struct, Generic[F, X], frozen=True, kw_only=True):
     """A game's part of C27 and of `auto` orders."""
 
     must_escape: Callable[[Fight[F, X], F], bool]
@@ -153,8 +144,7 @@ class PlainPlay(Generic[F, X]):
     shuns: tuple[DefenseName, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class SmartPlay(Generic[F, X]):
+class SmartPlay(Struct, Generic[F, X], frozen=True, kw_only=True):
     """What C34 cannot read from plans and odds."""
 
     likeness: Callable[[Fight[F, X], F, F], Likeness[F]]  # of the first, facing the second
@@ -166,8 +156,7 @@ class SmartPlay(Generic[F, X]):
     in_view: tuple[str, ...] = ()  # the game's own fields of a fighter that are no secret
 
 
-@dataclass(frozen=True, kw_only=True)
-class GameOf(Generic[F, X, S]):
+class GameOf(Struct, Generic[F, X, S], frozen=True, kw_only=True, dict=True):
     """A game, in terms of its own kinds of fighter, exchange and sheet."""
 
     id: GameId

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from rules.characters import Field, Item
 from rules.errors import Refusal, listing, quote
@@ -20,8 +21,7 @@ _OWN = re.compile(r"([^()]+)\((.*)\)")
 _AND = re.compile(r" ?[&+] ?| and ", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Catalog(Generic[T]):
+class Catalog(Struct, Generic[T], frozen=True, dict=True):
     kind: str
     stock: Mapping[str, T]
     own: Callable[[str, str], T | None]  # from a name and what its brackets hold; None if that is malformed

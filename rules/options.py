@@ -3,8 +3,9 @@
 An option is private by default: hidden from players where it is about a secret NPC, and blanked by erasure.
 """
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from rules import commands as c
 from rules.terms import GameId
@@ -12,8 +13,7 @@ from rules.terms import GameId
 Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style", "side", "ranged", "with"]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     about: str = ""  # its description, unless a command gives its own
     games: tuple[GameId, ...] = ()  # for one that is a game's own. A move takes only those of its row
     suggestions: Suggestions | None = None

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Literal, TypeVar, cast
+
+from msgspec import Struct
 
 from rules.errors import Refusal, listing, quote
 from rules.names import fold, keyword, without_hint
@@ -18,8 +19,7 @@ V = TypeVar("V", bound=str, covariant=True)
 OnOff = Literal["on", "off"]
 
 
-@dataclass(frozen=True)
-class Setting(Generic[V]):
+class Setting(Struct, Generic[V], frozen=True, dict=True):
     name: str
     about: str
     values: Mapping[V, str]  # each with its meaning; the first is the default

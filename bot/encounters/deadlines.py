@@ -1,15 +1,13 @@
 """What the bot does when somebody has kept the fight waiting too long (C19)."""
 
-from dataclasses import replace
-
 from bot.encounters.playing import play
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import idlers, next_deadline, reminders, timeouts
 from bot.store import encounters
 from bot.store.records import Outcome, Reminder
 from rules import commands as c
-from rules import frozen
 from rules.engine.answers import when_time_is_up
+from rules.frozen import replace
 
 
 def settle_overdue(transaction: Transaction) -> Outcome | Reminder | None:
@@ -23,7 +21,7 @@ def settle_overdue(transaction: Transaction) -> Outcome | Reminder | None:
     if commands and (first := min(commands, key=lambda each: each[0]))[0] <= now:
         return play(transaction, first[1])
     overdue = [each for due, each in reminders(encounter) if due <= now]
-    tracking = frozen.replace(encounter.tracking, reminded=(*encounter.tracking.reminded, *overdue))
+    tracking = replace(encounter.tracking, reminded=(*encounter.tracking.reminded, *overdue))
     encounter = replace(encounter, tracking=tracking)
     encounters.save(transaction.db, encounter, next_deadline(encounter))
     return Reminder(encounter, overdue)

@@ -1,7 +1,6 @@
 """Opening an encounter, naming its GMs, and closing it."""
 
 import secrets
-from dataclasses import replace
 
 from bot.encounters import revealing
 from bot.encounters.permissions import require_gm_or_manager
@@ -12,10 +11,10 @@ from bot.store import characters, encounters, history, parties
 from bot.store.records import MadeFor, Outcome, Tracking
 from rules import commands as c
 from rules import events as e
-from rules import frozen
 from rules.campaign.wounds import kept_at_closing
 from rules.engine import quick_fight
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.model import State
 from rules.names import clean_name
 from rules.record.fairness import SEED_BYTES, commitment
@@ -34,7 +33,7 @@ def open_encounter(transaction: Transaction, command: c.Open, *, practice: bool 
             "Its GM can end it with /encounter close, or you can use a thread."
         )
     db, game, name = transaction.db, command.rules, command.name
-    command = frozen.replace(command, name=name and clean_name(name, "An encounter's name", LONGEST_TITLE))
+    command = replace(command, name=name and clean_name(name, "An encounter's name", LONGEST_TITLE))
     settings = at_opening(characters.house_rules(db, transaction.owner, game), command.by_post)
     state = State(game=game, settings={**settings, "wounds": "practice"} if practice else settings)
     seed = secrets.token_bytes(SEED_BYTES)
@@ -66,7 +65,7 @@ def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Out
     if len(gms) > MOST_GMS:
         raise Refusal(f"An encounter can have at most {MOST_GMS} GMs.")
     history.enrol(transaction.db, before.channel, user, name)
-    after = replace(before, tracking=frozen.replace(before.tracking, gms=gms))
+    after = replace(before, tracking=replace(before.tracking, gms=gms))
     line = line_of(command.verb, user=f"<@{user}>", remove=remove)
     outcome = transaction.commit(command, before, after, line, [e.GmNamed(remove, member=name)])
     return replace(outcome, handed_over=tuple(handed_over(before, after)))
@@ -75,7 +74,7 @@ def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Out
 def close(transaction: Transaction, made_for: MadeFor, *, reveal: bool = False) -> Outcome:
     before, command = transaction.encounter(made_for), c.Close()
     require_gm_or_manager(before, transaction.origin, command.verb)
-    after = replace(before, state=frozen.replace(before.state, phase="closed", actions=(), exchanges=()))
+    after = replace(before, state=replace(before.state, phase="closed", actions=(), exchanges=()))
     events: list[e.Event] = [e.Closed()]
     if reveal:
         revealing.require_may_reveal(before, transaction.origin)

@@ -7,11 +7,11 @@ from bot.store.encounters import NO_ENCOUNTER, readable_in
 from bot.store.records import Entry
 from rules import commands as c
 from rules import events as e
-from rules import frozen
 from rules.campaign import wounds
 from rules.engine.apply import apply
 from rules.engine.checking import require_known_options
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.games import GAMES, fight_of
 from rules.model import State
 from rules.notation.parse import parse
@@ -43,7 +43,7 @@ def heal_character(transaction: Transaction, character_id: int | None, command: 
     require_known_options(GAMES[character.game], command)
     character, healed = wounds.heal_character(character, command)
     characters.save_wounds(transaction.db, character)
-    line = line_of(command.verb, secret=False, **dict(frozen.replace(command, sheet=character.name).options()))
+    line = line_of(command.verb, secret=False, **dict(replace(command, sheet=character.name).options()))
     return transaction.append(transaction.open_encounter(), line, [healed])
 
 

@@ -1,7 +1,5 @@
 """Putting a command to the rules with the encounter's dice, and taking one back."""
 
-from dataclasses import replace
-
 from bot.encounters.permissions import require_may_undo
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import waits
@@ -10,27 +8,27 @@ from bot.store import characters, encounters, history, squads
 from bot.store.records import MadeFor, Outcome
 from rules import commands as c
 from rules import events as e
-from rules import frozen
 from rules.engine.undo import rewound
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.record.transcript import Line, transcribe
 
 
 def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None = None) -> Outcome:
     before = transaction.encounter(made_for)
-    command = frozen.replace(command, by=before.caller(transaction.origin.user), entry=transaction.slot.n)
+    command = replace(command, by=before.caller(transaction.origin.user), entry=transaction.slot.n)
     if isinstance(command, c.Join | c.AddNpc):
-        command = frozen.replace(command, characters=characters.owned(transaction.db, transaction.owner))
+        command = replace(command, characters=characters.owned(transaction.db, transaction.owner))
         if isinstance(command, c.Join) or command.squads is None:
-            command = frozen.replace(command, squads=squads.owned(transaction.db, transaction.owner))
+            command = replace(command, squads=squads.owned(transaction.db, transaction.owner))
     elif isinstance(command, c.Start):
-        command = frozen.replace(command, characters=characters.behind(transaction.db, before.state.fighters))
+        command = replace(command, characters=characters.behind(transaction.db, before.state.fighters))
     seed = before.seeds[-1].value
     state, events, rolls, digest = transaction.work_out(
         Play(before.state, command, seed, before.tracking.dice, before.tracking.digest or "", transaction.die)
     )
     line, changed = transcribe(before.fight, command, events), state != before.state
-    tracking = frozen.replace(
+    tracking = replace(
         before.tracking,
         dice=before.tracking.dice + len(rolls),
         digest=digest,
@@ -55,7 +53,7 @@ def undo(transaction: Transaction) -> Outcome:
         raise Refusal(f"There is nothing left to undo. /undo goes back up to {encounters.UNDO_DEPTH} commands.")
     require_may_undo(before, transaction.origin, undone)
     history.mark_undone(db, before.channel, undone.n, transaction.slot.participant, transaction.origin.name)
-    tracking = frozen.replace(before.tracking, undo_depth=before.tracking.undo_depth - 1)
+    tracking = replace(before.tracking, undo_depth=before.tracking.undo_depth - 1)
     after = replace(before, state=rewound(before.state, popped[1]), tracking=tracking)
     outcome = transaction.commit(
         command, before, after, Line(command.verb), [e.Undone(undone.n)], restart_deadlines=True

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import cache
 from itertools import islice
 from sqlite3 import Connection
@@ -10,8 +9,8 @@ from typing import NamedTuple
 
 from bot.store import encounters, history
 from bot.store.records import Encounter, Entry, Posted, Tracking
-from rules import frozen
 from rules.commands import HealCharacter, HealParty, RestParty
+from rules.frozen import replace
 from rules.queries.secrecy import Secrecy
 
 _MOST_RECENT = 200
@@ -37,7 +36,7 @@ def for_reader(db: Connection, user: int, entries: Iterable[Entry]) -> list[Entr
         if not is_hidden:
             return entry
         # Gaps in the dice's numbers would tell how many a secret NPC rolls.
-        return replace(entry, rolls=tuple(frozen.replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
+        return replace(entry, rolls=tuple(replace(roll, n=None) for roll in entry.rolls), dice_so_far=None)
 
     return [as_seen(entry) for entry in entries]
 

@@ -2,14 +2,13 @@
 
 import logging
 import secrets
-from dataclasses import replace
 from sqlite3 import Connection
 
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import next_deadline
 from bot.store import encounters, maintenance
 from bot.store.records import Encounter, Origin, Posted
-from rules import frozen
+from rules.frozen import replace
 from rules.record import codec
 from rules.record.fairness import FIRST_DIE, RESTORED_LINE, SEED_BYTES, Reseeded, Seed, commitment
 
@@ -31,7 +30,7 @@ def _reseed(transaction: Transaction, encounter: Encounter) -> int:
     """Returns the entry that tells of it."""
     tracking = encounter.tracking
     seed = Seed(FIRST_DIE + tracking.dice, secrets.token_bytes(SEED_BYTES))
-    tracking = frozen.replace(tracking, later_seeds=(*tracking.later_seeds, seed), revision=tracking.revision + 1)
+    tracking = replace(tracking, later_seeds=(*tracking.later_seeds, seed), revision=tracking.revision + 1)
     encounter = replace(encounter, tracking=tracking)
     encounters.save(transaction.db, encounter, next_deadline(encounter))
     return transaction.append(encounter, RESTORED_LINE, [Reseeded(commitment(seed.value))]).n
@@ -39,4 +38,4 @@ def _reseed(transaction: Transaction, encounter: Encounter) -> int:
 
 def _owing(posted: Posted, entry: int) -> Posted:
     """The entry is posted as any is that a stop kept from the channel. The turn card has been used up since."""
-    return frozen.replace(posted, shown=entry - 1 if posted.shown is None else posted.shown, turn_card=None)
+    return replace(posted, shown=entry - 1 if posted.shown is None else posted.shown, turn_card=None)

@@ -1,15 +1,14 @@
 """Ending a closed encounter's secrets, and with them the secret of its seed (C24)."""
 
-from dataclasses import replace
 from sqlite3 import Connection
 
 from bot.encounters.transaction import Transaction
 from bot.store import encounters
 from bot.store.records import Encounter, Entry, Origin
 from rules import commands as c
-from rules import frozen
 from rules.errors import Refusal
 from rules.events import Revealed
+from rules.frozen import replace
 from rules.record.transcript import Line
 
 
@@ -20,7 +19,7 @@ def require_may_reveal(encounter: Encounter, origin: Origin) -> None:
 
 
 def revealed(encounter: Encounter) -> Encounter:
-    return replace(encounter, tracking=frozen.replace(encounter.tracking, has_secrets=False))
+    return replace(encounter, tracking=replace(encounter.tracking, has_secrets=False))
 
 
 def to_reveal(db: Connection, origin: Origin, encounter_id: int | None) -> Encounter:

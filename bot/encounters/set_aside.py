@@ -1,14 +1,12 @@
 """The way out of a damaged encounter: closing it with what can still be read."""
 
-from dataclasses import replace
-
 from bot.encounters.permissions import require_gm_or_manager
 from bot.encounters.transaction import Transaction
 from bot.store import damage, encounters
 from bot.store.records import Outcome
 from rules import commands as c
-from rules import frozen
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.model import State
 from rules.record.damage import SetAside
 from rules.record.transcript import Line
@@ -23,8 +21,6 @@ def set_aside(transaction: Transaction, encounter_id: int) -> Outcome:
     if origin.user is not None:
         require_gm_or_manager(closed, origin, command.verb)
     state = closed.state if damage.makes_sense(closed.state) else State(game=closed.state.game, phase="closed")
-    closed = replace(
-        closed, state=state, tracking=frozen.replace(closed.tracking, revision=closed.tracking.revision + 1)
-    )
+    closed = replace(closed, state=state, tracking=replace(closed.tracking, revision=closed.tracking.revision + 1))
     encounters.save(db, closed, None)
     return Outcome(closed, transaction.append(closed, Line(command.verb), [SetAside()]), command)

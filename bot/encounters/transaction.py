@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from sqlite3 import Connection
 
 from bot.encounters.permissions import require_current
@@ -10,10 +9,10 @@ from bot.encounters.waiting import next_deadline, tracked
 from bot.encounters.working_out import Play, WorkedOut
 from bot.store import characters, encounters, history
 from bot.store.records import Encounter, Entry, MadeFor, Names, Origin, Outcome, Person
-from rules import frozen
 from rules.commands import Command
 from rules.dice import Die, RecordedDice, Roll
 from rules.events import Event
+from rules.frozen import replace
 from rules.record.transcript import Line
 
 
@@ -64,7 +63,7 @@ class Transaction:
     ) -> Outcome:
         by = after.caller(self.origin.user)
         tracking, pings = tracked(before.fight, after, by, self.origin.time, afresh=restart_deadlines)
-        after = replace(after, tracking=frozen.replace(tracking, revision=tracking.revision + 1))
+        after = replace(after, tracking=replace(tracking, revision=tracking.revision + 1))
         encounters.save(self.db, after, next_deadline(after))
         characters.keep_karma_orders(self.db, before.state, after.state)
         known, names = before.names, after.names

@@ -1,9 +1,10 @@
 """A command's result, worked out with the encounter's dice. It needs no database, so any thread can do it."""
 
-from dataclasses import dataclass
 from itertools import count
 from math import inf
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.commands import Command
 from rules.dice import Die, RecordedDice, Roll
@@ -24,8 +25,7 @@ class WorkedOut(NamedTuple):
     digest: str
 
 
-@dataclass(frozen=True, slots=True)
-class Play:
+class Play(Struct, frozen=True):
     """All that decides a result: two equal plays have the same one."""
 
     state: State

@@ -9,8 +9,8 @@ from msgspec import json
 
 from bot.store.errors import UNREADABLE, DamagedEncounter, StoreError, or_else
 from bot.store.records import Encounter, Origin, Posted, Tracking
-from rules import frozen
 from rules.errors import Refusal, listing, quote
+from rules.frozen import replace
 from rules.games import GAMES
 from rules.model import State
 from rules.names import fold, without_hint
@@ -62,7 +62,7 @@ def salvaged(db: Connection, encounter: int) -> Encounter:
     query = "SELECT channel, number, name, seed, game, state FROM encounters WHERE id = ?"
     channel, number, name, seed, game, data = db.execute(query, (encounter,)).fetchone()
     state = or_else(lambda: codec.decode_state(game, data), lambda: State(game=among(game, GAMES) or next(iter(GAMES))))
-    closed = frozen.replace(state, phase="closed", actions=(), exchanges=())
+    closed = replace(state, phase="closed", actions=(), exchanges=())
     return Encounter(encounter, channel, number, name, seed, tracking_of(db, encounter), closed)
 
 

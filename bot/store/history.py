@@ -1,7 +1,6 @@
 """The append-only history of each channel."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, groupby
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from bot.store.records import AlreadyApplied, Entry, Names, Origin, Person
 from rules.dice import Roll
 from rules.errors import Refusal, listing, quote
 from rules.events import Event
+from rules.frozen import replace
 from rules.names import fold, without_hint
 from rules.queries.secrecy import PUBLIC
 from rules.record import codec

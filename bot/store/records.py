@@ -1,15 +1,14 @@
 """The values that pass between the store, transactions and the cogs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from msgspec import Struct
-from msgspec import field as stored
+from msgspec import Struct, field
 
 from rules.commands import Caller, Command
 from rules.dice import Roll
 from rules.events import Event
+from rules.frozen import replace
 from rules.game import GameFight
 from rules.games import fight_of
 from rules.model import State
@@ -20,8 +19,7 @@ from rules.record.transcript import Line
 Names = Mapping[int, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """Who gave a command, where and when. A timer has no user."""
 
     guild: int
@@ -51,27 +49,27 @@ class Tracking(Struct, frozen=True, omit_defaults=True):
     has_secrets: bool = False  # from its first secret NPC until a GM reveals them
     revision: int = 0
     undo_depth: int = 0
-    card_number: int = stored(default=0, name="prompt")  # counts turn cards
+    card_number: int = field(default=0, name="prompt")  # counts turn cards
     pings: tuple[int, ...] = ()  # for the current one
     owed_since: Mapping[int, float] = {}  # by the id of an exchange or an action
     reminded: tuple[int, ...] = ()
-    turn_cards_alike: int = stored(
-        default=0, name="prompts_alike"
-    )  # how many turn cards before the current one were for the same moment
+    turn_cards_alike: int = field(default=0, name="prompts_alike")  # earlier turn cards for the same moment
     attended: int = 0  # the last turn in which a person gave a command
 
 
-@dataclass(frozen=True, slots=True)
-class Encounter:
+class Encounter(Struct, frozen=True):
     """An encounter in its channel."""
 
     id: int
     channel: int
     number: int
     name: str
-    seed: bytes = field(repr=False)  # the one that it opened with
+    seed: bytes  # the one that it opened with
     tracking: Tracking
     state: State
+
+    def __repr__(self) -> str:
+        return f"Encounter({self.id})"  # so that no log has the seed
 
     @property
     def fight(self) -> GameFight:
@@ -122,8 +120,7 @@ class Person(NamedTuple):
     name: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     n: int
     encounter: int | None
     time: float
@@ -140,8 +137,7 @@ class Entry:
         return replace(self, line=line, rolls=tuple(rolls), events=tuple(events))
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """A committed command."""
 
     encounter: Encounter
@@ -164,7 +160,7 @@ class Posted(Struct, omit_defaults=True):
     board: int | None = None
     revision: int = 0
     turn_card: int | None = None
-    card_number: int = stored(default=0, name="prompt")
+    card_number: int = field(default=0, name="prompt")
     cards: dict[int, int] = {}  # by exchange
     opening: int | None = None
     hash_card: int | None = None  # a quick fight's first card, which has to keep the hash even if it is undone

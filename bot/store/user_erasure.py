@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from functools import cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -10,8 +9,8 @@ from typing import NamedTuple
 from bot.store import encounters, history, traces
 from bot.store.erasure import OWNED_BY_USERS
 from bot.store.records import Encounter
-from rules import frozen
 from rules.events import Event
+from rules.frozen import replace
 from rules.names import fold
 from rules.record import codec
 from rules.record.erasure import (
@@ -234,7 +233,7 @@ def _rewrite(db: Connection, channel: int, n: int, line: Line, events: Iterable[
 def _erase_from_encounter(
     db: Connection, encounter: Encounter, user: int, marked: Marks | None, due: float | None
 ) -> Encounter:
-    tracking = frozen.replace(
+    tracking = replace(
         encounter.tracking,
         gms=tuple(each for each in encounter.tracking.gms if each != user),
         pings=tuple(each for each in encounter.tracking.pings if each != user),

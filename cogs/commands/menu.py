@@ -1,7 +1,6 @@
 """The buttons of the turn card. **Act…** is a private menu that builds the same command as typing would."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from bot.store.records import Encounter, MadeFor
@@ -13,6 +12,7 @@ from cogs.views.fight.menu import END, MORE, menu
 from cogs.views.fight.menu_draft import Draft, adjustment_form
 from rules import commands as c
 from rules.engine import turns, who
+from rules.frozen import replace
 from rules.game import GameFight
 from rules.queries import offers
 

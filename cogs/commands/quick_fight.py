@@ -1,6 +1,5 @@
 """An attack in a channel with no encounter, and the button that makes a fight of it (C30)."""
 
-from dataclasses import replace
 from typing import cast
 
 from discord.ext import commands
@@ -19,6 +18,7 @@ from cogs.views.text import safe
 from rules import commands as c
 from rules.engine import quick_fight
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.games import GAMES
 from rules.terms import one_of
 

@@ -1,7 +1,6 @@
 """Saving characters, and asking first where that would replace one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.store import characters, import_reports
 from bot.store.import_reports import Report
@@ -15,9 +14,9 @@ from cogs.views.sheets.import_notes import details_button
 from cogs.views.sheets.sheet import characters_post, edit_controls
 from cogs.views.text import as_many_as_fit, counted, safe
 from rules import commands as c
-from rules import frozen
 from rules.characters import Character
 from rules.errors import listing
+from rules.frozen import replace
 from rules.names import fold
 
 _ROOM_FOR_WARNINGS = 600
@@ -30,9 +29,7 @@ async def save_characters(call: Call, sheets: Sequence[Character], report: Repor
         return
     owned = await call.bot.database.read(characters.owned, call.owner)
     olds = {_key(each): each for each in owned}
-    sheets = [
-        frozen.replace(old, name=new.name, values=new.values) if (old := olds.get(_key(new))) else new for new in sheets
-    ]
+    sheets = [replace(old, name=new.name, values=new.values) if (old := olds.get(_key(new))) else new for new in sheets]
     question = f"You already have {listing(map(safe, draft.replaces), 'and')}. Replace? Wounds are kept."
     pairs = _replaced(owned, sheets)
     changes = [character_changes.differences(old, new) for old, new in pairs]

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 import discord
 from discord.ui import FileUpload, TextInput
@@ -16,6 +15,7 @@ from cogs.views import post
 from cogs.views.routes import Route
 from rules.characters import Character
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.sheets.editing import read_edited
 from rules.sheets.importer import MOST_BYTES
 from rules.sheets.writer import FORM_LENGTH, write_sheet

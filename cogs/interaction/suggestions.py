@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import cast
 
 import discord
 from discord.app_commands import Choice
+from msgspec import Struct
 
 from bot.client import Haymaker
 from bot.store import characters, encounters, history, parties, squads
@@ -38,8 +38,7 @@ Suggested = Iterable[tuple[str | int, str]]  # each value, with a hint that is s
 Suggest = Callable[[discord.Interaction, str], Coroutine[object, object, list[Choice[str | int | float]]]]
 
 
-@dataclass(frozen=True)
-class Typing:
+class Typing(Struct, frozen=True):
     bot: Haymaker
     interaction: discord.Interaction
     typed: str

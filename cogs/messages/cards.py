@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.encounters import reading
 from bot.store.database import Database
@@ -13,6 +12,7 @@ from cogs.views.fight import card
 from cogs.views.fight.seeds import hash_in_small_print
 from cogs.views.fight.waiting_card import waiting_card_off_the_loop
 from cogs.views.post import Post
+from rules.frozen import replace
 from rules.model import Exchange
 
 _HOPELESS = (Cause.AUTOMOD, Cause.INVALID, Cause.NO_CHANNEL)

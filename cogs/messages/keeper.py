@@ -23,7 +23,7 @@ from cogs.messages.failures import Cause, Undelivered
 from cogs.messages.placing import Placing
 from cogs.views.fight import card
 from cogs.views.post import Post
-from rules import frozen
+from rules.frozen import replace
 from rules.record import codec
 
 # Requests in flight. Under load the rest wait, and are merged with what comes after them; replies never wait.
@@ -200,7 +200,7 @@ class MessageKeeper(commands.Cog):
             if (posted := self._posted.get(encounter)) is None:
                 changes[encounter] = None
                 self._stored.pop(encounter, None)
-            elif (now := codec.encode(frozen.replace(posted, revision=0))) != self._stored.get(encounter):
+            elif (now := codec.encode(replace(posted, revision=0))) != self._stored.get(encounter):
                 changes[encounter], ids[encounter] = codec.encode(posted), now
         rows = [(messages.encounter.id, *card) for messages, shown in cards.items() for card in shown]
         try:

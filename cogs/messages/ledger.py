@@ -1,18 +1,17 @@
 """What the owners of one encounter's messages share."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from bot.store.records import Encounter, Posted
 from cogs.messages.channel import Channel
 
 
-@dataclass(eq=False, slots=True)
-class Ledger:
+class Ledger(Struct, eq=False):
     encounter: Encounter
     posted: Posted
     channel: Channel
     answering: int = 0  # commands that are committed, and whose answers are on their way
-    unsaved_cards: set[tuple[int, int]] = field(default_factory=set)  # each an entry, and a message that shows it
+    unsaved_cards: set[tuple[int, int]] = set()  # each an entry, and a message that shows it
 
     def is_settled_at(self, encounter: Encounter) -> bool:
         """If not, a pass over that state gives way: another follows the last answer."""

@@ -1,19 +1,20 @@
 """Where a committed command is shown: on a message that is there if that will do, and else in a new one."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from bot.store.records import Outcome
 from cogs.messages.answer import Answer
 from cogs.messages.encounter import EncounterMessages
 from cogs.messages.failures import Undelivered
 from cogs.views.post import Post
+from rules.frozen import replace
 from rules.model import Exchange
 from rules.queries.secrecy import PUBLIC
 
 
-@dataclass(frozen=True, slots=True)
-class Placing:
+class Placing(Struct, frozen=True):
     _messages: EncounterMessages
     _answer: Answer
     _outcome: Outcome

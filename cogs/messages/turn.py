@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from bot.encounters.waiting import owed
 from bot.store.records import Encounter
@@ -10,6 +9,7 @@ from cogs.messages.ledger import Ledger
 from cogs.views.access import without_buttons
 from cogs.views.fight.turn_card import passing_hint, turn_card
 from cogs.views.post import Post
+from rules.frozen import replace
 
 
 class TurnCard:

@@ -1,10 +1,10 @@
 """What the bot says when Discord keeps it from its own messages."""
 
-from dataclasses import replace
 from typing import Literal
 
 from cogs.views.post import Post
 from cogs.views.text import mention
+from rules.frozen import replace
 
 Request = Literal["post", "edit", "delete", "pin"]
 ChannelKind = Literal["text", "thread", "voice"]

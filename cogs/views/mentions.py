@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from cogs.views import post
 from cogs.views.post import Post
 from cogs.views.text import mention, size
+from rules.frozen import replace
 
 # An escaped character, a code span, or a slash that begins a word. `safe` escapes the slashes of users' text.
 _PARTS = re.compile(r"\\.|```.*?```|`[^`]*`|(?<![\w/<:])/(?P<words>[a-z]+(?: [a-z]+){0,2})", re.DOTALL)

@@ -3,13 +3,14 @@
 import io
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import IO, Any, cast
 
 import discord
+from msgspec import Struct
 
 from cogs.views.routes import Route
 from cogs.views.text import chunks, clip, mention, safe_advice, size
+from rules.frozen import replace
 
 CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
 _MOST_FIELDS, _ROOM_FOR_NUMBERS = 25, 50
@@ -21,8 +22,7 @@ Input = discord.ui.Item[discord.ui.Modal]
 Upload = tuple[str, bytes | IO[bytes]]  # a file's name and content
 
 
-@dataclass(frozen=True)
-class Post:
+class Post(Struct, frozen=True):
     text: str = ""
     embed: discord.Embed | None = None
     controls: Sequence[Control] = ()

@@ -1,13 +1,13 @@
 """Read dice notation. What is not understood is refused, never rolled as something else."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from typing import Any, Literal
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from rules.errors import Refusal, quote
+from rules.frozen import replace
 from rules.names import tidy
 from rules.notation.labels import objection_to, split_target
 from rules.notation.targets import as_test, can_be_tested, tested, with_targets_settled

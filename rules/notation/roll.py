@@ -1,7 +1,6 @@
 """Roll an expression, keeping each die for show."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import product
 
 from msgspec import Struct, field
@@ -129,8 +128,7 @@ def _succeeds(pool: Pool, total: int) -> bool:
     return total >= pool.at_least if pool.at_least is not None else pool.at_most is not None and total <= pool.at_most
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(Struct, frozen=True):
     """A roll of plain arithmetic, as a trial."""
 
     expression: Node

@@ -1,9 +1,9 @@
 """Rolls against a target number: which dice it is for, and what a modifier after it moves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.notation.tree import OPERATORS, Arithmetic, Brackets, Node, Pool, constant, pools, walk
 
 LOWEST_TARGET = 2

@@ -2,8 +2,9 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 OPERATORS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -14,18 +15,15 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
 SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     value: int
 
 
-@dataclass(frozen=True)
-class Strength:
+class Strength(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(Struct, frozen=True):
     count: int
     sides: int
     reroll: range = range(0)
@@ -34,25 +32,22 @@ class Pool:
     at_least: int | None = None
     at_most: int | None = None
     explodes_from: int | None = None  # if not only on the highest face
-    is_test: bool = field(default=False, compare=False)  # written with tn, so a modifier moves the target
+    is_test: bool = False  # written with tn, so a modifier moves the target
 
     @property
     def counts_successes(self) -> bool:
         return self.at_least is not None or self.at_most is not None
 
 
-@dataclass(frozen=True)
-class Negative:
+class Negative(Struct, frozen=True):
     inner: "Node"
 
 
-@dataclass(frozen=True)
-class Brackets:
+class Brackets(Struct, frozen=True):
     inner: "Node"
 
 
-@dataclass(frozen=True)
-class Arithmetic:
+class Arithmetic(Struct, frozen=True):
     left: "Node"
     operator: str
     right: "Node"
@@ -61,8 +56,7 @@ class Arithmetic:
 Node = Number | Strength | Pool | Negative | Brackets | Arithmetic
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     expression: Node
     label: str = ""
     times: int = 1

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from rules import events as e
 from rules.shadowrun.model import BoxesFilled
@@ -13,8 +14,7 @@ NOBODY = 0  # for what a GM rules
 _BEATEN: tuple[Condition, ...] = ("dead", "out", "unconscious", "immobilized")  # the worst first
 
 
-@dataclass(slots=True)
-class Blow:
+class Blow(Struct):
     """An exchange, and the harm that its winner did. All the shots of one attack are one blow."""
 
     attack: e.Declared

@@ -1,8 +1,9 @@
 """An encounter as views read it. They get it through `secrecy`, never from the state itself."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.characters import Sheet
 from rules.engine import automatic, defenses, exchanges, sides, who
@@ -15,15 +16,14 @@ from rules.plans import Defense
 from rules.terms import ConditionList, DefenseName, HoldKind, Part, Phase, Place
 
 
-@dataclass(frozen=True, slots=True)
-class Figures:
+class Figures(Struct, frozen=True):
     """All that a secret hides of a fighter."""
 
     sheet: Sheet
     weapon: str | None
     health: Health
     orders: Orders
-    lowered: Mapping[str, int] = field(default_factory=dict)
+    lowered: Mapping[str, int] = {}
     modifiers: tuple[Modifier, ...] = ()
 
 
@@ -34,8 +34,7 @@ class HoldView(NamedTuple):
     amount: int | None  # None where it is secret
 
 
-@dataclass(frozen=True, slots=True)
-class FighterView:
+class FighterView(Struct, frozen=True):
     id: int
     name: str
     owner: int | None
@@ -51,17 +50,15 @@ class FighterView:
     note: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Waiting:
+class Waiting(Struct, frozen=True):
     exchange: int
     target: FighterView  # whoever has to answer
     events: list[Event]
     defenses: list[Defense]
-    closed: Mapping[DefenseName, str] = field(default_factory=dict)  # each with the reason
+    closed: Mapping[DefenseName, str] = {}  # each with the reason
 
 
-@dataclass(frozen=True, slots=True)
-class Overview:
+class Overview(Struct, frozen=True):
     game: Game
     phase: Phase
     turn: int
@@ -72,8 +69,8 @@ class Overview:
     ready: list[Action]
     attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
     decided: bool
-    awaited: list[int] = field(default_factory=list)  # those of the ready fighters who have to be played by hand
-    owing: list[tuple[int, str]] = field(default_factory=list)  # who has to answer each, and with what
+    awaited: list[int] = []  # those of the ready fighters who have to be played by hand
+    owing: list[tuple[int, str]] = []  # who has to answer each, and with what
 
     @property
     def up(self) -> FighterView | None:

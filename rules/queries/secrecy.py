@@ -1,12 +1,13 @@
 """The one place where secrets are removed (C24). Whatever a view shows has been through a `Secrecy`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
-from rules import frozen
+from msgspec import Struct
+
 from rules.dice import Roll
 from rules.errors import Refusal
 from rules.events import Event, Noticed, public_fields
+from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Action, Exchange, Fighter
 from rules.options import is_public
@@ -16,8 +17,7 @@ from rules.queries.overview import FighterView, Overview, Waiting
 from rules.record.transcript import Line
 
 
-@dataclass(frozen=True)
-class Secrecy:
+class Secrecy(Struct, frozen=True):
     lifted: bool  # for a GM, and for everybody once the secrets are revealed
 
     def events(self, events: Iterable[Event]) -> list[Event]:
@@ -34,7 +34,7 @@ class Secrecy:
         if self.lifted or not line.secret:
             return line
         told = ((name, value) for name, value in line.options if name == "as" or is_public(line.verb, name))
-        return frozen.replace(line, options=tuple(told))
+        return replace(line, options=tuple(told))
 
     def hides(self, *fighters: Fighter | FighterView) -> bool:
         return not self.lifted and any(fighter.secret for fighter in fighters)
@@ -53,7 +53,7 @@ class Secrecy:
         shown = (action for action in view.actions if action.fighter not in hidden or first[action.fighter] is action)
 
         def without_initiative(actions: Iterable[Action]) -> list[Action]:
-            return [frozen.replace(each, initiative=None) if each.fighter in hidden else each for each in actions]
+            return [replace(each, initiative=None) if each.fighter in hidden else each for each in actions]
 
         return replace(
             view,
@@ -74,7 +74,7 @@ class Secrecy:
         if figures and holds != fighter.holds:
             figures = replace(figures, lowered={})
         if figures and figures.modifiers and not self.lifted:
-            modifiers = (frozen.replace(each, turns=None) if each.from_a_secret else each for each in figures.modifiers)
+            modifiers = (replace(each, turns=None) if each.from_a_secret else each for each in figures.modifiers)
             figures = replace(figures, modifiers=tuple(modifiers))
         return replace(fighter, holds=holds, figures=figures)
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 from typing import TypeVar
 
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from rules.commands import FIGHTER_OPTIONS, Attack
 from rules.events import (
@@ -39,15 +38,14 @@ ERASED = "(erased)"
 _STOCK = {SHOCK, *(name for game in GAMES.values() for each in game.sheets.fields for name in each.stock)}
 
 
-@dataclass
-class Marks:
+class Marks(Struct):
     """What a user has left in one encounter. A fighter is `in` it if their gear may bear names that the user gave."""
 
-    brought: set[int] = field(default_factory=set)
-    equipped: set[int] = field(default_factory=set)
-    names: set[tuple[int, str]] = field(default_factory=set)  # that the user gave to others' fighters
-    words: set[tuple[int, str]] = field(default_factory=set)  # what they typed, with whom it is about
-    sides: set[str] = field(default_factory=set)  # that they were the first to name
+    brought: set[int] = set()
+    equipped: set[int] = set()
+    names: set[tuple[int, str]] = set()  # that the user gave to others' fighters
+    words: set[tuple[int, str]] = set()  # what they typed, with whom it is about
+    sides: set[str] = set()  # that they were the first to name
 
     def __contains__(self, fighter: int) -> bool:
         return fighter in self.brought or fighter in self.equipped

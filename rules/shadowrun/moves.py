@@ -1,6 +1,5 @@
 """Shadowrun's table of moves, each a maneuver that can also be used in defense (S10, S14, S22, S23)."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from msgspec import Struct
@@ -29,8 +28,7 @@ class Maneuver(Struct, frozen=True, cache_hash=True):
     shocks: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class ShadowrunMove(Move):
+class ShadowrunMove(Move, frozen=True, kw_only=True):
     defenses: tuple[DefenseName, ...] = ("counter", "parry")
     maneuver: Maneuver | None  # None where it is that of the wielded weapon, and for a shot
 

@@ -1,10 +1,9 @@
 """A Shadowrun sheet, and the stock NPCs (S1, S2, S28)."""
 
-from dataclasses import replace
-
 from msgspec import Struct
 
 from rules.characters import Field, SheetRules, Values
+from rules.frozen import replace
 from rules.shadowrun.gear import ARMOR, STYLES, WEAPONS, Armor, Code, Style, Weapon, ballistic, impact, read_code
 from rules.shadowrun.ranged import RANGED, Ranged
 from rules.terms import SheetKey

@@ -1,7 +1,8 @@
 """What the layouts hand to the stage of meaning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from rules.errors import Refusal
 from rules.sheets.labels import NEEDED, key_of
@@ -13,14 +14,13 @@ LONGEST_LINE = 2000
 LONGEST_VALUE = 300  # checked before a value is normalized, which takes quadratic time on a run of accents
 
 
-@dataclass(eq=False)
-class Fact:
+class Fact(Struct, eq=False):
     """A value that stands in one of the fighter's own sections. A thing, or a few loose words, may have no label."""
 
     label: Text
     value: Text
     section: Section = Section.OWN
-    fields: dict[str, Text] = field(default_factory=dict)  # its other columns or keys
+    fields: dict[str, Text] = {}  # its other columns or keys
     exact: str = ""  # what the value says, if it was in quotation marks
     doubt: str = ""  # why the layout could not tell its value, or whose it is
 
@@ -38,19 +38,18 @@ class Fact:
         return [self.label.through(self.value)] if is_one else [self.label, self.value]
 
 
-@dataclass
-class Record:
+class Record(Struct):
     """One fighter's part of a file."""
 
     line: int
-    facts: list[Fact] = field(default_factory=list)
+    facts: list[Fact] = []
     title: Text = NOTHING  # what stands above it, which names the fighter unless a fact does
-    footnotes: dict[str, str] = field(default_factory=dict)  # by their marks
-    remarks: list[str] = field(default_factory=list)
+    footnotes: dict[str, str] = {}  # by their marks
+    remarks: list[str] = []
     # From a program whose fields are known: each figure with its sources, and what is known to have no more to tell.
     # The figures `ballistic` and `impact` add to the armor that is worn.
-    worked_out: dict[str, tuple[int, list[Text]]] = field(default_factory=dict)
-    understood: list[Text] = field(default_factory=list)
+    worked_out: dict[str, tuple[int, list[Text]]] = {}
+    understood: list[Text] = []
 
 
 def needed_among(facts: Iterable[Fact]) -> set[str]:

@@ -1,8 +1,9 @@
 """What was made of one fighter's part of a file, complete or not."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.characters import Character, Field
 from rules.errors import Refusal, listing
@@ -22,19 +23,18 @@ class LeftOut(NamedTuple):
     why: str
 
 
-@dataclass
-class Reading:
+class Reading(Struct):
     game: Game
     line: int
     name: str = ""
-    values: dict[SheetKey, int | str] = field(default_factory=dict)
-    damage: dict[Place, int] = field(default_factory=dict)
+    values: dict[SheetKey, int | str] = {}
+    damage: dict[Place, int] = {}
     dead: bool = False
-    sources: dict[SheetKey | None, list[Text]] = field(default_factory=dict)  # by key; that of a blank has no value
-    gaps: dict[SheetKey, str] = field(default_factory=dict)  # each field to ask for, with why; "" if it is missing
-    remarks: list[str] = field(default_factory=list)  # choices that may be wrong
-    left_out: list[LeftOut] = field(default_factory=list)
-    explained: list[Text] = field(default_factory=list)  # left over, but not to be pointed out a second time
+    sources: dict[SheetKey | None, list[Text]] = {}  # by key; that of a blank has no value
+    gaps: dict[SheetKey, str] = {}  # each field to ask for, with why; "" if it is missing
+    remarks: list[str] = []  # choices that may be wrong
+    left_out: list[LeftOut] = []
+    explained: list[Text] = []  # left over, but not to be pointed out a second time
 
     def take(self, key: SheetKey, value: int | str, sources: Iterable[Text], remark: str = "") -> None:
         """The one way onto the sheet."""

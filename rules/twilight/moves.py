@@ -4,7 +4,6 @@ An effect only says what happens. `resolution` plays that, and `odds` weighs it.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -63,8 +62,7 @@ class Effect(Struct, frozen=True, gc=False):
 STOPPED = Effect(landed=False)
 
 
-@dataclass(frozen=True, kw_only=True)
-class TwilightMove(Move):
+class TwilightMove(Move, frozen=True, kw_only=True):
     check: tuple[Trait, int] | None  # the attacker's trait and difficulty
     defense_check: tuple[Trait, int] = ("Unarmed", FORMIDABLE)  # to block or to avoid it
     effect: Callable[[Clash], Effect] = lambda _: STOPPED  # a shot has its own stages

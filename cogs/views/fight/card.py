@@ -1,7 +1,6 @@
 """The card of an exchange, and the public answer to any other command."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import discord
@@ -16,6 +15,7 @@ from cogs.views.words.narration import Wording
 from cogs.views.words.story import Arranged, arranged, in_order, prose
 from rules import events as e
 from rules.errors import listing
+from rules.frozen import replace
 from rules.queries.secrecy import PUBLIC, Secrecy
 from rules.terms import GameId
 

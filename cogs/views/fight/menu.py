@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, replace
 from typing import TypeVar
 
 import discord
+from msgspec.structs import astuple
 
 from bot.store.records import Encounter
 from cogs.views import post
@@ -19,10 +19,10 @@ from cogs.views.post import Control, Post, option
 from cogs.views.reports.odds import odds_in_brief, percent
 from cogs.views.text import clip, counted, safe, signed
 from rules import commands as c
-from rules import frozen
 from rules.engine import who
 from rules.engine.planning import if_legal, objection
 from rules.errors import Refusal, listing
+from rules.frozen import replace
 from rules.games import MOVES
 from rules.model import Fighter
 from rules.plans import MovePlan, Plan
@@ -220,7 +220,7 @@ class _Menu:
             if isinstance(command, c.Attack | c.Escape):
                 return odds_of(
                     self._state,
-                    frozen.replace(command, actor=self._actor.id, by=self._by),
+                    replace(command, actor=self._actor.id, by=self._by),
                     self._secrecy,
                     only_auto=only_auto,
                 )
@@ -277,7 +277,7 @@ class _Menu:
         if not isinstance(command, c.Attack | c.Escape):
             return []
         if len(counts := self._legal(command, "shots", range(1, MOST_SHOTS + 1))) > 1 and isinstance(command, c.Attack):
-            plans = {each: if_legal(self._fight, self._actor, frozen.replace(command, shots=each)) for each in counts}
+            plans = {each: if_legal(self._fight, self._actor, replace(command, shots=each)) for each in counts}
             choices = [
                 self._option(
                     "shots", counted(n, "shot"), n if n > 1 else USUAL, plan.test.in_brief if plan.test else ""
@@ -286,7 +286,7 @@ class _Menu:
                 if plan
             ]
             return [self._select("Shots", "shots", choices)]
-        usual = if_legal(self._fight, self._actor, frozen.replace(command, pool=None))
+        usual = if_legal(self._fight, self._actor, replace(command, pool=None))
         if not usual or not (most := usual.pool.most):
             return []
         step = math.ceil((most + 1) / (post.MOST_OPTIONS - 2))
@@ -299,7 +299,7 @@ class _Menu:
         incomplete = not {"wield": draft.detail, "shoot": draft.gun}.get(draft.verb, True)
         go = f"Go: {self._title(draft)}"
         buttons = [post.button(go, "menu", "go", *astuple(draft), style="success", disabled=incomplete)]
-        usual = frozen.replace(command, pool=None) if isinstance(command, c.Attack) else command
+        usual = replace(command, pool=None) if isinstance(command, c.Attack) else command
         options = self._legal(usual, "option", ["full", *["pulled"] * ("unarmed-damage" in self._actor.sheet.values())])
         called = game.vocabulary.called_shot
         switches = (

@@ -1,11 +1,12 @@
 """What has been chosen so far in the **Act…** menu. It travels in the ids of the controls."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import discord
 from discord.ui import Select
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from bot.store.records import Encounter
 from cogs.views import post
@@ -13,6 +14,7 @@ from cogs.views.post import option
 from cogs.views.text import sentence
 from rules import commands as c
 from rules.engine import who
+from rules.frozen import replace
 from rules.game import GameFight
 from rules.games import MOVES
 from rules.queries import offers
@@ -27,8 +29,7 @@ _PLAIN: dict[str, type[c.Stand | c.Release | c.Wait | c.Next | c.Auto]] = {
 }
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     encounter: int
     card_number: int
     actor: int = 0

@@ -1,7 +1,5 @@
 """One fighter in full."""
 
-from dataclasses import replace
-
 from cogs.views import post
 from cogs.views.fight import board
 from cogs.views.post import Post
@@ -9,6 +7,7 @@ from cogs.views.sheets.sheet import sheet_lines
 from cogs.views.text import clip, counted, safe
 from cogs.views.words.state import state_in_words
 from rules.engine.orders import describe_orders
+from rules.frozen import replace
 from rules.game import Gauge, Health
 from rules.queries.overview import FighterView, Overview
 

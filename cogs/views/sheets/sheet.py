@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import discord
@@ -17,6 +16,7 @@ from cogs.views.sheets.import_notes import leading_fields
 from cogs.views.text import as_many_as_fit, clip, counted, damage_by_place, safe
 from rules.campaign.wounds import is_dead
 from rules.characters import Character, Sheet
+from rules.frozen import replace
 from rules.game import Game
 from rules.games import GAMES
 from rules.templates import Saved, Squad

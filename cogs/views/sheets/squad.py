@@ -1,7 +1,6 @@
 """Saved squads."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from cogs.views import post
@@ -9,10 +8,10 @@ from cogs.views.post import Post, button
 from cogs.views.reports.exports import file_name
 from cogs.views.sheets.sheet import sheet_lines, squad_summary
 from cogs.views.text import as_many_as_fit, counted, safe, size
-from rules import frozen
 from rules.campaign.squad_files import write_squads
 from rules.engine.orders import describe_orders
 from rules.errors import listing
+from rules.frozen import replace
 from rules.games import GAMES
 from rules.templates import Squad
 
@@ -20,7 +19,7 @@ from rules.templates import Squad
 def one_squad(squad: Squad) -> Post:
     """Members who differ only in their names are told of once. Sheets are the first thing to go, for room."""
     game, briefs, blocks = GAMES[squad.game], [], []
-    for member, alike in groupby(squad.members, lambda each: frozen.replace(each, name="")):
+    for member, alike in groupby(squad.members, lambda each: replace(each, name="")):
         names = listing((safe(each.name) for each in alike), "and", most=8)
         facts = (f"**{names}**", safe(member.side), f"{member.at}\u00a0m", "secret" * member.secret, safe(member.note))
         briefs.append(" · ".join(filter(None, facts)))

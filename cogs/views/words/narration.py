@@ -1,9 +1,10 @@
 """Events in words. Each game's view module registers its own events."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import singledispatch
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.store.records import Names
 from cogs.views.text import counted, damage_by_place, safe, signed
@@ -28,8 +29,7 @@ class Phrase(NamedTuple):
     tail: str | None = None  # what a terse card adds to the line above, in place of a line of its own
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True):
     names: Names
     markdown: bool = True
     brief: bool = False  # totals without their dice

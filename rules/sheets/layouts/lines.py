@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
+
+from msgspec import Struct
 
 from rules.sheets.facts import LONGEST_LINE, Fact
 from rules.sheets.labels import COLUMNS, ENOUGH, NAMES, NEEDED, RATED, has_digit, key_of
@@ -23,8 +24,7 @@ _DOUBLE_SPACED_FROM = 6  # lines; with a blank one after each, only two of those
 _WRAPPED_FROM = 45  # characters; a shorter line ended because its writer ended it
 
 
-@dataclass
-class Line:
+class Line(Struct):
     text: Text
     raw: str = ""
     depth: int = 0  # how far it is indented; a bullet counts too
@@ -32,7 +32,7 @@ class Line:
     is_marked: bool = False  # as a heading may be: bold, in capitals, underlined
     after_blank: bool = False
     # What the later steps find:
-    facts: list[Fact] = field(default_factory=list)
+    facts: list[Fact] = []
     begins_a_block: bool = False  # of those that stood side by side
     in_a_table: bool = False
     is_a_fighter: bool = False  # a whole one, in a roster

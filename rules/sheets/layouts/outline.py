@@ -1,8 +1,8 @@
 """Which section each line of a text stands in, and so which of its facts are the fighter's."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
+from rules.frozen import replace
 from rules.sheets.facts import Fact, needed_among
 from rules.sheets.gear_words import is_detail, names_a_thing, stock_in
 from rules.sheets.labels import ENOUGH, FIGHTERS_ONLY, KNOWN, NAMES, NEEDED, RATED, SHARED, SKILLS, has_digit, key_of

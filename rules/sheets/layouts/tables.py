@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from rules.errors import Refusal
+from rules.frozen import replace
 from rules.sheets.facts import Fact
 from rules.sheets.labels import COLUMNS, ENOUGH, KNOWN, NAMES, NEEDED, NUMBERS, RATED, has_digit, key_of, without_prefix
 from rules.sheets.layouts.lines import FIGURE, Line

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from rules.errors import Refusal, quote
 from rules.sheets.layouts.markup import BRACKETS, MARKS
@@ -39,14 +40,13 @@ class Unclear(Refusal):
     """It can be read in two ways, so the user is asked, whether the field is needed or not."""
 
 
-@dataclass
-class Figure:
+class Figure(Struct):
     first: int
     in_play: int
     sources: list[Text]
     choice: str = ""  # what to say of it, after "took Reaction 5"
-    slashed: list[int] = field(default_factory=list)
-    branches: list[Text] = field(default_factory=list)  # words in brackets, such as a skill's concentrations
+    slashed: list[int] = []
+    branches: list[Text] = []  # words in brackets, such as a skill's concentrations
 
 
 def as_a_date(label: str, text: str) -> str:

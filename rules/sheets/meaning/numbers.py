@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from itertools import chain
+
+from msgspec import Struct
 
 from rules.characters import Field
 from rules.errors import Refusal, quote
@@ -37,11 +38,10 @@ def value_of(fact: Fact) -> Text:
     return text.cut(0, LONGEST_VALUE) if len(text) > LONGEST_VALUE else text
 
 
-@dataclass
-class NumberReader:
+class NumberReader(Struct):
     reading: Reading
     footnotes: Mapping[str, str]
-    branches: list[Fact] = field(default_factory=list)  # what stood in brackets with the skills
+    branches: list[Fact] = []  # what stood in brackets with the skills
 
     def read(self, field: Field, facts: list[Fact]) -> None:
         reading, found, failed = self.reading, list[tuple[int, Figure, Fact]](), list[tuple[Fact, Refusal]]()
