@@ -30,6 +30,5 @@ async def setup(bot: Haymaker) -> None:
         await bot.add_cog(cog)
     for command in slash.COMMANDS:
         bot.tree.add_command(command)
-    bot.add_dynamic_items(routes.Tap)
     bot.add_listener(routes.on_interaction)
     bot.tree.error(stale.on_error)

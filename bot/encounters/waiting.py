@@ -58,7 +58,7 @@ def tracked(
         afresh = afresh or _is_deserted(before, tracking)
         tracking = replace(tracking, attended=min(before.turn, fight.turn))
     since = {} if afresh else tracking.owed_since
-    timed = owed(fight) if any(waits(encounter)) else {}
+    timed = owed(fight) if fight.settings and any(waits(encounter)) else {}
     return replace(
         tracking,
         owed_since={each: since.get(each, now) for each in timed},

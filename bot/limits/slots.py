@@ -34,10 +34,11 @@ class Slots:
 @contextmanager
 def given_up_if_slow() -> Iterator[None]:
     """Around what may wait long, as discord.py does through a rate limit. The task goes on without its slot."""
-    give_up = _give_up.get()
+    give_up, before = _give_up.get(), _give_up.set(None)  # an inner wait needs no timer of its own
     timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, give_up) if give_up else None
     try:
         yield
     finally:
+        _give_up.reset(before)
         if timer:
             timer.cancel()

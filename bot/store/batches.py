@@ -2,6 +2,8 @@
 
 import asyncio
 import sqlite3
+import threading
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Protocol, TypeVar, cast
@@ -12,7 +14,9 @@ T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], object]
 Attempt = tuple[object, Exception | None]
 
-LARGEST_BATCH = 50
+LARGEST_BATCH = 100
+CROWD, CROWDED_SECONDS = 20, 1.0  # so many writes in the queue, and for how long that counts
+LONGEST_PAUSE_SECONDS = 0.05  # of the event loop, while the writer plays a crowd
 
 
 class Transact(Protocol):
@@ -25,6 +29,7 @@ class Batches:
         self._waiting: deque[tuple[Job, asyncio.Future[object]]] = deque()
         self._worker: asyncio.Task[None] | None = None
         self._writing = asyncio.Lock()
+        self.crowded_until = 0.0
 
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         """Jobs run in the order of their arrival, and their callers resume in that order, after the commit."""
@@ -33,6 +38,8 @@ class Batches:
                 return await self._transact(job)
         future: asyncio.Future[object] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
+        if len(self._waiting) >= CROWD:
+            self.crowded_until = time.monotonic() + CROWDED_SECONDS
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
         return cast(T, await future)
@@ -47,8 +54,18 @@ class Batches:
                 await self._commit([self._waiting.popleft() for _ in range(min(LARGEST_BATCH, len(self._waiting)))])
 
     async def _commit(self, batch: list[tuple[Job, asyncio.Future[object]]]) -> None:
+        done = threading.Event()
+
+        def attempt_all(db: sqlite3.Connection) -> list[Attempt]:
+            try:
+                return [_attempt(db, job) for job, _ in batch]
+            finally:
+                done.set()
+
+        if len(batch) >= CROWD:  # else each SQLite call hands the interpreter to the busy loop, which costs a tenth
+            asyncio.get_running_loop().call_soon(done.wait, LONGEST_PAUSE_SECONDS)
         try:
-            results = await self._transact(lambda db: [_attempt(db, job) for job, _ in batch])
+            results = await self._transact(attempt_all)
         except Exception as error:
             results = [(None, error)] * len(batch)
         for (_, future), (value, failure) in zip(batch, results, strict=True):

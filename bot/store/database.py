@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
@@ -42,6 +43,11 @@ class Database:
         self._is_open = False
         self._opened = AsyncExitStack()
         self._batches = Batches(self._commit)
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether commands have just been arriving faster than this machine plays them."""
+        return time.monotonic() < self._batches.crowded_until
 
     async def open(self) -> None:
         if self._is_open:

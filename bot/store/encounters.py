@@ -180,8 +180,12 @@ def deadlines(db: Connection) -> list[tuple[int, float]]:
 
 
 def push_undo(db: Connection, encounter: Encounter, depth: int, entry: int) -> None:
-    values = (encounter.id, depth % UNDO_DEPTH, depth, entry, codec.VERSION, codec.encode(encounter.state))
-    db.execute("REPLACE INTO undo (encounter, slot, depth, entry, version, state) VALUES (?, ?, ?, ?, ?, ?)", values)
+    """Keeps the state as it is stored, so this comes before `save`."""
+    db.execute(
+        "REPLACE INTO undo (encounter, slot, depth, entry, version, state)"
+        " SELECT id, ?, ?, ?, version, state FROM encounters WHERE id = ?",
+        (depth % UNDO_DEPTH, depth, entry, encounter.id),
+    )
 
 
 def pop_undo(db: Connection, encounter: Encounter) -> tuple[int, State] | None:

@@ -53,6 +53,7 @@ class Call:
 
     @property
     def origin(self) -> Origin:
+        permissions = self.interaction.permissions
         return Origin(
             guild=self.owner.guild,
             channel=self.channel,
@@ -60,7 +61,7 @@ class Call:
             user=self.user,
             name=self.display_name,
             parent=getattr(self.interaction.channel, "parent_id", None),
-            manages_server=self.interaction.permissions.manage_guild or self.interaction.permissions.administrator,
+            manages_server=permissions.manage_guild or permissions.administrator,
             interaction=self.interaction.id,
         )
 

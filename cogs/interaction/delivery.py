@@ -31,11 +31,11 @@ async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], pr
 
     def draw(outcome: Outcome) -> None:
         nonlocal drawn
-        drawn = presenting.card_of_attack(outcome)
+        drawn = presenting.likely_card(outcome, tapped=bool(call.tapped))
 
     def step_then_draw(transaction: Transaction) -> Outcome:
         """The loop draws while the writer waits for the disk. Nothing is sent unless the commit succeeds."""
-        if isinstance((outcome := step(transaction)).command, c.Attack) and not present:
+        if isinstance((outcome := step(transaction)).command, c.Attack | c.Defend) and not present:
             loop.call_soon_threadsafe(draw, outcome)
         return outcome
 

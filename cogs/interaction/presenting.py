@@ -21,16 +21,16 @@ class Committed(NamedTuple):
     call: Call
     show: Placing
     outcome: Outcome
-    drawn: Post | None  # by `card_of_attack`
+    drawn: Post | None  # by `likely_card`
 
 
-def card_of_attack(outcome: Outcome) -> Post | None:
+def likely_card(outcome: Outcome, *, tapped: bool) -> Post | None:
     """The one that `present` will need, where that is sure and quick to draw."""
     encounter, entry = outcome.encounter, outcome.entry
-    if card.exchanges_answered(entry):
-        return None
     if waiting := own_wait(entry, encounter):
         return waiting_card(encounter, waiting) if is_quick_to_draw(encounter, waiting) else None
+    if answered := card.exchanges_answered(entry):
+        return card.settled_card(entry, answered[0], with_run=not encounter.fight.free_turns) if tapped else None
     return result_of(entry, encounter)
 
 
@@ -103,7 +103,7 @@ async def present_wait(result: Committed, waiting: Exchange) -> None:
 
 
 async def _present_answer(result: Committed, exchange: int) -> None:
-    call, show, outcome, _ = result
+    call, show, outcome, drawn = result
     encounter, entry = outcome.encounter, outcome.entry
     known, asking = show.has_card(exchange), own_wait(entry, encounter)
     # Anybody else has to be pinged, which takes a new message.
@@ -112,7 +112,7 @@ async def _present_answer(result: Committed, exchange: int) -> None:
         return
     if call.tapped:
         with_run = not encounter.fight.free_turns and not asking  # with free turns, the card may be far up the channel
-        shown = (
+        shown = drawn or (
             await waiting_card_off_the_loop(encounter, asking)
             if asking
             else card.settled_card(entry, exchange, with_run=with_run)

@@ -1,8 +1,7 @@
 """Buttons, menus and forms. Each carries a route and ids, and everything else is looked up afresh."""
 
-import re
 from collections.abc import Awaitable, Callable, Iterator
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import discord
 
@@ -12,7 +11,6 @@ from rules.errors import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
-_TEMPLATE = re.compile(r"hm:.*")
 _ROUTES: dict[str, Callable[..., Awaitable[None]]] = {}
 
 
@@ -36,21 +34,9 @@ async def _follow(call: Call, custom_id: str) -> None:
     await _ROUTES[name](call, *arguments)
 
 
-class Tap(discord.ui.DynamicItem[discord.ui.Item[discord.ui.View]], template=_TEMPLATE):
-    @classmethod
-    async def from_custom_id(
-        cls, interaction: discord.Interaction, item: discord.ui.Item[discord.ui.View], match: re.Match[str]
-    ) -> Self:
-        return cls(item)
-
-    async def callback(self, interaction: discord.Interaction) -> None:
-        await handle(interaction, _follow, self.custom_id)
-
-
 async def on_interaction(interaction: discord.Interaction) -> None:
-    """discord.py has no dynamic forms, so they are picked out of the stream of all interactions."""
-    custom_id = custom_id_of(interaction)
-    if interaction.type is discord.InteractionType.modal_submit and _TEMPLATE.fullmatch(custom_id):
+    """Not by `DynamicItem`, which serves no forms, and rebuilds all of a message's buttons for each tap."""
+    if (custom_id := custom_id_of(interaction)).startswith("hm:"):
         await handle(interaction, _follow, custom_id)
 
 

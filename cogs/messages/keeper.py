@@ -1,5 +1,6 @@
 """Runs the passes over each encounter's messages in the background, and stores the ids."""
 
+import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
@@ -28,6 +29,7 @@ from rules.record import codec
 
 # Requests in flight. Under load the rest wait, and are merged with what comes after them; replies never wait.
 BOARDS_AT_ONCE, CARDS_AT_ONCE = 4, 16
+GIVE_WAY_SECONDS = 1  # by each pass, on a machine that is behind: only replies have a deadline
 RETRY_SECONDS, RETRIES = 20, 5
 _Part = Literal["cards", "board"]
 log = logging.getLogger(__name__)
@@ -162,12 +164,14 @@ class MessageKeeper(commands.Cog):
         work, encounter_id = self._bot.work, messages.encounter.id
         try:
             async with self._slots[part].taken():
+                if self._bot.database.is_crowded:
+                    await asyncio.sleep(GIVE_WAY_SECONDS)
                 if (channel := messages.encounter.channel) in self._expected:
                     self._put_off.setdefault(channel, set()).add(messages)
-                    return
-                await (messages.update_cards() if part == "cards" else messages.update_board())
-            if messages.is_buried:
-                self._update(messages, "cards")
+                else:
+                    await (messages.update_cards() if part == "cards" else messages.update_board())
+                    if messages.is_buried:
+                        self._update(messages, "cards")
         except Undelivered as failure:
             if failure.cause is Cause.PASSING:
                 messages.failures += 1

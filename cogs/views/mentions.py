@@ -18,13 +18,13 @@ _MENTION = re.compile(r"(?<!\\)</[a-z ]+:\d+>")
 
 def with_tappable_commands(message: Post, ids: Mapping[str, int]) -> Post:
     """Only where they fit. In an embed they would not respond on a phone, so its commands are listed above it."""
-    text = _tappable(message.text, ids)
-    if (embed := message.embed) is not None:
-        inside = "\n".join([embed.description or "", *(field.value or "" for field in embed.fields)])
-        if listed := [each for each in dict.fromkeys(_MENTION.findall(_tappable(inside, ids))) if each not in text]:
-            text = f"{text}\n-# {' · '.join(listed)}".lstrip()
-    if text == message.text:
+    embed = message.embed
+    inside = "" if embed is None else "\n".join([embed.description or "", *(f.value or "" for f in embed.fields)])
+    if not _MAY_NAME_A_COMMAND.search(message.text + inside):
         return message
+    text = _tappable(message.text, ids)
+    if listed := [each for each in dict.fromkeys(_MENTION.findall(_tappable(inside, ids))) if each not in text]:
+        text = f"{text}\n-# {' · '.join(listed)}".lstrip()
     room = post.CONTENT - sum(len(mention(user)) + 1 for user in message.pings)
     return replace(message, text=text) if size(text) <= room else message
 
@@ -40,4 +40,4 @@ def _tappable(text: str, ids: Mapping[str, int]) -> str:
             return part[0]
         return f"</{name}:{ids[name]}>{part['words'][len(name) :]}"
 
-    return _PARTS.sub(replacement, text) if _MAY_NAME_A_COMMAND.search(text) else text
+    return _PARTS.sub(replacement, text)

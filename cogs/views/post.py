@@ -116,20 +116,17 @@ def embed(
     """A field that is too long goes on in another."""
     result = discord.Embed(title=clip(title, TITLE), description=description or None, color=color)
     for name, lines in (fields or {}).items():
-        for index, run in enumerate(chunks(lines, FIELD)):
-            result.add_field(name=f"{name}, continued" if index else name, value="\n".join(run), inline=False)
+        whole = "\n".join(lines)
+        for index, text in enumerate([whole] if 0 < size(whole) <= FIELD else map("\n".join, chunks(lines, FIELD))):
+            result.add_field(name=f"{name}, continued" if index else name, value=text, inline=False)
     return result.set_footer(text=footer) if footer else result
 
 
 def fits(candidate: discord.Embed) -> bool:
-    fields = candidate.fields
-    texts = [candidate.title, candidate.description, candidate.footer.text]
-    total = sum(size(text or "") for text in texts) + sum(size(f"{each.name}{each.value}") for each in fields)
-    return (
-        total <= EMBED - _ROOM_FOR_NUMBERS * (not candidate.footer)
-        and size(candidate.description or "") <= DESCRIPTION
-        and len(fields) <= _MOST_FIELDS
-    )
+    fields, description, footer = candidate.fields, candidate.description or "", candidate.footer.text or ""
+    total = size("".join([candidate.title or "", description, footer, *(f"{f.name}{f.value}" for f in fields)]))
+    room = EMBED - _ROOM_FOR_NUMBERS * (not footer)
+    return total <= room and size(description) <= DESCRIPTION and len(fields) <= _MOST_FIELDS
 
 
 def first_that_fits(layouts: Iterable[Callable[[], discord.Embed]]) -> discord.Embed:

@@ -17,8 +17,9 @@ def find(fight: GameFight, ref: Ref) -> Fighter:
         if found := fight.fighters.get(ref):
             return found
         raise Refusal("That fighter is no longer in the encounter. /board shows who is.")
-    member = mentioned(ref)
-    if member is None or any(fighter.name == ref.strip() for fighter in fighters):
+    if len(named := [fighter for fighter in fighters if fighter.name == ref.strip()]) == 1:
+        return named[0]
+    if (member := mentioned(ref)) is None:
         return names.pick(ref, fighters, lambda fighter: fighter.name, "fighter")
     theirs = [fighter for fighter in fighters if fighter.owner == member]
     if len(theirs) != 1:

@@ -51,11 +51,10 @@ class FighterView(Struct, frozen=True):
 
 
 class Waiting(Struct, frozen=True):
-    exchange: int
-    target: FighterView  # whoever has to answer
     events: list[Event]
-    defenses: list[Defense]
+    defenses: list[Defense] = []
     closed: Mapping[DefenseName, str] = {}  # each with the reason
+    health: Health | None = None  # of whoever is asked, at a later stage
 
 
 class Overview(Struct, frozen=True):
@@ -125,7 +124,7 @@ def overview(fight: GameFight) -> Overview:
 
 
 def waiting(fight: GameFight, exchange: Exchange) -> Waiting:
-    fighter, events = fighter_view(fight, fight[exchange.waits_for]), exchanges.waiting_events(fight, exchange)
+    events = exchanges.waiting_events(fight, exchange)
     if exchange.stage != "defense":
-        return Waiting(exchange.id, fighter, events, [])
-    return Waiting(exchange.id, fighter, events, *defenses.survey(fight, exchange))
+        return Waiting(events, health=fight.game.wounds.health(fight[exchange.waits_for]))
+    return Waiting(events, *defenses.survey(fight, exchange))

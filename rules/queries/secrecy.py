@@ -64,9 +64,9 @@ class Secrecy(Struct, frozen=True):
 
     def waiting(self, fight: GameFight, exchange: Exchange) -> Waiting:
         view = overview.waiting(fight, exchange)
-        if self.hides(view.target):
-            view = replace(view, defenses=[Defense(each.name) for each in view.defenses], closed={})
-        return replace(view, target=self._fighter(fight, view.target), events=self.events(view.events))
+        if self.hides(fight[exchange.waits_for]):
+            view = Waiting(view.events, [Defense(each.name) for each in view.defenses])
+        return replace(view, events=self.events(view.events))
 
     def _fighter(self, fight: GameFight, fighter: FighterView) -> FighterView:
         holds = [hold._replace(amount=None) if self.hides(fighter, fight[hold.by]) else hold for hold in fighter.holds]

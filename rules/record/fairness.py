@@ -52,7 +52,7 @@ def seeded_face(seed: bytes, n: int, sides: int) -> int:
     return number % sides + 1
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)
 def _keyed(seed: bytes) -> hmac.HMAC:
     """Setting the key is half the cost of a die, and one command can roll thousands."""
     return hmac.new(seed, digestmod="sha256")

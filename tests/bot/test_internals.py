@@ -7,7 +7,8 @@ import discord
 import pytest
 
 from bot import internals
-from tests.support.fake_discord import BOT, FakeDiscord, Fault, point_at
+from tests.support.fake_discord import BOT, FakeDiscord, Fault
+from tests.support.launch import point_at
 
 
 @pytest.fixture

@@ -11,22 +11,12 @@ from typing import Any, Self
 
 import discord
 from aiohttp import web
-from yarl import URL
 
 Json = dict[str, Any]
 BOT, GUILD, EVERYTHING = 10**17 + 1, 10**17 + 2, str(discord.Permissions.all().value)
 SEND, DEFER, UPDATE = 4, 5, 7  # callback types
 PRIVATE, LOADING = 1 << 6, 1 << 7  # message flags
 LARGEST_REQUEST = 25 * 2**20
-
-
-def point_at(base_url: str) -> None:
-    """Aim discord.py at the fake. Call this in the bot's process, before the bot logs in."""
-    if URL(base_url).host != "127.0.0.1":
-        raise ValueError(f"not a loopback address: {base_url}")
-    discord.http.Route.BASE = f"{base_url}/api/v10"  # REST, callbacks and follow-ups
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL(base_url).with_scheme("ws")
-    discord.Asset.BASE = f"{base_url}/cdn"  # not served: keeps avatar reads off the network
 
 
 def _member(id_: int) -> Json:

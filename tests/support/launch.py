@@ -7,15 +7,24 @@ from datetime import timedelta
 from pathlib import Path
 
 import discord
+from yarl import URL
 
 from bot import cli, client, service
 from bot.connection import registration
 from bot.encounters import service as encounters
 from bot.limits.flood import Rate
 from bot.store import schema
-from tests.support.fake_discord import point_at
 
 NOBODY = 65534
+
+
+def point_at(base_url: str) -> None:
+    """Aim discord.py at the fake. Call this in the bot's process, before the bot logs in."""
+    if URL(base_url).host != "127.0.0.1":
+        raise ValueError(f"not a loopback address: {base_url}")
+    discord.http.Route.BASE = f"{base_url}/api/v10"  # REST, callbacks and follow-ups
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL(base_url).with_scheme("ws")
+    discord.Asset.BASE = f"{base_url}/cdn"  # not served: keeps avatar reads off the network
 
 
 async def noop(interaction: discord.Interaction) -> None:

@@ -73,11 +73,10 @@ def _parts(entry: Entry) -> tuple[list[e.Event], list[e.Event]]:
 def side_effects(entry: Entry) -> str:
     """What declaring an attack did besides, such as ending a hold. A question about Karma repeats those itself."""
     own, _ = _parts(entry)
-    if any(isinstance(event, e.Asked) for event in own):
+    effects = [each for each in own if isinstance(each, e.HoldChanged | e.ConditionChanged)]
+    if not effects or any(isinstance(event, e.Asked) for event in own):
         return ""
-    return prose(
-        in_order([each for each in own if isinstance(each, e.HoldChanged | e.ConditionChanged)], Wording(entry.names))
-    )
+    return prose(in_order(effects, Wording(entry.names)))
 
 
 def settled_card(entry: Entry, exchange: int, *, with_run: bool = False) -> Post | None:

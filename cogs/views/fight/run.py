@@ -27,9 +27,11 @@ _LONGEST_TALLY = 3000
 def split(events: Sequence[e.Event]) -> tuple[list[e.Event], list[e.Event]]:
     """What the command itself did, and the run that followed. One attack by `/auto` counts as the command's own."""
     starts = [index for index, event in enumerate(events) if isinstance(event, e.PlayedAutomatically)]
-    first, second, *_ = *starts, len(events), len(events)
+    if not starts:
+        return list(events), []
+    first, second, *_ = *starts, len(events)
     action = events[first:second]
-    if action and isinstance(action[0], e.PlayedAutomatically) and action[0].why == "asked":
+    if isinstance(action[0], e.PlayedAutomatically) and action[0].why == "asked":
         exchanges = {event.exchange for event in action if isinstance(event, e.Declared)}
         if len(exchanges) == 1 and isinstance(
             next(each for each in action[1:] if not isinstance(each, e.Reasoned)), e.Declared

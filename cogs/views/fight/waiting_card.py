@@ -10,9 +10,10 @@ from cogs.views.fight.advice import STAR, smart_defense, starred
 from cogs.views.fight.card import embed_of
 from cogs.views.post import Control, Post, button
 from cogs.views.text import counted, deadline, safe
-from cogs.views.words.narration import Wording
+from cogs.views.words.narration import Wording, describe
 from cogs.views.words.story import arranged, prose
 from rules import events as e
+from rules.game import GameFight
 from rules.model import Exchange
 from rules.plans import TAKE_IT, Defense
 from rules.queries.overview import Waiting
@@ -36,46 +37,43 @@ async def waiting_card_off_the_loop(encounter: Encounter, exchange: Exchange) ->
 
 
 def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
-    waiting = PUBLIC.waiting(encounter.fight, exchange)
-    told = arranged(waiting.events, Wording(encounter.names, terse=True))
+    waiting, wording = PUBLIC.waiting(fight := encounter.fight, exchange), Wording(encounter.names, terse=True)
+    told = arranged(waiting.events, wording)
     if reroll := next((each for each in waiting.events if isinstance(each, RerollOffered)), None):
-        story, (lines, buttons) = told.story, _about_karma(encounter, exchange, waiting, reroll)
+        story, (lines, buttons) = told.story[1:], _about_karma(encounter, exchange, waiting, reroll)
     else:
-        said = [each for each in waiting.events if isinstance(each, e.Declared | e.Said)]
-        story, (lines, buttons) = (
-            arranged(said, Wording(encounter.names)).story,
-            _defenses(encounter, exchange, waiting),
-        )
+        story = [said.text for each in waiting.events if isinstance(each, e.Said) for said in describe(each, wording)]
+        lines, buttons = _defenses(encounter.id, fight, exchange, waiting)
     then = "The roll stands" if reroll else "The bot chooses"
     lines[0] += "".join(f" {then} {deadline(due)}." for due, each in timeouts(encounter) if each.id == exchange.id)
     embed = embed_of(waiting.events, told)
-    embed.description, embed.color = "\n".join(filter(None, [prose(story[1:]), *lines])), post.WAITING
-    player = encounter.player_of(waiting.target.owner)
+    embed.description, embed.color = "\n".join(filter(None, [prose(story), *lines])), post.WAITING
+    player = encounter.player_of(fight[exchange.waits_for].owner)
     return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(
         exchange.entry, exchange.rolled_in
     )
 
 
 def _about_karma(encounter: Encounter, exchange: Exchange, waiting: Waiting, reroll: RerollOffered) -> _Question:
-    ids, asked = (encounter.id, exchange.id), waiting.target
-    left = f" ({asked.figures.health.karma} left)" if asked.figures else ""
+    ids, asked = (encounter.id, exchange.id), encounter.fight[exchange.waits_for]
+    left = f" ({waiting.health.karma} left)" if waiting.health else ""
     dice = counted(reroll.dice, "failed die", "failed dice") if reroll.dice else "the failed dice"
     buttons = [
         button(f"Karma {reroll.cost}: reroll {dice}", "karma", *ids, style="primary"),
         button("Keep the roll", "keep roll", *ids),
     ]
-    if not asked.secret and encounter.fight[asked.id].karma_order == "ask":
+    if not asked.secret and asked.karma_order == "ask":
         buttons.append(button("Only when serious", "karma serious", *ids))
     if any(event.secret and isinstance(event, Tested) for event in waiting.events):
         buttons.append(button("GM: show the dice", "working", exchange.rolled_in or exchange.entry, 0))
     return [f"Waiting for {safe(asked.name)} to spend Karma{left}, or keep the roll."], buttons
 
 
-def _defenses(encounter: Encounter, exchange: Exchange, waiting: Waiting) -> _Question:
+def _defenses(encounter: int, fight: GameFight, exchange: Exchange, waiting: Waiting) -> _Question:
     """Smart play's choice is green. If it has another maneuver or pool than the usual, it has a button of its own."""
-    ids, fight = (encounter.id, exchange.id), encounter.fight
+    ids = encounter, exchange.id
     lines = [
-        f"Waiting for {safe(waiting.target.name)} to defend.",
+        f"Waiting for {safe(fight[exchange.target].name)} to defend.",
         *(f"-# No {each}: {why}." for each, why in waiting.closed.items()),
     ]
     best, why = smart_defense(fight, exchange) or (None, "")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import singledispatch
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -17,7 +16,7 @@ from rules.terms import Condition, DefenseName
 STORY, DIFFICULTY, ROLL, LOCATION, DAMAGE, RESULT = "", "Difficulty", "Roll", "Location", "Damage", "Result"
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, frozen=True, gc=False):
     """One with a `who` reads `lead who text (detail)`, and shares its sentence with others of that lead and text."""
 
     section: str

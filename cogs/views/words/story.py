@@ -1,6 +1,6 @@
 """The events of one entry, arranged for a card or told in order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import cogs.views.words.games  # noqa: F401
 from cogs.views.words.narration import DAMAGE, DIFFICULTY, LOCATION, RESULT, ROLL, STORY, Phrase, Wording, describe
 from rules import events as e
 from rules.errors import listing
+from rules.frozen import replace
 
 _PLURALS = {"is": "are", "has": "have", "passes": "pass"}
 _MOST_NAMED, _MOST_NAMED_ON_A_CARD = 100, 12
@@ -37,8 +38,10 @@ def _has_room(alike: list[Phrase], said: Phrase) -> bool:
     return length <= _LONGEST_LIST and all(each.who != said.who for each in alike)
 
 
-def _sentences(phrases: Iterable[Phrase], most: int = _MOST_NAMED) -> list[str]:
+def _sentences(phrases: Sequence[Phrase], most: int = _MOST_NAMED) -> list[str]:
     """What several do alike is said once. Dice in between keep their results apart, and other news keeps all apart."""
+    if len(phrases) == 1:
+        return [" ".join(_sentence([phrases[0]], most)).strip()]
     groups: list[list[Phrase]] = []
     growing: dict[tuple[str, str, str], list[Phrase]] = {}
     for said in phrases:
@@ -63,8 +66,8 @@ def _sentences(phrases: Iterable[Phrase], most: int = _MOST_NAMED) -> list[str]:
     return lines
 
 
-def _phrases(events: Iterable[e.Event], wording: Wording, working: bool) -> Iterator[Phrase]:
-    return (said for event in events for said in describe(event, wording) if working or not said.working)
+def _phrases(events: Iterable[e.Event], wording: Wording, working: bool) -> list[Phrase]:
+    return [said for event in events for said in describe(event, wording) if working or not said.working]
 
 
 def by_turn(events: Iterable[e.Event]) -> list[tuple[e.TurnEnded | e.TurnBegan | None, list[e.Event]]]:
@@ -89,7 +92,7 @@ def arranged(events: Sequence[e.Event], wording: Wording, *, working: bool = Tru
         for said in _phrases(part, wording, working and not (change and (wording.brief or wording.terse))):
             above = sections.setdefault(heading_of(change) if change else said.section, [])
             if wording.terse and said.tail is not None and above and above[-1].working:
-                above[-1] = above[-1]._replace(text=above[-1].text + said.tail)
+                above[-1] = replace(above[-1], text=above[-1].text + said.tail)
             else:
                 above.append(said)
     story = _sentences(sections.pop(STORY) + sections.pop(RESULT), _MOST_NAMED_ON_A_CARD)
