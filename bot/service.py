@@ -1,8 +1,10 @@
 """`haymaker run`: the bot as a long-lived process."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import signal
 import ssl
 import sys
@@ -21,6 +23,8 @@ from bot.internals import forget_failed_login
 COLLECTION_THRESHOLDS = (5_000, 1, 1)
 # The store's threads need the interpreter back after each SQLite call, and by default wait 5 ms for it each time.
 SWITCH_INTERVAL = 0.0005
+# glibc's M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX. Left to itself, it keeps each picture's 5 MB for good.
+MALLOC_OPTIONS = {-1: 2**20, -3: 2**19, -8: 1}
 # Between tries at the first connection. Once it is made, discord.py reconnects by itself.
 RETRY_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60, 60, 60)
 _BAD_TOKEN, _SHARDING_REQUIRED = 4004, 4011
@@ -60,6 +64,9 @@ def run(config: Config) -> None:
     logging.getLogger("discord.client").addFilter(_is_not_a_reconnect)
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.set_threshold(*COLLECTION_THRESHOLDS)
+    if platform.libc_ver()[0] == "glibc":
+        for option in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(*option)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(create_bot(config.database), token))
 

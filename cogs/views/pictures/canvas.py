@@ -63,7 +63,8 @@ class Canvas:
 
     def png(self) -> bytes:
         output = io.BytesIO()
-        self._image.reduce(_SCALE).save(output, "PNG")
+        output.name = "picture.png"  # told the format instead, Pillow would load its code for five
+        self._image.reduce(_SCALE).save(output)
         return output.getvalue()
 
 
