@@ -77,6 +77,11 @@ class GmCommand(Command, frozen=True, kw_only=True):
     """For GMs alone."""
 
 
+class GroupCommand(GmCommand, frozen=True):
+    group_option = "target"
+    target: Ref
+
+
 class FighterCommand(Command, frozen=True, kw_only=True):
     """Done by one fighter: `actor`, or by default the caller's (C5)."""
 
@@ -165,25 +170,19 @@ class AddNpc(GmCommand, frozen=True, kw_only=True):
     keeps_tactics: bool = False  # `auto` came ticked in a form, so those who already fight by themselves keep their way
 
 
-class Remove(GmCommand, frozen=True):
+class Remove(GroupCommand, frozen=True):
     slash = "npc remove"
-    group_option = "target"
-    target: Ref
 
 
-class Damage(GmCommand, frozen=True):
+class Damage(GroupCommand, frozen=True):
     slash = "gm damage"
-    group_option = "target"
-    target: Ref
     amount: int
     location: Location | None = None
     track: Track | None = None
 
 
-class Hit(GmCommand, frozen=True, kw_only=True):
+class Hit(GroupCommand, frozen=True, kw_only=True):
     slash = "gm hit"
-    group_option = "target"
-    target: Ref
     damage: str
     location: Location | None = None
     armor: str | None = None
@@ -192,10 +191,8 @@ class Hit(GmCommand, frozen=True, kw_only=True):
     pool: int | None = None
 
 
-class Heal(GmCommand, frozen=True):
+class Heal(GroupCommand, frozen=True):
     slash = "gm heal"
-    group_option = "target"
-    target: Ref
     amount: int | None = None
     location: Location | None = None
     track: Track | None = None
@@ -219,39 +216,29 @@ class RestParty(Command, frozen=True):
     sheet: str | None = None
 
 
-class SetCondition(GmCommand, frozen=True):
+class SetCondition(GroupCommand, frozen=True):
     slash = "gm condition"
-    group_option = "target"
-    target: Ref
     condition: SettableCondition
     remove: bool = False
 
 
-class SetPosition(GmCommand, frozen=True):
+class SetPosition(GroupCommand, frozen=True):
     slash = "gm place"
-    group_option = "target"
-    target: Ref
     at: int
 
 
-class SetSide(GmCommand, frozen=True):
+class SetSide(GroupCommand, frozen=True):
     slash = "gm side"
-    group_option = "target"
-    target: Ref
     side: str
 
 
-class Note(GmCommand, frozen=True):
+class Note(GroupCommand, frozen=True):
     slash = "gm note"
-    group_option = "target"
-    target: Ref
     text: str | None = None
 
 
-class SetModifier(GmCommand, frozen=True):
+class SetModifier(GroupCommand, frozen=True):
     slash = "gm modifier"
-    group_option = "target"
-    target: Ref
     amount: int
     reason: str | None = None
     turns: int | None = None

@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -44,20 +43,13 @@ class BackgroundWork:
         self.start_timer: Callable[[float, Callable[[], None]], _Timer] = _on_the_loop  # the demo has its own clock
         self._heavy, self._quick, self._history = _Lane(), _Lane(), _Lane()
 
-    @contextmanager
-    def counting_this_task(self) -> Iterator[None]:
-        task = asyncio.current_task()
+    def count(self, task: asyncio.Task[T] | None) -> None:
         if task:
             self._tasks.add(task)
-        try:
-            yield
-        finally:
-            self._tasks.discard(task)
+            task.add_done_callback(self._tasks.discard)
 
     def start(self, coroutine: Coroutine[object, object, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(coroutine)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self.count(task := asyncio.create_task(coroutine))
         return task
 
     def run_merged(self, key: Hashable, job: Callable[[], Awaitable[object]]) -> None:

@@ -202,15 +202,14 @@ async def handle(
         return
     bot.answering.add(interaction.id)
     call = Call(interaction)
+    bot.work.count(asyncio.current_task())
     try:
-        with bot.work.counting_this_task():
-            try:
-                _admit(call, verdict)
-                async with bot.flood_limit.slots_of(call.user).taken():
-                    with given_up_if_slow():
-                        await handler(call, *args, **kwargs)
-            except Exception as error:
-                await call.reply_privately(await _answer_to(call, error))
+        _admit(call, verdict)
+        async with bot.flood_limit.slots_of(call.user).taken():
+            with given_up_if_slow():
+                await handler(call, *args, **kwargs)
+    except Exception as error:
+        await call.reply_privately(await _answer_to(call, error))
     finally:
         call.stop_waiting()
         bot.answering.discard(interaction.id)

@@ -3,22 +3,16 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-import discord
-
 from bot.encounters import playing
 from bot.encounters.transaction import Transaction
 from bot.store.records import MadeFor, Outcome
 from cogs.interaction import presenting
-from cogs.interaction.call import Call, handle
+from cogs.interaction.call import Call
 from cogs.messages.keeper import MessageKeeper
 from cogs.views.post import Post
 from rules import commands as c
 
 Presenter = Callable[[presenting.Committed], Awaitable[None]]
-
-
-async def play(interaction: discord.Interaction, command: c.Command) -> None:
-    await handle(interaction, perform, command)
 
 
 async def perform(call: Call, command: c.Command, made_for: MadeFor | None = None) -> None:

@@ -63,8 +63,7 @@ class Typing(Struct, frozen=True):
         return GAMES[among(command, GAMES) or (await self.encounter()).state.game]
 
     async def parties(self) -> list[Party]:
-        viewer = characters.Owner(self.interaction.user.id, self.interaction.guild_id or 0)
-        return await self.bot.database.read(parties.seen_by, viewer)
+        return await self.bot.database.read(parties.seen_by, self.owner)
 
     @property
     def owner(self) -> characters.Owner:

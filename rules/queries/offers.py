@@ -38,16 +38,11 @@ def fighters_to_play(fight: GameFight, by: c.Caller) -> list[Fighter]:
     raise Refusal("Nobody can act.")
 
 
-def again(fighter: Fighter) -> c.Attack:
-    """A modifier was for that one attack."""
-    if fighter.last_attack is None:
-        raise Refusal(f"{fighter.name} has made no attack to repeat. Tap Act…, or type one such as /strike.")
-    return replace(fighter.last_attack, actor=fighter.id, modifier=None)
-
-
 def repeatable(fight: GameFight, fighter: Fighter) -> c.Attack:
     """Their last attack, if it can be made now and its target is not down. Too large a pool becomes the usual one."""
-    attack = again(fighter)
+    if fighter.last_attack is None:
+        raise Refusal(f"{fighter.name} has made no attack to repeat. Tap Act…, or type one such as /strike.")
+    attack = replace(fighter.last_attack, actor=fighter.id, modifier=None)  # which was for that one attack
     if (target := who.find(fight, attack.target or 0)).unconscious:
         raise Refusal(f"{target.name} is down. To attack them all the same, tap Act….")
     if objection(fight, fighter, attack) and (

@@ -66,7 +66,6 @@ class Overview(Struct, frozen=True):
     fighters: Mapping[int, FighterView]
     actions: list[Action]  # of fighters who can act
     ready: list[Action]
-    attacks: list[tuple[int, int]]  # attacker and target of each exchange that waits
     decided: bool
     awaited: list[int] = []  # those of the ready fighters who have to be played by hand
     owing: list[tuple[int, str]] = []  # who has to answer each, and with what
@@ -116,7 +115,6 @@ def overview(fight: GameFight) -> Overview:
         fighters=fighters,
         actions=[action for action in fight.actions if fighters[action.fighter].able],
         ready=who.ready(fight),
-        attacks=[(exchange.attacker, exchange.target) for exchange in fight.exchanges],
         decided=sides.is_decided(fight),
         awaited=[action.fighter for action in automatic.awaited(fight)],
         owing=[(exchange.waits_for, exchanges.owed(fight, exchange)) for exchange in fight.exchanges],

@@ -13,9 +13,8 @@ from rules.model import Fighter
 from rules.names import tidy, without_hint
 from rules.options import option
 
-_RULINGS = frozenset(
-    {each.slash for each in c.GmCommand.__subclasses__()} - {c.Start.slash, c.AddNpc.slash} | {"undo", "encounter gm"}
-)
+_RULINGS = {verb for verb, kind in c.BY_SLASH.items() if issubclass(kind, c.GmCommand | c.Undo | c.NameGm)}
+_RULINGS -= {c.Start.slash, c.AddNpc.slash}
 
 
 class Line(Struct, frozen=True, array_like=True):

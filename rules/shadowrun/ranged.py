@@ -3,14 +3,12 @@
 import re
 from typing import Literal
 
-from msgspec import Struct
-
+from rules.characters import Item
 from rules.errors import within
 from rules.frozen import replace
 from rules.gear import Catalog
 from rules.names import squash
 from rules.shadowrun.gear import Code, read_code
-from rules.typed_text import GearName
 
 Kind = Literal[
     "hold-out pistol",
@@ -70,8 +68,7 @@ _SHORT_NAMES = (
 _TRAITS = ("single", "burst", "smartlink", "laser")
 
 
-class Ranged(Struct, frozen=True, omit_defaults=True):
-    name: GearName
+class Ranged(Item, frozen=True, omit_defaults=True):
     kind: Kind
     damage: Code
     single: bool = False
@@ -79,9 +76,6 @@ class Ranged(Struct, frozen=True, omit_defaults=True):
     smartlink: bool = False
     laser: bool = False
     recoil: int = 0  # its compensation
-
-    def __str__(self) -> str:
-        return RANGED.written(self)
 
     @property
     def figures(self) -> str:

@@ -2,13 +2,11 @@
 
 import re
 
-from msgspec import Struct
-
+from rules.characters import Item
 from rules.errors import Refusal, within
 from rules.gear import Catalog
 from rules.names import Keyword
 from rules.twilight.gear import damage_dice
-from rules.typed_text import GearName
 
 _USUAL_RECOIL = 3
 _METERS_A_STR = 4
@@ -24,16 +22,12 @@ _BULLET = re.compile(r"([0-9]{0,9})(d[0-9]{1,9})([+-][0-9]{1,9})?")
 _FIGURE = re.compile(r"(range|pen|recoil)(?:etration)?:?([0-9]{1,9}|nil)m?")
 
 
-class Ranged(Struct, frozen=True, omit_defaults=True):
-    name: GearName
+class Ranged(Item, frozen=True, omit_defaults=True):
     range: int | None  # None where it follows from STR
     damage: Keyword
     penetration: int | None = None  # None is nil
     recoil: int = 0
     thrown: bool = False
-
-    def __str__(self) -> str:
-        return RANGED.written(self)
 
     @property
     def figures(self) -> str:

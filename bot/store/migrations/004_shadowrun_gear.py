@@ -3,11 +3,9 @@
 A fight holds each item's own figures. A saved character holds only the names, so it needs nothing.
 """
 
-import json
 from sqlite3 import Connection
-from typing import Any
 
-from bot.store.migrations.states import DAMAGED
+from bot.store.migrations.states import Json, rewrite_states
 
 _BALLISTIC = {
     "armor clothing": 3,
@@ -20,28 +18,15 @@ _BALLISTIC = {
     "helmet": 1,
 }
 _STUN_BATON = {"name": "stun baton", "reach": 1, "damage": {"power": 6, "level": 2, "stun": True}}
-_STATES = {
-    "encounters": "game = 'shadowrun'",
-    "undo": "encounter IN (SELECT id FROM encounters WHERE game = 'shadowrun')",
-}
 
 
 def migrate(db: Connection) -> None:
-    db.create_function("migrated", 1, _migrated)
-    for table, test in _STATES.items():
-        db.execute(f"UPDATE {table} SET state = migrated(state) WHERE {test}")
-    db.create_function("migrated", 1, None)
+    rewrite_states(db, _add_figures)
 
 
-def _migrated(stored: bytes) -> bytes:
-    try:
-        return _with_gear(stored)
-    except DAMAGED:
-        return stored
-
-
-def _with_gear(stored: bytes) -> bytes:
-    state: dict[str, Any] = json.loads(stored)
+def _add_figures(state: Json, _encounter: int, _entry: int) -> None:
+    if state["game"] != "shadowrun":
+        return
     state["settings"] = state.get("settings", {}) | {"friends": "typed"}
     sheets = [fighter["sheet"] for fighter in state.get("fighters", ())]
     for holder in (*sheets, *state.get("exchanges", ())):
@@ -50,4 +35,3 @@ def _with_gear(stored: bytes) -> bytes:
         # One's own armor has always had a Ballistic, even under a stock name.
         for piece in holder.get("armor", ()):
             piece.setdefault("ballistic", _BALLISTIC.get(piece["name"], 0))
-    return json.dumps(state, ensure_ascii=False, separators=(",", ":")).encode()

@@ -28,10 +28,7 @@ from rules.model import Fighter
 from rules.plans import MovePlan, Plan
 from rules.queries import offers
 from rules.queries.odds import MoveOdds, odds_of
-from rules.terms import (
-    LOCATIONS,
-    PARTS,
-)
+from rules.terms import LOCATIONS, PARTS
 from rules.twilight.shots import MOST_SHOTS
 
 MORE, END = "+more", "+end"

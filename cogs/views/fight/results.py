@@ -10,10 +10,7 @@ from rules.record.fairness import RESTORED_LINE
 
 
 def result_of(entry: Entry, encounter: Encounter) -> Post:
-    match entry.line.verb:
-        case c.Join.slash:
-            return card.player_joins(entry, encounter.state.game)
-    return card.entry_card(entry)
+    return card.player_joins(entry, encounter.state.game) if entry.line.verb == c.Join.slash else card.entry_card(entry)
 
 
 def missed(entry: Entry, encounter: Encounter, *, has_card: bool) -> Post | None:

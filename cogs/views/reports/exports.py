@@ -4,9 +4,9 @@ import csv
 import io
 import json
 import re
+from abc import ABC, abstractmethod
 from datetime import UTC, datetime
 from itertools import pairwise
-from typing import Protocol
 
 import msgspec
 
@@ -27,16 +27,20 @@ from rules.record.fairness import commitment
 OUTSIDE = "Rolls outside encounters"
 
 
-class Format(Protocol):
+class Format(ABC):
     suffix: str
 
-    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None: ...
+    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
+        self._encounter, self._secrecy = encounter, secrecy
 
+    @abstractmethod
     def head(self) -> str: ...
 
+    @abstractmethod
     def entry(self, entry: Entry) -> str: ...
 
-    def tail(self) -> str: ...
+    def tail(self) -> str:
+        return ""
 
 
 def file_name(name: str, suffix: str) -> str:
@@ -55,12 +59,9 @@ def _user_id(entry: Entry) -> str | None:
     return str(entry.by.user) if entry.by and entry.by.user else None
 
 
-class Json:
+class Json(Format):
     suffix = "json"
-
-    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
-        self._encounter, self._secrecy = encounter, secrecy
-        self._separator = "\n"
+    _separator = "\n"
 
     def head(self) -> str:
         facts: dict[str, object] = {"format": EXPORT_FORMAT, "name": OUTSIDE, "rules": None, "state": None, "turn": 0}
@@ -137,11 +138,8 @@ class Json:
         return "\n ]\n}\n"
 
 
-class Csv:
+class Csv(Format):
     suffix = "csv"
-
-    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
-        pass
 
     def head(self) -> str:
         # Without the BOM, Excel reads accents as mojibake.
@@ -165,15 +163,9 @@ class Csv:
         csv.writer(output).writerow(re.sub(r"(^|;)(?=[\s\"]*[=+@＝＋－＠-])", r"\1'", cell) for cell in cells)
         return output.getvalue()
 
-    def tail(self) -> str:
-        return ""
 
-
-class Markdown:
+class Markdown(Format):
     suffix = "md"
-
-    def __init__(self, encounter: Encounter | None, secrecy: Secrecy) -> None:
-        self._encounter, self._secrecy = encounter, secrecy
 
     def head(self) -> str:
         if self._encounter is None:
