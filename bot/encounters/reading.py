@@ -79,12 +79,11 @@ def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry
 
 def unshown(db: Connection, posted: Mapping[int, Posted]) -> dict[int, list[Entry]]:
     """By encounter, its commands that may never have reached the channel."""
-    found = {}
+    found: dict[int, list[Entry]] = {encounter: [] for encounter in posted}
     for encounter, channel in encounters.channels_with_messages(db):
         if (shown := posted[encounter].shown) is not None:
             since = islice(history.walk(db, history.Filter(channel, encounter), shown, forward=True), _MOST_RECENT)
-            if entries := [each for each in since if each.line.verb not in _NO_PART_OF_A_FIGHT]:
-                found[encounter] = entries
+            found[encounter] = [each for each in since if each.line.verb not in _NO_PART_OF_A_FIGHT]
     return found
 
 

@@ -167,12 +167,9 @@ class Posted(Struct, omit_defaults=True):
     hinted: int | None = None  # the number of the one turn card that tells what Wait is for
     shown: int | None = None  # all entries up to this one are in the channel; None if that is not known
 
-    def has_cards_of(self, encounter: Encounter) -> bool:
-        waiting = {exchange.id for exchange in encounter.state.exchanges}
-        return self.card_number == encounter.tracking.card_number and self.cards.keys() == waiting
-
     def is_up_to_date(self, encounter: Encounter) -> bool:
-        return self.revision == encounter.tracking.revision and self.has_cards_of(encounter)
+        tracking, waiting = encounter.tracking, {exchange.id for exchange in encounter.state.exchanges}
+        return (self.revision, self.card_number, set(self.cards)) == (tracking.revision, tracking.card_number, waiting)
 
 
 class AlreadyApplied(Exception):

@@ -15,11 +15,12 @@ from cogs.messages.ledger import Ledger
 from cogs.messages.recovery import recover
 from cogs.messages.turn import TurnCard
 from cogs.views.fight.turn_card import reminder
+from rules.frozen import replace
 
 
 class EncounterMessages:
     def __init__(self, bot: Haymaker, encounter: Encounter, posted: Posted, unshown: Sequence[Entry] | None) -> None:
-        """`unshown` is None unless the bot's last run was cut short here."""
+        """`unshown` is None unless an earlier run of the bot has posted here, which may have been cut short."""
         self._database = bot.database
         self.posted, self.channel = posted, Channel(bot, encounter.channel)
         self.ledger = Ledger(encounter, posted, self.channel)
@@ -62,8 +63,12 @@ class EncounterMessages:
 
     @property
     def is_buried(self) -> bool:
-        is_at_rest = self.encounter.is_open and not self.ledger.answering
-        return is_at_rest and self._ending is not None and not self.channel.is_last(self._ending)
+        return self.encounter.is_open and self._ending is not None and not self.channel.is_last(self._ending)
+
+    @property
+    def to_store(self) -> Posted:
+        """A card that is about to move is stored as out of date, so that the next start would look for it."""
+        return replace(self.posted, card_number=0) if self.is_buried else self.posted
 
     @property
     def is_finished(self) -> bool:

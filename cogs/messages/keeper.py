@@ -39,7 +39,7 @@ class MessageKeeper(commands.Cog):
     def __init__(self, bot: Haymaker) -> None:
         self._bot = bot
         self._posted: dict[int, Posted] = {}
-        self._unshown: dict[int, list[Entry]] = {}  # of encounters where the last run of the bot was cut short
+        self._unshown: dict[int, list[Entry]] = {}  # by encounter, until its messages from before this run are checked
         self._open: dict[int, EncounterMessages] = {}
         self._stored: dict[int, bytes] = {}
         self._unsaved: set[int] = set()
@@ -63,9 +63,7 @@ class MessageKeeper(commands.Cog):
             encounter = await self._bot.database.read(encounters.by_id, encounter_id)
             if not encounter or not (posted := self._posted.get(encounter_id)) or encounter_id in self._open:
                 continue
-            if not posted.has_cards_of(encounter):
-                self._unshown.setdefault(encounter_id, [])
-            if encounter_id in self._unshown or not (encounter.is_open and posted.is_up_to_date(encounter)):
+            if self._unshown.get(encounter_id) or not (encounter.is_open and posted.is_up_to_date(encounter)):
                 self._refresh(self._messages_of(encounter))
 
     def _messages_of(self, encounter: Encounter) -> EncounterMessages:
@@ -170,7 +168,7 @@ class MessageKeeper(commands.Cog):
                     self._put_off.setdefault(channel, set()).add(messages)
                 else:
                     await (messages.update_cards() if part == "cards" else messages.update_board())
-                    if messages.is_buried:
+                    if messages.is_buried and not messages.ledger.answering:
                         self._update(messages, "cards")
         except Undelivered as failure:
             if failure.cause is Cause.PASSING:
@@ -201,7 +199,7 @@ class MessageKeeper(commands.Cog):
             encounter = self._unsaved.pop()
             if (messages := self._open.get(encounter)) and messages.ledger.unsaved_cards:
                 cards[messages] = set(messages.ledger.unsaved_cards)
-            if (posted := self._posted.get(encounter)) is None:
+            if (posted := messages.to_store if messages else self._posted.get(encounter)) is None:
                 changes[encounter] = None
                 self._stored.pop(encounter, None)
             elif (now := codec.encode(replace(posted, revision=0))) != self._stored.get(encounter):

@@ -14,6 +14,7 @@ from cogs.views import post
 from cogs.views.fight import card
 from cogs.views.fight.closing import closing
 from cogs.views.fight.results import missed
+from cogs.views.fight.turn_card import is_turn_card
 from cogs.views.fight.waiting_card import own_wait
 from rules.commands import Close
 from rules.events import Undone
@@ -90,6 +91,8 @@ def _adopt(ledger: Ledger, seen: Sequence[discord.Message]) -> list[int]:
                 surplus.append(message.id)
         elif ids := _ids_on(message, encounter, _TURN):
             turn_cards.append((message.id, int(ids[1])))
+        elif is_turn_card(message):  # one that only waits for answers has no Pass
+            turn_cards.append((message.id, posted.card_number if message.id == posted.turn_card else 0))
         elif _ids_on(message, encounter, _OPENING):
             posted.opening = posted.opening or message.id
     posted.cards |= waiting

@@ -12,6 +12,7 @@ from rules.engine.apply import apply
 from rules.model import EncounterState
 from rules.tactics.usual import TACTICS
 from tests.support.bout import command_of
+from tests.support.fake_discord import Fault
 from tests.support.process import CHANNEL, GM, buttons, is_private
 
 KILLS = int(os.environ.get("HAYMAKER_KILLS", "4"))
@@ -84,3 +85,30 @@ async def test_kill_9_under_load_loses_nothing(host):
                 taps += 1
     assert taps
     print(f"\n{KILLS} kills, {len(answered)} answered commands, {taps} waiting cards answered after a restart")
+
+
+async def test_a_turn_card_that_a_kill_left_buried_comes_down_at_the_next_start(host):
+    await host.start()
+    await host.brawl()
+    [old] = host.showing("Pass")
+    host.fake.faults.append(Fault(r"POST (webhooks|channels)/.*", 429, times=100, retry_after=60))
+    await host.fake.slash(CHANNEL, GM, "gm damage", target="Bob", amount=1)
+    await host.fake.until(lambda: b'"shown":5' in host.query("SELECT posted FROM messages")[0][0])
+    await host.quiet(patience=0.2)
+    await host.kill()
+    host.fake.faults.clear()
+    await host.start()
+    await host.fake.until(lambda: [each["id"] > old["id"] for each in host.showing("Pass")] == [True])
+
+
+async def test_a_turn_card_whose_id_a_kill_lost_does_not_stay_beside_the_next(host):
+    await host.start()
+    await host.brawl()
+    [(stored,)] = host.query("SELECT posted FROM messages")
+    await host.fake.slash(CHANNEL, GM, "roll", dice="d6")  # which moves the card, and leaves the fight as it was
+    await host.quiet(patience=0.2)
+    await host.kill()
+    host.query("UPDATE messages SET posted = ?", stored)
+    await host.start()
+    reply = await host.fake.slash(CHANNEL, GM, "gm damage", target="Bob", amount=1)
+    await host.fake.until(lambda: [each["id"] > reply.messages[0]["id"] for each in host.showing("Pass")] == [True])

@@ -1,10 +1,14 @@
 """What one user, or one slow line, must not be able to do."""
 
 import json
+import platform
 import sqlite3
 import time
 from contextlib import closing
 
+import pytest
+
+from bot.store.batches import CROWD
 from tests.support.fake_discord import DEFER, LARGEST_REQUEST
 from tests.support.process import ANN, BOB, CHANNEL, GM, is_private
 
@@ -78,3 +82,32 @@ async def test_another_tables_command_does_not_queue_behind_a_whole_burst(host):
     await host.fake.until(lambda: len(host.commands(CHANNEL + 1)) == 150)
     channels = [channel for (channel,) in host.query("SELECT channel FROM entries ORDER BY rowid")]
     assert channels[4:].index(CHANNEL) < 50
+
+
+async def test_a_crowd_is_answered_first_and_then_every_table_gets_its_turn_card(host):
+    await host.start("unlimited")
+    channels = range(CHANNEL, CHANNEL + 2 * CROWD)
+    for channel in channels:
+        await host.fake.slash(channel, GM, "encounter open", rules="twilight")
+        await host.fake.slash(channel, GM, "npc add", sheet="novice", count=2)
+    await host.quiet(patience=0.2)
+    with closing(sqlite3.connect(host.database)) as db:
+        db.execute("BEGIN IMMEDIATE")  # so that they all queue
+        replies = [await host.fake.slash(channel, GM, "encounter start", wait=False) for channel in channels]
+        await host.fake.slash(CHANNEL, GM, "help")
+        host.fake.requests.clear()
+    await host.fake.until(lambda: all(len(host.showing("Pass", channel)) == 1 for channel in channels))
+    assert not any(reply.error or is_private(reply) for reply in replies)
+    assert all(path.endswith("/callback") for _, path, _ in host.fake.requests[:CROWD])
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc holds on to them")
+async def test_pictures_leave_no_memory_behind(host):
+    await host.start()
+    await host.fake.slash(CHANNEL, GM, "encounter open", rules="twilight")
+    await host.fake.slash(CHANNEL, ANN, "join")
+    sizes = []
+    for _ in range(4):
+        assert (await host.fake.slash(CHANNEL, ANN, "status")).files
+        sizes.append(host.megabytes())
+    assert sizes[-1] - sizes[0] < 2.5  # a picture takes 5

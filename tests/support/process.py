@@ -74,6 +74,10 @@ class Host:
     def log(self):
         return self._log.read_text(encoding="utf-8")
 
+    def megabytes(self, figure="VmRSS"):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition(f"{figure}:")[2].split()[0]) * 1024 / 1e6
+
     def query(self, sql, *values):
         with closing(sqlite3.connect(self.database)) as db, db:
             return db.execute(sql, values).fetchall()

@@ -229,19 +229,14 @@ async def throughput(host):
     report("The slowest of those answers", max(waits), 3, unit=" s", detail=f"median {statistics.median(waits):.2f} s")
 
 
-def megabytes(host, figure="VmRSS"):
-    status = Path(f"/proc/{host.process.pid}/status").read_text()
-    return int(status.partition(f"{figure}:")[2].split()[0]) * 1024 / 1e6
-
-
 async def exports_at_once(host):
     """After `during_an_export`, whose history they export. Each passes the upload limit, and is zipped."""
-    before = megabytes(host)
+    before = host.megabytes()
     exports = (host.fake.slash(EXPORTED, GM + n, "history export", format="json") for n in range(6))
     assert all(reply.files for reply in await asyncio.gather(*exports))
     report(
         "Peak memory with six such exports at once",
-        megabytes(host, "VmHWM"),
+        host.megabytes("VmHWM"),
         100,
         unit=" MB",
         detail=f"from {before:.0f} MB",
@@ -254,7 +249,7 @@ async def memory(host):
     while played < 100_000:
         played += len((await under_load(host.fake, lambda channel: one_turn(host.fake, channel), 10))[1])
         host.fake.forget()
-        sizes.append(megabytes(host))
+        sizes.append(host.megabytes())
     report(f"Memory with {TABLES} live tables", max(sizes), 90, unit=" MB")
     report("Its growth over 100,000 commands", sizes[-1] - sizes[0], 5, unit=" MB")
 

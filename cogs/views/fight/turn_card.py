@@ -1,12 +1,15 @@
 """The turn card: who is up, and buttons to play without typing."""
 
+import re
 from collections.abc import Mapping
 from math import ceil
+
+import discord
 
 from bot.encounters.waiting import idle_has_stopped, idlers
 from bot.store.records import Encounter
 from cogs.views.fight.board import HALF_AN_ACTION, answers_owed, modifiers, reserves
-from cogs.views.post import Control, Post, button
+from cogs.views.post import Control, Post, button, numbers_on
 from cogs.views.text import clip, deadline, safe
 from rules import commands as c
 from rules.engine import automatic, exchanges, sides
@@ -46,6 +49,10 @@ def turn_card(encounter: Encounter, *, hint: bool = False) -> Post:
     if view.decided:
         buttons.append(button("Close encounter…", "end", encounter.id, style="danger"))
     return Post(f"**Turn {view.turn}** · {_who_has_won(fight) if view.decided else ''}{text}", controls=buttons)
+
+
+def is_turn_card(message: discord.Message) -> bool:
+    return bool(re.match(r"(<@\d+> )*\*\*Turn \d+\*\* · ", message.content)) and not numbers_on(message)
 
 
 def passing_hint(game: Game) -> str:

@@ -534,7 +534,7 @@ def test_t36_the_best_piece_counts(armor):
         ("weapon", "Stick (short, 0, 501d6)", "500"),
         ("armor", "Hat (1: nose)", "nose"),
         ("armor", "Hat (1: head", "like this"),
-        ("armor", "; ".join(["flak jacket"] * 11), "at most 10"),
+        ("armor", "; ".join(["flak jacket"] * 11), "at most 10 pieces of armor"),
     ],
 )
 def test_malformed_gear(key, text, saying):
