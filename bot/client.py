@@ -19,6 +19,7 @@ from bot.limits.background import BackgroundWork
 from bot.limits.flood import USUAL_RATE, FloodLimit
 from bot.limits.pacing import Pacing
 from bot.store.database import Database
+from rules.commands import Attack
 
 EXTENSION = "cogs.extension"
 SHUTDOWN_SECONDS = 15
@@ -58,6 +59,7 @@ class Haymaker(commands.Bot):
         self.flood_limit = FloodLimit(USUAL_RATE)
         self.pacing = Pacing()
         self.answering: set[int] = set()  # interactions in flight
+        self.refused_attacks: dict[int, Attack] = {}  # each of which may yet begin a quick fight
 
     async def setup_hook(self) -> None:
         await self.database.open()

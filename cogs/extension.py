@@ -19,14 +19,13 @@ from cogs.commands import (  # noqa: F401 (importing them declares their command
     set_aside,
     taps,
 )
-from cogs.commands.quick_fight import RefusedAttacks
 from cogs.housekeeping import Housekeeping
 from cogs.interaction import routes, slash, stale
 from cogs.messages.keeper import MessageKeeper
 
 
 async def setup(bot: Haymaker) -> None:
-    for cog in (MessageKeeper(bot), Housekeeping(bot), RefusedAttacks()):
+    for cog in (MessageKeeper(bot), Housekeeping(bot)):
         await bot.add_cog(cog)
     for command in slash.COMMANDS:
         bot.tree.add_command(command)

@@ -12,6 +12,7 @@ from rules.templates import Squad
 from rules.terms import (
     ActionOrder,
     AttackOption,
+    DefenseName,
     DefenseOrder,
     Difficulty,
     FleeOrder,
@@ -31,6 +32,7 @@ from rules.typed_text import Typed
 Ref = int | Typed
 
 FIGHTER_OPTIONS = ("target", "toward", "as")
+BY_SLASH: dict[str, type["Command"]] = {}
 
 
 class Caller(Struct, frozen=True, omit_defaults=True):
@@ -43,9 +45,14 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     group_option: ClassVar[str | None] = None  # the field in which a GM may name several fighters (C26)
     # Fields that the bot fills in, which nobody types.
     unspoken: ClassVar[tuple[str, ...]] = ()
+    typed_as: ClassVar[dict[str, object]] = {}  # for a field that holds more than can be typed
 
     by: Caller = Caller()
     entry: int = 0  # the number that it will have in the history
+
+    def __init_subclass__(cls) -> None:
+        if "slash" in vars(cls):
+            BY_SLASH[cls.slash] = cls
 
     @property
     def verb(self) -> str:
@@ -293,6 +300,7 @@ class Answer(FighterCommand, frozen=True, kw_only=True):
 
 class Defend(Answer, frozen=True):
     slash, stage = "defend", "defense"
+    typed_as: ClassVar[dict[str, object]] = {"defense": DefenseName}
     defense: DefenseOrder  # `auto` or `smart` only when it has timed out
     maneuver: ManeuverName | None = None
     part: Part | None = None
@@ -386,11 +394,3 @@ class Auto(FighterCommand, frozen=True):
 
 # What a fighter does on their own move, and so what has a plan.
 Deed = Attack | Escape | Act | Release | Stand | Wield | Move | Wait | Next | Auto
-
-
-def _descendants(kind: type[Command]) -> Iterator[type[Command]]:
-    for child in kind.__subclasses__():
-        yield from (child, *_descendants(child))
-
-
-BY_SLASH = {kind.slash: kind for kind in _descendants(Command) if "slash" in vars(kind)}

@@ -75,14 +75,8 @@ class UnrecordedDice(RecordedDice):
         return list(map(self._die, repeat(sides, dice)))
 
 
-class NoDice:
-    """For a fight that is only looked at."""
-
-    def draw(self, trial: Trial[T]) -> NoReturn:
-        raise TypeError("a fight that is only looked at draws no dice")
-
-    def tell(self, *, in_secret: bool) -> None:
-        pass
+def no_die(sides: int) -> NoReturn:
+    raise TypeError("a fight that is only looked at draws no dice")
 
 
 class OneDie(Struct, frozen=True, gc=False):

@@ -91,6 +91,10 @@ class Catalog(Struct, Generic[T], frozen=True, dict=True):
         return tidy(text).removesuffix(".")
 
 
+def by_name(*items: T) -> dict[str, T]:
+    return {item.name: item for item in items}
+
+
 def split_list(text: str) -> list[str]:
     """Split at semicolons and commas that are outside brackets."""
     parts, depth, start = [], 0, 0

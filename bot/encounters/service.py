@@ -55,7 +55,7 @@ class EncounterService:
 
     async def _write_long_run(self, origin: Origin, step: Callable[[Transaction], T], long_run: Play) -> T:
         """It is worked out beside the writer. If the fight changes meanwhile, the writer works it out anew."""
-        result = await self._work.offload_quick(origin.user or 0, long_run.work_out)
+        result = await self._work.quick.run(origin.user or 0, long_run.work_out)
         return await self._write(origin, step, lambda play: result if play == long_run else play.work_out())
 
     async def required_in(self, channel: int) -> Encounter:

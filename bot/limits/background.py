@@ -17,7 +17,7 @@ def _on_the_loop(seconds: float, ring: Callable[[], None]) -> _Timer:
     return asyncio.get_running_loop().call_later(seconds, ring)
 
 
-class _Lane:
+class Lane:
     """Computes off the event loop, one job at a time, so that the loop has few rivals for the interpreter."""
 
     def __init__(self) -> None:
@@ -25,6 +25,7 @@ class _Lane:
         self._computing = asyncio.Lock()
 
     def turn_of(self, user: int) -> asyncio.Lock:
+        """So that one who asks for much waits only behind themself."""
         return self._turns.setdefault(user, asyncio.Lock())
 
     async def run(self, user: int, compute: Callable[[], T]) -> T:
@@ -41,7 +42,9 @@ class BackgroundWork:
         self._merged: dict[Hashable, Callable[[], Awaitable[object]] | None] = {}
         self._timers: dict[Hashable, _Timer] = {}
         self.start_timer: Callable[[float, Callable[[], None]], _Timer] = _on_the_loop  # the demo has its own clock
-        self._heavy, self._quick, self._history = _Lane(), _Lane(), _Lane()
+        self.heavy = Lane()  # for work that grows with what a user brings, such as an import
+        self.quick = Lane()  # for a picture, odds or a menu, which a player waits for in mid-fight
+        self.history = Lane()  # whose readers take turns, a slice at a time
 
     def count(self, task: asyncio.Task[T] | None) -> None:
         if task:
@@ -69,22 +72,6 @@ class BackgroundWork:
                     log.exception("Background work failed: %s", key)
         finally:
             del self._merged[key]
-
-    def turn_of(self, user: int) -> asyncio.Lock:
-        """Held during a user's slow work, so that one who asks for much of it waits only behind themself."""
-        return self._heavy.turn_of(user)
-
-    def turn_to_read(self, user: int) -> asyncio.Lock:
-        """Held for one slice of history, so that those who read it take turns, however much one of them asks for."""
-        return self._history.turn_of(user)
-
-    async def offload(self, user: int, compute: Callable[[], T]) -> T:
-        """For work that grows with what a user brings, such as an import."""
-        return await self._heavy.run(user, compute)
-
-    async def offload_quick(self, user: int, compute: Callable[[], T]) -> T:
-        """For a picture, odds or a menu, which a player waits for in mid-fight. It never queues behind `offload`."""
-        return await self._quick.run(user, compute)
 
     def later(self, key: Hashable, seconds: float | None, job: Callable[[], Awaitable[object]]) -> None:
         """`run_merged` after a delay, in place of any that waits under this key. None only cancels."""

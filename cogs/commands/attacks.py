@@ -54,7 +54,7 @@ def _declare(move: MoveName) -> None:
 async def _odds(call: Call, **given: Any) -> None:
     encounter = await call.encounter()
     command = c.Attack(**given, by=encounter.caller(call.user))
-    result = await call.bot.work.offload_quick(
+    result = await call.bot.work.quick.run(
         call.user, lambda: odds_of(encounter.state, command, encounter.secrecy(call.user))
     )
     await call.reply_privately(odds_post(result))

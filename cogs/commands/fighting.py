@@ -1,11 +1,8 @@
 """Defenses, and the uses of an action that are no attack."""
 
 from cogs.interaction import suggestions
-from cogs.interaction.call import Call
-from cogs.interaction.delivery import perform
-from cogs.interaction.slash import played, slash
+from cogs.interaction.slash import played
 from rules import commands as c
-from rules.terms import DefenseName, ManeuverName, Part
 
 played(c.Escape, "Try to break a hold on you", target="Whose hold (usually the strongest)")
 played(
@@ -36,22 +33,8 @@ played(
 )
 played(c.Wait, "Move your action to the end of the turn")
 played(c.Next, "Give up the rest of your action (a GM: of whoever is up)")
-
-
-@slash(
-    c.Defend.slash,
+played(
+    c.Defend,
     "Answer the attack on you, as its buttons do, but with options",
     defense="Twilight: block, avoid or throw. Shadowrun: counter, parry or dodge. none takes the blow",
 )
-async def _defend(
-    call: Call,
-    *,
-    defense: DefenseName,  # of all that `c.Defend` can hold
-    maneuver: ManeuverName | None = None,
-    part: Part | None = None,
-    pool: int | None = None,
-    modifier: int | None = None,
-    say: str | None = None,
-    actor: str | None = None,
-) -> None:
-    await perform(call, c.Defend(defense, maneuver, part, pool, modifier, say, actor=actor))

@@ -34,7 +34,7 @@ async def _forecast(
     fights: int = USUAL_FIGHTS,
     rules: GameId | None = None,
 ) -> None:
-    read, offload = call.bot.database.read, call.bot.work.offload_quick
+    read, offload = call.bot.database.read, call.bot.work.quick.run
     if encounter_id or await read(encounters.open_id_in, call.channel) is not None:
         encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
         title, state, secrecy = encounter.name, encounter.state, encounter.secrecy(call.user)
@@ -62,4 +62,4 @@ async def _gathered_party(call: Call, game: GameId | None) -> State:
     party = party_to_forecast(seen, game)
     gm, game = call.owner._replace(user=party.gm), party.members[0].character.game
     house_rules = await call.bot.database.read(characters.house_rules, gm, game)
-    return await call.bot.work.offload_quick(call.user, lambda: gathered(party, house_rules))
+    return await call.bot.work.quick.run(call.user, lambda: gathered(party, house_rules))

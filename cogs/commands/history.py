@@ -131,7 +131,7 @@ async def _export(
     writer = FORMATS[format_](found, found.secrecy(call.user) if found else PUBLIC)
     title = found.name if found else OUTSIDE
     async with (
-        call.bot.work.turn_of(call.user),
+        call.bot.work.heavy.turn_of(call.user),
         aclosing(_pieces(call, writer, wanted, last)) as pieces,
         packed(pieces, file_name(title, writer.suffix), call.upload_limit, call.bot.database.path.parent) as file,
     ):
@@ -167,7 +167,7 @@ async def _pieces(call: Call, writer: Format, wanted: history.Filter, last: int)
 async def _dice(call: Call) -> None:
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
     cursor: int | None = 0
-    async with call.bot.work.turn_of(call.user):
+    async with call.bot.work.heavy.turn_of(call.user):
         while cursor is not None:
             tally = partial(reading.tally, channel=call.channel, after=cursor, limit=TALLY_SLICE)
             counts, cursor = await call.read_history(tally, lambda counted: counted)

@@ -65,12 +65,12 @@ async def _import(call: Call, sheets: bytes | str, given: Unfinished, earlier: R
         return imported.readings, whole, report_of(imported, earlier)
 
     try:
-        if squads := await call.bot.work.offload(call.user, lambda: read_squads(sheets, given.name)):
+        if squads := await call.bot.work.heavy.run(call.user, lambda: read_squads(sheets, given.name)):
             await save_squads(call, squads)
             return True
-        readings, whole, report = await call.bot.work.offload(call.user, read)
+        readings, whole, report = await call.bot.work.heavy.run(call.user, read)
     except Refusal as refusal:
-        text = await call.bot.work.offload(call.user, lambda: _for_a_form(sheets))
+        text = await call.bot.work.heavy.run(call.user, lambda: _for_a_form(sheets))
         await _refuse(call, [str(refusal)], Unfinished(pasted=text, name=given.name))
         return False
     report = await call.bot.database.write(import_reports.keep, call.owner, report)
@@ -81,7 +81,7 @@ async def _import(call: Call, sheets: bytes | str, given: Unfinished, earlier: R
             return True
         except Refusal as refusal:
             objections = [str(refusal)]
-    in_form, rest = await call.bot.work.offload(call.user, lambda: write_for_a_form(readings))
+    in_form, rest = await call.bot.work.heavy.run(call.user, lambda: write_for_a_form(readings))
     await _refuse(call, objections, Unfinished(in_form, rest, given.pasted, given.name), report)
     return False
 
@@ -104,7 +104,7 @@ async def _show_details(call: Call, report: str, page: str = "") -> None:
     """The first page is a message of its own, so that the reply keeps its buttons."""
     if not (kept := await call.bot.database.read(import_reports.by_id, call.owner, report)):
         raise Refusal("Those details have gone: only your last import's are kept. Import the sheet again to see them.")
-    shown = await call.bot.work.offload(call.user, lambda: details_post(kept, int(page or 0)))
+    shown = await call.bot.work.heavy.run(call.user, lambda: details_post(kept, int(page or 0)))
     await (call.update_private_reply if page else call.reply_privately)(shown)
 
 
@@ -124,9 +124,7 @@ async def _open_draft(call: Call, draft: str, part: str = "", report: str = "") 
 
 
 async def _as_text(call: Call, sheets: list[Character]) -> Unfinished:
-    return Unfinished(
-        *await call.bot.work.offload_quick(call.user, lambda: write_for_a_form([*map(reading_of, sheets)]))
-    )
+    return Unfinished(*await call.bot.work.quick.run(call.user, lambda: write_for_a_form([*map(reading_of, sheets)])))
 
 
 @route("fixed")

@@ -35,5 +35,5 @@ async def _status(call: Call, *, target: str | None = None) -> None:
     view = encounter.secrecy(call.user).overview(fight)
     fighter = view.fighters[candidates[0] if target is None else who.find(fight, target).id]
     figures, draw = fighter.figures, PICTURES[view.game.id]
-    picture = await call.bot.work.offload_quick(call.user, lambda: draw(figures.health)) if figures else None
+    picture = await call.bot.work.quick.run(call.user, lambda: draw(figures.health)) if figures else None
     await call.reply_privately(status(view, fighter, picture))

@@ -49,9 +49,7 @@ route("pass")(partial(_tapped, "next"))
 
 
 async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
-    await call.update_private_reply(
-        await call.bot.work.offload_quick(call.user, lambda: menu(encounter, call.user, draft))
-    )
+    await call.update_private_reply(await call.bot.work.quick.run(call.user, lambda: menu(encounter, call.user, draft)))
 
 
 @route("menu")

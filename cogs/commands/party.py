@@ -55,7 +55,7 @@ async def _show(call: Call, page: str = "0") -> None:
         raise Refusal(party.NO_PARTY)
     number = int(page) % len(pages)
     fighting = await read(parties.in_a_fight, call.owner.guild, pages[number].members)
-    shown = await call.bot.work.offload_quick(call.user, lambda: views.party_page(pages, number, call.user, fighting))
+    shown = await call.bot.work.quick.run(call.user, lambda: views.party_page(pages, number, call.user, fighting))
     await call.reply_privately(shown)
 
 

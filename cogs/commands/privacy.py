@@ -69,7 +69,7 @@ async def _ask_to_erase_user(call: Call) -> None:
 
 @route("erase me")
 async def _erase_user(call: Call) -> None:
-    async with call.bot.work.turn_of(call.user):
+    async with call.bot.work.heavy.turn_of(call.user):
         changed = await retention.erase_user(call.bot.database, call.user)
     call.took_effect = True
     for result in changed:

@@ -1,9 +1,5 @@
 """An attack in a channel with no encounter, and the button that makes a fight of it (C30)."""
 
-from typing import cast
-
-from discord.ext import commands
-
 from bot.encounters import lifecycle
 from bot.store import characters, encounters
 from cogs.interaction import presenting
@@ -26,25 +22,16 @@ KEPT_FOR_MINUTES = 15
 _MOST_BUTTONS = 5
 
 
-class RefusedAttacks(commands.Cog):
-    """Each waits for its button, in memory only, under the id of the interaction that made it."""
+def _keep(call: Call, attack: c.Attack) -> int:
+    """It waits for its button in memory only, under the id of the interaction that made it."""
+    draft, drafts = call.interaction.id, call.bot.refused_attacks
 
-    def __init__(self) -> None:
-        self.drafts: dict[int, c.Attack] = {}
+    async def forget() -> None:
+        drafts.pop(draft, None)
 
-    @classmethod
-    def of(cls, call: Call) -> "RefusedAttacks":
-        return cast(RefusedAttacks, call.bot.get_cog(cls.__cog_name__))
-
-    def keep(self, call: Call, attack: c.Attack) -> int:
-        draft = call.interaction.id
-
-        async def forget() -> None:
-            self.drafts.pop(draft, None)
-
-        self.drafts[draft] = attack
-        call.bot.work.later(("refused attack", draft), KEPT_FOR_MINUTES * 60, forget)
-        return draft
+    drafts[draft] = attack
+    call.bot.work.later(("refused attack", draft), KEPT_FOR_MINUTES * 60, forget)
+    return draft
 
 
 async def attack_or_offer(call: Call, attack: c.Attack) -> None:
@@ -54,7 +41,7 @@ async def attack_or_offer(call: Call, attack: c.Attack) -> None:
         games, encounter = quick_fight.games_for(attack), await call.bot.database.read(encounters.open_in, call.channel)
         if encounter or not games:
             raise
-        draft = RefusedAttacks.of(call).keep(call, attack)
+        draft = _keep(call, attack)
         text = (
             "There is no open encounter in this channel. Pick a game for a quick fight that begins with this attack. "
             "It is practice, so no character is changed.\n-# For a whole scene, use /encounter open."
@@ -67,7 +54,7 @@ async def attack_or_offer(call: Call, attack: c.Attack) -> None:
 
 @route("quick")
 async def _start(call: Call, draft: str, game_id: str, character: str = "") -> None:
-    game, drafts = one_of(game_id, GAMES), RefusedAttacks.of(call).drafts
+    game, drafts = one_of(game_id, GAMES), call.bot.refused_attacks
     if (attack := drafts.get(int(draft))) is None:
         raise Refusal(
             f"That attack has been made or forgotten: I keep one for {KEPT_FOR_MINUTES} minutes. Type it again."
@@ -123,7 +110,7 @@ async def _present(result: presenting.Committed, invited: int | None, *, borrowe
     await show.board_first()
     if waiting := own_wait(entry, encounter):
         # The card of a wait is drawn again, and the hash has to stay.
-        await show.small_print(Post(f"{practice}\n{seeds.hash_in_small_print(encounter)}"))
+        await show.publish(Post(f"{practice}\n{seeds.hash_in_small_print(encounter)}"))
         await presenting.present_wait(result, waiting)
     else:
         first = card.entry_card(entry)

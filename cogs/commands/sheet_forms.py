@@ -62,7 +62,7 @@ def paste_form(text: str = "", name: str | None = None) -> discord.ui.Modal:
 async def one_sheet(call: Call) -> Character:
     """From a form that edits one sheet."""
     text = answers(call).get("sheet", "")
-    return await call.bot.work.offload_quick(call.user, lambda: read_edited(text))
+    return await call.bot.work.quick.run(call.user, lambda: read_edited(text))
 
 
 @asynccontextmanager

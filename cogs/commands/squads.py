@@ -18,7 +18,9 @@ async def save_squads(
 ) -> None:
     replaced = await call.bot.database.write(squads.save, call.owner, new, in_place_of)
     call.took_effect = True
-    await call.reply_privately(await call.bot.work.offload(call.user, lambda: squads_saved(new, replaced, passed_over)))
+    await call.reply_privately(
+        await call.bot.work.heavy.run(call.user, lambda: squads_saved(new, replaced, passed_over))
+    )
 
 
 async def open_squad_editor(call: Call, squad: Squad) -> None:
@@ -33,7 +35,7 @@ async def open_squad_editor(call: Call, squad: Squad) -> None:
 @route("edit squad")
 async def _edit(call: Call, squad: str) -> None:
     async with keeping_the_text(call):
-        edited = await call.bot.work.offload_quick(call.user, lambda: read_squads(answers(call).get("sheet", "")))
+        edited = await call.bot.work.quick.run(call.user, lambda: read_squads(answers(call).get("sheet", "")))
         if len(edited) != 1:
             raise Refusal(f"That form is for one squad, which begins with a line like “{HEADING}: Ambush”.")
         await save_squads(call, edited, in_place_of=int(squad))

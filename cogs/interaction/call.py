@@ -85,7 +85,7 @@ class Call:
 
     async def read_history(self, read: Read[T], tell: Callable[[T], U]) -> U:
         """Both run on a thread that no fight waits on, since one entry can take seconds."""
-        async with self.bot.work.turn_to_read(self.user):
+        async with self.bot.work.history.turn_of(self.user):
             return await self.bot.database.read_at_length(lambda db: tell(read(db)))
 
     async def encounter(self, made_for: MadeFor | None = None) -> Encounter:

@@ -37,7 +37,7 @@ class Placing(Struct, frozen=True):
             return self._answer.tapped != self._messages.posted.opening
         return PUBLIC.line(line := self._outcome.entry.line) != line
 
-    async def _publish(self, post: Post) -> int | None:
+    async def publish(self, post: Post) -> int | None:
         with suppress(Undelivered):
             return await self._messages.channel.publish(self._answer, post, aside=self._is_aside)
         return None
@@ -67,7 +67,7 @@ class Placing(Struct, frozen=True):
         await self._messages.cards.sent_or_owed(self._outcome.entry.n, post, self._messages.channel.post_next(post))
 
     async def opening(self, post: Post) -> None:
-        if message := await self._publish(post):
+        if message := await self.publish(post):
             self._messages.board.opening_shown(message, self._outcome.encounter)
 
     async def on_opening(self, post: Post) -> None:
@@ -85,11 +85,8 @@ class Placing(Struct, frozen=True):
         """A result that also bears the hash of the seed, which has to outlast an undo."""
         self._messages.posted.hash_card = await self.result(post)
 
-    async def small_print(self, post: Post) -> None:
-        await self._publish(post)
-
     async def wait(self, exchange: Exchange, post: Post, text: str) -> None:
-        if message := await self._publish(replace(post, text=text)):
+        if message := await self.publish(replace(post, text=text)):
             self._messages.cards.shown(exchange, message, self._outcome.encounter, post)
 
     async def on_tapped_card(self, exchange: int, post: Post, next_wait: Exchange | None) -> bool:

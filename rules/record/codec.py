@@ -1,6 +1,7 @@
 """The stored form of states and events."""
 
 import operator
+from collections.abc import Callable
 from functools import reduce
 from types import GenericAlias
 
@@ -28,13 +29,9 @@ _STATES = {
 }
 
 encode = json.Encoder().encode
+decode_events: Callable[[bytes], tuple[Event, ...]] = _EVENTS.decode
 
 
 def decode_state(game: GameId, data: bytes) -> State:
     state: State = _STATES[game].decode(data)
     return state
-
-
-def decode_events(data: bytes) -> tuple[Event, ...]:
-    events: tuple[Event, ...] = _EVENTS.decode(data)
-    return events

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rules.characters import Item
 from rules.errors import Refusal, listing, quote, within
-from rules.gear import Catalog
+from rules.gear import Catalog, by_name
 from rules.names import Keyword, keyword, squash
 from rules.notation.parse import parse_arithmetic
 from rules.notation.tree import Node
@@ -72,21 +72,18 @@ GARROTE = Weapon("garrote", None)
 WEAPONS: Catalog[Weapon] = Catalog(
     kind="weapon",
     key="weapon",
-    stock={
-        weapon.name: weapon
-        for weapon in (
-            Weapon("bottle", "short", 0, "1d6/2"),
-            Weapon("knife", "short", 2, "1d6"),
-            Weapon("hatchet", "short", 0, "1d6+STR/2"),
-            Weapon("club", "short", -1, "1d6+STR/2"),
-            Weapon("rifle butt", "short", -1, "1d6+STR/2"),
-            Weapon("bayonet", "long", 1, "1d6+STR/2"),
-            Weapon("machete", "long", 1, "1d6+STR/2"),
-            Weapon("spear", "long", 0, "1d6+STR/2"),
-            Weapon("axe", "long", -2, "1d6+STR"),
-            GARROTE,
-        )
-    },
+    stock=by_name(
+        Weapon("bottle", "short", 0, "1d6/2"),
+        Weapon("knife", "short", 2, "1d6"),
+        Weapon("hatchet", "short", 0, "1d6+STR/2"),
+        Weapon("club", "short", -1, "1d6+STR/2"),
+        Weapon("rifle butt", "short", -1, "1d6+STR/2"),
+        Weapon("bayonet", "long", 1, "1d6+STR/2"),
+        Weapon("machete", "long", 1, "1d6+STR/2"),
+        Weapon("spear", "long", 0, "1d6+STR/2"),
+        Weapon("axe", "long", -2, "1d6+STR"),
+        GARROTE,
+    ),
     own=_own_weapon,
     example="Entrenching tool (short, -1, 1d6+STR/2)",
     aliases={"garotte": "garrote", "garrotte": "garrote", "ax": "axe", "knives": "knife", "dagger": "knife"},
@@ -95,15 +92,12 @@ WEAPONS: Catalog[Weapon] = Catalog(
 ARMOR: Catalog[Armor] = Catalog(
     kind="armor",
     key="armor",
-    stock={
-        armor.name: armor
-        for armor in (
-            Armor("flak jacket", 1, ("chest", "abdomen")),
-            Armor("Kevlar vest", 1, ("chest", "abdomen")),
-            Armor("steel helmet", 1, ("head",)),
-            Armor("Kevlar helmet", 1, ("head",)),
-        )
-    },
+    stock=by_name(
+        Armor("flak jacket", 1, ("chest", "abdomen")),
+        Armor("Kevlar vest", 1, ("chest", "abdomen")),
+        Armor("steel helmet", 1, ("head",)),
+        Armor("Kevlar helmet", 1, ("head",)),
+    ),
     own=_own_armor,
     example="Plate carrier (2: chest, abdomen)",
     aliases={"flakvest": "flak jacket", "pasgtvest": "Kevlar vest", "pasgthelmet": "Kevlar helmet"},

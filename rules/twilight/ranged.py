@@ -4,7 +4,7 @@ import re
 
 from rules.characters import Item
 from rules.errors import Refusal, within
-from rules.gear import Catalog
+from rules.gear import Catalog, by_name
 from rules.names import Keyword
 from rules.twilight.gear import damage_dice
 
@@ -75,18 +75,15 @@ def _own(name: str, text: str) -> Ranged | None:
 RANGED: Catalog[Ranged] = Catalog(
     kind="ranged weapon",
     key="ranged",
-    stock={
-        weapon.name: weapon
-        for weapon in (
-            Ranged("pistol", 12, "1d6", None, 3),
-            Ranged("heavy pistol", 12, "2d6", None, 3),
-            Ranged("submachine gun", 30, "2d6", None, 1),
-            Ranged("assault rifle", 50, "3d6", 1, 3),
-            Ranged("battle rifle", 65, "4d6", 2, 4),
-            Ranged("shotgun", 40, "4d6", 3, 4),
-            Ranged("throwing knife", None, "1d6", thrown=True),
-        )
-    },
+    stock=by_name(
+        Ranged("pistol", 12, "1d6", None, 3),
+        Ranged("heavy pistol", 12, "2d6", None, 3),
+        Ranged("submachine gun", 30, "2d6", None, 1),
+        Ranged("assault rifle", 50, "3d6", 1, 3),
+        Ranged("battle rifle", 65, "4d6", 2, 4),
+        Ranged("shotgun", 40, "4d6", 3, 4),
+        Ranged("throwing knife", None, "1d6", thrown=True),
+    ),
     own=_own,
     example="AKM (range 50, 3d6, pen 2, recoil 4)",
     aliases={"smg": "submachine gun", "throwingknives": "throwing knife"}

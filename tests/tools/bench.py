@@ -17,7 +17,7 @@ from rules.queries.secrecy import PUBLIC
 from rules.sheets.importer import MOST_BYTES, import_file, import_text
 from tests.support.bout import command_of, shadowrun
 from tests.support.fake_discord import DEFER
-from tests.support.process import ANN, BOB, CHANNEL, GM, buttons, hosting, is_private
+from tests.support.process import ANN, BOB, CHANNEL, GM, PRIVATE, buttons, hosting, is_private
 from tests.tools.bench_brawl import brawls
 from tests.tools.bench_forecast import during_a_forecast, two_cores
 from tests.tools.bench_rules import against_the_release, cold_decisions
@@ -204,20 +204,34 @@ async def under_load(fake, play, seconds):
     return len(replies) / (time.perf_counter() - start), replies
 
 
+async def seconds_to_turn_cards(fake):
+    """Until each table's last message is one."""
+    start = time.perf_counter()
+    async with asyncio.timeout(fake.timeout):
+        while True:
+            last = {int(each["channel_id"]): each for each in fake.messages.values() if not each["flags"] & PRIVATE}
+            if all("Pass" in buttons(last[channel]) for channel in MANY):
+                return time.perf_counter() - start
+            await asyncio.sleep(0.1)
+
+
 async def throughput(host):
-    fake, ratios, rates, waits = host.fake, [], [], []
+    fake, ratios, rates, waits, asides, lags = host.fake, [], [], [], [], []
 
     async def nothing(channel):
         return [await fake.slash(channel, ANN, "noop")]
 
     for _ in range(5):
         idle, _ = await under_load(fake, nothing, 3)
+        fake.requests.clear()
         rate, replies = await under_load(fake, lambda channel: one_turn(fake, channel), 3)
+        asides.append(len(fake.requests) / len(replies) - 1)
+        lags.append(await seconds_to_turn_cards(fake))
         ratios, rates = [*ratios, rate / idle], [*rates, rate]
         waits += [float("inf") if reply.error else reply.seconds for reply in replies]
         await host.quiet(patience=1.5)
         fake.forget()
-    detail = f"{statistics.median(rates):.0f} commands a second"
+    detail = f"{statistics.median(rates):.0f} commands a second, {statistics.median(asides):.2f} more requests each"
     report(
         f"{TABLES} channels at once, against nothing",
         statistics.median(ratios) * 100,
@@ -227,6 +241,7 @@ async def throughput(host):
         detail=detail,
     )
     report("The slowest of those answers", max(waits), 3, unit=" s", detail=f"median {statistics.median(waits):.2f} s")
+    report("Every table has its turn card after", max(lags), unit=" s")
 
 
 async def exports_at_once(host):
@@ -244,14 +259,16 @@ async def exports_at_once(host):
 
 
 async def memory(host):
-    await host.fake.slash(MANY[0], ANN, "status")
-    played, sizes = 0, []
+    played, sizes, rates = 0, [], []
     while played < 100_000:
-        played += len((await under_load(host.fake, lambda channel: one_turn(host.fake, channel), 10))[1])
+        rate, replies = await under_load(host.fake, lambda channel: one_turn(host.fake, channel), 10)
+        played, rates = played + len(replies), [*rates, rate]
+        assert (await host.fake.slash(MANY[0], ANN, "status")).files
         host.fake.forget()
         sizes.append(host.megabytes())
     report(f"Memory with {TABLES} live tables", max(sizes), 90, unit=" MB")
-    report("Its growth over 100,000 commands", sizes[-1] - sizes[0], 5, unit=" MB")
+    detail = f"at {statistics.median(rates):.0f} commands a second"
+    report("Its growth over 100,000 commands", sizes[-1] - sizes[0], 5, unit=" MB", detail=detail)
 
 
 def best_of(runs, job):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 
 import discord
 
@@ -31,20 +30,18 @@ def closing_question(encounter: Encounter, characters: Sequence[Character], user
     stock = [safe(each.name) for each in everybody if each.owner is not None and each.character is None]
     lines = [f"Close **{safe(encounter.name)}**? It cannot be undone."]
     fighting = Counter(each.side for each in encounter.fight.still_fighting())
-    beaten = (gone for gone in encounter.state.departed if gone.beaten)
-    if (
-        len(teams := dict.fromkeys(each.side for each in chain[Fighter | Departure](encounter.state.fighters, beaten)))
-        > 1
-    ):
+    beaten = [gone.side for gone in encounter.state.departed if gone.beaten]
+    if len(teams := dict.fromkeys([each.side for each in encounter.state.fighters] + beaten)) > 1:
         lines.append(f"Still fighting: {listing((f'{safe(side)} {fighting[side]}' for side in teams), 'and', most=8)}.")
     if encounter.fight.setting(WOUNDS) == "practice":
         lines.append("This is a practice fight, so no character changes.")
     else:
-        lines += [f"This fight's wounds and healing are kept for {listing(kept, 'and', most=10)}."] * bool(kept)
-        lines += [f"Nothing is kept for those on stock sheets: {listing(stock, 'and', most=10)}."] * bool(stock)
-        lines += [f"Nothing is kept for characters that were deleted: {listing(deleted, 'and', most=10)}."] * bool(
-            deleted
-        )
+        fates = {
+            "This fight's wounds and healing are kept for": kept,
+            "Nothing is kept for those on stock sheets:": stock,
+            "Nothing is kept for characters that were deleted:": deleted,
+        }
+        lines += [f"{fate} {listing(names, 'and', most=10)}." for fate, names in fates.items() if names]
     buttons = [button("Close encounter", "close", encounter.id, style="danger")]
     if encounter.tracking.has_secrets:
         lines.append("Its secrets stay hidden, and so does the dice's seed, until a GM reveals them.")

@@ -54,11 +54,7 @@ def opening(encounter: Encounter, news: str = "") -> Post:
             else [", ".join(safe(each.name) for each in some) for some in _tens(fighters)]
             for side, fighters in view.by_side.items()
         }
-        return post.embed(
-            safe(encounter.name),
-            description,
-            {"House rules": rules} | sides,
-        )
+        return post.embed(safe(encounter.name), description, {"House rules": rules} | sides)
 
     layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
     return Post(news, with_hash(post.first_that_fits(layouts), encounter), gathering_buttons(encounter))

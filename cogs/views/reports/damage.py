@@ -9,20 +9,12 @@ from bot.store.records import Encounter, Entry
 from cogs.views.fight.seeds import proof_of_dice, reveal_button
 from cogs.views.post import Post, button
 from cogs.views.text import safe
-from cogs.views.words.narration import STORY, Phrase, Phrases, Wording, describe
+from cogs.views.words.narration import always
 from rules.record.damage import SetAside, Unreadable
 
 log = logging.getLogger(__name__)
-
-
-@describe.register
-def _(event: Unreadable, wording: Wording) -> Phrases:
-    yield Phrase(STORY, "This entry is damaged in the bot's database, and cannot be shown")
-
-
-@describe.register
-def _(event: SetAside, wording: Wording) -> Phrases:
-    yield Phrase(STORY, "The encounter was damaged in the bot's database, and is set aside")
+always(Unreadable, "This entry is damaged in the bot's database, and cannot be shown")
+always(SetAside, "The encounter was damaged in the bot's database, and is set aside")
 
 
 def told_or_damaged(tell: Callable[[Entry], str], entry: Entry) -> str:

@@ -79,6 +79,27 @@ def describe(event: e.Event, wording: Wording) -> Phrases:
     raise TypeError(f"nothing tells {type(event).__name__}")
 
 
+def always(kind: type[e.Event], text: str = "", section: str = STORY, *, lead: str = "") -> None:
+    """For an event whose words never vary, but for the name of its fighter, if it has one. It may have no words."""
+
+    @describe.register(kind)
+    def _(event: e.Event, wording: Wording) -> Phrases:
+        if text or lead:
+            yield wording.about(event.fighter, text, section, lead=lead) if event.fighter else Phrase(section, text)
+
+
+always(e.Closed, "The encounter is closed")
+always(e.Revealed, "The encounter's secrets are revealed, and so is the seed of its dice")
+always(e.HistoryErased, "The history of this channel up to here was erased")
+always(e.Left, "leaves the encounter")
+always(e.Waited, "waits until the end of the turn")
+always(e.Passed, "passes")
+always(e.PassedOver, "is passed over, since it does not apply", RESULT)
+always(e.RuledInSecret, lead="The GM makes a secret ruling on")
+always(e.TurnEnded)  # these two are headings: see `cogs.views.words.story`
+always(e.TurnBegan)
+
+
 @singledispatch
 def in_brief(event: e.Event, wording: Wording) -> list[str] | None:
     """How an exchange was rolled, for the brackets of its short line. None for an event that tells its outcome."""
@@ -103,16 +124,6 @@ def _(event: e.Started, wording: Wording) -> Phrases:
 
 
 @describe.register
-def _(event: e.Closed, wording: Wording) -> Phrases:
-    yield Phrase(STORY, "The encounter is closed")
-
-
-@describe.register
-def _(event: e.Revealed, wording: Wording) -> Phrases:
-    yield Phrase(STORY, "The encounter's secrets are revealed, and so is the seed of its dice")
-
-
-@describe.register
 def _(event: e.GmNamed, wording: Wording) -> Phrases:
     member = wording.text(event.member) or "An erased user"
     yield Phrase(STORY, f"{member} is {'no longer' if event.removed else 'now'} a GM")
@@ -127,11 +138,6 @@ def _(event: e.SettingChanged, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.Undone, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"Entry #{event.entry} is taken back")
-
-
-@describe.register
-def _(event: e.HistoryErased, wording: Wording) -> Phrases:
-    yield Phrase(STORY, "The history of this channel up to here was erased")
 
 
 @describe.register
@@ -157,11 +163,6 @@ def _(event: e.SideChanged, wording: Wording) -> Phrases:
 def _(event: e.Noted, wording: Wording) -> Phrases:
     noted = f"The GM notes “{wording.text(event.note)}” on" if event.note else "The GM puts a note on"
     yield wording.about(event.fighter, lead="The GM removes the note on" if event.removed else noted)
-
-
-@describe.register
-def _(event: e.PassedOver, wording: Wording) -> Phrases:
-    yield wording.about(event.fighter, "is passed over, since it does not apply", RESULT)
 
 
 @describe.register
@@ -199,11 +200,6 @@ def _(event: e.Reasoned, wording: Wording) -> Phrases:
 
 
 @describe.register
-def _(event: e.Left, wording: Wording) -> Phrases:
-    yield wording.about(event.fighter, "leaves the encounter")
-
-
-@describe.register
 def _(event: e.SheetEdited, wording: Wording) -> Phrases:
     def shown(value: int | str | None) -> str:
         return "none" if value is None else wording.text(str(value))
@@ -216,23 +212,8 @@ def _(event: e.SheetEdited, wording: Wording) -> Phrases:
 
 
 @describe.register
-def _(event: e.TurnEnded | e.TurnBegan, wording: Wording) -> Phrases:
-    yield from ()  # these are headings: see `cogs.views.words.story`
-
-
-@describe.register
 def _(event: e.ActionGiven, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"The GM gives {wording.name(event.fighter)} an extra action")
-
-
-@describe.register
-def _(event: e.Waited, wording: Wording) -> Phrases:
-    yield wording.about(event.fighter, "waits until the end of the turn")
-
-
-@describe.register
-def _(event: e.Passed, wording: Wording) -> Phrases:
-    yield wording.about(event.fighter, "passes")
 
 
 @describe.register
@@ -294,11 +275,6 @@ def _(event: e.Said, wording: Wording) -> Phrases:
 @describe.register
 def _(event: e.Fled, wording: Wording) -> Phrases:
     yield Phrase(STORY, f"{wording.name(event.fighter)} {wording.strong('gives up' if event.gives_up else 'flees')}")
-
-
-@describe.register
-def _(event: e.RuledInSecret, wording: Wording) -> Phrases:
-    yield wording.about(event.fighter, lead="The GM makes a secret ruling on")
 
 
 def modifier_in_words(reason: str, amount: int, turns: int | None = None) -> str:

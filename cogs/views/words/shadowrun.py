@@ -11,6 +11,7 @@ from cogs.views.words.narration import (
     Phrase,
     Phrases,
     Wording,
+    always,
     describe,
     in_brief,
 )
@@ -27,6 +28,7 @@ _PURPOSES: dict[m.Purpose, str] = {
     "shock": " against the shock",
 }
 _AFTER_THE_BLOW = ("resist", "knockdown", "shock")
+always(m.RerollOffered)  # it is a button
 
 
 @describe.register
@@ -107,11 +109,6 @@ def _(event: m.KarmaKept, wording: Wording) -> Phrases:
 def _(event: m.KarmaSpent, wording: Wording) -> Phrases:
     points = "{} Karma, and has {} left".format(*event.working) if event.working else "Karma"
     yield Phrase(STORY, f"{wording.name(event.fighter)} spends {points}")
-
-
-@describe.register
-def _(event: m.RerollOffered, wording: Wording) -> Phrases:
-    yield from ()  # it is a button
 
 
 @describe.register

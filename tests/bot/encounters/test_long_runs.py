@@ -5,7 +5,7 @@ import pytest
 from bot.encounters import lifecycle, playing
 from bot.encounters.service import EncounterService
 from bot.encounters.transaction import Transaction
-from bot.limits.background import BackgroundWork
+from bot.limits.background import BackgroundWork, Lane
 from bot.store.database import Database
 from bot.store.records import Origin
 from rules import commands as c
@@ -15,22 +15,23 @@ from tests.support.table import Table
 GM = Origin(1, 1, 0, 1, "gm")
 
 
-class HeldWork(BackgroundWork):
+class HeldLane(Lane):
     """Work beside the writer waits until it is let go."""
 
     def __init__(self):
         super().__init__()
         self.begun, self.let_go = asyncio.Event(), asyncio.Event()
 
-    async def offload_quick(self, user, compute):
+    async def run(self, user, compute):
         self.begun.set()
         await self.let_go.wait()
-        return await super().offload_quick(user, compute)
+        return await super().run(user, compute)
 
 
 class Brawl:
     def __init__(self, path):
-        self.store, self.work = Database(path), HeldWork()
+        self.store, self.work = Database(path), BackgroundWork()
+        self.work.quick = HeldLane()
         self.service = EncounterService(self.store, self.work, None)
 
     async def play(self, command):
@@ -59,7 +60,7 @@ class Brawl:
     async def begin_a_long_run(self):
         await self.seat(20)
         run = asyncio.create_task(self.play(c.Start()))
-        await asyncio.wait_for(self.work.begun.wait(), 10)
+        await asyncio.wait_for(self.work.quick.begun.wait(), 10)
         return run
 
 
@@ -73,14 +74,14 @@ async def brawl(tmp_path):
 
 async def test_a_small_mobs_turn_stays_on_the_writer(brawl):
     await brawl.seat(2)
-    brawl.work.let_go.set()
-    assert (await brawl.play(c.Start())).entry.rolls and not brawl.work.begun.is_set()
+    brawl.work.quick.let_go.set()
+    assert (await brawl.play(c.Start())).entry.rolls and not brawl.work.quick.begun.is_set()
 
 
 async def test_a_long_run_leaves_the_writer_free_and_comes_to_the_same(brawl):
     run = await brawl.begin_a_long_run()
     expected = await brawl.on_the_writer_alone(c.Start())
-    brawl.work.let_go.set()
+    brawl.work.quick.let_go.set()
     assert await run == expected
     assert await brawl.service.required_in(1) == expected.encounter
 
@@ -89,7 +90,7 @@ async def test_a_change_during_a_long_run_is_not_lost(brawl):
     run = await brawl.begin_a_long_run()
     await brawl.play(c.Remove("A 1"))
     expected = await brawl.on_the_writer_alone(c.Start())
-    brawl.work.let_go.set()
+    brawl.work.quick.let_go.set()
     assert await run == expected and "A 1" not in [each.name for each in expected.encounter.state.fighters]
 
 
