@@ -9,7 +9,9 @@ import pytest
 from bot.store import files, meta, schema
 from bot.store.database import Database
 from bot.store.errors import StoreError
+from bot.store.records import Encounter, Reminder, Tracking
 from rules.errors import Refusal
+from rules.model import State
 
 
 async def opened(path):
@@ -167,3 +169,8 @@ def test_a_row_that_a_migration_cannot_read_is_no_traceback(memory, monkeypatch)
         with pytest.raises(StoreError, match="damaged row"):
             schema.migrate(memory, len(first))
         memory.rollback()
+
+
+def test_an_encounter_never_prints_its_seed():
+    encounter = Encounter(1, 2, 3, "Ambush", b"hidden", Tracking(), State(game="twilight"))
+    assert "hidden" not in f"{encounter} {Reminder(encounter, [])!r}"
