@@ -9,7 +9,6 @@ from msgspec import Struct
 from rules.errors import Refusal, listing, within
 from rules.names import squash
 from rules.terms import GameId, KarmaOrder, Place, SheetKey
-from rules.typed_text import GearName
 
 # A sheet as it is typed, saved and exported: keyed by the options of `/character create`.
 Values = Mapping[SheetKey, int | str]
@@ -53,21 +52,13 @@ class Character(Struct, frozen=True, omit_defaults=True):
     unfinished: Mapping[Place, HealingStep] = {}  # as the last rest left them
 
 
-STOCK: set["Item"] = set()  # of every catalog
-
-
-class Item(Struct, frozen=True):
-    """A piece of gear."""
-
-    name: GearName
+class Item(Protocol):
+    @property
+    def name(self) -> str: ...
 
     @property
     def figures(self) -> str:
         """What the brackets after its name hold."""
-        raise NotImplementedError
-
-    def __str__(self) -> str:
-        return self.name if self in STOCK else f"{self.name} ({self.figures})"
 
 
 class Sheet(Protocol):

@@ -75,8 +75,14 @@ class UnrecordedDice(RecordedDice):
         return list(map(self._die, repeat(sides, dice)))
 
 
-def no_die(sides: int) -> NoReturn:
-    raise TypeError("a fight that is only looked at draws no dice")
+class NoDice:
+    """For a fight that is only looked at."""
+
+    def draw(self, trial: Trial[T]) -> NoReturn:
+        raise TypeError("a fight that is only looked at draws no dice")
+
+    def tell(self, *, in_secret: bool) -> None:
+        pass
 
 
 class OneDie(Struct, frozen=True, gc=False):

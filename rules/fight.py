@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from rules.characters import Sheet
 from rules.commands import Attack
-from rules.dice import Dice, RecordedDice, no_die
+from rules.dice import Dice, NoDice
 from rules.errors import Refusal
 from rules.events import (
     ConditionChanged,
@@ -29,7 +29,6 @@ from rules.terms import SETTABLE_CONDITIONS, Condition, ConditionList, Condition
 E = TypeVar("E", bound=Event)
 
 _NEAR = 3
-_NO_DICE = RecordedDice(no_die)
 
 
 class Implied(Struct, frozen=True):
@@ -104,7 +103,7 @@ class Fight(Generic[F, X]):
 
     def __init__(self, game: GameBasics[F, X], state: EncounterState[F, X], dice: Dice | None = None) -> None:
         self.game = game
-        self.dice: Dice = dice or _NO_DICE
+        self.dice: Dice = dice or NoDice()
         self.events: list[Event] = []
         self.phase = state.phase
         self.turn = state.turn

@@ -13,7 +13,7 @@ from rules.dice import Dice
 from rules.events import Event
 from rules.fight import ConditionRules, Fight
 from rules.likeness import Likeness
-from rules.model import WHOLE, Action, Exchange, F, Fighter, Hold, X
+from rules.model import Action, Exchange, F, Fighter, Hold, X
 from rules.options import options_in
 from rules.plans import AttackPlan, Defense, EscapePlan, Figures, Odds, Plan
 from rules.settings import COMMON_SETTINGS, Setting
@@ -111,7 +111,7 @@ class ActionRules(Struct, Generic[F, X], frozen=True, kw_only=True):
     longest_move: Callable[[F, int], int]  # with this much of the action left
     note_move: Callable[[Fight[F, X], F, int], None] | None = None  # before the fighter goes to this position
     wield_cost: Callable[[Fight[F, X], F], int]
-    act: Callable[[Fight[F, X], F, Action, Act], Plan] = lambda _fight, _fighter, action, _: Plan(action, WHOLE)
+    act: Callable[[Fight[F, X], F, Action, Act], Plan]
     stand: Callable[[Fight[F, X], F, Action], Plan]
     escape: Callable[[Fight[F, X], F, Action, Hold, Escape], EscapePlan]
     check: Callable[[Fight[F, X], F | None, Check], None]  # with no fighter, the command has a rating

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from rules.characters import STOCK, Field, Item
+from rules.characters import Field, Item
 from rules.errors import Refusal, listing, quote
 from rules.names import clean_name, fold, squash, tidy, without_hint
 from rules.terms import SheetKey
@@ -28,9 +28,6 @@ class Catalog(Struct, Generic[T], frozen=True, dict=True):
     example: str
     aliases: Mapping[str, str]
     key: SheetKey
-
-    def __post_init__(self) -> None:
-        STOCK.update(self.stock.values())
 
     @cached_property
     def spellings(self) -> Mapping[str, str]:
@@ -76,6 +73,9 @@ class Catalog(Struct, Generic[T], frozen=True, dict=True):
             rated_by=rated_by,
             spellings=self.spellings,
         )
+
+    def written(self, item: T) -> str:
+        return item.name if self.stock.get(item.name) == item else f"{item.name} ({item.figures})"
 
     def _split_at_and(self, text: str) -> list[str]:
         """`helmet & vest` is two pieces, but `Shirt and tie (…)` is one."""

@@ -1,14 +1,11 @@
 """Which ranged weapon a shot is made with (C31)."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 
 from rules import names
 from rules.errors import Refusal
 from rules.gear import Catalog, T
 from rules.model import Fighter
-
-_name = attrgetter("name")
 
 
 def weapon_for(
@@ -36,3 +33,7 @@ def _named(typed: str, own: Sequence[T], catalog: Catalog[T]) -> list[T]:
     if theirs and (names.fold(theirs[0].name) == names.fold(name) or not catalog.find(name)):
         return [theirs[0] if len(set(map(_name, theirs))) == 1 else names.pick(typed, own, _name, catalog.kind)]
     return [weapon] if (weapon := catalog.read(typed)) else []
+
+
+def _name(weapon: T) -> str:
+    return weapon.name

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 from bot.store.errors import StoreError, explained
 
@@ -19,8 +19,12 @@ CROWD, CROWDED_SECONDS = 20, 1.0  # so many writes in the queue, and for how lon
 LONGEST_PAUSE_SECONDS = 0.05  # of the event loop, while the writer plays a crowd
 
 
+class Transact(Protocol):
+    def __call__(self, work: Callable[[sqlite3.Connection], T], /) -> Awaitable[T]: ...
+
+
 class Batches:
-    def __init__(self, transact: Callable[[Job], Awaitable[object]]) -> None:
+    def __init__(self, transact: Transact) -> None:
         self._transact = transact
         self._waiting: deque[tuple[Job, asyncio.Future[object]]] = deque()
         self._worker: asyncio.Task[None] | None = None
@@ -31,7 +35,7 @@ class Batches:
         """Jobs run in the order of their arrival, and their callers resume in that order, after the commit."""
         if not self._waiting and not self._writing.locked():  # alone, it needs no worker and no savepoint
             async with self._writing:
-                return cast(T, await self._transact(job))
+                return await self._transact(job)
         future: asyncio.Future[object] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
         if len(self._waiting) >= CROWD:
@@ -61,7 +65,7 @@ class Batches:
         if len(batch) >= CROWD:  # else each SQLite call hands the interpreter to the busy loop, which costs a tenth
             asyncio.get_running_loop().call_soon(done.wait, LONGEST_PAUSE_SECONDS)
         try:
-            results = cast(list[Attempt], await self._transact(attempt_all))
+            results = await self._transact(attempt_all)
         except Exception as error:
             results = [(None, error)] * len(batch)
         for (_, future), (value, failure) in zip(batch, results, strict=True):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -42,7 +42,7 @@ class Database:
         self.path = path
         self._is_open = False
         self._opened = AsyncExitStack()
-        self._batches = Batches(lambda job: self._on_the_writer("BEGIN IMMEDIATE", job))
+        self._batches = Batches(self._commit)
 
     @property
     def is_crowded(self) -> bool:
@@ -90,6 +90,9 @@ class Database:
             return _transact(db, begin, work)
 
         return await self._writer.perform(if_in_place)
+
+    def _commit(self, work: Callable[[sqlite3.Connection], T]) -> Awaitable[T]:
+        return self._on_the_writer("BEGIN IMMEDIATE", work)
 
     async def write(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs

@@ -75,7 +75,8 @@ def enrol(db: Connection, channel: int, user: int, name: str | None) -> int:
         " ON CONFLICT (user, channel) DO UPDATE SET name = name RETURNING id",
         (channel, user, name),
     ).fetchall()
-    return int(rows[0][0])
+    participant: int = rows[0][0]
+    return participant
 
 
 def append(db: Connection, origin: Origin, slot: Slot, entry: Entry) -> None:
@@ -118,7 +119,8 @@ def entry(db: Connection, channel: int, n: int) -> Entry | None:
 
 
 def last_n(db: Connection, channel: int) -> int:
-    return db.execute("SELECT max(n) FROM entries WHERE channel = ?", (channel,)).fetchone()[0] or 0
+    n: int = db.execute("SELECT coalesce(max(n), 0) FROM entries WHERE channel = ?", (channel,)).fetchone()[0]
+    return n
 
 
 def page(

@@ -76,7 +76,8 @@ def played(kind: type[c.Command], description: str, /, first: Sequence[str] = ()
 
 
 def options_of(kind: type[c.Command]) -> dict[str, Parameter]:
-    types = get_type_hints(kind) | kind.typed_as  # without their annotations, which discord.py would take for its own
+    # `get_type_hints` strips annotations, which discord.py would take for its own.
+    types = get_type_hints(kind) | kind.typed_as
     fields = signature(kind).parameters
     return {  # a fighter is typed by name
         field: option(field, str if name in c.FIGHTER_OPTIONS else types[field], fields[field].default)

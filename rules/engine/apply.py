@@ -1,8 +1,6 @@
 """The one way in which an encounter changes."""
 
-from collections.abc import Callable
 from math import inf
-from typing import get_type_hints
 
 from rules import commands as c
 from rules.dice import Dice
@@ -70,24 +68,46 @@ def carry_out(fight: GameFight, command: c.Command) -> None:
     """Whatever refuses does so before it changes anything."""
     if isinstance(command, c.Deed):
         turns.commit(fight, plan(fight, command))
-    elif isinstance(command, c.Answer):
-        answers.answer(fight, command)
-    else:
-        _HANDLERS[type(command)](fight, command)
-
-
-def _start(fight: GameFight, command: c.Start) -> None:
-    taking_up.take_up_all(fight, command.characters)
-    turns.start(fight, command)
-
-
-def _by_command(*handlers: Callable[..., None]) -> dict[type[c.Command], Callable[..., None]]:
-    return {get_type_hints(each)["command"]: each for each in handlers}
-
-
-_HANDLERS = _by_command(
-    *(_start, turns.give_turn, orders.give_orders, actions.check, modifiers.give),
-    *(roster.join, roster.leave, roster.add_npcs, roster.remove),
-    *(corrections.change_setting, corrections.damage, corrections.hit, corrections.heal, corrections.set_condition),
-    *(corrections.place, corrections.change_side, corrections.note, corrections.edit),
-)
+        return
+    match command:
+        case c.Answer():
+            answers.answer(fight, command)
+        case c.Start():
+            taking_up.take_up_all(fight, command.characters)
+            turns.start(fight, command)
+        case c.GiveTurn():
+            turns.give_turn(fight, command)
+        case c.Join():
+            roster.join(fight, command)
+        case c.Leave():
+            roster.leave(fight, command)
+        case c.AddNpc():
+            roster.add_npcs(fight, command)
+        case c.Remove():
+            roster.remove(fight, command)
+        case c.GiveOrders():
+            orders.give_orders(fight, command)
+        case c.Check():
+            actions.check(fight, command)
+        case c.Set():
+            corrections.change_setting(fight, command)
+        case c.Damage():
+            corrections.damage(fight, command)
+        case c.Hit():
+            corrections.hit(fight, command)
+        case c.Heal():
+            corrections.heal(fight, command)
+        case c.SetCondition():
+            corrections.set_condition(fight, command)
+        case c.SetPosition():
+            corrections.place(fight, command)
+        case c.SetSide():
+            corrections.change_side(fight, command)
+        case c.Note():
+            corrections.note(fight, command)
+        case c.SetModifier():
+            modifiers.give(fight, command)
+        case c.Edit():
+            corrections.edit(fight, command)
+        case _:
+            raise TypeError(f"/{command.verb} is no command of an encounter")

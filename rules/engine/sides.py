@@ -20,12 +20,16 @@ def remember(fight: GameFight) -> None:
     fight.had_sides = fight.phase == "fighting" and fight.has_sides
 
 
+def winner(fight: GameFight) -> str | None:
+    """The one side of several that is still fighting."""
+    left = {each.side for each in fight.still_fighting()}
+    return left.pop() if len(left) == 1 and fight.has_sides else None
+
+
 def victor(fight: GameFight) -> str | None:
     """The side that has won or, where it was everybody against everybody, the fighter."""
     left = fight.still_fighting()
-    if fight.has_sides and len({each.side for each in left}) == 1:
-        return left[0].side
-    return left[0].name if len(left) == 1 else None
+    return winner(fight) or (left[0].name if len(left) == 1 else None)
 
 
 def is_decided(fight: GameFight) -> bool:

@@ -79,7 +79,7 @@ SHADOWRUN = GameOf(
         hurt=wounds.hurt,
         hit=wounds.outside_hit,
         spill_over=wounds.spill_over,
-        healing_wakes=lambda fighter: not wounds.implied(fighter).unconscious,
+        healing_wakes=wounds.healing_wakes,
         health=wounds.health,
     ),
     rest=REST,

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from rules.characters import Item
 from rules.errors import Refusal, listing, quote, within
 from rules.gear import Catalog, telling_ending
 from rules.names import fold
 from rules.terms import ManeuverName
+from rules.typed_text import GearName
 
 LEVELS = "LMSD"
 UNARMED_MANEUVERS: tuple[ManeuverName, ...] = ("strike", "kick", "throw", "sweep", "hold")
@@ -38,12 +38,16 @@ def read_code(text: str) -> Code:
     return Code(power, LEVELS.index(found[4].upper()), "stun" in (found[5] or ""), bool(found[2]))
 
 
-class Weapon(Item, frozen=True, omit_defaults=True, cache_hash=True):
+class Weapon(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    name: GearName
     reach: int
     damage: Code
     implant: bool = False
     half_impact: bool = False
     shock: bool = False  # which meets half of Impact too
+
+    def __str__(self) -> str:
+        return WEAPONS.written(self)
 
     @property
     def figures(self) -> str:
@@ -53,9 +57,13 @@ class Weapon(Item, frozen=True, omit_defaults=True, cache_hash=True):
         return f"reach {self.reach}, {self.damage}{traits}"
 
 
-class Armor(Item, frozen=True, omit_defaults=True):
+class Armor(Struct, frozen=True, omit_defaults=True):
+    name: GearName
     impact: int
     ballistic: int = 0
+
+    def __str__(self) -> str:
+        return ARMOR.written(self)
 
     @property
     def figures(self) -> str:
@@ -70,8 +78,12 @@ class Armor(Item, frozen=True, omit_defaults=True):
         return telling_ending(self.name) == "heavy armor"
 
 
-class Style(Item, frozen=True):
+class Style(Struct, frozen=True):
+    name: GearName
     dice: tuple[int, ...]  # for each of UNARMED_MANEUVERS
+
+    def __str__(self) -> str:
+        return STYLES.written(self)
 
     def dice_for(self, maneuver: ManeuverName) -> int:
         return self.dice[UNARMED_MANEUVERS.index(maneuver)] if maneuver in UNARMED_MANEUVERS else 0

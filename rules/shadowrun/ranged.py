@@ -3,12 +3,14 @@
 import re
 from typing import Literal
 
-from rules.characters import Item
+from msgspec import Struct
+
 from rules.errors import within
 from rules.frozen import replace
 from rules.gear import Catalog
 from rules.names import squash
 from rules.shadowrun.gear import Code, read_code
+from rules.typed_text import GearName
 
 Kind = Literal[
     "hold-out pistol",
@@ -68,7 +70,8 @@ _SHORT_NAMES = (
 _TRAITS = ("single", "burst", "smartlink", "laser")
 
 
-class Ranged(Item, frozen=True, omit_defaults=True):
+class Ranged(Struct, frozen=True, omit_defaults=True):
+    name: GearName
     kind: Kind
     damage: Code
     single: bool = False
@@ -76,6 +79,9 @@ class Ranged(Item, frozen=True, omit_defaults=True):
     smartlink: bool = False
     laser: bool = False
     recoil: int = 0  # its compensation
+
+    def __str__(self) -> str:
+        return RANGED.written(self)
 
     @property
     def figures(self) -> str:

@@ -57,6 +57,10 @@ def implied(fighter: ShadowrunFighter) -> Implied:
     return stages.implied_by(*tracks(fighter), fighter.sheet.body)
 
 
+def healing_wakes(fighter: ShadowrunFighter) -> bool:
+    return not implied(fighter).unconscious
+
+
 @lru_cache(maxsize=256)
 def _in_words(boxes: tuple[int, int]) -> str:
     hurt = (f"{LEVEL_NAMES[_severity(each)]} {track}" for track, each in zip(TRACKS, boxes, strict=True) if each)

@@ -4,30 +4,40 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from rules.characters import Item
+from msgspec import Struct
+
 from rules.errors import Refusal, listing, quote, within
 from rules.gear import Catalog, by_name
 from rules.names import Keyword, keyword, squash
 from rules.notation.parse import parse_arithmetic
 from rules.notation.tree import Node
 from rules.terms import LOCATIONS, Location
+from rules.typed_text import GearName
 
 _GROUPS = {"arms": ("right arm", "left arm"), "legs": ("right leg", "left leg"), "torso": ("chest", "abdomen")}
 
 
-class Weapon(Item, frozen=True):
+class Weapon(Struct, frozen=True):
+    name: GearName
     range: Literal["short", "long"] | None  # a garrote has none
     modifier: int = 0
     damage: Keyword = ""  # arithmetic alone
+
+    def __str__(self) -> str:
+        return WEAPONS.written(self)
 
     @property
     def figures(self) -> str:
         return f"{self.range}, {self.modifier:+d}, {self.damage}" if self.range else "doubles a strangle"
 
 
-class Armor(Item, frozen=True):
+class Armor(Struct, frozen=True):
+    name: GearName
     value: int
     covers: tuple[Location, ...]
+
+    def __str__(self) -> str:
+        return ARMOR.written(self)
 
     @property
     def figures(self) -> str:

@@ -2,11 +2,13 @@
 
 import re
 
-from rules.characters import Item
+from msgspec import Struct
+
 from rules.errors import Refusal, within
 from rules.gear import Catalog, by_name
 from rules.names import Keyword
 from rules.twilight.gear import damage_dice
+from rules.typed_text import GearName
 
 _USUAL_RECOIL = 3
 _METERS_A_STR = 4
@@ -22,12 +24,16 @@ _BULLET = re.compile(r"([0-9]{0,9})(d[0-9]{1,9})([+-][0-9]{1,9})?")
 _FIGURE = re.compile(r"(range|pen|recoil)(?:etration)?:?([0-9]{1,9}|nil)m?")
 
 
-class Ranged(Item, frozen=True, omit_defaults=True):
+class Ranged(Struct, frozen=True, omit_defaults=True):
+    name: GearName
     range: int | None  # None where it follows from STR
     damage: Keyword
     penetration: int | None = None  # None is nil
     recoil: int = 0
     thrown: bool = False
+
+    def __str__(self) -> str:
+        return RANGED.written(self)
 
     @property
     def figures(self) -> str:

@@ -1,5 +1,6 @@
 """The order of a turn, its end, and what else an action buys (T7 to T9, T30)."""
 
+from rules.commands import Act
 from rules.errors import Refusal
 from rules.frozen import replace
 from rules.model import WHOLE, Action
@@ -73,3 +74,7 @@ def wield_cost(fight: TwilightFight, fighter: TwilightFighter) -> int:
 def plan_standing_up(fight: TwilightFight, fighter: TwilightFighter, action: Action) -> Plan:
     holds.require_free(fight, fighter)
     return Plan(action, WHOLE, lambda: fight.stand_up(fighter))
+
+
+def plan_act(fight: TwilightFight, fighter: TwilightFighter, action: Action, command: Act) -> Plan:
+    return Plan(action, WHOLE)

@@ -68,6 +68,10 @@ def implied(fighter: TwilightFighter) -> Implied:
     return Implied(unconscious=dying, dying=dying, dead=dead)
 
 
+def healing_wakes(fighter: TwilightFighter) -> bool:
+    return not fighter.damage
+
+
 def _gauge(fighter: TwilightFighter, location: Location) -> Gauge:
     """A graded NPC's locations all draw on its one track."""
     armor = best_armor(fighter.sheet.armor, location)

@@ -69,9 +69,9 @@ def _about_karma(encounter: Encounter, exchange: Exchange, waiting: Waiting, rer
     return [f"Waiting for {safe(asked.name)} to spend Karma{left}, or keep the roll."], buttons
 
 
-def _defenses(encounter: int, fight: GameFight, exchange: Exchange, waiting: Waiting) -> _Question:
+def _defenses(encounter_id: int, fight: GameFight, exchange: Exchange, waiting: Waiting) -> _Question:
     """Smart play's choice is green. If it has another maneuver or pool than the usual, it has a button of its own."""
-    ids = encounter, exchange.id
+    ids = encounter_id, exchange.id
     lines = [
         f"Waiting for {safe(fight[exchange.target].name)} to defend.",
         *(f"-# No {each}: {why}." for each, why in waiting.closed.items()),

@@ -78,7 +78,7 @@ def test_a_fight_remembers_the_enemy_who_was_cleared_away(db, left_in_turn, winn
     gone |= {"side": "Rats", "turn": left_in_turn}
     add_encounter(db, fighting(fighter(1, "Ann", owner=7), fighter(2, "Bob", owner=8), departed=[gone]))
     [state] = migrated_states(db)
-    assert sides.victor(fight_of(state)) == winner
+    assert sides.winner(fight_of(state)) == winner
     assert [each.name for each in state.former_names] == ["Rat 2"] * bool(winner)
     assert state.departed[0].beaten == (winner and "dead")
 

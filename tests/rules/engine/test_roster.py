@@ -29,14 +29,14 @@ def quarry(bout, name):
 def test_c25_allies_stay_allies_once_the_fight_has_had_two_sides(lines):
     bout = Bout("twilight", ann=ANN, bob=BOB).play(*lines)
     assert quarry(bout, "Ann") is None
-    assert sides.is_decided(bout.fight) and sides.victor(bout.fight) == "Players"
+    assert sides.is_decided(bout.fight) and sides.winner(bout.fight) == "Players"
 
 
 def test_c25_sides_from_before_the_start_do_not_count():
     bout = twilight(LOOTER, "gm /npc remove target:Looter", "cat /join side:Reds name:Cat", "cat /leave")
     assert quarry(bout, "Ann") == "Bob" and not sides.is_decided(bout.fight)
     bout.play("gm /gm condition target:Bob condition:dead")
-    assert sides.is_decided(bout.fight) and sides.victor(bout.fight) == "Ann"
+    assert sides.is_decided(bout.fight) and sides.winner(bout.fight) is None
 
 
 def test_c4_a_second_wave_is_numbered_on():
