@@ -1,7 +1,7 @@
 """Reading history, as one user may see it. These run on the read-only connection."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import islice
 from sqlite3 import Connection
@@ -77,13 +77,13 @@ def settling_entry(db: Connection, encounter: Encounter, exchange: int) -> Entry
     return None
 
 
-def unshown(db: Connection, posted: Mapping[int, Posted]) -> dict[int, list[Entry]]:
-    """By encounter, its commands that may never have reached the channel."""
-    found: dict[int, list[Entry]] = {encounter: [] for encounter in posted}
-    for encounter, channel in encounters.channels_with_messages(db):
-        if (shown := posted[encounter].shown) is not None:
-            since = islice(history.walk(db, history.Filter(channel, encounter), shown, forward=True), _MOST_RECENT)
-            found[encounter] = [each for each in since if each.line.verb not in _NO_PART_OF_A_FIGHT]
+def posted_and_unshown(db: Connection) -> dict[int, tuple[Posted, list[Entry]]]:
+    """By encounter: its messages, and its commands that may never have reached the channel."""
+    found = {}
+    for encounter, channel, posted in encounters.all_posted(db):
+        entries = history.walk(db, history.Filter(channel, encounter), posted.shown, forward=True)
+        since = () if posted.shown is None else islice(entries, _MOST_RECENT)
+        found[encounter] = posted, [each for each in since if each.line.verb not in _NO_PART_OF_A_FIGHT]
     return found
 
 

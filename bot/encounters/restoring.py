@@ -19,7 +19,7 @@ def reseed_if_restored(db: Connection, now: float) -> None:
     """In the one transaction that takes the backup's mark, so that it happens once for each restore."""
     if not (restored := maintenance.take_mark(db)):
         return
-    posted = encounters.all_posted(db)
+    posted = {encounter: messages for encounter, _, messages in encounters.all_posted(db)}
     for encounter in filter(None, (encounters.by_id(db, each) for each in restored)):
         n = _reseed(Transaction(db, Origin(guild=0, channel=encounter.channel, time=now), None), encounter)
         encounters.save_posted(db, {encounter.id: codec.encode(_owing(posted.get(encounter.id, Posted()), n))})

@@ -61,6 +61,12 @@ class EncounterService:
     async def required_in(self, channel: int) -> Encounter:
         return await self._database.read(encounters.required_in, channel)
 
+    async def if_any_in(self, channel: int) -> Encounter | None:
+        """For what has to go on even if the encounter, or the database, cannot be read."""
+        with suppress(StoreError):
+            return await self._database.read(encounters.readable_in, channel)
+        return None
+
     async def arm_stored_deadlines(self) -> None:
         for channel, due in await self._database.read(encounters.deadlines):
             self._arm(channel, due)

@@ -224,15 +224,10 @@ def cards_of(db: Connection, encounter: int, entry: int) -> list[int]:
     return [message for (message,) in db.execute(query, (encounter, entry))]
 
 
-def all_posted(db: Connection) -> dict[int, Posted]:
-    """Where the ids are damaged, new messages get posted."""
-    rows = db.execute("SELECT encounter, posted FROM messages")
-    return {encounter: or_else(partial(_POSTED.decode, posted), Posted) for encounter, posted in rows}
-
-
-def channels_with_messages(db: Connection) -> list[tuple[int, int]]:
-    """Each encounter whose messages are looked after, with its channel."""
-    return db.execute("SELECT id, channel FROM messages JOIN encounters ON id = encounter").fetchall()
+def all_posted(db: Connection) -> list[tuple[int, int, Posted]]:
+    """Each encounter whose messages are looked after, with its channel. Where the ids are damaged, there are none."""
+    rows = db.execute("SELECT id, channel, posted FROM messages JOIN encounters ON id = encounter")
+    return [(id_, channel, or_else(partial(_POSTED.decode, posted), Posted)) for id_, channel, posted in rows]
 
 
 def save_posted(

@@ -2,12 +2,9 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from importlib import resources
 
 from bot.client import Haymaker
-from bot.store import encounters
-from bot.store.errors import StoreError
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call
 from cogs.interaction.routes import chosen, route
@@ -45,10 +42,7 @@ _GUIDES = [
 
 
 async def _game_in(bot: Haymaker, channel: int) -> GameId | None:
-    with suppress(StoreError):
-        if encounter := await bot.database.read(encounters.readable_in, channel):
-            return encounter.state.game
-    return None
+    return encounter.state.game if (encounter := await bot.encounters.if_any_in(channel)) else None
 
 
 def _page(name: str, game: GameId | None) -> dict[str, str]:

@@ -14,8 +14,10 @@ from rules.errors import Refusal
 @slash("board", "Show the fight as it stands, and bring back any card that is missing")
 async def _board(call: Call) -> None:
     encounter = await call.encounter()
-    with MessageKeeper.of(call.bot).checking_everything(encounter, call):
+    with (keeper := MessageKeeper.of(call.bot)).holding(call.channel):
+        messages = keeper.updated(encounter, call)
         await call.reply_privately(board(encounter))
+        messages.check_everything()
 
 
 @slash(

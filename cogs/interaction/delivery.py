@@ -9,6 +9,7 @@ from bot.store.records import MadeFor, Outcome
 from cogs.interaction import presenting
 from cogs.interaction.call import Call
 from cogs.messages.keeper import MessageKeeper
+from cogs.messages.placing import Placing
 from cogs.views.post import Post
 from rules import commands as c
 
@@ -33,9 +34,14 @@ async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], pr
             loop.call_soon_threadsafe(draw, outcome)
         return outcome
 
-    with (keeper := MessageKeeper.of(call.bot)).expecting(call.channel):
-        outcome, tell = await call.commit(step_then_draw), present or presenting.present
-        await keeper.show(outcome, call, lambda show: tell(presenting.Committed(call, show, outcome, drawn)))
+    with (keeper := MessageKeeper.of(call.bot)).holding(call.channel):
+        outcome = await call.commit(step_then_draw)
+        messages = keeper.updated(outcome.encounter, call, outcome)
+        await (present or presenting.present)(
+            presenting.Committed(call, Placing(messages, call, outcome), outcome, drawn)
+        )
+        if outcome.handed_over:
+            await messages.remind(outcome.encounter, outcome.handed_over)
 
 
 async def publish(call: Call, post: Post, *, aside: bool = False) -> None:

@@ -1,7 +1,7 @@
 """One encounter's messages. Each pass compares what is posted with the latest state, and mends the difference."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Container, Sequence
+from contextlib import suppress
 
 from bot.client import Haymaker
 from bot.encounters.waiting import owed
@@ -19,14 +19,17 @@ from rules.frozen import replace
 
 
 class EncounterMessages:
-    def __init__(self, bot: Haymaker, encounter: Encounter, posted: Posted, unshown: Sequence[Entry] | None) -> None:
+    def __init__(
+        self, bot: Haymaker, encounter: Encounter, posted: Posted, unshown: Sequence[Entry] | None, held: Container[int]
+    ) -> None:
         """`unshown` is None unless an earlier run of the bot has posted here, which may have been cut short."""
         self._database = bot.database
         self.posted, self.channel = posted, Channel(bot, encounter.channel)
-        self.ledger = Ledger(encounter, posted, self.channel)
+        self.ledger = Ledger(encounter, posted, self.channel, held)
         self.board, self.turn_card = Board(self.ledger), TurnCard(self.ledger)
         self.cards = Cards(self.ledger, bot.database)
         self.failures = 0
+        self.stored: Posted | None = None  # as it was last saved, but for its revision
         self._unshown = unshown
         self._last_entry = unshown[-1].n if unshown else posted.shown
 
@@ -34,9 +37,8 @@ class EncounterMessages:
     def encounter(self) -> Encounter:
         return self.ledger.encounter
 
-    @contextmanager
-    def answering(self, encounter: Encounter, outcome: Outcome | None) -> Iterator[None]:
-        """The passes hold still meanwhile, so that they repeat nothing of the answer, and post below it."""
+    def note(self, encounter: Encounter, outcome: Outcome | None) -> None:
+        self.failures = 0
         if encounter.tracking.revision >= self.encounter.tracking.revision:
             self.ledger.encounter = encounter
         if outcome:
@@ -44,16 +46,9 @@ class EncounterMessages:
             self.turn_card.ping(outcome.pings)
             if outcome.undone:
                 self.cards.undo(outcome.undone, outcome.entry, outcome.undone_cards)
-        self.ledger.answering += 1
-        try:
-            yield
-        finally:
-            self.ledger.answering -= 1
-            self.failures = 0
-            self._note_shown()
 
-    def _note_shown(self) -> None:
-        if not self.ledger.answering and self._unshown is None:
+    def note_shown(self) -> None:
+        if not self.ledger.is_held and self._unshown is None:
             self.posted.shown = min(self.cards.owed) - 1 if self.cards.owed else self._last_entry
 
     @property
@@ -68,11 +63,12 @@ class EncounterMessages:
     @property
     def to_store(self) -> Posted:
         """A card that is about to move is stored as out of date, so that the next start would look for it."""
-        return replace(self.posted, card_number=0) if self.is_buried else self.posted
+        card_number = 0 if self.is_buried else self.posted.card_number
+        return replace(self.posted, card_number=card_number, cards=dict(self.posted.cards))
 
     @property
     def is_finished(self) -> bool:
-        is_all_shown = not (self.ledger.answering or self.cards.owed) and self._unshown is None
+        is_all_shown = not (self.ledger.is_held or self.cards.owed) and self._unshown is None
         return not self.encounter.is_open and is_all_shown and self.posted.is_up_to_date(self.encounter)
 
     def check_everything(self) -> None:
@@ -87,10 +83,6 @@ class EncounterMessages:
         if post := reminder(encounter, {each: fighters[each] for each in debts}):
             with suppress(Undelivered):
                 await self.channel.post(post)
-
-    async def update_board(self) -> None:
-        if not self.ledger.answering:
-            await self.board.update()
 
     async def update_cards(self) -> None:
         """One card's failure does not hold back the others."""
@@ -112,7 +104,7 @@ class EncounterMessages:
                 await step(encounter)
             except Undelivered as error:
                 failure = error
-        self._note_shown()
+        self.note_shown()
         await self.channel.access.give_advice_owed()
         if failure:
             raise failure

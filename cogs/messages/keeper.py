@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Literal, cast
@@ -21,7 +21,6 @@ from cogs.messages.answer import Answer
 from cogs.messages.channel import Channel
 from cogs.messages.encounter import EncounterMessages
 from cogs.messages.failures import Cause, Undelivered
-from cogs.messages.placing import Placing
 from cogs.views.fight import card
 from cogs.views.post import Post
 from rules.frozen import replace
@@ -38,13 +37,10 @@ log = logging.getLogger(__name__)
 class MessageKeeper(commands.Cog):
     def __init__(self, bot: Haymaker) -> None:
         self._bot = bot
-        self._posted: dict[int, Posted] = {}
-        self._unshown: dict[int, list[Entry]] = {}  # by encounter, until its messages from before this run are checked
-        self._open: dict[int, EncounterMessages] = {}
-        self._stored: dict[int, bytes] = {}
-        self._unsaved: set[int] = set()
-        self._expected = Counter[int]()  # commands that have arrived and are not yet answered, by channel
-        self._put_off: dict[int, set[EncounterMessages]] = {}
+        self._from_before: dict[int, tuple[Posted, list[Entry]]] = {}  # an earlier run's, until they are taken up
+        self._open: dict[int, dict[int, EncounterMessages]] = {}  # by channel and encounter
+        self._held = Counter[int]()  # the answers that are on their way, by channel
+        self._unsaved: set[EncounterMessages] = set()
         self._slots = {"board": Slots(BOARDS_AT_ONCE), "cards": Slots(CARDS_AT_ONCE)}
 
     @classmethod
@@ -52,93 +48,70 @@ class MessageKeeper(commands.Cog):
         return cast(MessageKeeper, bot.get_cog(cls.__cog_name__))
 
     async def cog_load(self) -> None:
-        self._posted = await self._bot.database.read(encounters.all_posted)
-        self._unshown = await self._bot.database.read(reading.unshown, self._posted)
+        self._from_before = await self._bot.database.read(reading.posted_and_unshown)
         self._bot.encounters.on_deadline.append(self.announce)
         self._bot.work.run_merged("catch up", self._catch_up)
 
     async def _catch_up(self) -> None:
         """Show what a crash or an outage kept from being shown."""
-        for encounter_id in list(self._posted):
+        for encounter_id, (posted, unshown) in list(self._from_before.items()):
             encounter = await self._bot.database.read(encounters.by_id, encounter_id)
-            if not encounter or not (posted := self._posted.get(encounter_id)) or encounter_id in self._open:
+            if not encounter or encounter_id not in self._from_before:
                 continue
-            if self._unshown.get(encounter_id) or not (encounter.is_open and posted.is_up_to_date(encounter)):
+            if unshown or not (encounter.is_open and posted.is_up_to_date(encounter)):
                 self._refresh(self._messages_of(encounter))
 
     def _messages_of(self, encounter: Encounter) -> EncounterMessages:
-        if encounter.id not in self._open:
-            posted, unshown = self._posted.setdefault(encounter.id, Posted()), self._unshown.pop(encounter.id, None)
-            self._open[encounter.id] = EncounterMessages(self._bot, encounter, posted, unshown)
-        return self._open[encounter.id]
+        in_channel = self._open.setdefault(encounter.channel, {})
+        if encounter.id not in in_channel:
+            posted, unshown = self._from_before.pop(encounter.id, None) or (Posted(), None)
+            in_channel[encounter.id] = EncounterMessages(self._bot, encounter, posted, unshown, self._held)
+        return in_channel[encounter.id]
 
     @contextmanager
-    def _answering(
-        self, encounter: Encounter, answer: Answer | None, outcome: Outcome | None = None
-    ) -> Iterator[EncounterMessages]:
+    def holding(self, channel: int) -> Iterator[None]:
+        """From a command's arrival to its answer. Passes hold still, so as to repeat none of it, and post below it."""
+        self._held[channel] += 1
+        try:
+            yield
+        finally:
+            self._held[channel] -= 1
+            if not self._held[channel]:
+                del self._held[channel]
+                for messages in self._open.get(channel, {}).values():
+                    messages.note_shown()
+                    self._refresh(messages)
+
+    def updated(self, encounter: Encounter, answer: Answer | None, outcome: Outcome | None = None) -> EncounterMessages:
+        """Its messages, told of the latest state. The caller is `holding` their channel."""
         messages = self._messages_of(encounter)
+        messages.note(encounter, outcome)
         if answer:
             messages.channel.note_interaction(answer.interaction)
         else:
             messages.channel.tokens.follow_nothing()
-        try:
-            with messages.answering(encounter, outcome):
-                yield messages
-        finally:
-            self._refresh(messages)
-
-    @contextmanager
-    def expecting(self, channel: int) -> Iterator[None]:
-        """Around a command. No pass begins there meanwhile: what it posted would be out of date at once."""
-        self._expected[channel] += 1
-        try:
-            yield
-        finally:
-            self._expected[channel] -= 1
-            if not self._expected[channel]:
-                del self._expected[channel]
-            for messages in self._put_off.pop(channel, ()):
-                self._refresh(messages)
-
-    async def show(self, outcome: Outcome, answer: Answer, present: Callable[[Placing], Awaitable[None]]) -> None:
-        with self._answering(outcome.encounter, answer, outcome) as messages:
-            await present(Placing(messages, answer, outcome))
-            if outcome.handed_over:
-                await messages.remind(outcome.encounter, outcome.handed_over)
+        return messages
 
     async def publish(self, answer: Answer, post: Post, *, aside: bool) -> None:
         """For a result that is no part of a fight. One that goes on in the channel comes back below it."""
         channel_id = answer.interaction.channel_id or 0
-        with suppress(Undelivered):
-            if encounter := await self._open_in(channel_id):
-                with self._answering(encounter, answer) as messages:
-                    await messages.channel.publish(answer, post, aside=aside)
+        with self.holding(channel_id), suppress(Undelivered):
+            if encounter := await self._bot.encounters.if_any_in(channel_id):
+                channel = self.updated(encounter, answer).channel
             else:
                 channel = Channel(self._bot, channel_id)
                 channel.note_interaction(answer.interaction)
-                await channel.publish(answer, post, aside=aside)
-
-    async def _open_in(self, channel: int) -> Encounter | None:
-        with suppress(StoreError):
-            return await self._bot.database.read(encounters.readable_in, channel)
-        return None
+            await channel.publish(answer, post, aside=aside)
 
     async def announce(self, result: Outcome | Reminder) -> None:
         """Show what no command in the channel brought about."""
         # A new message first: it revives an archived thread, where edits would fail.
-        with self._answering(result.encounter, None, result if isinstance(result, Outcome) else None) as messages:
+        with self.holding(result.encounter.channel):
             if isinstance(result, Reminder):
-                await messages.remind(result.encounter, result.owed)
+                await self.updated(result.encounter, None).remind(result.encounter, result.owed)
             else:
-                post = card.summary(result.entry)
+                messages, post = self.updated(result.encounter, None, result), card.summary(result.entry)
                 await messages.cards.sent_or_owed(result.entry.n, post, messages.channel.post(post))
-
-    @contextmanager
-    def checking_everything(self, encounter: Encounter, answer: Answer) -> Iterator[None]:
-        """Around the answer to `/board`."""
-        with self._answering(encounter, answer) as messages:
-            yield
-            messages.check_everything()
 
     def _refresh(self, messages: EncounterMessages) -> None:
         self._update(messages, "cards")
@@ -146,14 +119,13 @@ class MessageKeeper(commands.Cog):
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        for messages in list(self._open.values()):
-            if messages.encounter.channel == thread.id and messages.channel.access.is_hidden:
+        for messages in self._open.get(thread.id, {}).values():
+            if messages.channel.access.is_hidden:
                 messages.check_everything()
                 self._refresh(messages)
 
     def forget_channel(self, channel: int) -> None:
-        for messages in [each for each in self._open.values() if each.encounter.channel == channel]:
-            self._forget(messages)
+        self._open.pop(channel, None)
 
     def _update(self, messages: EncounterMessages, part: _Part) -> None:
         self._bot.work.run_merged((part, messages.encounter.id), partial(self._make_pass, messages, part))
@@ -164,11 +136,9 @@ class MessageKeeper(commands.Cog):
             async with self._slots[part].taken():
                 if self._bot.database.is_crowded:
                     await asyncio.sleep(GIVE_WAY_SECONDS)
-                if (channel := messages.encounter.channel) in self._expected:
-                    self._put_off.setdefault(channel, set()).add(messages)
-                else:
-                    await (messages.update_cards() if part == "cards" else messages.update_board())
-                    if messages.is_buried and not messages.ledger.answering:
+                if not messages.ledger.is_held:
+                    await (messages.update_cards() if part == "cards" else messages.board.update())
+                    if messages.is_buried and not messages.ledger.is_held:
                         self._update(messages, "cards")
         except Undelivered as failure:
             if failure.cause is Cause.PASSING:
@@ -180,38 +150,36 @@ class MessageKeeper(commands.Cog):
         if messages.is_finished:
             self._forget(messages)
         work.later(("retire", encounter_id), messages.seconds_to_retiring(), partial(self._retire, messages))
-        self._unsaved.add(encounter_id)
+        self._unsaved.add(messages)
         work.run_merged("message ids", self._save)
 
     async def _retire(self, messages: EncounterMessages) -> None:
         self._update(messages, "cards")
 
     def _forget(self, messages: EncounterMessages) -> None:
-        self._open.pop(messages.encounter.id, None)
-        self._posted.pop(messages.encounter.id, None)
+        in_channel = self._open.get(channel := messages.encounter.channel, {})
+        in_channel.pop(messages.encounter.id, None)
+        if not in_channel:
+            self.forget_channel(channel)
 
     async def _save(self) -> None:
         """All channels in one commit. A board that was only edited is not worth one: at worst it is edited again."""
         changes: dict[int, bytes | None] = {}
-        ids: dict[int, bytes] = {}
-        cards: dict[EncounterMessages, set[tuple[int, int]]] = {}
-        while self._unsaved:
-            encounter = self._unsaved.pop()
-            if (messages := self._open.get(encounter)) and messages.ledger.unsaved_cards:
-                cards[messages] = set(messages.ledger.unsaved_cards)
-            if (posted := messages.to_store if messages else self._posted.get(encounter)) is None:
-                changes[encounter] = None
-                self._stored.pop(encounter, None)
-            elif (now := codec.encode(replace(posted, revision=0))) != self._stored.get(encounter):
-                changes[encounter], ids[encounter] = codec.encode(posted), now
-        rows = [(messages.encounter.id, *card) for messages, shown in cards.items() for card in shown]
+        saving = {each: (each.to_store, set(each.ledger.unsaved_cards)) for each in self._unsaved}
+        self._unsaved.clear()
+        for messages, (posted, _) in saving.items():
+            if messages.encounter.id not in self._open.get(messages.encounter.channel, ()):
+                changes[messages.encounter.id] = None
+            elif replace(posted, revision=0) != messages.stored:
+                changes[messages.encounter.id] = codec.encode(posted)
+        rows = [(messages.encounter.id, *card) for messages, (_, shown) in saving.items() for card in shown]
         try:
             if changes or rows:
                 await self._bot.database.write(encounters.save_posted, changes, rows)
         except StoreError as error:
-            self._unsaved.update(changes, (messages.encounter.id for messages in cards))
+            self._unsaved.update(saving)
             log.warning("Message ids will be saved later, since the database cannot be used: %s", error)
             return
-        self._stored |= ids
-        for messages, shown in cards.items():
+        for messages, (posted, shown) in saving.items():
+            messages.stored = replace(posted, revision=0)
             messages.ledger.unsaved_cards -= shown

@@ -1,5 +1,7 @@
 """What the owners of one encounter's messages share."""
 
+from collections.abc import Container
+
 from msgspec import Struct
 
 from bot.store.records import Encounter, Posted
@@ -10,12 +12,16 @@ class Ledger(Struct, eq=False):
     encounter: Encounter
     posted: Posted
     channel: Channel
-    answering: int = 0  # commands that are committed, and whose answers are on their way
+    held: Container[int]  # the channels where an answer is on its way
     unsaved_cards: set[tuple[int, int]] = set()  # each an entry, and a message that shows it
+
+    @property
+    def is_held(self) -> bool:
+        return self.encounter.channel in self.held
 
     def is_settled_at(self, encounter: Encounter) -> bool:
         """If not, a pass over that state gives way: another follows the last answer."""
-        return self.encounter is encounter and not self.answering
+        return self.encounter is encounter and not self.is_held
 
     def entry_shown(self, entry: int, message: int | None) -> None:
         if entry and message:

@@ -1,7 +1,7 @@
 """The turn card, which is posted anew whenever the fight moves on or anything is posted below it."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Iterable
 
 from bot.encounters.waiting import owed
 from bot.store.records import Encounter
@@ -15,7 +15,7 @@ from rules.frozen import replace
 class TurnCard:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._posted, self._channel = ledger, ledger.posted, ledger.channel
-        self._is_busy = False
+        self._busy = asyncio.Lock()
         self._pings: set[int] = set()
 
     def ping(self, users: Iterable[int]) -> None:
@@ -23,26 +23,18 @@ class TurnCard:
 
     def take(self) -> int | None:
         """Its message is to show a result from now on. It cannot while a request about it is on its way."""
-        if self._is_busy or not self._channel.is_last(message := self._posted.turn_card):
+        if self._busy.locked() or not self._channel.is_last(message := self._posted.turn_card):
             return None
         self._posted.turn_card = None
         self._channel.forget(message)
         return message
-
-    @contextmanager
-    def _busy(self) -> Iterator[None]:
-        self._is_busy = True
-        try:
-            yield
-        finally:
-            self._is_busy = False
 
     async def update(self, encounter: Encounter) -> None:
         old, card_number, pings = self._posted.turn_card, encounter.tracking.card_number, set(self._pings)
         if self._posted.card_number != card_number:  # also those that an earlier run of the bot never got to
             pings.update(encounter.tracking.pings)
         post, new = self._post(encounter, pings), None
-        with self._busy():
+        async with self._busy:
             if post:
                 may_stay = self._posted.card_number == card_number and self._channel.is_last(old)
                 if old and may_stay and await self._channel.keep_current(old, post):
@@ -72,7 +64,7 @@ class TurnCard:
 
     async def retire(self, encounter: Encounter) -> None:
         if (message := self._posted.turn_card) and self._channel.is_last_chance(message):
-            with self._busy():
+            async with self._busy:
                 try:
                     if post := self._post(encounter, set()):
                         await self._channel.edit(message, without_buttons(post))

@@ -118,7 +118,7 @@ async def test_a_quick_fight_ends_with_its_card_and_the_turn_card(table):
 
 async def test_the_turn_card_waits_for_a_command_on_its_way_and_comes_even_if_that_is_refused(table):
     await table.do(*DUEL)
-    with MessageKeeper.of(table.bot).expecting(table.channel().id):
+    with MessageKeeper.of(table.bot).holding(table.channel().id):
         await table.do("ann /next")
         assert "Ann** is up" in table.with_button("Pass")[0].content
     await table.refused("ann /next", "Bob")
