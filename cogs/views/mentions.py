@@ -19,7 +19,7 @@ _MENTION = re.compile(r"(?<!\\)</[a-z ]+:\d+>")
 def with_tappable_commands(message: Post, ids: Mapping[str, int]) -> Post:
     """Only where they fit. In an embed they would not respond on a phone, so its commands are listed above it."""
     embed = message.embed
-    inside = "" if embed is None else "\n".join([embed.description or "", *(f.value or "" for f in embed.fields)])
+    inside = "" if embed is None else "\n".join([embed.description, *(each.value for each in embed.fields)])
     if not _MAY_NAME_A_COMMAND.search(message.text + inside):
         return message
     text = _tappable(message.text, ids)

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import IO, Any, cast
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import IO, Any, NamedTuple, cast
 
 import discord
 from msgspec import Struct
@@ -13,7 +14,7 @@ from cogs.views.text import chunks, clip, mention, safe_advice, size
 from rules.frozen import replace
 
 CONTENT, TITLE, DESCRIPTION, FIELD, EMBED, LABEL, OPTION, MOST_OPTIONS = 2000, 256, 4096, 1024, 6000, 80, 100, 25
-_MOST_FIELDS, _ROOM_FOR_NUMBERS = 25, 50
+_MOST_FIELDS, _ALT_TEXT, _ROOM_FOR_NUMBERS = 25, 1024, 50
 _NUMBERS = re.compile(r"`(#\d+(?: · #\d+)*)`$", re.MULTILINE)
 NEUTRAL, WAITING, HIT, MISS, BACKFIRE = 0x5865F2, 0xF0B232, 0xDA373C, 0x80848E, 0x9B59B6
 
@@ -22,53 +23,72 @@ Input = discord.ui.Item[discord.ui.Modal]
 Upload = tuple[str, bytes | IO[bytes]]  # a file's name and content
 
 
+class EmbedField(NamedTuple):
+    name: str
+    value: str
+
+
+class Embed(Struct, frozen=True):
+    title: str
+    description: str
+    fields: tuple[EmbedField, ...]
+    color: int
+    footer: str
+
+
 class Post(Struct, frozen=True):
     text: str = ""
-    embed: discord.Embed | None = None
+    embed: Embed | None = None
     controls: Sequence[Control] = ()
     pings: Sequence[int] = ()
     file: Upload | None = None
-    alt_text: str | None = None
+    alt_text: str = ""  # for a file that is a picture, which the embed shows
     unpinged: Collection[int] = ()  # those of `pings` who have been notified already, and are only named
 
     @property
     def looks(self) -> int:
         """The same for two posts that a reader could not tell apart."""
         labels = [getattr(control, "label", None) for control in self.controls]
-        return hash((self.text, str(None if self.embed is None else self.embed.to_dict()), *self.pings, *labels))
+        return hash((self.text, self.embed, *self.pings, *labels))
 
     def to_edit(self) -> dict[str, Any]:
         content = " ".join(filter(None, (*map(mention, self.pings), self.text)))
         users = [discord.Object(user) for user in self.pings if user not in self.unpinged]
         return {
             "content": clip(content, CONTENT) or None,
-            "embed": self.embed,
+            "embed": self._embed(),
             "view": self._view(),
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
         }
 
     def to_send(self) -> dict[str, Any]:
         parts = {key: value for key, value in self.to_edit().items() if value is not None}
-        return parts | {"files": self._files()} if self.file else parts
+        return parts | {"files": [self._file(*self.file)]} if self.file else parts
 
     def to_fill_in(self) -> dict[str, Any]:
         """For the "thinking" message of a deferral."""
-        return self.to_edit() | {"attachments": self._files()} if self.file else self.to_edit()
+        return self.to_edit() | {"attachments": [self._file(*self.file)]} if self.file else self.to_edit()
 
-    def _files(self) -> list[discord.File]:
-        if self.file is None:
-            return []
-        name, content = self.file
+    def _file(self, name: str, content: bytes | IO[bytes]) -> discord.File:
         stream = io.BytesIO(content) if isinstance(content, bytes) else cast(io.BufferedIOBase, content)
         stream.seek(0)
-        return [discord.File(stream, name, description=self.alt_text)]
+        return discord.File(stream, name, description=clip(self.alt_text, _ALT_TEXT) or None)
+
+    def _embed(self) -> discord.Embed | None:
+        if (card := self.embed) is None:
+            return None
+        built = discord.Embed(title=card.title, description=card.description, color=card.color)
+        for name, value in card.fields:
+            built.add_field(name=name, value=value, inline=False)
+        if self.file and self.alt_text:
+            built.set_image(url=f"attachment://{self.file[0]}")
+        return built.set_footer(text=card.footer) if card.footer else built
 
     def numbered(self, *entries: int) -> "Post":
         """With its place in the history, for `/history show entry:`. A card that waited has two."""
         numbers = " · ".join(f"#{n}" for n in dict.fromkeys(entries) if n)
-        if numbers and self.embed is not None:
-            self.embed.set_footer(text=numbers)  # each view makes its embed anew, so nothing else has this one
-            return self
+        if numbers and self.embed:
+            return replace(self, embed=replace(self.embed, footer=numbers))
         return replace(self, text=f"{clip(self.text, CONTENT - _ROOM_FOR_NUMBERS)} `{numbers}`") if numbers else self
 
     def shortened(self) -> "Post":
@@ -112,39 +132,36 @@ def embed(
     *,
     color: int = NEUTRAL,
     footer: str = "",
-) -> discord.Embed:
-    """A field that is too long goes on in another."""
-    result = discord.Embed(title=clip(title, TITLE), description=description or None, color=color)
-    for name, lines in (fields or {}).items():
-        whole = "\n".join(lines)
-        for index, text in enumerate([whole] if 0 < size(whole) <= FIELD else map("\n".join, chunks(lines, FIELD))):
-            result.add_field(name=f"{name}, continued" if index else name, value=text, inline=False)
-    return result.set_footer(text=footer) if footer else result
+) -> Embed:
+    return Embed(clip(title, TITLE), description, tuple(_fields(fields or {})), color, footer)
 
 
-def fits(candidate: discord.Embed) -> bool:
-    fields, description, footer = candidate.fields, candidate.description or "", candidate.footer.text or ""
-    total = size("".join([candidate.title or "", description, footer, *(f"{f.name}{f.value}" for f in fields)]))
-    room = EMBED - _ROOM_FOR_NUMBERS * (not footer)
-    return total <= room and size(description) <= DESCRIPTION and len(fields) <= _MOST_FIELDS
+def _fields(lines_by_name: Mapping[str, Sequence[str]]) -> Iterator[EmbedField]:
+    """One that is too long goes on in another."""
+    for name, lines in lines_by_name.items():
+        for index, some in enumerate(chunks(lines, FIELD)):
+            yield EmbedField(f"{name}, continued" if index else name, "\n".join(some))
 
 
-def first_that_fits(layouts: Iterable[Callable[[], discord.Embed]]) -> discord.Embed:
+def fits(card: Embed) -> bool:
+    total = size("".join([card.title, card.description, card.footer, *chain(*card.fields)]))
+    room = EMBED - _ROOM_FOR_NUMBERS * (not card.footer)
+    return total <= room and size(card.description) <= DESCRIPTION and len(card.fields) <= _MOST_FIELDS
+
+
+def first_that_fits(layouts: Iterable[Embed]) -> Embed:
     """From the richest layout to the barest. If even that is too large, it is cut."""
-    for layout in layouts:
-        if fits(result := layout()):
-            return result
-    result.description = clip(result.description or "", DESCRIPTION)
-    return with_foot(result, {})
+    for card in layouts:
+        if fits(card):
+            return card
+    return with_foot(replace(card, description=clip(card.description, DESCRIPTION)), {})
 
 
-def with_foot(card: discord.Embed, foot: Mapping[str, Sequence[str]]) -> discord.Embed:
+def with_foot(card: Embed, foot: Mapping[str, Sequence[str]]) -> Embed:
     """With these as its last fields. It is those above them that give way, if it would not fit."""
-    above = len(card.fields)
-    for each in embed("", "", foot).fields:
-        card.add_field(name=each.name, value=each.value, inline=False)
-    while above and not fits(card):
-        card.remove_field(above := above - 1)
+    above, below = card.fields, tuple(_fields(foot))
+    while not fits(card := replace(card, fields=above + below)) and above:
+        above = above[:-1]
     return card
 
 

@@ -1,9 +1,6 @@
 """The board, and the words for a fighter's state that other views share with it."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
-
-import discord
 
 from bot.store.records import Encounter
 from cogs.views import post
@@ -141,7 +138,7 @@ def _turn_fields(view: Overview) -> dict[str, list[str]]:
     return {"Waiting for": answers_owed(view), "Next": [order] if order and len(view.by_side) > 1 else []}
 
 
-def _board(encounter: Encounter, view: Overview, detail: int, notes: bool) -> discord.Embed:
+def _board(encounter: Encounter, view: Overview, detail: int, notes: bool) -> post.Embed:
     moment = {"gathering": "gathering", "fighting": f"turn {view.turn}", "closed": "closed"}[view.phase]
     up = f", {safe(view.up.name)} is up" if view.up else ""
     lines = _by_side(view, detail, notes) or ["Nobody has joined yet."]
@@ -154,4 +151,4 @@ def _board(encounter: Encounter, view: Overview, detail: int, notes: bool) -> di
 
 def board(encounter: Encounter) -> Post:
     view = encounter.secrecy(None).overview(encounter.fight)
-    return Post(embed=post.first_that_fits(partial(_board, encounter, view, *layout) for layout in _LAYOUTS))
+    return Post(embed=post.first_that_fits(_board(encounter, view, *layout) for layout in _LAYOUTS))

@@ -1,9 +1,6 @@
 """The card of an exchange, and the public answer to any other command."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-
-import discord
+from collections.abc import Iterator, Sequence
 
 from bot.store.records import Entry, Names
 from cogs.views import post
@@ -29,7 +26,7 @@ def _color(events: Sequence[e.Event]) -> int:
     return post.NEUTRAL
 
 
-def embed_of(events: Sequence[e.Event], told: Arranged, more: run.Fields | None = None) -> discord.Embed:
+def embed_of(events: Sequence[e.Event], told: Arranged, more: run.Fields | None = None) -> post.Embed:
     (title, *story), fields = told
     return post.embed(title, prose(story), fields | (more or {}), color=_color(events))
 
@@ -38,24 +35,22 @@ def card(events: Sequence[e.Event], names: Names, then: Sequence[e.Event] = ()) 
     """Where there is no working to lay out, a line of text is quieter than an embed. `then` is a run that followed."""
     is_exchange = any(event.exchange for event in events)
     told = arranged(events, Wording(names, terse=is_exchange or bool(then)))
-    runs = run.layouts(then, names) if then else [dict]
     if not is_exchange and not told.fields and size(text := prose(told.story)) <= _SHORT_ENOUGH_FOR_TEXT:
         return Post(text, _run_embed(then, names))
-    brief = Wording(names, brief=True)
 
-    def layout(then_fields: Callable[[], run.Fields], *, in_brief: bool = False, working: bool = True) -> discord.Embed:
-        return embed_of(events, arranged(events, brief, working=working) if in_brief else told, then_fields())
+    def layouts() -> Iterator[post.Embed]:
+        for more in run.layouts(then, names) if then else [{}]:
+            yield embed_of(events, told, more)
+        for working in (True, False):
+            yield embed_of(events, arranged(events, Wording(names, brief=True), working=working), more)
 
-    barer = (partial(layout, runs[-1], in_brief=True, working=working) for working in (True, False))
-    return Post(embed=post.first_that_fits([*(partial(layout, each) for each in runs), *barer]))
+    return Post(embed=post.first_that_fits(layouts()))
 
 
-def _run_embed(events: Sequence[e.Event], names: Names) -> discord.Embed | None:
+def _run_embed(events: Sequence[e.Event], names: Names) -> post.Embed | None:
     if not events:
         return None
-    embed = post.first_that_fits(
-        partial(lambda layout: post.embed("", "", layout()), each) for each in run.layouts(events, names)
-    )
+    embed = post.first_that_fits(post.embed("", "", fields) for fields in run.layouts(events, names))
     return embed if embed.fields else None
 
 

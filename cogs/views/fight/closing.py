@@ -2,9 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-
-import discord
 
 from bot.store.records import Encounter
 from cogs.views import post
@@ -53,12 +50,12 @@ def closing_question(encounter: Encounter, characters: Sequence[Character], user
 def closing(encounter: Encounter, highlights: Highlights, characters: Sequence[Character]) -> Post:
     """`characters` are as closing has left them."""
 
-    def layout(most: int) -> discord.Embed:
+    def layout(most: int) -> post.Embed:
         lines = [*Recap(encounter, highlights, most).lines(), *_wounds(encounter, characters, 2 * most)]
         return with_proof(post.embed(f"{clip(safe(encounter.name), 100)} is over", "\n".join(lines)), encounter)
 
     rest = [button("Rest…", "ask rest", encounter.id)] * bool(characters)
-    embed = post.first_that_fits(partial(layout, most) for most in (4, 1))
+    embed = post.first_that_fits(map(layout, (4, 1)))
     return Post(embed=embed, controls=[*reveal_button(encounter), *rest])
 
 

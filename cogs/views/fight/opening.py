@@ -1,9 +1,5 @@
 """The messages of an encounter that is gathering."""
 
-from functools import partial
-
-import discord
-
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.fight.board import arms, modifiers
@@ -47,7 +43,7 @@ def opening(encounter: Encounter, news: str = "") -> Post:
     description = f"A {view.game.title} melee. {stage}"
     rules = [f"{name}: {value}" for name, value in view.settings.items() if view.phase == "gathering"]
 
-    def layout(detailed: bool) -> discord.Embed:
+    def layout(detailed: bool) -> post.Embed:
         sides = {
             safe(side): [_entrant(each) for each in fighters]
             if detailed
@@ -56,7 +52,7 @@ def opening(encounter: Encounter, news: str = "") -> Post:
         }
         return post.embed(safe(encounter.name), description, {"House rules": rules} | sides)
 
-    layouts = [partial(layout, True)] * (view.phase == "gathering") + [partial(layout, False)]
+    layouts = map(layout, (True, False) if view.phase == "gathering" else (False,))
     return Post(news, with_hash(post.first_that_fits(layouts), encounter), gathering_buttons(encounter))
 
 

@@ -1,8 +1,7 @@
 """A run of actions that the bot played: a line or two for each exchange or, for many, a tally."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bot.store.records import Entry, Names
@@ -40,7 +39,7 @@ def split(events: Sequence[e.Event]) -> tuple[list[e.Event], list[e.Event]]:
     return list(events[:first]), list(events[first:])
 
 
-def layouts(events: Sequence[e.Event], names: Names) -> Sequence[Callable[[], Fields]]:
+def layouts(events: Sequence[e.Event], names: Names) -> Iterator[Fields]:
     """The richest first. An exchange that still waits has a card of its own, so it is left out."""
     ended = {event.exchange for event in events if isinstance(event, e.Verdict)}
     ended -= {event.exchange for event in events if isinstance(event, e.Asked)}
@@ -50,8 +49,9 @@ def layouts(events: Sequence[e.Event], names: Names) -> Sequence[Callable[[], Fi
         if event.exchange in ended or not event.exchange or isinstance(event, e.HoldChanged)
     ]
     wording = Wording(names, brief=True)
-    lines = partial(_lines, told, wording, dice=len(ended) <= _MOST_WITH_DICE)
-    return [lines] * (len(ended) <= _MOST_EXCHANGES_TOLD) + [partial(_tally, told, wording)]
+    if len(ended) <= _MOST_EXCHANGES_TOLD:
+        yield _lines(told, wording, dice=len(ended) <= _MOST_WITH_DICE)
+    yield _tally(told, wording)
 
 
 def _lines(events: Sequence[e.Event], wording: Wording, *, dice: bool) -> Fields:

@@ -1,9 +1,7 @@
 """An encounter's seeds in words: the one that it opened with, and one more for each restore from a backup."""
 
-import discord
-
 from bot.store.records import Encounter, Entry
-from cogs.views.post import Control, Post, button, with_foot
+from cogs.views.post import Control, Embed, Post, button, with_foot
 from cogs.views.words.narration import STORY, Phrase, Phrases, Wording, describe
 from cogs.views.words.story import in_order, prose
 from rules.record.fairness import Reseeded, commitment
@@ -26,7 +24,7 @@ def hash_in_small_print(encounter: Encounter) -> str:
     return f"-# {_HASH}: `{commitment(encounter.seed)}`"
 
 
-def with_hash(card: discord.Embed, encounter: Encounter) -> discord.Embed:
+def with_hash(card: Embed, encounter: Encounter) -> Embed:
     """In its last field, since a phone cannot copy a footer."""
     return with_foot(card, {_HASH: [f"`{commitment(encounter.seed)}`"]})
 
@@ -41,7 +39,7 @@ def _proof(encounter: Encounter) -> list[str]:
     return [*seeds[:_MOST_SEEDS], *more, f"{digest}/help topic:dice"]
 
 
-def with_proof(card: discord.Embed, encounter: Encounter) -> discord.Embed:
+def with_proof(card: Embed, encounter: Encounter) -> Embed:
     return with_foot(card, {"Proof of the dice": _proof(encounter)})
 
 

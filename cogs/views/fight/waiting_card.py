@@ -13,6 +13,7 @@ from cogs.views.text import counted, deadline, safe
 from cogs.views.words.narration import Wording, describe
 from cogs.views.words.story import arranged, prose
 from rules import events as e
+from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import Exchange
 from rules.plans import TAKE_IT, Defense
@@ -46,12 +47,10 @@ def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
         lines, buttons = _defenses(encounter.id, fight, exchange, waiting)
     then = "The roll stands" if reroll else "The bot chooses"
     lines[0] += "".join(f" {then} {deadline(due)}." for due, each in timeouts(encounter) if each.id == exchange.id)
-    embed = embed_of(waiting.events, told)
-    embed.description, embed.color = "\n".join(filter(None, [prose(story), *lines])), post.WAITING
+    description = "\n".join(filter(None, [prose(story), *lines]))
+    embed = replace(embed_of(waiting.events, told), description=description, color=post.WAITING)
     player = encounter.player_of(fight[exchange.waits_for].owner)
-    return Post(embed=embed, controls=buttons, pings=[player] if player else []).numbered(
-        exchange.entry, exchange.rolled_in
-    )
+    return Post("", embed, buttons, [player] if player else []).numbered(exchange.entry, exchange.rolled_in)
 
 
 def _about_karma(encounter: Encounter, exchange: Exchange, waiting: Waiting, reroll: RerollOffered) -> _Question:

@@ -53,8 +53,5 @@ def dice_report(faces: Mapping[int, Mapping[int, int]]) -> Post:
     footer = "Undone rolls count. Dice that are still secret do not."
     if len(faces) > _MOST_KINDS_OF_DIE:
         footer += f" These are the {_MOST_KINDS_OF_DIE} most rolled kinds."
-    return Post(
-        embed=post.first_that_fits(
-            [lambda: post.embed("How this channel's dice have fallen", _headline(chances), fields, footer=footer)]
-        )
-    )
+    embed = post.embed("How this channel's dice have fallen", _headline(chances), fields, footer=footer)
+    return Post(embed=post.first_that_fits([embed]))

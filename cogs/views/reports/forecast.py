@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-import discord
-
 from bot.forecast.forecaster import MOST_SECONDS
 from cogs.views import post
 from cogs.views.pictures.chances import Curve, draw_chances
 from cogs.views.post import Post
-from cogs.views.text import as_many_as_fit, clip, counted, safe
+from cogs.views.text import as_many_as_fit, counted, safe
 from rules.errors import listing
 from rules.forecast.answer import Forecast, Outlook, most_even
 from rules.forecast.question import Against, Question
@@ -17,7 +15,6 @@ from rules.forecast.tally import Entrant, Tally
 from rules.names import stem_and_number
 from rules.tactics.playing_out import MOST_TURNS
 
-PICTURE = "forecast.png"
 _MOST_SIDES, _MOST_NAMES, _MOST_NPCS_AT_RISK = 5, 8, 3
 _LIKELY, _NEARLY_EVEN = 50, range(35, 66)  # in percent
 _ROOM_FOR_SIDES = 800
@@ -32,16 +29,15 @@ def forecast_post(encounter: str, question: Question, forecast: Forecast) -> Pos
     even, name = most_even(curves[0].chances), _name(against)
     verdicts = [_verdict(curve, safe(name)) for curve in curves]
     embed = _embed(title, ["**An even fight**", *verdicts, ""], forecast.outlooks[even - 1], footer)
-    embed.set_image(url=f"attachment://{PICTURE}")
     told = (f"{label}: {', '.join(f'{each.percent}%' for each in chances)}." for label, chances in curves)
-    alt_text = clip(f"The chance of {against.party} against 1, 2, 3… × {name}. {' '.join(told)}", post.FIELD)
-    return Post(embed=embed, file=(PICTURE, draw_chances(curves, even)), alt_text=alt_text)
+    alt_text = f"The chance of {against.party} against 1, 2, 3… × {name}. {' '.join(told)}"
+    return Post(embed=embed, file=("forecast.png", draw_chances(curves, even)), alt_text=alt_text)
 
 
-def _embed(title: str, verdicts: list[str], outlook: Outlook, footer: str) -> discord.Embed:
+def _embed(title: str, verdicts: list[str], outlook: Outlook, footer: str) -> post.Embed:
     description = "\n".join([*verdicts, as_many_as_fit(list(_sides(outlook.entrants)), _ROOM_FOR_SIDES)])
     fields = {way: list(_results(tally, outlook.entrants)) for way, tally in _ways(outlook).items()}
-    return post.first_that_fits([lambda: post.embed(title, description, fields, footer=footer)])
+    return post.first_that_fits([post.embed(title, description, fields, footer=footer)])
 
 
 def _ways(outlook: Outlook) -> dict[str, Tally]:

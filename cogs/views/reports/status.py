@@ -7,11 +7,8 @@ from cogs.views.sheets.sheet import sheet_lines
 from cogs.views.text import clip, counted, safe
 from cogs.views.words.state import state_in_words
 from rules.engine.orders import describe_orders
-from rules.frozen import replace
 from rules.game import Gauge, Health
 from rules.queries.overview import FighterView, Overview
-
-PICTURE = "wounds.png"
 
 
 def _gauge_text(gauge: Gauge, health: Health) -> str:
@@ -56,10 +53,6 @@ def status(view: Overview, fighter: FighterView, picture: bytes | None) -> Post:
         "Standing orders": [describe_orders(fighter.figures.orders)],
     }
     footer = "A secret NPC: players see none of these figures." if fighter.secret else ""
-    embed = post.first_that_fits([lambda: post.embed(title, description, fields, footer=footer)])
-    result = Post(embed=embed)
-    if picture is None:
-        return result
-    embed.set_image(url=f"attachment://{PICTURE}")
-    alt_text = clip(f"{fighter.name}'s wounds. {'. '.join(wound_lines(health))}.", 1024)
-    return replace(result, file=(PICTURE, picture), alt_text=alt_text)
+    embed = post.first_that_fits([post.embed(title, description, fields, footer=footer)])
+    alt_text = f"{fighter.name}'s wounds. {'. '.join(wound_lines(health))}."
+    return Post(embed=embed, file=("wounds.png", picture) if picture else None, alt_text=alt_text)

@@ -8,7 +8,7 @@ from bot.store.records import Entry
 from cogs.views import post
 from cogs.views.pictures.party import draw_party
 from cogs.views.post import Post, button
-from cogs.views.text import as_many_as_fit, chunks, clip, mention, safe
+from cogs.views.text import as_many_as_fit, chunks, mention, safe
 from cogs.views.words.games import SKETCHES
 from cogs.views.words.narration import Wording
 from cogs.views.words.rest import next_steps, time_in_words, what_rest_did
@@ -22,7 +22,6 @@ from rules.events import Rested
 from rules.game import Health
 from rules.games import GAMES
 
-PICTURE = "party.png"
 _ON_A_PAGE = 9
 _ROOM_ON_A_CARD, _MOST_NAMED = 2000, 8
 _BELOW = "\n\u2003"
@@ -64,17 +63,14 @@ def party_page(pages: Sequence[Party], page: int, viewer: int, fighting: Collect
     gm, members = pages[page]
     lines = [_member(number, each, fighting=each.character.id in fighting) for number, each in enumerate(members, 1)]
     title, text = ("Your party", "") if gm == viewer else ("The party", f"Its GM is {mention(gm)}.")
-    embed = post.first_that_fits(
-        [lambda: post.embed(title, "\n".join(lines)), lambda: post.embed(title, fields={"Members": lines})]
-    )
-    embed.set_image(url=f"attachment://{PICTURE}")
+    embed = post.first_that_fits([post.embed(title, "\n".join(lines)), post.embed(title, fields={"Members": lines})])
     picture = draw_party(
         [(name, _condition(character), SKETCHES[character.game], _health(character)) for character, *_, name in members]
     )
     controls = [button("Rest…", "ask rest", style="primary")] * (gm == viewer)
     controls += [button(f"Next page ({page + 1} of {len(pages)})", "party", page + 1)] * (len(pages) > 1)
     told = (f"{each.name}: {wounds_of(each.character)}." for each in members)
-    return Post(text, embed, controls, file=(PICTURE, picture), alt_text=clip(" ".join(told), post.FIELD))
+    return Post(text, embed, controls, file=("party.png", picture), alt_text=" ".join(told))
 
 
 def rest_form(unique: int) -> discord.ui.Modal:
@@ -101,7 +97,7 @@ def tending_card(entry: Entry, fighting: Sequence[str]) -> Post:
     notes = [f"{label}: {listing(names, 'and', _MOST_NAMED)}" for label, names in named.items() if names]
     is_whole = shown == "\n".join(lines) and all(len(names) <= _MOST_NAMED for names in passed.values())
     label = "Show the dice" if entry.rolls else "" if is_whole else "Show everybody"
-    embed = post.first_that_fits([lambda: post.embed(title, "\n".join([shown, *notes]))])
+    embed = post.first_that_fits([post.embed(title, "\n".join([shown, *notes]))])
     return Post(embed=embed, controls=[button(label, "tended", entry.n, 0)] if label else []).numbered(entry.n)
 
 

@@ -2,9 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-
-import discord
 
 from bot.store.import_reports import Report
 from bot.store.records import Entry
@@ -45,7 +42,7 @@ def _character_fields(character: Character) -> tuple[list[str], list[str]]:
 
 def _sheets(
     title: str, characters: Sequence[Character], unused: str, first: dict[str, list[str]], in_full: bool
-) -> discord.Embed:
+) -> post.Embed:
     fields: dict[str, list[str]] = {}
     warned: dict[str, list[str]] = {}
     rows = []
@@ -71,7 +68,7 @@ def characters_post(
 ) -> Post:
     report = report or Report()
     first = {"Replacing": [as_many_as_fit(changes, post.FIELD)] if changes else []} | leading_fields(report)
-    layouts = (partial(_sheets, title, characters, report.unused, first, in_full) for in_full in (True, False))
+    layouts = (_sheets(title, characters, report.unused, first, in_full) for in_full in (True, False))
     return Post(text, embed=post.first_that_fits(layouts))
 
 

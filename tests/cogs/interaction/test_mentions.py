@@ -41,9 +41,7 @@ def test_what_a_user_typed_stays_text(typed):
 
 def test_those_of_an_embed_go_above_it_since_a_phone_cannot_tap_them_there():
     embed = post.embed("/move", "Use /hold or `/hold`, not /move to:3", {"Or": ["/gm heal"]})
-    before = json.dumps(embed.to_dict())
-    linked = sent(Post("Hello", embed))
-    assert (linked.text, json.dumps(linked.embed.to_dict())) == ("Hello\n-# </hold:2> · </gm heal:3>", before)
+    assert sent(Post("Hello", embed)) == Post("Hello\n-# </hold:2> · </gm heal:3>", embed)
 
 
 def test_only_if_they_fit():

@@ -160,7 +160,7 @@ def test_a_users_text_keeps_its_letter_case(game):
         posts += [board(stored), opening(stored), turn_card(stored)]
         posts += [status(view, each, None) for each in view.fighters.values()]
         posts += [waiting_card(stored, exchange) for exchange in state.exchanges]
-        shown = [(p.text, p.embed and p.embed.to_dict(), [each.label for each in p.controls]) for p in posts if p]
+        shown = [(p.text, p.embed, [each.label for each in p.controls]) for p in posts if p]
         found = re.findall("qx", str([shown, blocks_that_fit([entry])]), re.IGNORECASE)
         assert set(found) == {"qX"}, command
         seen += len(found)

@@ -115,7 +115,7 @@ def seen_by_a_player(before, command, state, events, rolls):
     ]
     posts += [card.settled_card(entry, each) for each in sorted({event.exchange for event in events if event.recap})]
     posts += [waiting_card(table, exchange) for exchange in state.exchanges]
-    seen = [(p.text, p.embed and p.embed.to_dict(), [each.label for each in p.controls]) for p in posts if p]
+    seen = [(p.text, p.embed, [each.label for each in p.controls]) for p in posts if p]
     writers = [kind(table, table.secrecy(2)) for kind in FORMATS.values()]
     seen += [each.head() + each.entry(entry.under(PUBLIC)) + each.tail() for each in writers]
     return [*seen, blocks_that_fit([entry.under(PUBLIC)]), card.side_effects(entry)]
