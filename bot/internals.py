@@ -31,6 +31,11 @@ async def forget_failed_login(client: discord.Client) -> None:
     client.http.connector = discord.utils.MISSING
 
 
+def response_to(interaction: discord.Interaction) -> discord.InteractionResponse:
+    """Its own `response` makes a cycle with it, which would leave all that it holds to the garbage collector."""
+    return discord.InteractionResponse(interaction)
+
+
 def files_in_form(interaction: discord.Interaction) -> list[discord.Attachment]:
     """discord.py resolves a form's files only for a form that it holds in memory."""
     data: Any = interaction.data

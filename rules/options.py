@@ -3,20 +3,15 @@
 An option is private by default: hidden from players where it is about a secret NPC, and blanked by erasure.
 """
 
-from typing import Literal
-
 from msgspec import Struct
 
 from rules import commands as c
 from rules.terms import GameId
 
-Suggestions = Literal["actor", "target", "modifier", "weapon", "armor", "style", "side", "ranged", "with"]
-
 
 class Option(Struct, frozen=True):
     about: str = ""  # its description, unless a command gives its own
     games: tuple[GameId, ...] = ()  # for one that is a game's own. A move takes only those of its row
-    suggestions: Suggestions | None = None
     public: bool = False  # players may see it in a command that is about a secret NPC
     kept: bool = False  # it holds no words of a user's, so erasure leaves it
     ruling: bool = False  # it bends the rules by hand, for `/history show only:rulings`
@@ -27,10 +22,8 @@ _SHADOWRUN: tuple[GameId, ...] = ("shadowrun",)
 _BOTH = _TWILIGHT + _SHADOWRUN
 
 OPTIONS = {
-    "as": Option(
-        "The fighter to act for, if you have several or are a GM", suggestions="actor", public=True, kept=True
-    ),
-    "target": Option("Whom to attack", suggestions="target", public=True, kept=True),
+    "as": Option("The fighter to act for, if you have several or are a GM", public=True, kept=True),
+    "target": Option("Whom to attack", public=True, kept=True),
     "aimed": Option("Aim for this location: harder to hit", _BOTH, public=True, kept=True),
     "location": Option(
         "Twilight, GM only: impose this location, at no penalty", _TWILIGHT, public=True, kept=True, ruling=True
@@ -51,19 +44,15 @@ OPTIONS = {
         ruling=True,
     ),
     "modifier": Option(
-        "Harder when positive: up to 4 levels in Twilight, 20 TN in Shadowrun",
-        _BOTH,
-        suggestions="modifier",
-        kept=True,
-        ruling=True,
+        "Harder when positive: up to 4 levels in Twilight, 20 TN in Shadowrun", _BOTH, kept=True, ruling=True
     ),
-    "with": Option("The ranged weapon (usually your first that reaches)", _BOTH, suggestions="with"),
+    "with": Option("The ranged weapon (usually your first that reaches)", _BOTH),
     "shots": Option(
         "Twilight: how many, 1 to 5. Recoil above your STR costs accuracy", _TWILIGHT, public=True, kept=True
     ),
     "burst": Option("Shadowrun: +3 Power and a level worse, for 3 recoil", _SHADOWRUN, public=True, kept=True),
     "say": Option("A line of narration for the card (up to 200 characters)", public=True),
-    "ranged": Option("Guns and thrown weapons, stock or your own, separated by ;", suggestions="ranged"),
+    "ranged": Option("Guns and thrown weapons, stock or your own, separated by ;"),
     "flee": Option("The wound at which they flee or give up, when the bot plays them", kept=True),
     "smart": Option("Weigh every move by its odds; False is plain play (usually smart for a player)", kept=True),
     "serious": Option("Keep the roll, and from now on ask only when it is serious", _SHADOWRUN, kept=True),
@@ -75,10 +64,10 @@ OPTIONS = {
     "difficulty": Option("Twilight: how hard (usually Difficult)", _TWILIGHT, kept=True),
     "tn": Option("Shadowrun: the target number (2 to 40; usually 4)", _SHADOWRUN, kept=True),
     "at": Option("A position on the line, in meters (-1000 to 1000; usually 0)", public=True, kept=True),
-    "weapon": Option("A stock weapon, none, or your own with its figures in brackets", suggestions="weapon"),
-    "armor": Option("Stock armor or your own, several pieces separated by ;", suggestions="armor"),
-    "style": Option("A martial arts style, or your own: Sumo (strike -1, throw +2)", suggestions="style"),
-    "side": Option("A side: one that is here, or a new name (up to 32 characters)", suggestions="side", public=True),
+    "weapon": Option("A stock weapon, none, or your own with its figures in brackets"),
+    "armor": Option("Stock armor or your own, several pieces separated by ;"),
+    "style": Option("A martial arts style, or your own: Sumo (strike -1, throw +2)"),
+    "side": Option("A side: one that is here, or a new name (up to 32 characters)", public=True),
     "auto": Option("They fight by themselves, as soon as they are up", kept=True),
     "action": Option(
         "ask waits for you; auto fights plainly, smart by the odds; defend never attacks; a move goes first", kept=True

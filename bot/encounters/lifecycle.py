@@ -8,7 +8,7 @@ from bot.encounters.playing import play
 from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import handed_over
 from bot.store import characters, encounters, history, parties
-from bot.store.records import MadeFor, Outcome, Tracking
+from bot.store.records import Outcome, Tracking
 from rules import commands as c
 from rules import events as e
 from rules.campaign.wounds import kept_at_closing
@@ -71,8 +71,8 @@ def name_gm(transaction: Transaction, user: int, name: str, remove: bool) -> Out
     return replace(outcome, handed_over=tuple(handed_over(before, after)))
 
 
-def close(transaction: Transaction, made_for: MadeFor, *, reveal: bool = False) -> Outcome:
-    before, command = transaction.encounter(made_for), c.Close()
+def close(transaction: Transaction, *, reveal: bool = False) -> Outcome:
+    before, command = transaction.encounter(), c.Close()
     require_gm_or_manager(before, transaction.origin, command.verb)
     after = replace(before, state=replace(before.state, phase="closed", actions=(), exchanges=()))
     events: list[e.Event] = [e.Closed()]

@@ -5,7 +5,7 @@ from bot.encounters.transaction import Transaction
 from bot.encounters.waiting import waits
 from bot.encounters.working_out import Play
 from bot.store import characters, encounters, history, squads
-from bot.store.records import MadeFor, Outcome
+from bot.store.records import Outcome
 from rules import commands as c
 from rules import events as e
 from rules.engine.undo import rewound
@@ -14,8 +14,8 @@ from rules.frozen import replace
 from rules.record.transcript import Line, transcribe
 
 
-def play(transaction: Transaction, command: c.Command, made_for: MadeFor | None = None) -> Outcome:
-    before = transaction.encounter(made_for)
+def play(transaction: Transaction, command: c.Command) -> Outcome:
+    before = transaction.encounter()
     command = replace(command, by=before.caller(transaction.origin.user), entry=transaction.slot.n)
     if isinstance(command, c.Join | c.AddNpc):
         command = replace(command, characters=characters.owned(transaction.db, transaction.owner))

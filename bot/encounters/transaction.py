@@ -8,7 +8,7 @@ from bot.encounters.permissions import require_current
 from bot.encounters.waiting import next_deadline, tracked
 from bot.encounters.working_out import Play, WorkedOut
 from bot.store import characters, encounters, history
-from bot.store.records import Encounter, Entry, MadeFor, Names, Origin, Outcome, Person
+from bot.store.records import Encounter, Entry, Names, Origin, Outcome, Person
 from rules.commands import Command
 from rules.dice import Die, RecordedDice, Roll
 from rules.events import Event
@@ -36,9 +36,9 @@ class Transaction:
     def open_encounter(self) -> Encounter | None:
         return encounters.open_in(self.db, self.origin.channel)
 
-    def encounter(self, made_for: MadeFor | None = None) -> Encounter:
+    def encounter(self) -> Encounter:
         encounter = encounters.required_in(self.db, self.origin.channel)
-        require_current(encounter, made_for)
+        require_current(encounter, self.origin.made_for)
         return encounter
 
     def unseeded_dice(self) -> RecordedDice:

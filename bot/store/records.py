@@ -1,6 +1,7 @@
 """The values that pass between the store, transactions and the cogs."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -19,6 +20,13 @@ from rules.record.transcript import Line
 Names = Mapping[int, str]
 
 
+class MadeFor(NamedTuple):
+    """What a button was made for. It is refused once that has passed."""
+
+    encounter: int
+    card_number: int | None = None
+
+
 class Origin(Struct, frozen=True):
     """Who gave a command, where and when. A timer has no user."""
 
@@ -30,13 +38,7 @@ class Origin(Struct, frozen=True):
     parent: int | None = None
     manages_server: bool = False
     interaction: int | None = None
-
-
-class MadeFor(NamedTuple):
-    """What a button was made for. It is refused once that has passed."""
-
-    encounter: int
-    card_number: int | None = None
+    made_for: MadeFor | None = None
 
 
 class Tracking(Struct, frozen=True, omit_defaults=True):
@@ -57,7 +59,7 @@ class Tracking(Struct, frozen=True, omit_defaults=True):
     attended: int = 0  # the last turn in which a person gave a command
 
 
-class Encounter(Struct, frozen=True):
+class Encounter(Struct, frozen=True, dict=True):
     """An encounter in its channel."""
 
     id: int
@@ -71,8 +73,9 @@ class Encounter(Struct, frozen=True):
     def __repr__(self) -> str:
         return f"Encounter({self.id})"  # so that no log has the seed
 
-    @property
+    @cached_property
     def fight(self) -> GameFight:
+        """Only to look at."""
         return fight_of(self.state)
 
     @property

@@ -5,7 +5,6 @@ import discord
 from bot.encounters import lifecycle, playing, revealing
 from bot.encounters.permissions import require_gm_or_manager
 from bot.store import characters, encounters
-from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import commit_and_show, perform, publish
@@ -62,18 +61,17 @@ async def _name_gm(call: Call, *, user: discord.User, remove: bool = False) -> N
 
 
 @slash(c.Close.slash, "GM or Manage Server: end the encounter for good, and post its recap")
-@route("end")
-async def ask_to_close(call: Call, encounter_id: str | None = None) -> None:
-    encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
+@route("end", in_encounter=True)
+async def ask_to_close(call: Call) -> None:
+    encounter = await call.encounter()
     require_gm_or_manager(encounter, call.origin, c.Close.slash)
     saved = await call.bot.database.read(characters.behind, kept_at_closing(encounter.state))
     await call.update_private_reply(closing_question(encounter, saved, call.user))
 
 
-@route("close")
-async def _close(call: Call, encounter_id: str, reveal: str = "") -> None:
-    made_for = MadeFor(int(encounter_id))
-    await commit_and_show(call, lambda transaction: lifecycle.close(transaction, made_for, reveal=bool(reveal)))
+@route("close", in_encounter=True)
+async def _close(call: Call, reveal: str = "") -> None:
+    await commit_and_show(call, lambda transaction: lifecycle.close(transaction, reveal=bool(reveal)))
 
 
 @slash(
@@ -97,6 +95,6 @@ async def _cancel(call: Call) -> None:
     await call.update_private_reply(Post("Nothing was changed."))
 
 
-@route("start")
-async def _start(call: Call, encounter_id: str) -> None:
-    await perform(call, c.Start(), MadeFor(int(encounter_id)))
+@route("start", in_encounter=True)
+async def _start(call: Call) -> None:
+    await perform(call, c.Start())

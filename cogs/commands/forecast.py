@@ -1,7 +1,6 @@
 """`/forecast`, and its button on the opening card."""
 
 from bot.store import characters, encounters, parties, squads
-from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call
 from cogs.interaction.routes import route
@@ -24,10 +23,9 @@ from rules.terms import GameId
     fights=f"How many to play each way (1 to {MOST_FIGHTS:,}; usually {USUAL_FIGHTS})",
     rules="With no encounter, for a party that has both games: which of them",
 )
-@route("forecast")
+@route("forecast", in_encounter=True)
 async def _forecast(
     call: Call,
-    encounter_id: str = "",
     *,
     add: str | None = None,
     against: str | None = None,
@@ -35,8 +33,8 @@ async def _forecast(
     rules: GameId | None = None,
 ) -> None:
     read, offload = call.bot.database.read, call.bot.work.quick.run
-    if encounter_id or await read(encounters.open_id_in, call.channel) is not None:
-        encounter = await call.encounter(MadeFor(int(encounter_id)) if encounter_id else None)
+    if call.made_for or await read(encounters.open_id_in, call.channel) is not None:
+        encounter = await call.encounter()
         title, state, secrecy = encounter.name, encounter.state, encounter.secrecy(call.user)
         if rules not in (None, state.game):
             raise Refusal(

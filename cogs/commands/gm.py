@@ -1,6 +1,5 @@
 """NPCs, and a GM's corrections."""
 
-from bot.store.records import MadeFor
 from cogs.commands.saving import save_characters
 from cogs.commands.sheet_forms import keeping_the_text, one_sheet, sheet_form
 from cogs.commands.squads import save_squads
@@ -90,15 +89,15 @@ async def _open_editor(call: Call, *, target: str) -> None:
     await call.open_form(sheet_form(f"Edit {fighter.name}", character, "edit fighter", encounter.id, fighter.id))
 
 
-@route("edit fighter")
-async def _edit(call: Call, encounter_id: str, fighter: str) -> None:
+@route("edit fighter", in_encounter=True)
+async def _edit(call: Call, fighter: str) -> None:
     async with keeping_the_text(call):
-        encounter = await call.encounter(made_for := MadeFor(int(encounter_id)))
+        encounter = await call.encounter()
         edited = await one_sheet(call)
         for each in encounter.state.fighters:
             if each.id == int(fighter):
                 edited, _ = kept_in_step(as_character(encounter.fight.game, each), edited)
-        await perform(call, c.Edit(int(fighter), edited), made_for)
+        await perform(call, c.Edit(int(fighter), edited))
 
 
 played(

@@ -27,15 +27,16 @@ _AT_ONCE: dict[str, Callable[[GameFight, int], c.Command]] = {
 
 async def _tapped(verb: str, call: Call, encounter_id: str, card_number: str) -> None:
     """Where it is in doubt whom the tap is for, the menu asks."""
-    encounter = await call.encounter(made_for := MadeFor(int(encounter_id), int(card_number)))
+    call.made_for = MadeFor(int(encounter_id), int(card_number))
+    encounter = await call.encounter()
     fight, caller = encounter.fight, encounter.caller(call.user)
     if verb == "next" and not turns.is_live(fight):
-        await perform(call, c.Next(), made_for)
+        await perform(call, c.Next())
         return
     fighters = offers.fighters_to_play(fight, caller) if verb else []
     # With free turns the card is everybody's, so a GM's tap is not meant for a player unless the GM says so.
     if len(fighters) == 1 and (who.belongs_to(fighters[0], caller) or not fight.free_turns):
-        await perform(call, _AT_ONCE[verb](fight, fighters[0].id), made_for)
+        await perform(call, _AT_ONCE[verb](fight, fighters[0].id))
     else:
         draft = Draft(encounter.id, encounter.tracking.card_number, verb="" if verb == "wait" else verb)
         await _show(call, encounter, draft)
@@ -55,9 +56,10 @@ async def _show(call: Call, encounter: Encounter, draft: Draft) -> None:
 @route("menu")
 async def _change(call: Call, part: str, *fields: str) -> None:
     draft = Draft.decode(fields)
-    encounter = await call.encounter(made_for := MadeFor(draft.encounter, draft.card_number))
+    call.made_for = MadeFor(draft.encounter, draft.card_number)
+    encounter = await call.encounter()
     if part == "go":
-        await perform(call, draft.command(encounter.fight), made_for)
+        await perform(call, draft.command(encounter.fight))
         return
     if part == "adjust":
         await call.open_form(adjustment_form(encounter, draft))
@@ -75,6 +77,6 @@ async def _change(call: Call, part: str, *fields: str) -> None:
     elif value == END:
         await ask_to_close(call)
     elif part == "actor" and draft.verb in ("next", "auto", "again"):
-        await perform(call, _AT_ONCE[draft.verb](encounter.fight, int(value)), made_for)
+        await perform(call, _AT_ONCE[draft.verb](encounter.fight, int(value)))
     else:
         await _show(call, encounter, draft.changed(part, value))

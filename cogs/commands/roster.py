@@ -6,7 +6,6 @@ import discord
 from discord.ui import Select, TextInput
 
 from bot.store import characters
-from bot.store.records import MadeFor
 from cogs.interaction import suggestions
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
@@ -45,31 +44,31 @@ async def _join_as_typed(call: Call, command: c.Join) -> None:
 played(c.Leave, "Leave the encounter, keeping your wounds")
 
 
-@route("join")
-async def _join(call: Call, encounter_id: str, page: str = "0") -> None:
-    encounter = await call.encounter(MadeFor(int(encounter_id)))
+@route("join", in_encounter=True)
+async def _join(call: Call, page: str = "0") -> None:
+    encounter = await call.encounter()
     own = [
         each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == encounter.state.game
     ]
     if len(own) < 2:
-        await perform(call, c.Join(display_name=call.display_name), MadeFor(encounter.id))
+        await perform(call, c.Join(display_name=call.display_name))
         return
     first = int(page) % math.ceil(len(own) / post.MOST_OPTIONS) * post.MOST_OPTIONS
     choices = [option(each.name, each.name) for each in own[first : first + post.MOST_OPTIONS]]
-    more = [button("More characters", "join", encounter_id, int(page) + 1)] if len(own) > post.MOST_OPTIONS else []
+    more = [button("More characters", "join", encounter.id, int(page) + 1)] if len(own) > post.MOST_OPTIONS else []
     await call.update_private_reply(
-        Post("Join as whom?", controls=[post.select("Your characters", choices, "join as", encounter_id), *more])
+        Post("Join as whom?", controls=[post.select("Your characters", choices, "join as", encounter.id), *more])
     )
 
 
-@route("join as")
-async def _join_as(call: Call, encounter_id: str) -> None:
-    await perform(call, c.Join(sheet=chosen(call)), MadeFor(int(encounter_id)))
+@route("join as", in_encounter=True)
+async def _join_as(call: Call) -> None:
+    await perform(call, c.Join(sheet=chosen(call)))
 
 
-@route("fresh")
-async def _heal_after_joining(call: Call, encounter_id: str, fighter_id: str) -> None:
-    encounter = await call.encounter(MadeFor(int(encounter_id)))
+@route("fresh", in_encounter=True)
+async def _heal_after_joining(call: Call, fighter_id: str) -> None:
+    encounter = await call.encounter()
     fighter = who.find(encounter.fight, int(fighter_id))
     if not fighter.damage and not fighter.dead:
         raise Refusal(f"{fighter.name} is unhurt already.")
@@ -79,12 +78,12 @@ async def _heal_after_joining(call: Call, encounter_id: str, fighter_id: str) ->
         command = c.Join(
             sheet=(await call.bot.database.read(characters.by_id, call.owner, fighter.character)).name, fresh=True
         )
-    await perform(call, command, MadeFor(encounter.id))
+    await perform(call, command)
 
 
-@route("weapon")
-async def _offer_weapons(call: Call, encounter_id: str) -> None:
-    encounter = await call.encounter(MadeFor(int(encounter_id)))
+@route("weapon", in_encounter=True)
+async def _offer_weapons(call: Call) -> None:
+    encounter = await call.encounter()
     fight = encounter.fight
     own = [each for each in fight.fighters.values() if each.owner == call.user]
     if len(own) != 1:
@@ -94,15 +93,15 @@ async def _offer_weapons(call: Call, encounter_id: str) -> None:
         raise Refusal("In a fight, changing weapons takes an action: tap Act… when you are up.")
     stock = fight.game.sheets.by_key["weapon"].stock
     choices = [option(name, name, stock.get(name, "")) for name in weapons]
-    menu = post.select("Pick a weapon", choices, "wield", encounter_id, fighter.id)
+    menu = post.select("Pick a weapon", choices, "wield", encounter.id, fighter.id)
     await call.update_private_reply(
         Post(f"What does **{safe(fighter.name)}** wield? For one of your own, use /wield.", controls=[menu])
     )
 
 
-@route("wield")
-async def _wield(call: Call, encounter_id: str, fighter: str) -> None:
-    await perform(call, c.Wield(chosen(call), actor=int(fighter)), MadeFor(int(encounter_id)))
+@route("wield", in_encounter=True)
+async def _wield(call: Call, fighter: str) -> None:
+    await perform(call, c.Wield(chosen(call), actor=int(fighter)))
 
 
 def _nerve(game: Game) -> FleeOrder:
@@ -110,9 +109,9 @@ def _nerve(game: Game) -> FleeOrder:
     return [*game.plain.flee_levels][1]
 
 
-@route("npcs")
-async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
-    encounter = await call.encounter(MadeFor(int(encounter_id)))
+@route("npcs", in_encounter=True)
+async def _ask_for_npcs(call: Call) -> None:
+    encounter = await call.encounter()
     require_gm(encounter.caller(call.user), c.AddNpc.slash)
     game = encounter.fight.game
     first, *others = game.sheets.stock
@@ -140,17 +139,17 @@ async def _ask_for_npcs(call: Call, encounter_id: str) -> None:
         ),
         "Also": Select(custom_id="marks", options=marks, required=False, min_values=0, max_values=len(marks)),
     }
-    await call.open_form(post.form("Add NPCs", inputs, "add npcs", encounter_id))
+    await call.open_form(post.form("Add NPCs", inputs, "add npcs", encounter.id))
 
 
-@route("add npcs")
-async def _add_npcs(call: Call, encounter_id: str) -> None:
+@route("add npcs", in_encounter=True)
+async def _add_npcs(call: Call) -> None:
     """`count` comes only from the form of the first release."""
     given = answers(call)
     count, marks = given.get("count", "1").strip(), given.get("marks", "")
     if not count.isdecimal():
         raise Refusal(f"How many has to be a number, not {quote(count)}.")
-    game = (await call.encounter(MadeFor(int(encounter_id)))).fight.game
+    game = (await call.encounter()).fight.game
     picked = [each.strip() for each in given.get("weapon", "").split(",") if each.strip()]
     guns = [each for each in picked if each in game.sheets.by_key["ranged"].stock]
     if len(wielded := [each for each in picked if each not in guns]) > 1:
@@ -170,4 +169,4 @@ async def _add_npcs(call: Call, encounter_id: str) -> None:
         auto="auto" in marks,
         keeps_tactics=True,
     )
-    await perform(call, command, MadeFor(int(encounter_id)))
+    await perform(call, command)

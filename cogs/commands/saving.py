@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.store import characters, import_reports
 from bot.store.import_reports import Report
-from bot.store.records import MadeFor
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import route
@@ -82,10 +81,10 @@ async def _replace(call: Call, draft: str, report: str = "") -> None:
     await call.update_private_reply(await saved(call, sheets, before, kept))
 
 
-@route("new sheet")
-async def _use_new_sheet(call: Call, encounter_id: str, character_id: str) -> None:
+@route("new sheet", in_encounter=True)
+async def _use_new_sheet(call: Call, character_id: str) -> None:
     character = await call.bot.database.read(characters.by_id, call.owner, int(character_id))
-    await perform(call, c.Join(sheet=character.name, new_sheet=True), MadeFor(int(encounter_id)))
+    await perform(call, c.Join(sheet=character.name, new_sheet=True))
 
 
 @route("keep")

@@ -6,7 +6,7 @@ from functools import partial
 from discord.ui import Select, TextInput
 
 from bot.encounters import reading
-from bot.store.records import Entry, MadeFor
+from bot.store.records import Entry
 from cogs.interaction.call import Call
 from cogs.interaction.delivery import perform
 from cogs.interaction.routes import answers, route
@@ -21,10 +21,8 @@ from rules.errors import Refusal, quote
 from rules.terms import DEFENSE_NAMES, MANEUVER_NAMES, PARTS, among, one_of
 
 
-@route("defend")
-async def _defend(
-    call: Call, encounter_id: str, exchange: str, defense: str, maneuver: str = "", part: str = "", pool: str = ""
-) -> None:
+@route("defend", in_encounter=True)
+async def _defend(call: Call, exchange: str, defense: str, maneuver: str = "", part: str = "", pool: str = "") -> None:
     if pool and not pool.isdecimal():
         raise Refusal(f"Pool dice has to be a number, not {quote(pool)}.")
     command = c.Defend(
@@ -34,27 +32,27 @@ async def _defend(
         int(pool) if pool else None,
         exchange=int(exchange),
     )
-    await perform(call, command, MadeFor(int(encounter_id)))
+    await perform(call, command)
 
 
-@route("karma")
-async def _reroll(call: Call, encounter_id: str, exchange: str) -> None:
-    await perform(call, c.Karma(exchange=int(exchange)), MadeFor(int(encounter_id)))
+@route("karma", in_encounter=True)
+async def _reroll(call: Call, exchange: str) -> None:
+    await perform(call, c.Karma(exchange=int(exchange)))
 
 
-@route("keep roll")
-async def _keep_roll(call: Call, encounter_id: str, exchange: str) -> None:
-    await perform(call, c.Karma(keep=True, exchange=int(exchange)), MadeFor(int(encounter_id)))
+@route("keep roll", in_encounter=True)
+async def _keep_roll(call: Call, exchange: str) -> None:
+    await perform(call, c.Karma(keep=True, exchange=int(exchange)))
 
 
-@route("karma serious")
-async def _keep_until_serious(call: Call, encounter_id: str, exchange: str) -> None:
-    await perform(call, c.Karma(serious=True, exchange=int(exchange)), MadeFor(int(encounter_id)))
+@route("karma serious", in_encounter=True)
+async def _keep_until_serious(call: Call, exchange: str) -> None:
+    await perform(call, c.Karma(serious=True, exchange=int(exchange)))
 
 
-@route("choose")
-async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> None:
-    encounter = await call.encounter(MadeFor(int(encounter_id)))
+@route("choose", in_encounter=True)
+async def _ask_how_to_defend(call: Call, exchange: str) -> None:
+    encounter = await call.encounter()
     waiting = exchange_to_answer(
         encounter.fight, c.Defend("none", exchange=int(exchange), by=encounter.caller(call.user))
     )
@@ -82,14 +80,14 @@ async def _ask_how_to_defend(call: Call, encounter_id: str, exchange: str) -> No
             custom_id="pool", options=pools, required=False, min_values=0, placeholder="The usual number"
         )
     title = f"{encounter.fight[waiting.target].name} defends"
-    await call.open_form(post.form(title, inputs, "chosen", encounter_id, exchange, ways[0].value))
+    await call.open_form(post.form(title, inputs, "chosen", encounter.id, exchange, ways[0].value))
 
 
-@route("chosen")
-async def _defend_as_chosen(call: Call, encounter_id: str, exchange: str, only_way: str = "") -> None:
+@route("chosen", in_encounter=True)
+async def _defend_as_chosen(call: Call, exchange: str, only_way: str = "") -> None:
     given = answers(call)
     defense, maneuver, part = given.get("way", only_way).split("/")
-    await _defend(call, encounter_id, exchange, defense, maneuver, part, given.get("pool", "").strip())
+    await _defend(call, exchange, defense, maneuver, part, given.get("pool", "").strip())
 
 
 async def _show_page(view: Callable[[Entry, int], Post], call: Call, n: str, page: str) -> None:

@@ -12,6 +12,7 @@ from bot.client import Haymaker
 from bot.encounters.permissions import require_current
 from bot.encounters.service import now
 from bot.encounters.transaction import Transaction
+from bot.internals import response_to
 from bot.limits.flood import Verdict
 from bot.limits.lengths import require_short
 from bot.limits.slots import given_up_if_slow
@@ -45,7 +46,9 @@ class Call:
         self.channel = interaction.channel_id or 0
         self.owner = Owner(self.user, interaction.guild_id or 0)
         self.display_name = tidy(interaction.user.display_name)
+        self.made_for: MadeFor | None = None
         self.took_effect = False
+        self._response = response_to(interaction)
         self._answered = False
         self._thinking = False  # deferred, and the "thinking" message still has to be filled in
         self._deferral: asyncio.Task[None] | None = None
@@ -63,6 +66,7 @@ class Call:
             parent=getattr(self.interaction.channel, "parent_id", None),
             manages_server=permissions.manage_guild or permissions.administrator,
             interaction=self.interaction.id,
+            made_for=self.made_for,
         )
 
     @property
@@ -88,9 +92,9 @@ class Call:
         async with self.bot.work.history.turn_of(self.user):
             return await self.bot.database.read_at_length(lambda db: tell(read(db)))
 
-    async def encounter(self, made_for: MadeFor | None = None) -> Encounter:
+    async def encounter(self) -> Encounter:
         encounter = await self.bot.encounters.required_in(self.channel)
-        require_current(encounter, made_for)
+        require_current(encounter, self.made_for)
         return encounter
 
     async def _delivered(self, send: Callable[[Post], Awaitable[T]], post: Post) -> T:
@@ -103,7 +107,7 @@ class Call:
     async def _defer(self) -> None:
         # Privately: a public deferral could not become a private refusal, and could not ping.
         with suppress(Undelivered):
-            await requested(self.interaction.response.defer(ephemeral=True, thinking=True))
+            await requested(self._response.defer(ephemeral=True, thinking=True))
             self._thinking = True
 
     async def take_first_response(self, post: Post | None = None) -> bool:
@@ -117,15 +121,13 @@ class Call:
         return free
 
     async def reply_privately(self, post: Post) -> None:
-        """Answer privately."""
-        response = self.interaction.response
         first = await self.take_first_response(post)
         thinking, self._thinking = self._thinking, False
         with suppress(Undelivered):
             if thinking:
                 await self._fill_in(post)
-            elif first or not response.is_done():
-                await self._delivered(lambda p: response.send_message(**p.to_send(), ephemeral=True), post)
+            elif first or not self._response.is_done():
+                await self._delivered(lambda p: self._response.send_message(**p.to_send(), ephemeral=True), post)
             else:
                 await self._delivered(lambda p: self.interaction.followup.send(**p.to_send(), ephemeral=True), post)
 
@@ -142,12 +144,12 @@ class Call:
         if not await self.take_first_response():
             raise Refusal("I was too slow to open the form. Please try again.")
         with suppress(Undelivered):
-            await requested(self.interaction.response.send_modal(form))
+            await requested(self._response.send_modal(form))
 
     async def replace_tapped(self, post: Post) -> bool:
         if await self.take_first_response(post):
             with suppress(Undelivered):
-                await self._delivered(lambda p: self.interaction.response.edit_message(**p.to_edit()), post)
+                await self._delivered(lambda p: self._response.edit_message(**p.to_edit()), post)
                 return True
         return False
 
@@ -156,9 +158,7 @@ class Call:
         if not await self.take_first_response(post):
             return None
         try:
-            return (
-                await self._delivered(lambda p: self.interaction.response.send_message(**p.to_send()), post)
-            ).message_id
+            return (await self._delivered(lambda p: self._response.send_message(**p.to_send()), post)).message_id
         except Undelivered as failure:
             if failure.cause is Cause.AUTOMOD:
                 await self.reply_privately(Post(BLOCKED_BY_AUTOMOD))
@@ -169,7 +169,7 @@ class Call:
         first = await self.take_first_response()
         if first and self.tapped:
             with suppress(Undelivered):
-                await requested(self.interaction.response.defer())
+                await requested(self._response.defer())
                 if self.tapped_in_private:
                     self.bot.work.start(self._dismiss())
         elif first:

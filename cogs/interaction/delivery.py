@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from bot.encounters import playing
 from bot.encounters.transaction import Transaction
-from bot.store.records import MadeFor, Outcome
+from bot.store.records import Outcome
 from cogs.interaction import presenting
 from cogs.interaction.call import Call
 from cogs.messages.keeper import MessageKeeper
@@ -16,9 +16,9 @@ from rules import commands as c
 Presenter = Callable[[presenting.Committed], Awaitable[None]]
 
 
-async def perform(call: Call, command: c.Command, made_for: MadeFor | None = None) -> None:
+async def perform(call: Call, command: c.Command) -> None:
     """Typed or tapped, a command takes this one path."""
-    await commit_and_show(call, lambda transaction: playing.play(transaction, command, made_for))
+    await commit_and_show(call, lambda transaction: playing.play(transaction, command))
 
 
 async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], present: Presenter | None = None) -> None:

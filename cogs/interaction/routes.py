@@ -5,20 +5,24 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot.store.records import MadeFor
 from cogs.interaction.call import Call, custom_id_of, handle
 from cogs.views.routes import Route
 from rules.errors import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
-_ROUTES: dict[str, Callable[..., Awaitable[None]]] = {}
+_ROUTES: dict[str, tuple[Callable[..., Awaitable[None]], bool]] = {}
 
 
-def route(name: Route) -> Callable[[Handler], Handler]:
-    """A route's name and arguments are in buttons already posted, so they can never change."""
+def route(name: Route, *, in_encounter: bool = False) -> Callable[[Handler], Handler]:
+    """A route's name and arguments are in buttons already posted, so they can never change.
+
+    With `in_encounter` the first is an encounter's id. The handler is not given it, and can reach no other encounter.
+    """
 
     def register(handler: Handler) -> Handler:
-        _ROUTES[name] = handler
+        _ROUTES[name] = handler, in_encounter
         return handler
 
     return register
@@ -31,7 +35,10 @@ async def _follow(call: Call, custom_id: str) -> None:
     # A last argument that begins with ~ only makes the id unique, so that a phone does not fill in an earlier answer.
     if arguments and arguments[-1].startswith("~"):
         arguments.pop()
-    await _ROUTES[name](call, *arguments)
+    handler, in_encounter = _ROUTES[name]
+    if in_encounter:
+        call.made_for = MadeFor(int(arguments.pop(0)))
+    await handler(call, *arguments)
 
 
 async def on_interaction(interaction: discord.Interaction) -> None:

@@ -16,7 +16,7 @@ from cogs.interaction.delivery import perform
 from cogs.interaction.routes import Handler
 from cogs.interaction.suggestions import Suggest
 from rules import commands as c
-from rules.options import OPTIONS, Suggestions
+from rules.options import OPTIONS
 
 C = TypeVar("C", bound=c.Command)
 Performer = Callable[[Call, C], Awaitable[None]]
@@ -24,9 +24,8 @@ Described = str | tuple[str, Suggest | None]  # an option's description, perhaps
 
 COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []  # those that are in no group
 _GROUPS: dict[str, app_commands.Group] = {}
-_SUGGESTIONS: dict[Suggestions | None, Suggest | None] = {
-    None: None,
-    "actor": suggestions.actor,
+_SUGGESTIONS: dict[str, Suggest] = {  # by option, unless a command gives its own
+    "as": suggestions.actor,
     "target": suggestions.target,
     "modifier": suggestions.modifier,
     "weapon": suggestions.gear("weapon"),
@@ -104,8 +103,7 @@ def declare(
     for each in options:
         shown = c.option_name(each.name)
         about = own.get(each.name) or OPTIONS[shown].about
-        usual = _SUGGESTIONS[OPTIONS[shown].suggestions] if shown in OPTIONS else None
-        about, suggest = (about, usual) if isinstance(about, str) else about
+        about, suggest = (about, _SUGGESTIONS.get(shown)) if isinstance(about, str) else about
         app_commands.describe(**{each.name: about})(callback)
         if suggest:
             app_commands.autocomplete(**{each.name: suggest})(callback)

@@ -1,6 +1,7 @@
 """What a new release of discord.py or aiosqlite is free to break."""
 
 import sqlite3
+import sys
 import threading
 
 import discord
@@ -25,6 +26,12 @@ async def fake(monkeypatch):
 async def client(fake):
     async with discord.Client(intents=discord.Intents.none()) as client:
         yield client
+
+
+def form_sent(client, data):
+    user = {"id": "2", "username": "ann", "discriminator": "0", "avatar": None}
+    ids = {"id": "3", "application_id": BOT, "token": "t", "version": 1, "attachment_size_limit": 9}
+    return discord.Interaction(data=ids | {"type": 5, "data": data, "user": user}, state=client._connection)
 
 
 async def test_a_whole_function_runs_on_the_connections_own_thread():
@@ -59,10 +66,16 @@ async def test_a_file_in_a_form_can_be_downloaded(fake, client):
     fake._attachments["1"], url = b"STR 8", f"{fake.base_url}/attachments/1"
     file = {"id": "1", "filename": "a.txt", "size": 5, "url": url, "proxy_url": url}
     data = {"custom_id": "hm:import", "components": [], "resolved": {"attachments": {"1": file}}}
-    user = {"id": "2", "username": "ann", "discriminator": "0", "avatar": None}
-    ids = {"id": "3", "application_id": BOT, "token": "t", "version": 1, "attachment_size_limit": 9}
-    interaction = discord.Interaction(data=ids | {"type": 5, "data": data, "user": user}, state=client._connection)
-    assert [await each.read() for each in internals.files_in_form(interaction)] == [b"STR 8"]
+    assert [await each.read() for each in internals.files_in_form(form_sent(client, data))] == [b"STR 8"]
+
+
+async def test_nothing_holds_an_interaction_once_its_response_is_let_go(client):
+    await client.login("token")
+    interaction = form_sent(client, {"custom_id": "hm:rest", "components": []})
+    before, response = sys.getrefcount(interaction), internals.response_to(interaction)
+    assert not response.is_done() and sys.getrefcount(interaction) > before
+    del response
+    assert sys.getrefcount(interaction) == before
 
 
 def test_a_new_client_says_nothing_of_voice(monkeypatch, caplog):
