@@ -11,7 +11,7 @@ from rules.model import Action, Hold, X
 from rules.terms import DefenseName, ManeuverName, Part
 
 
-class Pool(Struct, frozen=True, gc=False):
+class PoolDice(Struct, frozen=True, gc=False):
     dice: int = 0  # that go into the test
     most: int = 0  # that could
 
@@ -29,7 +29,7 @@ class Plan(Struct, frozen=True):
     action: Action | None  # None for what takes none
     cost: int = 0
     play: Callable[[], None] = lambda: None
-    pool: Pool = Pool()
+    pool: PoolDice = PoolDice()
     test: Figures | None = None
 
 
@@ -55,7 +55,7 @@ class Defense(Struct, frozen=True, gc=False):
     rolls: str = ""  # what will be rolled, in a few words
     maneuver: ManeuverName | None = None
     part: Part | None = None
-    pool: Pool = Pool()
+    pool: PoolDice = PoolDice()
     modifier: int = 0
     cost: int = 0  # of what a defender has against one action of an attacker's
 

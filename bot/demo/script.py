@@ -22,12 +22,12 @@ class Step(NamedTuple):
     faces: dict[int, list[int]]  # by the number of sides
 
 
-class Wait(NamedTuple):
+class Pause(NamedTuple):
     seconds: int
     faces: dict[int, list[int]]
 
 
-def read_wait(line: str) -> Wait | None:
+def read_wait(line: str) -> Pause | None:
     """None for any other line, such as one of a member called Wait."""
     line, faces = _without_dice(line)
     word, _, span = line.replace("\t", " ").partition(" ")
@@ -35,7 +35,7 @@ def read_wait(line: str) -> Wait | None:
         return None
     with suppress(Refusal):
         if length := seconds(TIMEOUT.read(span)):
-            return Wait(length, faces)
+            return Pause(length, faces)
     raise ScriptError("wait takes a time from 1s to 30d, such as 90s, 12h or 2d")
 
 

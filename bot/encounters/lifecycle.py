@@ -18,7 +18,7 @@ from rules.frozen import replace
 from rules.model import State
 from rules.names import clean_name
 from rules.record.fairness import SEED_BYTES, commitment
-from rules.record.transcript import Line, line_of
+from rules.record.transcript import CommandLine, line_of
 from rules.settings import at_opening
 from rules.terms import GameId
 
@@ -39,7 +39,7 @@ def open_encounter(transaction: Transaction, command: c.Open, *, practice: bool 
     seed = secrets.token_bytes(SEED_BYTES)
     created = encounters.create(db, transaction.origin, transaction.slot.participant or 0, command.name, seed, state)
     opened = replace(created, tracking=Tracking(gms=(transaction.owner.user,), digest=commitment(seed)))
-    line = Line(command.verb, tuple((option, str(value)) for option, value in command.options()))
+    line = CommandLine(command.verb, tuple((option, str(value)) for option, value in command.options()))
     return transaction.commit(command, created, opened, line, [e.Opened(game, name=opened.name)])
 
 
@@ -81,4 +81,4 @@ def close(transaction: Transaction, *, reveal: bool = False) -> Outcome:
         after, events = revealing.revealed(after), [*events, e.Revealed()]
     characters.write_back_wounds(transaction.db, kept := kept_at_closing(before.state))
     parties.form(transaction.db, before.tracking.gms, kept)
-    return transaction.commit(command, before, after, Line(command.verb), events)
+    return transaction.commit(command, before, after, CommandLine(command.verb), events)

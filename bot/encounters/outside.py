@@ -16,7 +16,7 @@ from rules.games import GAMES, fight_of
 from rules.model import State
 from rules.notation.parse import parse
 from rules.notation.roll import roll_requests
-from rules.record.transcript import Line, line_of, transcribe
+from rules.record.transcript import CommandLine, line_of, transcribe
 from rules.tactics.usual import TACTICS
 
 
@@ -54,4 +54,4 @@ def erase_channel(transaction: Transaction) -> Entry:
     erasure.erase_channel(transaction.db, transaction.origin.channel)
     # Numbering goes on, so that a button on an old entry never meets a new one.
     transaction.slot = history.reserve(transaction.db, transaction.origin)._replace(n=transaction.slot.n)
-    return transaction.append(None, Line("privacy"), [e.HistoryErased()])
+    return transaction.append(None, CommandLine("privacy"), [e.HistoryErased()])

@@ -11,7 +11,7 @@ from rules import events as e
 from rules.engine.undo import rewound
 from rules.errors import Refusal
 from rules.frozen import replace
-from rules.record.transcript import Line, transcribe
+from rules.record.transcript import CommandLine, transcribe
 
 
 def play(transaction: Transaction, command: c.Command) -> Outcome:
@@ -56,6 +56,6 @@ def undo(transaction: Transaction) -> Outcome:
     tracking = replace(before.tracking, undo_depth=before.tracking.undo_depth - 1)
     after = replace(before, state=rewound(before.state, popped[1]), tracking=tracking)
     outcome = transaction.commit(
-        command, before, after, Line(command.verb), [e.Undone(undone.n)], restart_deadlines=True
+        command, before, after, CommandLine(command.verb), [e.Undone(undone.n)], restart_deadlines=True
     )
     return replace(outcome, undone=undone, undone_cards=tuple(encounters.cards_of(db, before.id, undone.n)))

@@ -9,7 +9,7 @@ from rules import commands as c
 from rules.errors import Refusal
 from rules.events import Revealed
 from rules.frozen import replace
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 
 def require_may_reveal(encounter: Encounter, origin: Origin) -> None:
@@ -45,4 +45,4 @@ def reveal(transaction: Transaction, encounter_id: int) -> tuple[Encounter, Entr
     """Not an `Outcome`, since the channel's messages and deadlines may be another encounter's by now."""
     encounter = revealed(to_reveal(transaction.db, transaction.origin, encounter_id))
     encounters.save_tracking(transaction.db, encounter)
-    return encounter, transaction.append(encounter, Line(c.Reveal.slash), [Revealed()])
+    return encounter, transaction.append(encounter, CommandLine(c.Reveal.slash), [Revealed()])

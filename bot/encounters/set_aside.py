@@ -9,7 +9,7 @@ from rules.errors import Refusal
 from rules.frozen import replace
 from rules.model import State
 from rules.record.damage import SetAside
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 
 def set_aside(transaction: Transaction, encounter_id: int) -> Outcome:
@@ -23,4 +23,4 @@ def set_aside(transaction: Transaction, encounter_id: int) -> Outcome:
     state = closed.state if damage.makes_sense(closed.state) else State(game=closed.state.game, phase="closed")
     closed = replace(closed, state=state, tracking=replace(closed.tracking, revision=closed.tracking.revision + 1))
     encounters.save(db, closed, None)
-    return Outcome(closed, transaction.append(closed, Line(command.verb), [SetAside()]), command)
+    return Outcome(closed, transaction.append(closed, CommandLine(command.verb), [SetAside()]), command)

@@ -13,7 +13,7 @@ from rules.commands import Command
 from rules.dice import Die, RecordedDice, Roll
 from rules.events import Event
 from rules.frozen import replace
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 
 def system_die(sides: int) -> int:
@@ -55,7 +55,7 @@ class Transaction:
         command: Command,
         before: Encounter,
         after: Encounter,
-        line: Line,
+        line: CommandLine,
         events: Sequence[Event],
         rolls: Sequence[Roll] = (),
         *,
@@ -74,7 +74,7 @@ class Transaction:
     def append(
         self,
         encounter: Encounter | None,
-        line: Line,
+        line: CommandLine,
         events: Sequence[Event],
         rolls: Sequence[Roll] = (),
         names: Names | None = None,

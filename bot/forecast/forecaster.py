@@ -16,7 +16,7 @@ from bot.forecast import worker
 from bot.limits.background import BackgroundWork
 from rules.errors import Refusal
 from rules.forecast.answer import Forecast
-from rules.forecast.question import Question
+from rules.forecast.question import ForecastQuestion
 
 MOST_SECONDS = 20
 GRACE_SECONDS = 40  # beyond those, for a worker to start on a slow machine. Then it counts as hung
@@ -33,7 +33,7 @@ class Forecaster:
         self._turn = asyncio.Lock()
         self._is_closed = False
 
-    async def answer(self, user: int, question: Question) -> Forecast:
+    async def answer(self, user: int, question: ForecastQuestion) -> Forecast:
         if user in self._askers:
             raise Refusal("Your last forecast is still being played. Ask again once it has come.")
         if len(self._askers) >= MOST_IN_QUEUE:
@@ -49,7 +49,7 @@ class Forecaster:
             raise Refusal(f"I could not play that fight even once in {MOST_SECONDS} s. Try it with fewer fighters.")
         return forecast
 
-    async def _in_the_worker(self, question: Question) -> Forecast:
+    async def _in_the_worker(self, question: ForecastQuestion) -> Forecast:
         forecast = None
         try:
             if not self._is_closed:
@@ -66,7 +66,7 @@ class Forecaster:
             raise Refusal(f"{why}, so there is no forecast. Nothing was changed. Try again in a moment.")
         return forecast
 
-    async def _ask(self, question: Question) -> Forecast:
+    async def _ask(self, question: ForecastQuestion) -> Forecast:
         if self.process is None or self.process.returncode is not None:
             self.process = await _start()
         questions, answers = self.process.stdin, self.process.stdout

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from rules.forecast.answer import Forecast, answer
-from rules.forecast.question import Question
+from rules.forecast.question import ForecastQuestion
 
 HEADER = 4  # the bytes before an answer, which give its length
 _NICENESS = 5  # the bot goes first, and yet a busy machine leaves the forecast a share
@@ -17,7 +17,7 @@ _NICENESS = 5  # the bot goes first, and yet a busy machine leaves the forecast 
 def main() -> None:
     if sys.platform != "win32":  # there the bot sets it
         os.nice(_NICENESS)
-    questions: SimpleQueue[tuple[Question, float]] = SimpleQueue()
+    questions: SimpleQueue[tuple[ForecastQuestion, float]] = SimpleQueue()
     Thread(target=_listen, args=[questions], daemon=True).start()
     while True:
         data = pickle.dumps(_answer_within(*questions.get()))
@@ -25,7 +25,7 @@ def main() -> None:
         sys.stdout.buffer.flush()
 
 
-def _listen(questions: SimpleQueue[tuple[Question, float]]) -> None:
+def _listen(questions: SimpleQueue[tuple[ForecastQuestion, float]]) -> None:
     """The pipe closes however the bot ends, and that ends this process, in the middle of a forecast too."""
     try:
         with os.fdopen(sys.stdin.fileno(), "rb") as pipe:  # not `sys.stdin`, whose lock a crash would wait for
@@ -35,7 +35,7 @@ def _listen(questions: SimpleQueue[tuple[Question, float]]) -> None:
         os._exit(0)
 
 
-def _answer_within(question: Question, seconds: float) -> Forecast:
+def _answer_within(question: ForecastQuestion, seconds: float) -> Forecast:
     deadline = time.monotonic() + seconds
     return answer(question, lambda: time.monotonic() < deadline)
 

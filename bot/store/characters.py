@@ -29,7 +29,7 @@ class Owner(NamedTuple):
     guild: int
 
 
-class Draft(NamedTuple):
+class Replacement(NamedTuple):
     """Sheets that were not saved, because they would replace these characters."""
 
     id: int
@@ -88,7 +88,7 @@ def by_id(db: Connection, owner: Owner, character: int | None) -> Character:
     raise Refusal(_GONE)
 
 
-def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replace: bool = False) -> Draft | None:
+def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replace: bool = False) -> Replacement | None:
     """Save them all or none. A replaced character keeps its own wounds, and its place in any encounter."""
     existing = set(db.execute("SELECT game, key FROM characters WHERE user = ? AND guild = ?", owner))
     replaces = [each.name for each in characters if (each.game, fold(each.name)) in existing]
@@ -99,7 +99,7 @@ def add(db: Connection, owner: Owner, characters: Sequence[Character], *, replac
         )
     _require_no_squad(db, owner, characters)
     if replaces and not replace:
-        return Draft(_keep_draft(db, owner, codec.encode(characters)), replaces)
+        return Replacement(_keep_draft(db, owner, codec.encode(characters)), replaces)
     for each in characters:
         sheet, damage = codec.encode(each.values), codec.encode(GAMES[each.game].wounds.spill_over(each.damage))
         db.execute(

@@ -18,7 +18,7 @@ from rules.names import fold, without_hint
 from rules.queries.secrecy import PUBLIC
 from rules.record import codec
 from rules.record.damage import UNREADABLE_LINE, Unreadable
-from rules.record.transcript import Line, is_ruling
+from rules.record.transcript import CommandLine, is_ruling
 
 OUTSIDE_ENCOUNTERS = 0
 # A usual entry takes 500 bytes, but a long run of automatic actions can take 10 MB, and twenty times that decoded.
@@ -31,7 +31,7 @@ _COLUMNS = """
            e.dice_so_far, e.version, e.line, e.rolls, e.events
 """
 _PEOPLE = "LEFT JOIN participants p ON p.id = e.participant LEFT JOIN participants u ON u.id = e.undone_by"
-LINE, _ROLLS = json.Decoder(Line), json.Decoder(tuple[Roll, ...])
+LINE, _ROLLS = json.Decoder(CommandLine), json.Decoder(tuple[Roll, ...])
 
 
 class Filter(NamedTuple):
@@ -223,7 +223,7 @@ def _entries(db: Connection, channel: int, numbers: Sequence[int], *, abridged: 
 
 def _body(
     line: bytes, rolls: bytes, events: bytes, *, abridged: bool
-) -> tuple[Line, tuple[Roll, ...], tuple[Event, ...]]:
+) -> tuple[CommandLine, tuple[Roll, ...], tuple[Event, ...]]:
     try:
         if abridged and len(rolls) + len(events) > SLICE_BYTES:
             rolls, events = b"[]", json.encode(json.decode(events, type=list[Raw])[:_EVENTS_ON_A_PAGE])

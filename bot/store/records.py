@@ -15,7 +15,7 @@ from rules.games import fight_of
 from rules.model import State
 from rules.queries.secrecy import Secrecy
 from rules.record.fairness import DIGEST_DIGITS, FIRST_DIE, Seed
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 Names = Mapping[int, str]
 
@@ -128,7 +128,7 @@ class Entry(Struct, frozen=True):
     encounter: int | None
     time: float
     by: Person | None  # None for a timer
-    line: Line
+    line: CommandLine
     rolls: tuple[Roll, ...]
     events: tuple[Event, ...]
     names: Names

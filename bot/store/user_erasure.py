@@ -27,7 +27,7 @@ from rules.record.erasure import (
     without_mentions,
     without_repeats,
 )
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 _MENTIONS = "(instr(CAST(line AS TEXT), :user) OR instr(CAST(events AS TEXT), :user))"
 _SLICE = 500  # of entries, which takes about as long as a command does
@@ -223,7 +223,7 @@ def _rename(db: Connection, encounter: int, fighter: int, only: str | None) -> N
     )
 
 
-def _rewrite(db: Connection, channel: int, n: int, line: Line, events: Iterable[Event]) -> None:
+def _rewrite(db: Connection, channel: int, n: int, line: CommandLine, events: Iterable[Event]) -> None:
     db.execute(
         "UPDATE entries SET line = ?, events = ?, version = ? WHERE channel = ? AND n = ?",
         (codec.encode(line), codec.encode(tuple(events)), codec.VERSION, channel, n),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from rules.forecast.question import Question
+from rules.forecast.question import ForecastQuestion
 from rules.forecast.tally import Entrant, Share, Tally, die_for, entrants_of, seed_of
 from rules.model import State
 from rules.tactics.playing_out import OutOfTime, play_out, with_orders
@@ -48,7 +48,7 @@ def _with_players(state: State, *, smart: bool) -> State:
     return with_orders(state, lambda fighter: None if fighter.owner is None else smart)
 
 
-def answer(question: Question, has_time: Callable[[], bool] = lambda: True) -> Forecast:
+def answer(question: ForecastQuestion, has_time: Callable[[], bool] = lambda: True) -> Forecast:
     seed, tried = seed_of(question.state), list[_LineUp]()
     with suppress(OutOfTime):
         while (behind := min(_wanted(question, tried), key=lambda each: each.played)).played < question.fights:
@@ -57,7 +57,7 @@ def answer(question: Question, has_time: Callable[[], bool] = lambda: True) -> F
     return Forecast([each.outlook for each in wanted if each.played], behind.played < question.fights)
 
 
-def _wanted(question: Question, tried: list[_LineUp]) -> list[_LineUp]:
+def _wanted(question: ForecastQuestion, tried: list[_LineUp]) -> list[_LineUp]:
     """Those up to the first that is hopeless, by the fights so far. If none is, one more is added to `tried`."""
     state, _, against = question
     if against is None:

@@ -31,7 +31,7 @@ class Against(NamedTuple):
         return fight.freeze()
 
 
-class Question(NamedTuple):
+class ForecastQuestion(NamedTuple):
     state: State
     fights: int = USUAL_FIGHTS
     against: Against | None = None
@@ -46,7 +46,7 @@ def question_about(
     fights: int = USUAL_FIGHTS,
     own: tuple[Saved, ...] = (),
     behind: tuple[Character, ...] = (),
-) -> Question:
+) -> ForecastQuestion:
     """`own` are the caller's sheets, and `behind` the fighters', whose wounds a start would take up (C22)."""
     if secrecy.hides(*state.fighters):
         raise Refusal("A forecast would give away a secret NPC's figures, so only a GM can have one of this fight.")
@@ -59,13 +59,13 @@ def question_about(
     if add is not None:
         roster.add_npcs(fight, adding(add, own))
     if against is not None:
-        return Question(fight.freeze(), fights, _against(fight, against, own))
+        return ForecastQuestion(fight.freeze(), fights, _against(fight, against, own))
     if sides.is_decided(fight):
         raise Refusal(
             "Nobody who can fight has an enemy here, so there is nothing to forecast. "
             f"Imagine some with add:, such as /forecast add:2 {fight.game.sheets.newcomer}."
         )
-    return Question(fight.freeze(), fights)
+    return ForecastQuestion(fight.freeze(), fights)
 
 
 def _forget_secret_durations(fight: GameFight) -> None:

@@ -14,7 +14,7 @@ NOBODY = 0  # for what a GM rules
 _BEATEN: tuple[Condition, ...] = ("dead", "out", "unconscious", "immobilized")  # the worst first
 
 
-class Blow(Struct):
+class BlowStruck(Struct):
     """An exchange, and the harm that its winner did. All the shots of one attack are one blow."""
 
     attack: e.Declared
@@ -44,7 +44,7 @@ class Highlights:
         self.falls: dict[tuple[int, Condition], int] = {}  # who last brought each on a fighter
         self.flights: dict[int, e.Fled] = {}
         self.departures: dict[int, Condition | None] = {}  # each with what had put them out of the fight by then
-        self.best: Blow | None = None
+        self.best: BlowStruck | None = None
         self.last_turn = 0  # in which anybody attacked, fell or ran
         self._turn = 0
         self._conditions: set[tuple[int, Condition]] = set()
@@ -53,12 +53,12 @@ class Highlights:
     def note(self, events: Iterable[e.Event], names: Mapping[int, str]) -> None:
         """An entry that goes on with an exchange repeats how it began, so each can be read by itself."""
         self.names.update(names)
-        blow: Blow | None = None
+        blow: BlowStruck | None = None
         strikes_back, turn_is_ending, stranglers = False, False, dict[int, int]()
         for event in events:
             match event:
                 case e.Declared():
-                    blow, strikes_back, self.last_turn = Blow(event, self._turn), False, self._turn
+                    blow, strikes_back, self.last_turn = BlowStruck(event, self._turn), False, self._turn
                 case e.Answered():
                     strikes_back = event.defense in ("counter", "throw")
                 case e.Verdict() if blow:
@@ -92,7 +92,9 @@ class Highlights:
         """Who is behind it, when somebody passes out from their wounds."""
         return max(dealt := self._dealt[fighter], key=dealt.__getitem__, default=NOBODY)
 
-    def _suffered(self, event: Wounded | BoxesFilled | e.ConditionChanged, by: int, blow: Blow | None = None) -> None:
+    def _suffered(
+        self, event: Wounded | BoxesFilled | e.ConditionChanged, by: int, blow: BlowStruck | None = None
+    ) -> None:
         blow = blow if blow and event.fighter == blow.on else None
         if isinstance(event, e.ConditionChanged):
             if event.condition in _BEATEN:

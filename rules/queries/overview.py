@@ -16,7 +16,7 @@ from rules.plans import Defense
 from rules.terms import ConditionList, DefenseName, HoldKind, Part, Phase, Place
 
 
-class Figures(Struct, frozen=True):
+class FiguresView(Struct, frozen=True):
     """All that a secret hides of a fighter."""
 
     sheet: Sheet
@@ -45,7 +45,7 @@ class FighterView(Struct, frozen=True):
     holds: list[HoldView]  # those on this fighter
     wound: str
     damage: Mapping[Place, int]
-    figures: Figures | None
+    figures: FiguresView | None
     side: str = ""
     note: str = ""
 
@@ -97,7 +97,7 @@ def fighter_view(fight: GameFight, fighter: Fighter) -> FighterView:
         holds=[HoldView(hold.by, hold.kind, hold.parts, hold.amount) for hold in fight.holds_on(fighter)],
         wound=health.level,
         damage=fighter.damage,
-        figures=Figures(fighter.sheet, weapon.name if weapon else None, health, orders, lowered, fighter.modifiers),
+        figures=FiguresView(fighter.sheet, weapon.name if weapon else None, health, orders, lowered, fighter.modifiers),
         side=fighter.side,
         note=fighter.note,
     )

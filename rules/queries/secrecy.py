@@ -14,7 +14,7 @@ from rules.options import is_public
 from rules.plans import Defense
 from rules.queries import overview
 from rules.queries.overview import FighterView, Overview, Waiting
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 
 class Secrecy(Struct, frozen=True):
@@ -30,7 +30,7 @@ class Secrecy(Struct, frozen=True):
     def rolls(self, rolls: Iterable[Roll]) -> list[Roll]:
         return [roll for roll in rolls if self.lifted or not roll.secret]
 
-    def line(self, line: Line) -> Line:
+    def line(self, line: CommandLine) -> CommandLine:
         if self.lifted or not line.secret:
             return line
         told = ((name, value) for name, value in line.options if name == "as" or is_public(line.verb, name))

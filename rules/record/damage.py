@@ -1,9 +1,9 @@
 """What the history says where the stored bytes have gone bad."""
 
 from rules.events import Event
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
-UNREADABLE_LINE = Line("(damaged)")
+UNREADABLE_LINE = CommandLine("(damaged)")
 
 
 class Unreadable(Event, frozen=True):

@@ -28,8 +28,8 @@ from rules.gear import telling_ending
 from rules.model import OPPONENTS, PLAYERS, CameWith, Fighter, State
 from rules.names import fold, tidy
 from rules.options import option
-from rules.record.texts import Text, field_types, rewritten, texts_in
-from rules.record.transcript import Line
+from rules.record.texts import FoundText, field_types, rewritten, texts_in
+from rules.record.transcript import CommandLine
 from rules.terms import SHOCK
 
 T = TypeVar("T")
@@ -70,13 +70,13 @@ def leaves_words_on_fighter(event: Event) -> bool:
     return isinstance(event, SheetEdited)
 
 
-def _guns_named(line: Line, events: Iterable[Event]) -> set[tuple[int, str]]:
+def _guns_named(line: CommandLine, events: Iterable[Event]) -> set[tuple[int, str]]:
     """The command's `with:` as it was typed, which **Again** repeats, with the shooter."""
     shooters = [event.fighter for event in events if isinstance(event, Declared) and not event.recap][:1]
     return {(shooter, str(value)) for name, value in line.options if name == "with" for shooter in shooters}
 
 
-def typed_words(line: Line, events: Sequence[Event]) -> set[tuple[int, str]]:
+def typed_words(line: CommandLine, events: Sequence[Event]) -> set[tuple[int, str]]:
     """Each with whom it is about. An entry also repeats others' words, which are not its user's to erase."""
     typed = [fold(str(value)) for name, value in line.options if not option(name).kept]
     told = {(each.fighter, each.text) for each in texts_in(tuple(events)) if each.fighter} if typed else set()
@@ -84,7 +84,7 @@ def typed_words(line: Line, events: Sequence[Event]) -> set[tuple[int, str]]:
     return {(fighter, text) for fighter, text in own | _guns_named(line, events) if text not in _STOCK}
 
 
-def without_repeats(line: Line, events: Sequence[Event], marks: Marks) -> tuple[Line, tuple[Event, ...]]:
+def without_repeats(line: CommandLine, events: Sequence[Event], marks: Marks) -> tuple[CommandLine, tuple[Event, ...]]:
     """Somebody else's entry, without the user's words and the names of their fighters' gear."""
 
     def erased(event: Event) -> Event:
@@ -115,7 +115,7 @@ def erased_state(state: State, user: int, marks: Marks) -> State:
     unused = (name for n in count(1) if fold(name := f"Side #{n}") not in map(fold, sides))
     numbered = {side: next(unused) for side in dict.fromkeys(sides) if side in marks.sides or mention.search(side)}
 
-    def erased(found: Text) -> str:
+    def erased(found: FoundText) -> str:
         text, kind, holder, fighter, other = found
         is_theirs = fighter in marks.brought
         they_typed = not marks.words.isdisjoint({(fighter, tidy(text)), (other, tidy(text))})
@@ -170,7 +170,7 @@ def _without_text(event: Event) -> Event:
     return event.keeping(_fields_without_free_text(type(event)))
 
 
-def erased_line(line: Line) -> Line:
+def erased_line(line: CommandLine) -> CommandLine:
     def is_kept(name: str, value: str | int) -> bool:
         return isinstance(value, int) if name in FIGHTER_OPTIONS else option(name).kept
 

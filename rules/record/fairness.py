@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rules.events import Event
 from rules.names import Keyword
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 SEED_BYTES = 32
 FIRST_DIE = 1
@@ -18,7 +18,7 @@ _DIGESTS = 2**256
 DIGEST_DIGITS = 16  # as many of the digest as are posted
 # Below this many rolls for each face, the chi-squared test misleads.
 ROLLS_A_FACE = 5
-RESTORED_LINE = Line("(restored)")
+RESTORED_LINE = CommandLine("(restored)")
 
 
 class Seed(Struct, frozen=True):

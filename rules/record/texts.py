@@ -14,7 +14,7 @@ from rules.typed_text import TextKind
 T = TypeVar("T")
 
 
-class Text(NamedTuple):
+class FoundText(NamedTuple):
     text: str
     kind: TextKind
     holder: object  # the value that it is a field of
@@ -22,15 +22,15 @@ class Text(NamedTuple):
     other: int  # and, in an exchange, whom they attack
 
 
-def rewritten(value: T, change: Callable[[Text], str]) -> T:
+def rewritten(value: T, change: Callable[[FoundText], str]) -> T:
     """A copy in which each text is what `change` makes of it. Keywords and empty texts are passed over."""
-    return cast(T, _rewritten(value, inspect.AnyType(), Text("", "words", None, 0, 0), change))
+    return cast(T, _rewritten(value, inspect.AnyType(), FoundText("", "words", None, 0, 0), change))
 
 
-def texts_in(value: object) -> list[Text]:
-    found: list[Text] = []
+def texts_in(value: object) -> list[FoundText]:
+    found: list[FoundText] = []
 
-    def note(each: Text) -> str:
+    def note(each: FoundText) -> str:
         found.append(each)
         return each.text
 
@@ -43,7 +43,7 @@ def field_types(kind: type[Struct]) -> dict[str, inspect.Type]:
     return {field.name: field.type for field in cast(inspect.StructType, inspect.type_info(kind)).fields}
 
 
-def _rewritten(value: object, declared: inspect.Type, at: Text, change: Callable[[Text], str]) -> object:
+def _rewritten(value: object, declared: inspect.Type, at: FoundText, change: Callable[[FoundText], str]) -> object:
     options = declared.types if isinstance(declared, inspect.UnionType) else (declared,)
     match value:
         case str():
@@ -80,7 +80,7 @@ def _kind_of_text(options: tuple[inspect.Type, ...]) -> TextKind | None:
     return None
 
 
-def _within(value: Struct, at: Text) -> Text:
+def _within(value: Struct, at: FoundText) -> FoundText:
     match value:
         case Fighter() | Departure() | FormerName():
             at = at._replace(fighter=value.id, other=0)

@@ -17,7 +17,7 @@ _RULINGS = {verb for verb, kind in c.BY_SLASH.items() if issubclass(kind, c.GmCo
 _RULINGS -= {c.Start.slash, c.AddNpc.slash}
 
 
-class Line(Struct, frozen=True, array_like=True):
+class CommandLine(Struct, frozen=True, array_like=True):
     verb: str
     options: tuple[tuple[str, str | int], ...] = ()  # a number is a fighter's id; a group stands as it was typed
     secret: bool = False
@@ -31,15 +31,15 @@ class Line(Struct, frozen=True, array_like=True):
         return " ".join((f"/{self.verb}", *options))
 
 
-def is_ruling(line: Line, events: Sequence[Event]) -> bool:
+def is_ruling(line: CommandLine, events: Sequence[Event]) -> bool:
     """Whether a command changed the fight by hand, and not by its rules."""
     bent = any(option(name).ruling and value != "0" for name, value in line.options)
     return bent or line.verb in _RULINGS or any(isinstance(event, Healed | Rested) for event in events)
 
 
-def line_of(verb: str, *, secret: bool = False, **options: str | int | None) -> Line:
+def line_of(verb: str, *, secret: bool = False, **options: str | int | None) -> CommandLine:
     given = options | {"secret": secret}
-    return Line(verb, tuple((name, tidy(str(value))) for name, value in given.items() if value), secret)
+    return CommandLine(verb, tuple((name, tidy(str(value))) for name, value in given.items() if value), secret)
 
 
 def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
@@ -59,10 +59,10 @@ def subject_of(before: GameFight, command: c.Command) -> Fighter | None:
     return None if target is None else who.find(before, target)
 
 
-def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -> Line:
+def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -> CommandLine:
     if members := groups.group_of(before, command):
         typed = ((name, tidy(without_hint(str(value)))) for name, value in command.options())
-        return Line(command.verb, tuple(typed), any(member.secret for member in members))
+        return CommandLine(command.verb, tuple(typed), any(member.secret for member in members))
     subject = subject_of(before, command)
     options: dict[str, str | int] = {
         name: who.find(before, value).id if name in c.FIGHTER_OPTIONS else tidy(str(value))
@@ -74,7 +74,7 @@ def transcribe(before: GameFight, command: c.Command, events: Sequence[Event]) -
         if tapped and _needs_as(before, command, subject.id):
             options["as"] = subject.id
     secret = subject.secret if subject else any(event.secret for event in events if isinstance(event, Joined))
-    return Line(command.verb, tuple(options.items()), secret)
+    return CommandLine(command.verb, tuple(options.items()), secret)
 
 
 def _needs_as(fight: GameFight, command: c.FighterCommand, fighter: int) -> bool:

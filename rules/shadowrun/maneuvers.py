@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rules.errors import Refusal
 from rules.frozen import replace
-from rules.plans import Pool
+from rules.plans import PoolDice
 from rules.shadowrun.model import ShadowrunFight, ShadowrunFighter, Terms, named
 from rules.shadowrun.moves import Maneuver
 from rules.shadowrun.sheet import Sheet
@@ -46,15 +46,15 @@ def dice_terms(sheet: Sheet, maneuver: Maneuver, pool: int) -> Terms:
     return named(own, ("style", style), ("Threat", sheet.threat or 0), ("pool", pool))
 
 
-def pool_for(fighter: ShadowrunFighter, level: int, asked: int | None, *, uncapped: bool) -> Pool:
+def pool_for(fighter: ShadowrunFighter, level: int, asked: int | None, *, uncapped: bool) -> PoolDice:
     """The pool dice that go into a test are those asked for, or else the usual number. `level` is the skill's."""
     left = fighter.pool
     most = left if uncapped and level else min(left, level)
     if asked is None:
-        return Pool(min(most, (left + 1) // 2 if fighter.orders.pool is None else fighter.orders.pool), most)
+        return PoolDice(min(most, (left + 1) // 2 if fighter.orders.pool is None else fighter.orders.pool), most)
     if not level and asked:
         raise Refusal(f"{fighter.name} is unskilled at that, and can add no pool dice: the most is 0.")
-    return Pool(require_pool(fighter, asked, most), most)
+    return PoolDice(require_pool(fighter, asked, most), most)
 
 
 def require_pool(fighter: ShadowrunFighter, asked: int, most: int) -> int:

@@ -6,7 +6,7 @@ from rules.errors import Refusal
 from rules.events import Attempted
 from rules.frozen import replace
 from rules.model import HALF, WHOLE, Action
-from rules.plans import Plan, Pool
+from rules.plans import Plan, PoolDice
 from rules.shadowrun import maneuvers
 from rules.shadowrun.model import (
     LEAST_TN,
@@ -95,4 +95,4 @@ def plan_act(fight: ShadowrunFight, fighter: ShadowrunFighter, action: Action, c
             maneuvers.spend_pool(fight, fighter, dice)
             fight.emit(PoolSpent(dice, fighter=fighter.id))
 
-    return Plan(action, HALF if command.simple else WHOLE, play, Pool(dice, fighter.pool))
+    return Plan(action, HALF if command.simple else WHOLE, play, PoolDice(dice, fighter.pool))

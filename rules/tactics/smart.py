@@ -16,7 +16,7 @@ from rules.model import HALF, WHOLE, Action, Exchange, Fighter
 from rules.plans import TAKE_IT, Defense, EscapePlan, MovePlan, Plan
 from rules.tactics import weighing
 from rules.tactics.scenes import ATTACKER, TARGET, Onlooker, Scene, as_in_a_scene
-from rules.tactics.weighing import REMEMBERED, Blow
+from rules.tactics.weighing import REMEMBERED, WeighedBlow
 
 # What a blow is worth if the fighter has to move first: in this action, and if it must wait for another.
 _AFTER_MOVING, _LATER = 0.9, 0.1
@@ -109,7 +109,7 @@ def _choices(fight: GameFight, fighter: Fighter, action: Action) -> Iterator[Cho
             yield Choice(worth, c.Move(toward=enemy.id), Reasoned("close in", fighter=fighter.id, other=enemy.id))
 
 
-def _attack(fighter: Fighter, target: Fighter, blow: Blow, worth: float) -> Choice:
+def _attack(fighter: Fighter, target: Fighter, blow: WeighedBlow, worth: float) -> Choice:
     command = replace(blow.command, target=target.id, pool=blow.pool.dice if blow.pool.most else None)
     chances = (round(100 * each) for each in (blow.lands, blow.backfires, blow.drops))
     reason = Reasoned("attack", command.move, *chances, fighter=fighter.id, other=target.id, secret=target.secret)
@@ -141,7 +141,7 @@ def _threat(fight: GameFight, fighter: Fighter, enemies: list[Fighter], onlooker
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) -> list[tuple[float, Blow]]:
+def _with_the_pool(scene: Scene, pool: int, threat: tuple[Scene, float] | None) -> list[tuple[float, WeighedBlow]]:
     """The best way to make each of the best blows, counting the action's second blow and the defenses to come."""
 
     def kept(*, full: bool) -> list[float]:

@@ -18,7 +18,7 @@ from rules.frozen import replace
 from rules.game import GameFight, Move
 from rules.games import GAMES
 from rules.model import WHOLE, Exchange
-from rules.plans import TAKE_IT, AttackPlan, Defense, Odds, Pool, Toll
+from rules.plans import TAKE_IT, AttackPlan, Defense, Odds, PoolDice, Toll
 from rules.tactics.scenes import ATTACKER, TARGET, Scene
 from rules.terms import PARTS
 
@@ -28,12 +28,12 @@ _DELAY = 0.25  # of a lost action's worth: its blow is only put off
 _WHILE_HELD = 0.2  # of a hold's worth, to one who will have to let go and see to the next enemy
 
 
-class Blow(Struct, frozen=True, gc=False):
+class WeighedBlow(Struct, frozen=True, gc=False):
     """An attack, against the defense that is expected."""
 
     command: c.Attack
     cost: int
-    pool: Pool
+    pool: PoolDice
     worth: float
     stake: float
     defense: Defense
@@ -70,7 +70,7 @@ class _Scales:
         worth = self._loss(odds.target) - self._loss(odds.attacker)
         return worth + float(odds.action_lost) * self._their_action if self._their_action else worth
 
-    def weigh(self, command: c.Attack, against: Defense | None = None) -> Blow | None:
+    def weigh(self, command: c.Attack, against: Defense | None = None) -> WeighedBlow | None:
         """None for one that is not legal, or that has too many outcomes to count."""
         fight = self.fight
         try:
@@ -87,9 +87,11 @@ class _Scales:
             return None
         odds = rows[0] if len(rows) == 1 else min(rows, key=self.worth)
         chances = float(odds.lands), float(odds.backfires), odds.target.down / odds.target.out_of
-        return Blow(command, plan.cost, plan.pool, self.worth(odds), _stake(odds), odds.defense or TAKE_IT, *chances)
+        return WeighedBlow(
+            command, plan.cost, plan.pool, self.worth(odds), _stake(odds), odds.defense or TAKE_IT, *chances
+        )
 
-    def best(self, blow: Blow, option: str, values: Iterable[object]) -> Blow:
+    def best(self, blow: WeighedBlow, option: str, values: Iterable[object]) -> WeighedBlow:
         varied = (self.weigh(structs.replace(blow.command, **{option: value})) for value in values)
         return max(filter(None, [blow, *varied]), key=_worth_of)
 
@@ -100,7 +102,7 @@ def _stake(odds: Odds) -> float:
     return 1 - (target.progress / target.out_of + attacker.progress / attacker.out_of) / 100
 
 
-def _worth_of(blow: Blow) -> float:
+def _worth_of(blow: WeighedBlow) -> float:
     return blow.worth
 
 
@@ -119,7 +121,7 @@ def _action_worth(scene: Scene) -> float:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def simple_blows(scene: Scene) -> list[Blow]:
+def simple_blows(scene: Scene) -> list[WeighedBlow]:
     """Each legal move with no option and the usual pool, the best first."""
     scales = _Scales(scene)
     return sorted(filter(None, map(scales.weigh, _simple_attacks(scales.fight))), key=_worth_of, reverse=True)
@@ -136,10 +138,10 @@ def _variations(fight: GameFight, move: Move) -> dict[str, Sequence[object]]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def best_blows(scene: Scene) -> list[Blow]:
+def best_blows(scene: Scene) -> list[WeighedBlow]:
     """The best move of each cost with its best options, the best first. Then that one as a Full Attack."""
     scales, moves = _Scales(scene), GAMES[scene.game].moves
-    best: dict[int, Blow] = {}
+    best: dict[int, WeighedBlow] = {}
     for blow in simple_blows(scene):
         variations = _variations(scales.fight, moves[blow.command.move]) if blow.worth >= 0 else {}
         for option, values in variations.items():
@@ -155,7 +157,7 @@ def best_blows(scene: Scene) -> list[Blow]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def by_pool(scene: Scene, blow: Blow) -> list[Blow]:
+def by_pool(scene: Scene, blow: WeighedBlow) -> list[WeighedBlow]:
     """With each number of pool dice that it can take, against the same defense."""
     scales = _Scales(scene)
     return [
@@ -186,7 +188,7 @@ def guards(scene: Scene, attack: Exchange | c.Attack | None = None) -> list[Guar
     for _, defense in best.values():
         most = defense.pool.most
         worths, stakes, lands = zip(
-            *weighed([replace(defense, pool=Pool(dice, most)) for dice in range(most + 1)]), strict=True
+            *weighed([replace(defense, pool=PoolDice(dice, most)) for dice in range(most + 1)]), strict=True
         )
         found.append(Guard(defense, worths, stakes, lands))
     return found

@@ -10,7 +10,7 @@ from cogs.views.words.state import conditions_in_words
 from rules.engine import sides
 from rules.errors import listing
 from rules.games import MOVES
-from rules.queries.highlights import NOBODY, Blow, Highlights
+from rules.queries.highlights import NOBODY, BlowStruck, Highlights
 from rules.terms import TRACKS, Condition
 
 _DEEDS: dict[Condition, str] = {"dead": "killed", "unconscious": "dropped", "immobilized": "immobilized"}
@@ -103,7 +103,7 @@ class Recap:
         is_own_doing = self._names.get(self._falls.get((name, what), NOBODY)) == name
         return f"{safe(name)} ({', '.join(state + ['by their own attack'] * is_own_doing)})"
 
-    def _best_blow(self, blow: Blow) -> str:
+    def _best_blow(self, blow: BlowStruck) -> str:
         attack, total, (place, *other_places) = blow.attack, blow.harm.total(), blow.harm
         if blow.is_counter:
             what = "counter-attack"

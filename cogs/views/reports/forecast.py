@@ -10,7 +10,7 @@ from cogs.views.post import Post
 from cogs.views.text import as_many_as_fit, counted, safe
 from rules.errors import listing
 from rules.forecast.answer import Forecast, Outlook, most_even
-from rules.forecast.question import Against, Question
+from rules.forecast.question import Against, ForecastQuestion
 from rules.forecast.tally import Entrant, Tally
 from rules.names import stem_and_number
 from rules.tactics.playing_out import MOST_TURNS
@@ -20,7 +20,7 @@ _LIKELY, _NEARLY_EVEN = 50, range(35, 66)  # in percent
 _ROOM_FOR_SIDES = 800
 
 
-def forecast_post(encounter: str, question: Question, forecast: Forecast) -> Post:
+def forecast_post(encounter: str, question: ForecastQuestion, forecast: Forecast) -> Post:
     title, footer = f"Forecast: {safe(encounter)}", _footer(question, forecast)
     if (against := question.against) is None:
         return Post(embed=_embed(title, [], forecast.outlooks[0], footer))
@@ -115,7 +115,7 @@ def _at_risk(risks: dict[Entrant, int]) -> Iterator[str]:
         yield f"likely {_names(npcs, _MOST_NPCS_AT_RISK)}"
 
 
-def _footer(question: Question, forecast: Forecast) -> str:
+def _footer(question: ForecastQuestion, forecast: Forecast) -> str:
     played = sorted(each.careful.fights for each in forecast.outlooks)
     has_players = forecast.outlooks[0].has_players
     fights = f"{played[0]:,} to " * (played[0] < played[-1]) + counted(played[-1], "fight")

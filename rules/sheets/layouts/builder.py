@@ -2,7 +2,7 @@
 
 from rules.sheets.facts import Record
 from rules.sheets.layouts.nested import facts_of
-from rules.sheets.layouts.trees import Node, Tally
+from rules.sheets.layouts.trees import Node, Sources
 
 _BONUSES = ("racebonuses", "cyberattributebonuses", "magicalattributebonuses")
 _READ = ("name", "streetname", "race", "karmapool", "skills", "gear", "weapons", "armor", "cyberware", "powers")
@@ -19,7 +19,7 @@ def read_built(character: Node) -> Record:
     record.understood = character.at("skills").texts
     record.remarks.append("The attributes include the bonuses of race, cyberware and magic.")
     for key in (*_ATTRIBUTES, "reaction", "initiative-dice", "ballistic", "impact"):
-        take, theirs = Tally(), _SPELLINGS.get(key, key)
+        take, theirs = Sources(), _SPELLINGS.get(key, key)
         bonus = sum(take(character.at(part, theirs)) for part in _BONUSES)
         if key == "reaction":  # the builder's own does not follow the attributes
             base = sum(record.worked_out.get(it, (0,))[0] for it in ("quickness", "intelligence")) // 2 * bool(bonus)

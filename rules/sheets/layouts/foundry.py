@@ -10,7 +10,7 @@ from rules.sheets.facts import Fact, Record
 from rules.sheets.labels import squashed
 from rules.sheets.layouts.markup import unmarked, without_html
 from rules.sheets.layouts.scanning import scan
-from rules.sheets.layouts.trees import Node, Tally
+from rules.sheets.layouts.trees import Node, Sources
 from rules.sheets.sections import THINGS, Section, section_of
 from rules.sheets.source import NOTHING, Source, Text, unplaced
 
@@ -62,10 +62,10 @@ def read_actor(source: Source, actor: Node) -> Record:
     _work_out(record, actor, [] if is_npc else items, NOTHING if is_npc else race or unplaced("human"))
     worn = [each for each in items if _kind(each) == "armor" and _flag(each, "equipped") is not False]
     for key in ("ballistic", "impact"):
-        take, adding = Tally(), [*filter(_is_a_layer, worn), *(it for it in items if _kind(it) in _IMPLANTS)]
+        take, adding = Sources(), [*filter(_is_a_layer, worn), *(it for it in items if _kind(it) in _IMPLANTS)]
         added = sum(take(it.at("system", key if _kind(it) == "armor" else f"armor{key}")) for it in adding)
         record.worked_out[key] = added + (take(system.at("armor", key)) if is_npc and worn else 0), take
-    if not worn and any(map(Tally(), system.at("armor").children)):
+    if not worn and any(map(Sources(), system.at("armor").children)):
         record.facts.append(Fact(NOTHING, unplaced("Armor", actor.line), Section.ARMOR, system.at("armor").fields))
     return record
 
@@ -74,36 +74,36 @@ def _work_out(record: Record, actor: Node, items: list[Node], race: Text) -> Non
     """An NPC is given no items and no race."""
     system, figures = actor.at("system"), record.worked_out
     for key, racial in zip(_ATTRIBUTES, _RACES.get(squashed(race), _RACES["human"]), strict=True):
-        take, parts = Tally([race] * bool(racial)), _attribute(actor, key)
+        take, parts = Sources([race] * bool(racial)), _attribute(actor, key)
         edges = [it.at("system") for it in items if _kind(it) == "quality" and it.at("system", "attribute").text == key]
         most = 6 + sum(take(each.at("maximumbonus")) for each in edges) if squashed(race) in _RACES else 99
         natural = min(most, take(parts.at("base")) + sum(take(each.at("attributebonus")) for each in edges)) + racial
         total = max(1, natural + _added(take, actor, items, key))
         # An older system saves the value alone.
-        is_whole = bool(Tally()(parts.at("base")))
+        is_whole = bool(Sources()(parts.at("base")))
         figures[key] = total * is_whole if parts.at("base").key else take(parts.at("value")), take
     quickness, intelligence, willpower = (figures[key][0] for key in ("quickness", "intelligence", "willpower"))
     muscles = [item for item in items if _flag(item, "noreactionbonus") or _is_named(item, "musclereplace")]
-    felt, take = quickness - _added(Tally(), Node(), muscles, "quickness"), Tally()
+    felt, take = quickness - _added(Sources(), Node(), muscles, "quickness"), Sources()
     figures["reaction"] = (felt + intelligence) // 2 + _added(take, actor, items, "reaction"), take
-    take = Tally()
+    take = Sources()
     dice = 1 if race else take(system.at("initiative", "dice")) or 1
     figures["initiative-dice"] = dice + _added(take, actor, items, "initiative"), take
-    if bonus := (take := Tally())(system.at("dicepools", "combat", "bonus")):
+    if bonus := (take := Sources())(system.at("dicepools", "combat", "bonus")):
         figures["pool"] = (quickness + intelligence + willpower) // 2 + bonus, take
-    figures["threat"] = (take := Tally())(system.at("threatrating")), take
-    figures["professional"] = min(4, (take := Tally())(system.at("professionalrating"))), take  # Foundry's goes to 6
-    karma, take = system.at("karma"), Tally()
+    figures["threat"] = (take := Sources())(system.at("threatrating")), take
+    figures["professional"] = min(4, (take := Sources())(system.at("professionalrating"))), take  # Foundry's goes to 6
+    karma, take = system.at("karma"), Sources()
     figures["karma"] = take(karma.at("pool")) + take(system.at("pools", "karma", "current")), take
     if karma.at("total").text and not karma.at("pool").text:  # a tenth of all Karma, rounded up, and a first 1 or 2
         take.append(karma.at("total").text)
-        earned = -(-Tally()(karma.at("total")) // 10) + 1 + (race != "human")
+        earned = -(-Sources()(karma.at("total")) // 10) + 1 + (race != "human")
         figures["karma"] = earned + take(karma.at("pooladjust")) - take(karma.at("burned")), take
     if race:
         record.remarks.append("The figures include the bonuses of race, implants and powers, but no cyberlimb's own.")
 
 
-def _added(take: Tally, actor: Node, items: list[Node], key: str) -> int:
+def _added(take: Sources, actor: Node, items: list[Node], key: str) -> int:
     """What was typed as a modifier, what effects add to that, and the bonuses of implants and powers."""
     effects = (each for each in actor.at("effects").children if each.at("disabled").text != "true")
     adding = (it for each in effects for it in each.at("changes").children if it.at("mode").text == "2")

@@ -54,7 +54,7 @@ class Node(NamedTuple):
         return next(found, Node()).at(*path[1:]) if path else self
 
 
-class Tally(list[Text]):
+class Sources(list[Text]):
     """The sources of a figure, gathered as it is worked out."""
 
     def __call__(self, node: Node) -> int:

@@ -10,10 +10,10 @@ from bot.forecast.forecaster import MOST_IN_QUEUE, Forecaster
 from bot.limits.background import BackgroundWork
 from rules.errors import Refusal
 from rules.forecast.answer import answer
-from rules.forecast.question import Question
+from rules.forecast.question import ForecastQuestion
 from tests.support.bout import twilight
 
-SHORT, ENDLESS = Question(twilight().state, 2), Question(twilight().state, 10**9)
+SHORT, ENDLESS = ForecastQuestion(twilight().state, 2), ForecastQuestion(twilight().state, 10**9)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from rules.events import Event
 from rules.games import GAMES
 from rules.names import Keyword
 from rules.record.erasure import erased_event, erased_line
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 from tests.support.random_play import SEEDS
 from tests.support.table import DUEL, SHADOWRUN, TWILIGHT
 
@@ -281,7 +281,7 @@ def test_erasure_blanks_what_is_not_declared_safe():
         jibe: str = ""
 
     assert erased_event(Taunted(3, "rude", ("oaf",), "oaf")) == Taunted(3, "rude")
-    assert erased_line(Line("taunt", (("pool", "2"), ("jibe", "oaf")))).text({}) == "/taunt pool:2 jibe:(erased)"
+    assert erased_line(CommandLine("taunt", (("pool", "2"), ("jibe", "oaf")))).text({}) == "/taunt pool:2 jibe:(erased)"
 
 
 async def test_erasure_reaches_groups_sides_and_notes_and_keeps_who_is_with_whom(table):

@@ -6,13 +6,13 @@ from cogs.views import post
 from cogs.views.reports.forecast import forecast_post
 from rules.characters import Character
 from rules.forecast.answer import Forecast, Outlook
-from rules.forecast.question import Against, Question
+from rules.forecast.question import Against, ForecastQuestion
 from rules.forecast.tally import Entrant, Tally
 from tests.support.table import as_read
 
 ANN, BOB = Entrant(1, "Ann", "Players", True, False), Entrant(2, "Bob", "Players", True, True)
 GUARDS = [Entrant(2 + n, f"Guard {n}", "Opponents", False, False) for n in range(1, 6)]
-AGAINST = Question(None, 100, Against(Character("shadowrun", "guard", {}), "Players", 49))
+AGAINST = ForecastQuestion(None, 100, Against(Character("shadowrun", "guard", {}), "Players", 49))
 
 
 def tally(wins):
@@ -30,7 +30,7 @@ def test_a_forecast_in_full():
         fled=Counter({7: 102}),
     )
     forecast = Forecast([Outlook([ANN, BOB, *GUARDS], careless, tally(100))], was_stopped=False)
-    embed = forecast_post("Docks", Question(None), forecast).embed
+    embed = forecast_post("Docks", ForecastQuestion(None), forecast).embed
     assert as_read(embed.description) == "Players: Ann and Bob (down)\nOpponents: Guard 1 to Guard 5"
     assert as_read(embed.fields[0].value).replace("\xa0", " ").splitlines() == [
         "Players: 39% ±7 to win",
@@ -64,5 +64,7 @@ def test_the_longest_names_and_the_most_sides_fit():
     entrants = [Entrant(n, f"{'*' * 29}{n}x", f"{'_' * 29}{n % 25}x", n < 25, False) for n in range(50)]
     everybody = Counter(dict.fromkeys(range(50), 100))
     worst = [Tally(turns=Counter({2: 100}), down=everybody, dead=everybody, fled=everybody) for _ in range(2)]
-    embed = forecast_post("*" * 100, Question(None), Forecast([Outlook(entrants, *worst)], was_stopped=True)).embed
+    embed = forecast_post(
+        "*" * 100, ForecastQuestion(None), Forecast([Outlook(entrants, *worst)], was_stopped=True)
+    ).embed
     assert post.fits(embed) and any(each.name == "Careful players" for each in embed.fields)

@@ -20,7 +20,7 @@ from rules.errors import Refusal
 from rules.events import Event, Noticed, Public
 from rules.games import GAMES, fight_of
 from rules.queries.secrecy import PUBLIC
-from rules.record.transcript import Line, transcribe
+from rules.record.transcript import CommandLine, transcribe
 from rules.tactics.usual import TACTICS
 from tests.support.random_play import SEEDS, accepted_steps
 
@@ -153,5 +153,5 @@ def test_what_an_event_has_not_declared_public_is_hidden():
 
     events = [Feinted(7, secret=True), Shoved(2, 9, fighter=3, weapon="Maul", secret=True)]
     assert PUBLIC.events(events) == [Shoved(2, fighter=3, secret=True)]
-    line = Line("kick", (("target", 3), ("feint", "7")), secret=True)
+    line = CommandLine("kick", (("target", 3), ("feint", "7")), secret=True)
     assert PUBLIC.line(line).options == (("target", 3),)

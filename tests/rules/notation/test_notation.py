@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from rules.notation.parse import parse
 from rules.notation.roll import roll_requests
 from rules.record import codec
-from rules.record.transcript import Line
+from rules.record.transcript import CommandLine
 
 
 def rolled(text, faces):
@@ -141,7 +141,7 @@ def test_what_can_be_refused_only_while_rolling():
 
 
 def card_of(events):
-    return roll_card(Entry(1, None, 0, None, Line("roll"), (), tuple(events), {}), "Ann").embed
+    return roll_card(Entry(1, None, 0, None, CommandLine("roll"), (), tuple(events), {}), "Ann").embed
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def card_of(events):
 )
 def test_the_card_says_how_to_get_another_bots_reading(text, faces, advice):
     def said(typed):
-        entry = Entry(1, None, 0, None, Line("roll", (("dice", typed),)), (), tuple(rolled(text, faces)), {})
+        entry = Entry(1, None, 0, None, CommandLine("roll", (("dice", typed),)), (), tuple(rolled(text, faces)), {})
         return roll_card(entry, "Ann").text
 
     assert advice in said(text) and not said(f"1d6 # {text}")
