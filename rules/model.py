@@ -180,6 +180,13 @@ class Exchange(Value, frozen=True, kw_only=True):
     asked: int = 0  # who has to answer, at a later stage
     rolled_in: int = 0  # the entry that left it waiting again, and holds its dice so far
 
+    @classmethod
+    def of(cls, action: Action, target: Fighter, attack: Attack) -> Self:
+        """As far as all games agree. It gets its id when it is played."""
+        return cls(
+            id=0, action=action.id, attacker=action.fighter, target=target.id, move=attack.move, aimed=attack.aimed
+        )
+
     @property
     def waits_for(self) -> int:
         return self.asked or self.target

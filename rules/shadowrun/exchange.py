@@ -44,13 +44,8 @@ def plan(
     action.require(maneuver.cost)
     more_friends, counted = friends.count(fight, attacker, target, command.friends)
     pool = maneuvers.pool_for(attacker, maneuvers.rating(attacker.sheet, maneuver)[1], command.pool, uncapped=full)
-    exchange = ShadowrunExchange(
-        id=0,
-        action=action.id,
-        attacker=attacker.id,
-        target=target.id,
-        move=command.move,
-        aimed=command.aimed,
+    exchange = replace(
+        ShadowrunExchange.of(action, target, command),
         weapon=weapon,
         part=command.part,
         full=full,

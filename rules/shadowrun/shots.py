@@ -43,17 +43,7 @@ def plan(
         raise Refusal(f"The {gun.name} fires once in an action.")
     name, skill = ("Throwing", sheet.throwing or 0) if gun.is_thrown else ("Firearms", sheet.firearms or 0)
     pool = maneuvers.pool_for(shooter, skill, command.pool, uncapped=False)
-    exchange = ShadowrunExchange(
-        id=0,
-        action=action.id,
-        attacker=shooter.id,
-        target=target.id,
-        move=command.move,
-        aimed=command.aimed,
-        pool=pool.dice,
-        gun=gun,
-        burst=command.burst,
-    )
+    exchange = replace(ShadowrunExchange.of(action, target, command), pool=pool.dice, gun=gun, burst=command.burst)
     own = (name, skill) if skill else ("Quickness", sheet.quickness)
     dice = named(own, ("Threat", sheet.threat or 0), ("pool", pool.dice))
     distance = abs(shooter.at - target.at)

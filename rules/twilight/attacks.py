@@ -24,13 +24,8 @@ def plan(
     gun = shots.weapon(attacker, target, command.with_) if MOVES[command.move].ranged else None
     if gun is None:
         _require_in_range(fight, attacker, target, weapon)
-    exchange = TwilightExchange(
-        id=0,
-        action=action.id,
-        attacker=attacker.id,
-        target=target.id,
-        move=command.move,
-        aimed=command.aimed,
+    exchange = replace(
+        TwilightExchange.of(action, target, command),
         imposed=command.location,
         weapon=weapon,
         gun=gun,
