@@ -13,7 +13,7 @@ import pytest
 from bot.encounters import lifecycle, outside, playing, tending
 from bot.encounters.transaction import Transaction
 from bot.store import characters, encounters, schema
-from bot.store.records import MadeFor, Origin
+from bot.store.records import Origin
 from rules import commands as c
 from rules.characters import Character
 from rules.errors import Refusal
@@ -162,7 +162,7 @@ class Campaign:
             self.visits[channel] = self.earlier[channel].pop()
 
     def close(self, channel):
-        assert self.run(channel, lifecycle.close, MadeFor(self.encounter(channel).id))
+        assert self.run(channel, lifecycle.close)
         visit = self.visits[channel]
         self.wounds = {place: left + visit.taken[place] for place, left in visit.cured(self.wounds).items()}
         self.open(channel)
