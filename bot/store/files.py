@@ -45,7 +45,7 @@ def connect(path: Path, parameters: str) -> sqlite3.Connection:
     address = f"file:{quote(bytes(path.resolve()))}?{parameters}"
     connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     connection.text_factory = lambda text: text.decode(errors="replace")  # a bad byte in a name spoils one letter
-    connection.execute("PRAGMA cache_size = -256")  # KB. The system caches the file anyway
+    connection.execute("PRAGMA cache_size = -1024")  # KB. The system caches the file anyway
     return connection
 
 

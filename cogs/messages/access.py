@@ -48,7 +48,7 @@ class Access:
     def note_interaction(self, interaction: discord.Interaction) -> None:
         if self._permissions not in (None, permissions := interaction.app_permissions):
             self.ask_again()
-        self._is_gone, self._kind, self._permissions = False, _kind_of(interaction.channel), permissions
+        self._is_gone, self._kind, self._permissions = False, self._kind or _kind_of(interaction.channel), permissions
 
     def ask_again(self) -> None:
         self._forbidden.clear()
