@@ -19,7 +19,7 @@ from bot.config import HOW_TO_GET_ONE, Config, Failure, Unreachable
 from bot.connection.requests import REQUEST_FAILURES
 from bot.internals import forget_failed_login
 
-# Each interaction leaves cycles behind. Young collections are made rarer, and full ones frequent, to keep memory flat.
+# Buttons and suggestions leave cycles. Young collections are made rarer, and full ones frequent, to keep memory flat.
 COLLECTION_THRESHOLDS = (5_000, 1, 1)
 # The store's threads need the interpreter back after each SQLite call, and by default wait 5 ms for it each time.
 SWITCH_INTERVAL = 0.0005

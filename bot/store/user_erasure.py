@@ -1,7 +1,7 @@
 """Erasing a user from every channel's history and encounters."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -30,6 +30,7 @@ from rules.record.erasure import (
 from rules.record.transcript import CommandLine
 
 _MENTIONS = "(instr(CAST(line AS TEXT), :user) OR instr(CAST(events AS TEXT), :user))"
+_Entry = tuple[int, CommandLine, tuple[Event, ...]]
 _SLICE = 500  # of entries, which takes about as long as a command does
 
 
@@ -162,15 +163,9 @@ def _erase_own_entries(db: Connection, values: Mapping[str, int], marked: defaul
 
 def _erase_party_members(db: Connection, values: Mapping[str, int]) -> None:
     """Their characters' names, from the entries in which a GM healed or rested them."""
-    rows = db.execute(
-        """SELECT n, line, events FROM entries WHERE channel = :channel AND ruling
-           AND CAST(line AS TEXT) LIKE '["party %' """,
-        values,
-    ).fetchall()
-    for n, line, stored_events in rows:
-        events = codec.decode_events(stored_events)
+    for n, line, events in _entries(db, """ruling AND CAST(line AS TEXT) LIKE '["party %' """, values):
         if (erased := without_characters_of(values["participant"], events)) != events:
-            _rewrite(db, values["channel"], n, erased_line(history.LINE.decode(line)), erased)
+            _rewrite(db, values["channel"], n, erased_line(line), erased)
 
 
 def _first_namers(db: Connection, channel: int, encounter: int) -> dict[str, int]:
@@ -186,23 +181,18 @@ def _first_namers(db: Connection, channel: int, encounter: int) -> dict[str, int
 
 def _erase_repeats(db: Connection, channel: int, encounter: int, marked: Marks) -> None:
     """Others' entries repeat the names of these fighters' gear, and what the user typed."""
-    rows = db.execute(
-        """SELECT n, line, events FROM entries WHERE channel = ? AND n IN (
-               SELECT n FROM mentions WHERE encounter = ? AND fighter IN (SELECT value FROM json_each(?)))""",
-        (channel, encounter, str([*marked.brought, *marked.equipped, *dict(marked.words)])),
-    ).fetchall()
-    for n, stored_line, stored_events in rows:
-        entry = history.LINE.decode(stored_line), tuple(codec.decode_events(stored_events))
-        if (erased := without_repeats(*entry, marked)) != entry:
+    test = "n IN (SELECT n FROM mentions WHERE encounter = :of AND fighter IN (SELECT value FROM json_each(:ids)))"
+    fighters = str([*marked.brought, *marked.equipped, *dict(marked.words)])
+    for n, line, events in _entries(db, test, {"channel": channel, "of": encounter, "ids": fighters}):
+        if (erased := without_repeats(line, events, marked)) != (line, events):
             _rewrite(db, channel, n, *erased)
 
 
 def _erase_mentions(db: Connection, values: Mapping[str, int], marked: defaultdict[int, Marks]) -> None:
     """Of the user's id, in what others typed."""
     user, channel = values["user"], values["channel"]
-    query = f"SELECT n, line, events FROM entries WHERE channel = :channel AND {_MENTIONS}"
-    for n, line, events in db.execute(query, values).fetchall():
-        _rewrite(db, channel, n, *without_mentions((history.LINE.decode(line), codec.decode_events(events)), user))
+    for n, line, events in _entries(db, _MENTIONS, values):
+        _rewrite(db, channel, n, *without_mentions((line, events), user))
     query = "SELECT encounter, id, name FROM fighters WHERE channel = :channel AND instr(name, :user)"
     for encounter, fighter, name in db.execute(query, values).fetchall():
         if mention_of(user).search(name):
@@ -221,6 +211,11 @@ def _rename(db: Connection, encounter: int, fighter: int, only: str | None) -> N
         "UPDATE fighters SET name = ?, key = ? WHERE encounter = ? AND id = ? AND name = coalesce(?, name)",
         (anonymous(fighter), fold(anonymous(fighter)), encounter, fighter, only),
     )
+
+
+def _entries(db: Connection, test: str, values: Mapping[str, int | str]) -> Iterator[_Entry]:
+    rows = db.execute(f"SELECT n, line, events FROM entries WHERE channel = :channel AND {test}", values).fetchall()
+    return ((n, history.LINE.decode(line), codec.decode_events(events)) for n, line, events in rows)
 
 
 def _rewrite(db: Connection, channel: int, n: int, line: CommandLine, events: Iterable[Event]) -> None:

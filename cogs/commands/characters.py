@@ -110,7 +110,7 @@ async def _import(call: Call, *, file: discord.Attachment | None = None, name: s
 
 
 async def _pick(call: Call, typed: str | None) -> Saved:
-    owned = await call.bot.database.read(squads.with_characters, call.owner)
+    owned = await call.read(squads.with_characters, call.owner)
     if not owned:
         raise Refusal("You have no characters in this server. Use /character create or /character import.")
     if typed is not None:
@@ -129,7 +129,7 @@ async def _edit_by_name(call: Call, *, sheet: str) -> None:
 
 @route("edit")
 async def _edit_by_id(call: Call, character: str) -> None:
-    await _open_editor(call, await call.bot.database.read(characters.by_id, call.owner, int(character)))
+    await _open_editor(call, await call.read(characters.by_id, call.owner, int(character)))
 
 
 @route("edit chosen")
@@ -144,7 +144,7 @@ async def _open_editor(call: Call, character: Character) -> None:
 @route("edit character")
 async def _edit(call: Call, character: str) -> None:
     async with keeping_the_text(call):
-        before = await call.bot.database.read(characters.by_id, call.owner, int(character))
+        before = await call.read(characters.by_id, call.owner, int(character))
         edited, remarks = kept_in_step(before, await one_sheet(call))
         await call.bot.database.write(characters.rewrite, call.owner, int(character), edited)
         await call.reply_privately(await saved(call, [edited], [before], Report(remarks)))
@@ -175,11 +175,11 @@ async def _heal_by_name(call: Call, command: c.HealCharacter) -> None:
 
 @route("heal")
 async def _heal_it_all(call: Call, character: str) -> None:
-    await _heal(call, await call.bot.database.read(characters.by_id, call.owner, int(character)), c.HealCharacter())
+    await _heal(call, await call.read(characters.by_id, call.owner, int(character)), c.HealCharacter())
 
 
 async def _heal(call: Call, character: Character, command: c.HealCharacter) -> None:
-    appearances = await call.bot.database.read(characters.appearances, call.owner, [character.id])
+    appearances = await call.read(characters.appearances, call.owner, [character.id])
     try:
         entry = await call.commit(lambda transaction: outside.heal_character(transaction, character.id, command))
     except NothingToHeal:
@@ -203,9 +203,7 @@ async def _export(call: Call, *, sheet: str) -> None:
 @slash("character list", "List your characters and squads in this server")
 @route("characters")
 async def _list(call: Call, page: str = "0") -> None:
-    await call.update_private_reply(
-        character_list(await call.bot.database.read(squads.with_characters, call.owner), int(page))
-    )
+    await call.update_private_reply(character_list(await call.read(squads.with_characters, call.owner), int(page)))
 
 
 @slash("character delete", "Delete a character or a squad, after asking", sheet=_OWN)
@@ -213,7 +211,7 @@ async def _ask_to_delete(call: Call, *, sheet: str) -> None:
     if isinstance(character := await _pick(call, sheet), Squad):
         await call.reply_privately(deleting_squad_question(character))
         return
-    appearances = await call.bot.database.read(characters.appearances, call.owner, [character.id])
+    appearances = await call.read(characters.appearances, call.owner, [character.id])
     await call.reply_privately(deleting_question(character, appearances))
 
 

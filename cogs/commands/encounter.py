@@ -65,7 +65,7 @@ async def _name_gm(call: Call, *, user: discord.User, remove: bool = False) -> N
 async def ask_to_close(call: Call) -> None:
     encounter = await call.encounter()
     require_gm_or_manager(encounter, call.origin, c.Close.slash)
-    saved = await call.bot.database.read(characters.behind, kept_at_closing(encounter.state))
+    saved = await call.read(characters.behind, kept_at_closing(encounter.state))
     await call.update_private_reply(closing_question(encounter, saved, call.user))
 
 
@@ -80,8 +80,8 @@ async def _close(call: Call, reveal: str = "") -> None:
     encounter=("Which one (usually the latest that has secrets)", suggestions.encounter),
 )
 async def _ask_to_reveal(call: Call, *, encounter: str | None = None) -> None:
-    named = await call.bot.database.read(encounters.pick, call.channel, encounter) if encounter else None
-    await call.reply_privately(reveal_question(await call.bot.database.read(revealing.to_reveal, call.origin, named)))
+    named = await call.read(encounters.pick, call.channel, encounter) if encounter else None
+    await call.reply_privately(reveal_question(await call.read(revealing.to_reveal, call.origin, named)))
 
 
 @route("reveal")

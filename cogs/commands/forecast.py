@@ -32,8 +32,8 @@ async def _forecast(
     fights: int = USUAL_FIGHTS,
     rules: GameId | None = None,
 ) -> None:
-    read, offload = call.bot.database.read, call.bot.work.quick.run
-    if call.made_for or await read(encounters.open_id_in, call.channel) is not None:
+    offload = call.bot.work.quick.run
+    if call.made_for or await call.read(encounters.open_id_in, call.channel) is not None:
         encounter = await call.encounter()
         title, state, secrecy = encounter.name, encounter.state, encounter.secrecy(call.user)
         if rules not in (None, state.game):
@@ -45,7 +45,8 @@ async def _forecast(
         if add is None and against is None:
             example = GAMES[state.game].sheets.newcomer
             raise Refusal(f"Say whom the party would meet: /forecast add:3 {example}, or /forecast against:{example}.")
-    own, behind = await read(squads.with_characters, call.owner), await read(characters.behind, state.fighters)
+    own = await call.read(squads.with_characters, call.owner)
+    behind = await call.read(characters.behind, state.fighters)
     question = await offload(
         call.user,
         lambda: question_about(state, secrecy, add=add, against=against, fights=fights, own=own, behind=behind),
@@ -55,9 +56,9 @@ async def _forecast(
 
 
 async def _gathered_party(call: Call, game: GameId | None) -> State:
-    if not (seen := await call.bot.database.read(parties.seen_by, call.owner)):
+    if not (seen := await call.read(parties.seen_by, call.owner)):
         raise Refusal(f"{encounters.NO_ENCOUNTER} Without one, a forecast is of your party, and you have none yet.")
     party = party_to_forecast(seen, game)
     gm, game = call.owner._replace(user=party.gm), party.members[0].character.game
-    house_rules = await call.bot.database.read(characters.house_rules, gm, game)
+    house_rules = await call.read(characters.house_rules, gm, game)
     return await call.bot.work.quick.run(call.user, lambda: gathered(party, house_rules))

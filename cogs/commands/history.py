@@ -40,7 +40,7 @@ async def _encounter(call: Call, typed: str | None) -> int | None:
         return None
     if fold(typed) == fold(OUTSIDE):
         return history.OUTSIDE_ENCOUNTERS
-    return await call.bot.database.read(encounters.pick, call.channel, typed)
+    return await call.read(encounters.pick, call.channel, typed)
 
 
 @slash(
@@ -61,7 +61,7 @@ async def _show(
     only: Literal["rulings"] | None = None,
     entry: int | None = None,
 ) -> None:
-    named = await call.bot.database.read(history.pick_fighter, call.channel, fighter) if fighter else None
+    named = await call.read(history.pick_fighter, call.channel, fighter) if fighter else None
     wanted = history.Filter(
         call.channel,
         await _encounter(call, encounter),
@@ -75,7 +75,7 @@ async def _show(
             lambda db: reading.page(db, wanted, call.user, entry - 1, 1, forward=True, abridged=True), lambda page: page
         )
         if [each.n for each in found.entries] != [entry]:
-            last = await call.bot.database.read(history.last_n, call.channel)
+            last = await call.read(history.last_n, call.channel)
             filtered = " that fits those filters" * (wanted != history.Filter(call.channel))
             raise Refusal(f"This channel has no entry #{entry}{filtered}." + f" Its latest is #{last}." * bool(last))
         cursor = entry + 1 if found.has_more else None
@@ -88,7 +88,7 @@ async def _turn_page(call: Call, direction: str, *numbers: str) -> None:
     cursor, encounter, user, of, fighter, since, rulings = (int(n) if n else None for n in (*numbers, "", "")[:7])
     named = None
     if of and fighter:
-        named = await call.bot.database.read(history.fighter_by_id, call.channel, of, fighter, since or 0)
+        named = await call.read(history.fighter_by_id, call.channel, of, fighter, since or 0)
     wanted = history.Filter(call.channel, encounter, user, named.key if named else None, bool(rulings))
     await _page(call, wanted, named, cursor, forward=direction == "newer")
 
@@ -124,9 +124,9 @@ async def _page(
 async def _export(
     call: Call, *, encounter: str | None = None, format_: Literal["markdown", "csv", "json"] = "markdown"
 ) -> None:
-    found, last = await call.bot.database.read(reading.to_export, call.channel, await _encounter(call, encounter))
+    found, last = await call.read(reading.to_export, call.channel, await _encounter(call, encounter))
     wanted = history.Filter(call.channel, found.id if found else history.OUTSIDE_ENCOUNTERS)
-    if found is None and not await call.bot.database.read(history.sizes, wanted, None, 1):
+    if found is None and not await call.read(history.sizes, wanted, None, 1):
         raise Refusal("This channel has no history to export yet.")
     writer = FORMATS[format_](found, found.secrecy(call.user) if found else PUBLIC)
     title = found.name if found else OUTSIDE

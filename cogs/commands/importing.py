@@ -102,7 +102,7 @@ async def _refuse(call: Call, objections: list[str], sheets: Unfinished, report:
 @route("import details")
 async def _show_details(call: Call, report: str, page: str = "") -> None:
     """The first page is a message of its own, so that the reply keeps its buttons."""
-    if not (kept := await call.bot.database.read(import_reports.by_id, call.owner, report)):
+    if not (kept := await call.read(import_reports.by_id, call.owner, report)):
         raise Refusal("Those details have gone: only your last import's are kept. Import the sheet again to see them.")
     shown = await call.bot.work.heavy.run(call.user, lambda: details_post(kept, int(page or 0)))
     await (call.update_private_reply if page else call.reply_privately)(shown)
@@ -110,7 +110,7 @@ async def _show_details(call: Call, report: str, page: str = "") -> None:
 
 @route("fix")
 async def _open_draft(call: Call, draft: str, part: str = "", report: str = "") -> None:
-    kept = await call.bot.database.read(characters.draft_by_id, call.owner, int(draft))
+    kept = await call.read(characters.draft_by_id, call.owner, int(draft))
     if isinstance(kept, list):
         kept = await _as_text(call, kept)
     if kept.form:
@@ -133,12 +133,12 @@ async def _import_fixed(call: Call, draft: str, more: str, report: str = "") -> 
     text = answers(call).get("sheet", "")
     if more:
         try:
-            kept = await call.bot.database.read(characters.draft_by_id, call.owner, int(draft))
+            kept = await call.read(characters.draft_by_id, call.owner, int(draft))
         except Refusal:
             lost = "A later import has taken the place of this one, so only the sheets in the form are left."
             await _refuse(call, [lost], Unfinished(text))
             return
         text += "\n\n" + (await _as_text(call, kept) if isinstance(kept, list) else kept).rest
-    earlier = await call.bot.database.read(import_reports.by_id, call.owner, report)
+    earlier = await call.read(import_reports.by_id, call.owner, report)
     if await _import(call, text, Unfinished(), earlier):
         await call.bot.database.write(characters.discard_draft, call.owner, int(draft))

@@ -58,21 +58,15 @@ async def _change(call: Call, part: str, *fields: str) -> None:
     draft = Draft.decode(fields)
     call.made_for = MadeFor(draft.encounter, draft.card_number)
     encounter = await call.encounter()
+    switches = {"full": "", "pulled": "", "burst": "", "called": encounter.fight.game.vocabulary.called_shot or ""}
     if part == "go":
         await perform(call, draft.command(encounter.fight))
-        return
-    if part == "adjust":
+    elif part == "adjust":
         await call.open_form(adjustment_form(encounter, draft))
-        return
-    if part == "adjusted":
-        given = answers(call)
-        await _show(
-            call, encounter, replace(draft, modifier=given.get("modifier", ""), friends=given.get("friends", ""))
-        )
-        return
-    switches = {"full": "", "pulled": "", "burst": "", "called": encounter.fight.game.vocabulary.called_shot or ""}
-    value = switches[part] if part in switches else chosen(call)
-    if value == MORE:
+    elif part == "adjusted":
+        modifier, friends = (answers(call).get(each, "") for each in ("modifier", "friends"))
+        await _show(call, encounter, replace(draft, modifier=modifier, friends=friends))
+    elif (value := switches[part] if part in switches else chosen(call)) == MORE:
         await _show(call, encounter, replace(draft, page=draft.page + 1))
     elif value == END:
         await ask_to_close(call)

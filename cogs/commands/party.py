@@ -50,18 +50,17 @@ group("party", "The players' characters between fights")
 @slash("party show", "The party that you are the GM of, or play in, with its wounds")
 @route("party")
 async def _show(call: Call, page: str = "0") -> None:
-    read = call.bot.database.read
-    if not (pages := views.pages_of(await read(parties.seen_by, call.owner))):
+    if not (pages := views.pages_of(await call.read(parties.seen_by, call.owner))):
         raise Refusal(party.NO_PARTY)
     number = int(page) % len(pages)
-    fighting = await read(parties.in_a_fight, call.owner.guild, pages[number].members)
+    fighting = await call.read(parties.in_a_fight, call.owner.guild, pages[number].members)
     shown = await call.bot.work.quick.run(call.user, lambda: views.party_page(pages, number, call.user, fighting))
     await call.reply_privately(shown)
 
 
 async def _tend(call: Call, step: Callable[[Transaction], tending.Tended]) -> None:
     entry, members = await call.commit(step)
-    fighting = await call.bot.database.read(parties.in_a_fight, call.owner.guild, members)
+    fighting = await call.read(parties.in_a_fight, call.owner.guild, members)
     card = views.tending_card(entry, [each.name for each in members if each.character.id in fighting])
     await publish(call, card, aside=call.tapped_in_private)
 
@@ -90,10 +89,9 @@ async def _heal(call: Call, command: c.HealParty) -> None:
 @route("ask rest")
 async def _ask_how_long(call: Call, encounter_id: str = "") -> None:
     """On an encounter's summary, it must not rest the party of some other GM who taps it."""
-    read = call.bot.database.read
-    if encounter_id and call.user not in (await read(encounters.tracking_of, int(encounter_id))).gms:
+    if encounter_id and call.user not in (await call.read(encounters.tracking_of, int(encounter_id))).gms:
         raise Refusal("Only this encounter's GM can let its party rest. /party show has the wounds.")
-    tending.able_to_rest(party.to_tend(call.user, await read(parties.seen_by, call.owner), None))
+    tending.able_to_rest(party.to_tend(call.user, await call.read(parties.seen_by, call.owner), None))
     await call.open_form(views.rest_form(call.interaction.id))
 
 

@@ -30,7 +30,7 @@ _TRACES = (
 
 @slash("privacy", "What Haymaker stores about you, and erasing it")
 async def _explain(call: Call) -> None:
-    stored = await call.bot.database.read(user_erasure.stored_about, call.user)
+    stored = await call.read(user_erasure.stored_about, call.user)
     squads = f", {counted(stored.squads, 'squad')}" if stored.squads else ""
     yours = (
         f"{counted(stored.characters, 'character')}{squads}, "
@@ -58,7 +58,7 @@ async def _ask_to_erase_user(call: Call) -> None:
         "In open encounters, your fighters become nameless NPCs and you stop being a GM. Where you have left anything, "
         "the whole table loses /undo for all that came before."
     )
-    if found := await call.bot.database.read(user_erasure.sole_gm_of, call.user):
+    if found := await call.read(user_erasure.sole_gm_of, call.user):
         where = listing((f"{safe(encounter.name)} in <#{encounter.channel}>" for encounter in found), "and", most=5)
         question += (
             f"\n\n**You are the only GM of {where}.** Name another there with /encounter gm, or close it, first. "

@@ -38,7 +38,7 @@ async def attack_or_offer(call: Call, attack: c.Attack) -> None:
     try:
         await perform(call, attack)
     except Refusal:
-        games, encounter = quick_fight.games_for(attack), await call.bot.database.read(encounters.open_in, call.channel)
+        games, encounter = quick_fight.games_for(attack), await call.read(encounters.open_in, call.channel)
         if encounter or not games:
             raise
         draft = _keep(call, attack)
@@ -59,10 +59,10 @@ async def _start(call: Call, draft: str, game_id: str, character: str = "") -> N
         raise Refusal(
             f"That attack has been made or forgotten: I keep one for {KEPT_FOR_MINUTES} minutes. Type it again."
         )
-    own = [each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == game]
+    own = [each for each in await call.read(characters.owned, call.owner) if each.game == game]
     sheet = None if attack.actor is None else str(attack.actor)
     if character:
-        sheet = (await call.bot.database.read(characters.by_id, call.owner, int(character))).name
+        sheet = (await call.read(characters.by_id, call.owner, int(character))).name
     if sheet is None and len(own) > 1:
         await call.update_private_reply(_ask_which({each.id: each.name for each in own}, draft, game))
         return

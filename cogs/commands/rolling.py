@@ -24,7 +24,7 @@ from rules.notation.roll import Rolled
     pool="Shadowrun: Combat Pool dice to spend on it (usually none)",
 )
 async def _check(call: Call, command: c.Check) -> None:
-    if await call.bot.database.read(encounters.open_in, call.channel):
+    if await call.read(encounters.open_in, call.channel):
         await perform(call, command)
     else:
         entry = await call.commit(lambda transaction: outside.check(transaction, command))
@@ -49,7 +49,7 @@ async def _roll(call: Call, *, dice: str, secret: bool = False) -> None:
 
 @route("secret")
 async def _show_secret_roll(call: Call, n: str) -> None:
-    entry = await call.bot.database.read(reading.one_entry, call.channel, call.user, int(n))
+    entry = await call.read(reading.one_entry, call.channel, call.user, int(n))
     if entry is None:
         raise Refusal("That roll has been erased from the history.")
     if not all(isinstance(event, Rolled) and event.working for event in entry.events):

@@ -47,9 +47,7 @@ played(c.Leave, "Leave the encounter, keeping your wounds")
 @route("join", in_encounter=True)
 async def _join(call: Call, page: str = "0") -> None:
     encounter = await call.encounter()
-    own = [
-        each for each in await call.bot.database.read(characters.owned, call.owner) if each.game == encounter.state.game
-    ]
+    own = [each for each in await call.read(characters.owned, call.owner) if each.game == encounter.state.game]
     if len(own) < 2:
         await perform(call, c.Join(display_name=call.display_name))
         return
@@ -75,9 +73,7 @@ async def _heal_after_joining(call: Call, fighter_id: str) -> None:
     if fighter.stock:
         command = c.Join(sheet=fighter.stock, name=fighter.name, fresh=True)
     else:
-        command = c.Join(
-            sheet=(await call.bot.database.read(characters.by_id, call.owner, fighter.character)).name, fresh=True
-        )
+        command = c.Join(sheet=(await call.read(characters.by_id, call.owner, fighter.character)).name, fresh=True)
     await perform(call, command)
 
 

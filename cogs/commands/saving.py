@@ -26,7 +26,7 @@ async def save_characters(call: Call, sheets: Sequence[Character], report: Repor
     if draft is None:
         await call.reply_privately(await saved(call, sheets, (), report))
         return
-    owned = await call.bot.database.read(characters.owned, call.owner)
+    owned = await call.read(characters.owned, call.owner)
     olds = {_key(each): each for each in owned}
     sheets = [replace(old, name=new.name, values=new.values) if (old := olds.get(_key(new))) else new for new in sheets]
     question = f"You already have {listing(map(safe, draft.replaces), 'and')}. Replace? Wounds are kept."
@@ -62,11 +62,11 @@ async def saved(
 ) -> Post:
     """The sheets as they are now stored. `before` has the characters that they may have replaced."""
     call.took_effect = True
-    owned = {_key(each): each for each in await call.bot.database.read(characters.owned, call.owner)}
+    owned = {_key(each): each for each in await call.read(characters.owned, call.owner)}
     stored = [owned[_key(each)] for each in sheets if _key(each) in owned]
     pairs = _replaced(before, stored)
     changed = {new.id for old, new in pairs if old.values != new.values}
-    appearances = await call.bot.database.read(characters.appearances, call.owner, changed)
+    appearances = await call.read(characters.appearances, call.owner, changed)
     lines, offers = character_changes.old_sheet_kept(appearances, call.channel)
     text = "\n".join([*_warnings(pairs), *lines])
     shown = characters_post(f"Saved {counted(len(sheets), 'character')}", stored, text, report)
@@ -75,15 +75,15 @@ async def saved(
 
 @route("replace")
 async def _replace(call: Call, draft: str, report: str = "") -> None:
-    before = await call.bot.database.read(characters.owned, call.owner)
+    before = await call.read(characters.owned, call.owner)
     sheets = await call.bot.database.write(characters.accept_draft, call.owner, int(draft))
-    kept = await call.bot.database.read(import_reports.by_id, call.owner, report)
+    kept = await call.read(import_reports.by_id, call.owner, report)
     await call.update_private_reply(await saved(call, sheets, before, kept))
 
 
 @route("new sheet", in_encounter=True)
 async def _use_new_sheet(call: Call, character_id: str) -> None:
-    character = await call.bot.database.read(characters.by_id, call.owner, int(character_id))
+    character = await call.read(characters.by_id, call.owner, int(character_id))
     await perform(call, c.Join(sheet=character.name, new_sheet=True))
 
 

@@ -42,6 +42,7 @@ class Call:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
         self.bot = cast(Haymaker, interaction.client)
+        self.read = self.bot.database.read
         self.user = interaction.user.id
         self.channel = interaction.channel_id or 0
         self.owner = Owner(self.user, interaction.guild_id or 0)
@@ -247,7 +248,7 @@ async def _answer_to(call: Call, error: Exception) -> Post:
         log.error("The database cannot be used: %s. Failed: %s", error, context)
         return plain(f"I cannot use my database: {error}. {effect} Please tell whoever hosts this bot.")
     with suppress(StoreError):
-        if encounter := await call.bot.database.read(damage.encounter_in, call.channel):
+        if encounter := await call.read(damage.encounter_in, call.channel):
             log.error("An open encounter is damaged: run `haymaker check`. Failed with %r: %s", error, context)
             return offer_to_set_aside(encounter, effect)
     log.error("Unexpected error in %s; took effect: %s", context, call.took_effect, exc_info=error)

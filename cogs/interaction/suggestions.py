@@ -158,11 +158,9 @@ async def side(typing: Typing) -> Suggested:
     fight = (await typing.encounter()).fight
     sizes = Counter(each.side for each in fight.fighters.values())
     known = {name: counted(sizes[name], "fighter") for name in sides.known_sides(fight)}
-    return (
-        known | {(name := sides.side_named(fight, typing.typed)): known.get(name, "a new side")}
-        if typing.typed.strip()
-        else known
-    ).items()
+    if typing.typed.strip():
+        known.setdefault(sides.side_named(fight, typing.typed), "a new side")
+    return known.items()
 
 
 async def _sheets(typing: Typing, *, with_squads: bool = False) -> Suggested:

@@ -27,12 +27,11 @@ def plan_for(fight: GameFight, fighter: Fighter, command: c.Deed) -> Plan:
 
 
 def _plan_for(fight: GameFight, fighter: Fighter, command: c.Deed) -> Plan:
-    # These two are most of all plans, and a class pattern is slow.
-    if isinstance(command, c.Attack):
-        return exchanges.plan_attack(fight, fighter, command)
-    if isinstance(command, c.Auto):
-        return automatic.plan_handing_over(fight, fighter)
     match command:
+        case c.Attack():
+            return exchanges.plan_attack(fight, fighter, command)
+        case c.Auto():
+            return automatic.plan_handing_over(fight, fighter)
         case c.Next():
             return turns.plan_passing(fight, fighter)
         case c.Move():

@@ -79,21 +79,15 @@ class Draft(Struct, frozen=True):
             return replace(draft, target=int(command.toward or 0))
         if not isinstance(command, c.Attack):
             return draft
-        guns = {str(each): each.name for each in fight[self.actor].sheet.ranged}
+        names = list(guns_of(fight, self.actor))
+        places = {str(each): str(names.index(each.name)) for each in fight[self.actor].sheet.ranged}
         return replace(
             draft,
             target=int(command.target or 0),
             option=_OPTIONS.index(command.option) if command.option in _OPTIONS else 0,
             detail=command.aimed or command.part or "",
             pool="" if command.pool is None else str(command.pool),
-            gun=next(
-                (
-                    str(place)
-                    for place, name in enumerate(guns_of(fight, self.actor))
-                    if name == guns.get(command.with_ or "")
-                ),
-                "",
-            ),
+            gun=places.get(command.with_ or "", ""),
             shots=BURST if command.burst else str(command.shots) if (command.shots or 1) > 1 else "",
         )
 

@@ -95,6 +95,7 @@ always(e.Left, "leaves the encounter")
 always(e.Waited, "waits until the end of the turn")
 always(e.Passed, "passes")
 always(e.PassedOver, "is passed over, since it does not apply", RESULT)
+always(e.ActionGiven, "an extra action", lead="The GM gives")
 always(e.RuledInSecret, lead="The GM makes a secret ruling on")
 always(e.TurnEnded)  # these two are headings: see `cogs.views.words.story`
 always(e.TurnBegan)
@@ -209,11 +210,6 @@ def _(event: e.SheetEdited, wording: Wording) -> Phrases:
     name = wording.name(event.fighter)
     does = f"{name} takes their new sheet" if event.by_player else f"The GM edits {name}'s sheet"
     yield Phrase(STORY, does + (f": {listed}" if listed else ""))
-
-
-@describe.register
-def _(event: e.ActionGiven, wording: Wording) -> Phrases:
-    yield Phrase(STORY, f"The GM gives {wording.name(event.fighter)} an extra action")
 
 
 @describe.register
