@@ -13,6 +13,7 @@ from cogs.interaction.routes import answers, route
 from cogs.views import post
 from cogs.views.fight.run import working_page
 from cogs.views.post import Post, option
+from cogs.views.reports.damage import told_or_damaged
 from cogs.views.sheets.party import in_full
 from rules import commands as c
 from rules.engine import defenses
@@ -94,7 +95,7 @@ async def _show_page(view: Callable[[Entry, int], Post], call: Call, n: str, pag
     def tell(entry: Entry | None) -> Post:
         if entry is None:
             raise Refusal("That has been erased from the history.")
-        return view(entry, int(page))
+        return told_or_damaged(lambda each: view(each, int(page)), entry)
 
     await call.update_private_reply(
         await call.read_history(lambda db: reading.one_entry(db, call.channel, call.user, int(n)), tell)

@@ -37,9 +37,8 @@ async def commit_and_show(call: Call, step: Callable[[Transaction], Outcome], pr
     with (keeper := MessageKeeper.of(call.bot)).holding(call.channel):
         outcome = await call.commit(step_then_draw)
         messages = keeper.updated(outcome.encounter, call, outcome)
-        await (present or presenting.present)(
-            presenting.Committed(call, Placing(messages, call, outcome), outcome, drawn)
-        )
+        committed = presenting.Committed(call, Placing(messages, call, outcome), outcome, drawn)
+        await (present or presenting.present)(committed)
         if outcome.handed_over:
             await messages.remind(outcome.encounter, outcome.handed_over)
 

@@ -11,6 +11,7 @@ from cogs.views.fight.closing import closing
 from cogs.views.fight.results import result_of
 from cogs.views.fight.waiting_card import is_quick_to_draw, own_wait, waiting_card, waiting_card_off_the_loop
 from cogs.views.post import Post
+from cogs.views.reports.damage import told_or_damaged
 from rules import commands as c
 from rules import events as e
 from rules.engine import who
@@ -49,7 +50,7 @@ async def present(result: Committed) -> None:
         await call.reply_privately(card.orders_given(entry, encounter.secrecy(call.user)))
         await _present_run(result)
     elif outcome.undone:
-        await show.result(card.undo_notice(outcome.undone, entry))
+        await show.result(told_or_damaged(lambda undone: card.undo_notice(undone, entry), outcome.undone))
     elif call.tapped and show.has_opening and _only_sets_up(outcome):
         news = card.first_initiative(entry) if isinstance(command, c.Start) else ""
         await show.on_opening(opening.opening(encounter, news))

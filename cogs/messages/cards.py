@@ -2,9 +2,11 @@
 
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from bot.encounters import reading
 from bot.store.database import Database
+from bot.store.errors import or_else
 from bot.store.records import Encounter, Entry
 from cogs.messages.failures import Cause, Undelivered
 from cogs.messages.ledger import Ledger
@@ -12,6 +14,7 @@ from cogs.views.fight import card
 from cogs.views.fight.seeds import hash_in_small_print
 from cogs.views.fight.waiting_card import waiting_card_off_the_loop
 from cogs.views.post import Post
+from cogs.views.reports.damage import told_or_damaged
 from rules.frozen import replace
 from rules.model import Exchange
 
@@ -41,7 +44,8 @@ class Cards:
 
     def undo(self, undone: Entry, by: Entry, stored_cards: Iterable[int]) -> None:
         unsaved = (message for entry, message in self._ledger.unsaved_cards if entry == undone.n)
-        self._undone |= dict.fromkeys((*stored_cards, *unsaved), card.undone_card(undone, by))
+        post = told_or_damaged(lambda entry: card.undone_card(entry, by), undone)
+        self._undone |= dict.fromkeys((*stored_cards, *unsaved), post)
 
     async def sent_or_owed(self, entry: int, post: Post, sending: Awaitable[int]) -> int | None:
         """A result that does not get through is left to the next pass."""
@@ -110,7 +114,8 @@ class Cards:
             entry = await self._database.read(reading.settling_entry, encounter, exchange)
             if not self._ledger.is_settled_at(encounter):
                 return
-            post = card.settled_card(entry, exchange) if entry else card.withdrawn_card()
+            withdrawn = card.withdrawn_card
+            post = or_else(partial(card.settled_card, entry, exchange), withdrawn) if entry else withdrawn()
             message = self._posted.cards[exchange]
             if post is None:  # the card of the next question has all that this one had
                 await self._channel.delete(message)

@@ -85,11 +85,11 @@ class MessageKeeper(commands.Cog):
     def updated(self, encounter: Encounter, answer: Answer | None, outcome: Outcome | None = None) -> EncounterMessages:
         """Its messages, told of the latest state. The caller is `holding` their channel."""
         messages = self._messages_of(encounter)
-        messages.note(encounter, outcome)
         if answer:
             messages.channel.note_interaction(answer.interaction)
         else:
             messages.channel.tokens.follow_nothing()
+        messages.note(encounter, outcome)
         return messages
 
     async def publish(self, answer: Answer, post: Post, *, aside: bool) -> None:

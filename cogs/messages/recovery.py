@@ -1,6 +1,7 @@
 """After a kill. The ids of the last messages may not have been stored, and the last commands never shown."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 
@@ -16,6 +17,7 @@ from cogs.views.fight.closing import closing
 from cogs.views.fight.results import missed
 from cogs.views.fight.turn_card import is_turn_card
 from cogs.views.fight.waiting_card import own_wait
+from cogs.views.reports.damage import told_or_damaged
 from rules.commands import Close
 from rules.events import Undone
 from rules.record.fairness import RESTORED_LINE
@@ -46,7 +48,8 @@ async def recover(ledger: Ledger, cards: Cards, entries: Sequence[Entry], databa
     for entry in entries:
         has_card = not had_cards.isdisjoint(card.exchanges_settled(entry)) or entry.n in dict(numbered)
         is_closing = entry.line.verb == Close.slash
-        result = recap.numbered(entry.n) if recap and is_closing else missed(entry, encounter, has_card=has_card)
+        tell = partial(missed, encounter=encounter, has_card=has_card)
+        result = recap.numbered(entry.n) if recap and is_closing else told_or_damaged(tell, entry)
         if result and not any(_shows(message, entry, result) for message in seen):
             cards.owed[entry.n] = result
     for message in surplus:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.store.errors import or_else
 from bot.store.records import Encounter
 from cogs.views import post
 from cogs.views.fight.recap import Recap
@@ -51,7 +52,9 @@ def closing(encounter: Encounter, highlights: Highlights, characters: Sequence[C
     """`characters` are as closing has left them."""
 
     def layout(most: int) -> post.Embed:
-        lines = [*Recap(encounter, highlights, most).lines(), *_wounds(encounter, characters, 2 * most)]
+        # A damaged entry must not keep back the seed.
+        story = or_else(lambda: Recap(encounter, highlights, most).lines(), Recap(encounter, Highlights(), most).lines)
+        lines = [*story, *_wounds(encounter, characters, 2 * most)]
         return with_proof(post.embed(f"{clip(safe(encounter.name), 100)} is over", "\n".join(lines)), encounter)
 
     rest = [button("Rest…", "ask rest", encounter.id)] * bool(characters)

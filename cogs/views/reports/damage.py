@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from typing import TypeVar
 
 from bot.store import history
 from bot.store.errors import UNREADABLE
@@ -12,12 +13,13 @@ from cogs.views.text import safe
 from cogs.views.words.narration import always
 from rules.record.damage import SetAside, Unreadable
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 always(Unreadable, "This entry is damaged in the bot's database, and cannot be shown")
 always(SetAside, "The encounter was damaged in the bot's database, and is set aside")
 
 
-def told_or_damaged(tell: Callable[[Entry], str], entry: Entry) -> str:
+def told_or_damaged(tell: Callable[[Entry], T], entry: Entry) -> T:
     """A bad byte can leave an entry that decodes, and yet cannot be put in words."""
     try:
         return tell(entry)

@@ -88,9 +88,31 @@ async def test_a_damaged_entry_is_shown_as_damaged(table, error_log, bad_byte):
     for kind in ("markdown", "csv", "json"):
         assert (await table.file(f"ann /history export format:{kind}")).count(b"This entry is damaged") == 1
     assert "d6" in await table.do("ann /history dice")
-    await table.do("gm /undo")
+    assert "Undone: ann's" in await table.do("gm /undo")
     assert (await table.export())["waiting"] == []
     assert ("Entry #5" in error_log.take()) == (bad_byte is MISSPELT)
+
+
+async def test_a_blow_that_cannot_be_told_does_not_keep_back_the_closing_card(table):
+    await table.do(*DUEL, KICK, "bob [Take it] | d6 1")
+    spoil(table, "entries", *MISSPELT, where="n = (SELECT max(n) FROM entries)")
+    assert "Proof of the dice" in await table.do("gm /encounter close", "gm [Close encounter]")
+
+
+async def test_the_working_of_a_run_that_cannot_be_told_says_so(table, error_log):
+    await table.do("gm /encounter open rules:twilight", "ann /join", "ann /orders defense:none")
+    await table.do("gm /npc add sheet:elite auto:True", "gm /encounter start | d20 19")
+    spoil(table, "entries", *MISSPELT, where="n = 5")
+    assert "This entry is damaged" in await table.do("ann [Show the working]") and "Entry #5" in error_log.take()
+
+
+async def test_a_restart_gets_past_an_unshown_entry_that_cannot_be_told(table, error_log):
+    await table.do(*DUEL, "ann /kick target:Bob | d20 15")
+    spoil(table, "entries", *MISSPELT, where="n = 5")
+    spoil(table, "messages", "posted", b'"shown":5', b'"shown":4')
+    await table.restart()
+    assert "Entry #5" in error_log.take()
+    assert "Turn 2 · Ann is up" in await table.do("bob /next")
 
 
 async def test_a_damaged_secret_roll_stays_secret(table):
