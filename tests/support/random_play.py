@@ -17,7 +17,9 @@ from rules.terms import LOCATIONS, SETTABLE_CONDITIONS
 
 GM = c.Caller(1, gm=True)
 PLAYERS = [c.Caller(user) for user in (2, 3, 4)]
-SEEDS = [random.randrange(2**32) for _ in range(30)] if os.environ.get("HAYMAKER_FUZZ") else range(6)
+# Every worker of one run has to collect the same seeds.
+_OF_THIS_RUN = random.Random(os.environ.get("PYTEST_XDIST_TESTRUNUID"))
+SEEDS = _OF_THIS_RUN.sample(range(2**32), 30) if os.environ.get("HAYMAKER_FUZZ") else range(6)
 SIDES = ["Players", "Opponents", "Reds"]
 ALL_MOVES = sorted({move for game in GAMES.values() for move in game.moves})
 ALL_DEFENSES = ["none", *(name for game in GAMES.values() for name in game.vocabulary.defenses)]

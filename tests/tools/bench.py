@@ -22,7 +22,7 @@ from tests.tools.bench_brawl import brawls
 from tests.tools.bench_forecast import during_a_forecast, two_cores
 from tests.tools.bench_rules import against_the_release, cold_decisions
 
-ROUNDS, SAMPLES, TABLES = 9, 20, 200
+ROUNDS, SAMPLES, TABLES = 27, 20, 200
 CROWD, EXPORTED, MANY = CHANNEL + 1, CHANNEL + 2, range(CHANNEL + 1000, CHANNEL + 1000 + TABLES)
 # Nobody is ever hurt, so a table can play for ever, with Ann and Bob taking turns.
 SHEET = {
@@ -221,7 +221,7 @@ async def throughput(host):
     async def nothing(channel):
         return [await fake.slash(channel, ANN, "noop")]
 
-    for _ in range(5):
+    for _ in range(9):
         idle, _ = await under_load(fake, nothing, 3)
         fake.requests.clear()
         rate, replies = await under_load(fake, lambda channel: one_turn(fake, channel), 3)
