@@ -145,10 +145,13 @@ def discard_draft(db: Connection, owner: Owner, draft: int) -> None:
 
 
 def rewrite(db: Connection, owner: Owner, character: int, edited: Character) -> None:
-    before, others = by_id(db, owner, character), (each for each in owned(db, owner) if each.id != character)
+    others = {each.id: each for each in owned(db, owner)}
+    before = others.pop(character, None)
+    if before is None:
+        raise Refusal(_GONE)
     if before.game != edited.game:
         raise Refusal(f"That sheet is for another game than {before.name}. Add it with /character import.")
-    if any((each.game, fold(each.name)) == (edited.game, fold(edited.name)) for each in others):
+    if any((each.game, fold(each.name)) == (edited.game, fold(edited.name)) for each in others.values()):
         raise Refusal(f"You already have a character called {edited.name}. Pick another name.")
     _require_no_squad(db, owner, [edited])
     values = (fold(edited.name), edited.name, codec.encode(edited.values), character)

@@ -64,7 +64,8 @@ async def _change(call: Call, part: str, *fields: str) -> None:
     elif part == "adjust":
         await call.open_form(adjustment_form(encounter, draft))
     elif part == "adjusted":
-        modifier, friends = (answers(call).get(each, "") for each in ("modifier", "friends"))
+        given = answers(call)
+        modifier, friends = given.get("modifier", ""), given.get("friends", "")
         await _show(call, encounter, replace(draft, modifier=modifier, friends=friends))
     elif (value := switches[part] if part in switches else chosen(call)) == MORE:
         await _show(call, encounter, replace(draft, page=draft.page + 1))

@@ -17,7 +17,7 @@ from rules.frozen import replace
 from rules.game import GameFight
 from rules.model import MOST_DAMAGE, Fighter
 from rules.settings import TURNS
-from rules.terms import SettableCondition
+from rules.terms import SETTABLE_CONDITIONS, SettableCondition
 
 T = TypeVar("T")
 
@@ -83,6 +83,8 @@ def _note_healing(fight: GameFight, fighter: Fighter) -> None:
 
 def set_condition(fight: GameFight, command: c.SetCondition) -> None:
     condition = command.condition
+    if condition not in SETTABLE_CONDITIONS:
+        raise Refusal(f"A GM can set {listing(SETTABLE_CONDITIONS)}.")
     fighter = who.find(fight, command.target) if condition == "dead" else _living(fight, command.target)
     if getattr(fighter, condition) != command.remove:
         raise Refusal(f"{fighter.name} is {'not' if command.remove else 'already'} {condition}.")

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from rules.commands import Check
 from rules.dice import RecordedDice
+from rules.errors import Refusal, listing
+from rules.names import keyword
 from rules.terms import DIFFICULTIES
 from rules.twilight.model import (
     EASY,
@@ -89,7 +91,10 @@ def is_outstanding(checked: Checked | None) -> bool:
 
 
 def free_check(fight: TwilightFight, fighter: TwilightFighter | None, command: Check) -> None:
-    level, modifier = DIFFICULTIES.index(command.difficulty or "Difficult"), command.modifier or 0
+    difficulty = keyword(command.difficulty or "Difficult", DIFFICULTIES)
+    if difficulty is None:
+        raise Refusal(f"The difficulty can be {listing(DIFFICULTIES)}.")
+    level, modifier = DIFFICULTIES.index(difficulty), command.modifier or 0
     if fighter and command.rating is None:
         needed = task(fighter, TRAITS[command.what], level, modifier)
     else:

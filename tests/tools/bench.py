@@ -53,10 +53,10 @@ async def seat(fake, channel, extras=0):
     await fake.slash(channel, GM, "encounter start")
 
 
-async def started(stack, folder, **where):
+async def started(stack, folder):
     folder.mkdir()
     host = await stack.enter_async_context(hosting(folder))
-    await host.start("unlimited", "noop", **where)
+    await host.start("unlimited", "noop")
     for user, name in ((ANN, "Ann"), (BOB, "Bob")):
         await host.fake.slash(CHANNEL, user, "character create twilight", {"name": name, **SHEET})
     await host.fake.slash(CHANNEL, GM + 99, "roll", dice="d6")

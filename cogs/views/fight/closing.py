@@ -53,7 +53,9 @@ def closing(encounter: Encounter, highlights: Highlights, characters: Sequence[C
 
     def layout(most: int) -> post.Embed:
         # A damaged entry must not keep back the seed.
-        story = or_else(lambda: Recap(encounter, highlights, most).lines(), Recap(encounter, Highlights(), most).lines)
+        story = or_else(
+            lambda: Recap(encounter, highlights, most).lines(), lambda: Recap(encounter, Highlights(), most).lines()
+        )
         lines = [*story, *_wounds(encounter, characters, 2 * most)]
         return with_proof(post.embed(f"{clip(safe(encounter.name), 100)} is over", "\n".join(lines)), encounter)
 

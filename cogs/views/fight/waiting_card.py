@@ -14,7 +14,6 @@ from cogs.views.words.narration import Wording, describe
 from cogs.views.words.story import arranged, prose
 from rules import events as e
 from rules.frozen import replace
-from rules.game import GameFight
 from rules.model import Exchange
 from rules.plans import TAKE_IT, Defense
 from rules.queries.overview import Waiting
@@ -44,7 +43,7 @@ def waiting_card(encounter: Encounter, exchange: Exchange) -> Post:
         story, (lines, buttons) = told.story[1:], _about_karma(encounter, exchange, waiting, reroll)
     else:
         story = [said.text for each in waiting.events if isinstance(each, e.Said) for said in describe(each, wording)]
-        lines, buttons = _defenses(encounter.id, fight, exchange, waiting)
+        lines, buttons = _defenses(encounter, exchange, waiting)
     then = "The roll stands" if reroll else "The bot chooses"
     lines[0] += "".join(f" {then} {deadline(due)}." for due, each in timeouts(encounter) if each.id == exchange.id)
     description = "\n".join(filter(None, [prose(story), *lines]))
@@ -68,9 +67,9 @@ def _about_karma(encounter: Encounter, exchange: Exchange, waiting: Waiting, rer
     return [f"Waiting for {safe(asked.name)} to spend Karma{left}, or keep the roll."], buttons
 
 
-def _defenses(encounter_id: int, fight: GameFight, exchange: Exchange, waiting: Waiting) -> _Question:
+def _defenses(encounter: Encounter, exchange: Exchange, waiting: Waiting) -> _Question:
     """Smart play's choice is green. If it has another maneuver or pool than the usual, it has a button of its own."""
-    ids = encounter_id, exchange.id
+    ids, fight = (encounter.id, exchange.id), encounter.fight
     lines = [
         f"Waiting for {safe(fight[exchange.target].name)} to defend.",
         *(f"-# No {each}: {why}." for each, why in waiting.closed.items()),

@@ -53,7 +53,9 @@ async def test_the_largest_run_fits_one_message(table, game, sheet):
         await table.do(f"gm /npc add sheet:{sheet} name:{side * 29} count:24 side:{side * 32} auto:True")
     await table.do(f"gm /npc add sheet:{sheet} at:-1000 surprised:True", "gm /encounter start", any_dice=True)
     embed = table.result.response.embeds[0]
-    assert len(embed) <= post.EMBED and "actions, with" in table.field("Played by the bot") and "hit by" in table.said
+    fields = tuple(post.EmbedField(each.name, each.value) for each in embed.fields)
+    sent = post.Embed(embed.title or "", embed.description or "", fields, 0, embed.footer.text or "")
+    assert post.fits(sent) and "actions, with" in table.field("Played by the bot") and "hit by" in table.said
     assert "Next (1 of" in await table.do("ann [Show the working]") and "Next (2 of" in await table.do("ann [Next]")
 
 
